@@ -1,0 +1,3 @@
+from p4enc.cli import run
+
+run()

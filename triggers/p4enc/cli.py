@@ -1,0 +1,63 @@
+"""The command line: picks a command, and is the last error boundary."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from p4enc import __version__
+from p4enc.errors import explain_failure
+from p4enc.report.console import Console
+
+COMMANDS = {
+    "precheck": "check the files open in your workspace, as a submit would",
+    "check": "check local files and folders, with no server",
+    "fix": "repair what has one safe repair",
+    "explain": "show a rule's manual page, or the settings for a depot path",
+    "change": "dry-run the trigger on submitted or shelved changes",
+    "audit": "check what is already in the depot",
+    "install": "show, add or remove the trigger lines",
+    "doctor": "prove that the trigger's set-up works",
+    "trigger": "check a change in flight (run by p4d)",
+}
+_EXIT_STATUS = "Exit status: 0 no errors, 1 errors found, 2 could not check."
+
+
+def main(arguments: Sequence[str]) -> int:
+    if not arguments or arguments[0] not in COMMANDS:
+        _overview().parse_args(arguments[:1])
+    name = arguments[0]
+    try:
+        # Only the chosen command is imported: every submit waits for the trigger to start.
+        command = import_module(f"p4enc.commands.{name}")
+        parser = argparse.ArgumentParser(f"p4enc {name}", description=command.__doc__, epilog=_EXIT_STATUS)
+        command.add_arguments(parser)
+        status: int = command.run(parser.parse_args(arguments[1:]))
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        return 2
+    except Exception as error:
+        if os.environ.get("P4ENC_DEBUG"):
+            raise
+        Console(sys.stderr).line(f"p4enc: {explain_failure(error)}")
+        return 2
+    return status
+
+
+def _overview() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "p4enc", description="Keeps badly encoded text out of a Perforce depot.", epilog=_EXIT_STATUS
+    )
+    parser.add_argument("--version", action="version", version=f"p4enc {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND", title="commands")
+    for name, summary in COMMANDS.items():
+        commands.add_parser(name, help=summary)
+    return parser
+
+
+def run() -> NoReturn:
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,28 @@
+"""How commands other than the trigger reach the server and find its policy."""
+
+import os
+from argparse import Namespace
+
+from p4enc.commands import options
+from p4enc.errors import PolicyError
+from p4enc.perforce.published import Published, read_published
+from p4enc.perforce.server import Login, Server
+from p4enc.policy.loading import is_depot_path
+
+
+def connect(arguments: Namespace) -> Server:
+    login = Login(arguments.port, arguments.user, timeout=arguments.timeout)
+    return Server(login._replace(client=arguments.client) if "client" in arguments else login)
+
+
+def find_policy(arguments: Namespace, server: Server) -> Published:
+    """The one that was asked for; else the one that the trigger was installed with, and its paths."""
+    if (config := options.config_from(arguments)) is not None:
+        return Published(config, ())
+    published = read_published(server)
+    if published.config and not is_depot_path(published.config) and not os.path.exists(published.config):
+        raise PolicyError(
+            f"the trigger's policy, {published.config}, is a file on the server's machine. "
+            "Pass a copy with --config, or ask your Perforce administrator to keep it in the depot"
+        )
+    return published

@@ -1,0 +1,80 @@
+"""Shows a rule's manual page; or for a depot path, the settings in force and the lines that set them."""
+
+import os
+from argparse import ArgumentParser, Namespace
+
+from p4enc.commands import options
+from p4enc.errors import CouldNotCheck
+from p4enc.languages import extension_of, language_of
+from p4enc.policy.document import unknown_word
+from p4enc.policy.loading import is_depot_path, load_policy
+from p4enc.policy.model import RULE_PREFIX
+from p4enc.policy.settings import OFF, Settings
+from p4enc.profiles import Profiles
+from p4enc.report.console import Console, open_console
+from p4enc.rules import RULES
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("topic", nargs="?", metavar="RULE|//DEPOT/PATH", help="with neither, the rules are listed")
+    parser.add_argument("--all", action="store_true", help="print every rule's page, as Markdown")
+    parser.add_argument("--ignore-case", action="store_true", help="with a local --config: ignore case in paths")
+    options.add_config(parser)
+    options.add_connection(parser)
+
+
+def run(arguments: Namespace) -> int:
+    console, topic = open_console(), arguments.topic
+    if arguments.all:
+        console.page(rule_reference())
+    elif topic is None:
+        for name, rule in sorted(RULES.items()):
+            console.line(f"{name:<19}{rule.page.splitlines()[0]}")
+    elif is_depot_path(topic):
+        _explain_path(console, os.fsencode(topic), _profiles(arguments))
+    elif topic.lower() in RULES:
+        console.page(_page(topic.lower()))
+    else:
+        raise CouldNotCheck(unknown_word(topic, RULES, "rule") + " A depot path starts with //")
+    return 0
+
+
+def _page(name: str) -> str:
+    return f"## {name}\n\n{RULES[name].page}"
+
+
+def rule_reference() -> str:
+    heading = (
+        "# Rules\n\nThis page is the output of `p4enc explain --all`. [Presets](policy.md#presets) turn rules on.\n"
+    )
+    return "\n".join([heading, *map(_page, sorted(RULES))])
+
+
+def _profiles(arguments: Namespace) -> Profiles:
+    config = options.config_from(arguments)
+    if config is not None and not is_depot_path(config) and not arguments.port:
+        return Profiles(load_policy(config, lambda _: b""), arguments.ignore_case)
+    from p4enc.commands import connecting
+    from p4enc.perforce.depot_policy import load_from_server
+
+    server = connecting.connect(arguments)
+    config, paths = connecting.find_policy(arguments, server)
+    return Profiles(load_from_server(server, config).limited_to(paths), server.ignores_case)
+
+
+def _explain_path(console: Console, path: bytes, profiles: Profiles) -> None:
+    assignments = profiles.assignments(path)
+    defaults = {field.replace("_", "-"): value for field, value in Settings._field_defaults.items()}
+    defaults |= {RULE_PREFIX + name: OFF for name in sorted(RULES)}
+    console.line(os.fsdecode(path))
+    console.line(f"  policy: {profiles.policy.location or 'none, so the default preset applies'}")
+    console.line(f"  language: {language_of(extension_of(path)) or 'none'}")
+    for key, default in defaults.items():
+        value, place = assignments.get(key, (default, "not set"))
+        console.line(f"  {f'{key}: {_as_yaml(value)}':<50} # {place}")
+
+
+def _as_yaml(value: object) -> str:
+    if isinstance(value, tuple):
+        return str(list(value))
+    return str(value).lower() if value is None or isinstance(value, bool) else str(value)

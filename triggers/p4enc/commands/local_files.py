@@ -1,0 +1,62 @@
+"""The flags that say how to treat local files, for `check` and `fix`."""
+
+import os
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+
+from p4enc.commands import options
+from p4enc.errors import CouldNotCheck, PolicyError
+from p4enc.filetypes import parse_type
+from p4enc.findings import Tally
+from p4enc.policy.loading import load_policy, read_local_file
+from p4enc.profiles import Profiles
+from p4enc.sources.local import LocalSource
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("-t", "--type", type=_file_type, help="the Perforce type (default: what p4 add would detect)")
+    parser.add_argument("--depot-root", type=_depot_folder, metavar="//DEPOT/X", help="where the current folder maps")
+    parser.add_argument(
+        "--line-end",
+        choices=("win", "unix"),
+        default="win",
+        help="win judges CRLF in text files as the LF that Perforce will store (the default); unix keeps the bytes",
+    )
+    parser.add_argument("--ignore-case", action="store_true", help="match paths as a case-insensitive server does")
+
+
+def _file_type(text: str) -> bytes:
+    try:
+        parse_type(os.fsencode(text))
+    except CouldNotCheck as error:
+        raise ArgumentTypeError(str(error)) from error
+    return os.fsencode(text)
+
+
+def _depot_folder(text: str) -> bytes:
+    return options.depot_pattern(text.removesuffix("...").rstrip("/"))
+
+
+def profiles_from(arguments: Namespace) -> Profiles:
+    def read_workspace_copy(location: str) -> bytes:
+        root = os.fsdecode(arguments.depot_root or b"\0") + "/"
+        if not location.startswith(root):
+            raise PolicyError(
+                f"{location} is in the depot, and this command never connects: pass your workspace's copy of it"
+            )
+        return read_local_file(location.removeprefix(root))
+
+    return Profiles(load_policy(options.config_from(arguments), read_workspace_copy), arguments.ignore_case)
+
+
+def source_from(arguments: Namespace, locations: Sequence[str], tally: Tally) -> LocalSource:
+    return LocalSource(locations, arguments.type, arguments.depot_root, arguments.line_end, tally)
+
+
+def note_unmapped(source: LocalSource, profiles: Profiles, tally: Tally) -> None:
+    rooted = [match for match in profiles.policy.matches if not match.pattern.startswith(b"//...")]
+    if source.has_unmapped_files and rooted:
+        tally.note(
+            f"patterns such as {os.fsdecode(rooted[0].pattern)} ({rooted[0].place}) were not applied to files whose "
+            "depot path is unknown. Run in a folder above them, and say where it maps with --depot-root."
+        )

@@ -1,0 +1,28 @@
+"""Checks the files that are open in your workspace, and gives the verdict that a submit would get."""
+
+from argparse import ArgumentParser, Namespace
+
+from p4enc.commands import connecting, options, reporting
+from p4enc.findings import Tally
+from p4enc.gate import Gate
+from p4enc.sources.workspace import WorkspaceSource
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    options.add_workspace(parser)
+    options.add_config(parser)
+    options.add_connection(parser)
+    reporting.add_arguments(parser)
+
+
+def run(arguments: Namespace) -> int:
+    report, allowance = reporting.open_report(arguments)
+    tally = Tally(report.add)
+    with tally.catching_failures():
+        server = connecting.connect(arguments)
+        source = WorkspaceSource(server, arguments.change)
+        Gate(server, *connecting.find_policy(arguments, server)).judge(source, tally, allowance)
+        if not source.listing:
+            tally.note(f"no files are open {'in that changelist' if arguments.change else 'in ' + server.client}.")
+    report.finish(tally)
+    return tally.exit_status

@@ -1,0 +1,89 @@
+"""Checks a change in flight. p4d runs this on change-content; `p4enc install` writes the line."""
+
+import sys
+import time
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+
+from p4enc.commands import options
+from p4enc.errors import CouldNotCheck
+from p4enc.findings import FileResult, Tally
+from p4enc.gate import Gate
+from p4enc.inspection import Allowance
+from p4enc.perforce.server import Login, Server
+from p4enc.report.lines import SHOWN_PER_RULE
+from p4enc.report.reply import compose_reply
+from p4enc.sources.change import ChangeSource
+
+_DESCRIBED = 80  # More findings than a reply has room for.
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--change", required=True, metavar="N", help="give %%change%%")
+    options.add_connection(parser, required=True)
+    options.add_trigger_flags(parser)
+
+
+def run(arguments: Namespace) -> int:
+    started = time.monotonic()
+    variables = _read_variables() if arguments.io else {}
+    results: list[FileResult] = []
+    tally = Tally(lambda result: results.append(result) if result.findings else None)
+    gate = source = None
+    with tally.catching_failures():
+        if not options.is_number(arguments.change):
+            raise CouldNotCheck(
+                f"--change is '{arguments.change}', not a number. p4d did not expand it: "
+                "the trigger line must be of type change-content, and say --change %change%"
+            )
+        login = Login(arguments.port, arguments.user, timeout=arguments.timeout)
+        server = Server(login._replace(tickets=arguments.tickets, trust=arguments.trust))
+        source = ChangeSource(server, arguments.change, is_in_flight=True)
+        gate = Gate(server, arguments.config, arguments.paths or ())
+        gate.judge(source, tally, Allowance(SHOWN_PER_RULE, _DESCRIBED))
+
+    let_through_by = _let_through_by(arguments, tally)
+    status = 0 if let_through_by else tally.exit_status
+    if arguments.log:
+        verdict = "refused" if status else "warned" if let_through_by else tally.verdict
+        _log(arguments, variables.get("user") or _submitter(source), verdict, tally, time.monotonic() - started)
+    reply = compose_reply(arguments.change, tally, results, gate.contact if gate else None, let_through_by)
+    sys.stdout.write(_as_dictionary(reply, status) if arguments.io else reply)
+    return 0 if arguments.io else status
+
+
+def _let_through_by(arguments: Namespace, tally: Tally) -> str | None:
+    if tally.exit_status == 0:
+        return None
+    if arguments.warn_only:
+        return "--warn-only"
+    return "--on-error allow" if arguments.on_error == "allow" and not tally.errors else None
+
+
+def _submitter(source: ChangeSource | None) -> str | None:
+    with suppress(CouldNotCheck):
+        return source.changelist.user if source else None
+    return None
+
+
+def _log(arguments: Namespace, user: str | None, verdict: str, tally: Tally, seconds: float) -> None:
+    from p4enc.report.log import append_to_log
+
+    try:
+        append_to_log(arguments.log, arguments.change, user, verdict, tally, seconds)
+    except OSError as error:
+        tally.note(
+            f"the log {arguments.log} could not be written ({error.strerror or error}). "
+            "The verdict stands; please tell your Perforce administrator."
+        )
+
+
+def _read_variables() -> dict[str, str]:
+    lines = sys.stdin.buffer.read().decode("utf-8", "surrogateescape").split("\n")
+    return {key: value.rstrip("\r") for key, _, value in (line.partition(":") for line in lines)}
+
+
+def _as_dictionary(reply: str, status: int) -> str:
+    """The answer that triggers.io=1 expects. The reply is printable ASCII and line feeds."""
+    message = reply.rstrip("\n").replace("%", "%25").replace("\n", "%0A")
+    return f"action:{'fail' if status else 'pass'}\n" + (f"message:{message}\n" if message else "")

@@ -1,0 +1,51 @@
+"""Encodings by name, and facts about them."""
+
+import codecs
+
+UTF8_BOM = codecs.BOM_UTF8
+PLAIN_ASCII = bytes([9, 10, 13, *range(32, 127)])
+
+# People name the standard and save with Windows' larger version of it.
+_AS_WINDOWS_SAVES_IT = {
+    "shift_jis": "cp932",
+    "gb2312": "gbk",
+    "big5": "cp950",
+    "euc_kr": "cp949",
+    "utf-8-sig": "utf-8",
+}
+_LABELS = {"cp932": "Shift-JIS", "cp950": "Big5", "cp1252": "Windows-1252", "iso8859-1": "ISO 8859-1"}
+_ASCII_PROBE = "A +AGE- ~{ \\u0041 \x1b$B"
+
+
+def codec_named(name: str) -> str | None:
+    """Python's own name for an encoding, or None if it is not one that files are saved in."""
+    try:
+        codec = codecs.lookup(name).name
+        codec = _AS_WINDOWS_SAVES_IT.get(codec, codec)
+        # Escapes and shift states make ASCII bytes mean something else; no compiler or engine reads them.
+        if is_wide(codec) or "shift_jis" in codec or _ASCII_PROBE.encode().decode(codec, "replace") == _ASCII_PROBE:
+            return codec
+    except (LookupError, ValueError):
+        pass
+    return None
+
+
+def is_wide(codec: str) -> bool:
+    return codec.startswith(("utf-16", "utf-32"))
+
+
+def label(codec: str) -> str:
+    return _LABELS.get(codec) or codec.upper().replace("-LE", "LE").replace("-BE", "BE")
+
+
+def is_valid(data: bytes, codec: str) -> bool:
+    try:
+        data.decode(codec)
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+def is_plain(data: bytes) -> bool:
+    """Printable ASCII, tabs and line ends: what nearly every file is, and nearly no rule objects to."""
+    return not data.translate(None, PLAIN_ASCII)

@@ -1,0 +1,107 @@
+"""Turns a file's pieces into blocks of what the server stores, however the pieces were cut."""
+
+import codecs
+from collections.abc import Iterator
+
+from p4enc.content import sniffing
+from p4enc.content.encodings import UTF8_BOM, is_wide
+from p4enc.content.text import Form, Text
+from p4enc.files import File
+from p4enc.policy.settings import Subject
+
+BLOCK_SIZE = 1 << 20
+ODD_BYTE = b"\xff"  # Stands for half a UTF-16 unit: it is not UTF-8, so it cannot pass.
+
+
+class Reader:
+    def __init__(self, file: File, subject: Subject, in_one_block: bool) -> None:
+        self._file = file
+        self._subject = subject
+        self._in_one_block = in_one_block
+        self._form: Form | None = None
+        self._decoder: codecs.IncrementalDecoder | None = None
+        self._head = b""
+        self._waiting: list[bytes] = []
+        self._previous: Text | None = None
+
+    def blocks(self, piece: bytes, is_last: bool) -> Iterator[Text]:
+        if self._form is None:
+            self._head += piece
+            if len(self._head) < sniffing.HEAD_SIZE and not is_last:
+                return
+            self._form, piece = self._begin(self._head)
+            self._head = b""
+        self._waiting.append(self._to_utf8(piece, is_last))
+        if self._in_one_block and not is_last:
+            return
+        data = b"".join(self._waiting)
+        self._waiting.clear()
+        while len(data) > BLOCK_SIZE and not self._in_one_block:
+            cut = self._cut_point(data, self._form)
+            yield self._block(data[:cut], self._form)
+            data = data[cut:]
+        if is_last:
+            yield self._block(data, self._form)
+        else:
+            self._waiting.append(data)
+
+    def _begin(self, data: bytes) -> tuple[Form, bytes]:
+        """Finds the file's form, and drops a BOM that the client would drop."""
+        base, local = self._subject.type.base, self._file.local
+        head = data[: sniffing.HEAD_SIZE]
+        if base == "utf16":
+            if local is None:
+                return Form("utf-16", has_bom=True, is_unicode=True), data
+            codec = "utf-16-be" if head.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
+            self._convert_from(codec)
+            body = data.removeprefix(sniffing.WIDE_BOMS[codec])
+            return Form("utf-16", has_bom=len(body) < len(data) or not data, is_unicode=True, head=head), body
+        if local and base == "unicode" and local.charset != "utf-8":
+            self._convert_from(local.charset)
+            return Form(None, has_bom=False, is_unicode=True), data
+        marked = sniffing.wide_by_bom(head)
+        if wide := marked or sniffing.wide_without_bom(head):
+            self._convert_from(wide)
+            return Form(wide, has_bom=bool(marked), is_unicode=True), data
+        if base in ("utf8", "unicode"):
+            body = data.removeprefix(UTF8_BOM) if local else data
+            return Form(None, has_bom=base == "utf8" and bool(body), is_unicode=True), body
+        has_bom = head.startswith(UTF8_BOM)
+        return Form(None, has_bom, is_unicode=has_bom, head=head), data
+
+    def _convert_from(self, codec: str) -> None:
+        # Bad input becomes surrogates, which the rules then find as invalid UTF-8.
+        errors = "surrogatepass" if "utf-16" in codec else "replace" if is_wide(codec) else "surrogateescape"
+        self._decoder = codecs.getincrementaldecoder(codec)(errors)
+
+    def _to_utf8(self, piece: bytes, is_last: bool) -> bytes:
+        if self._decoder is None:
+            return piece
+        text = self._decoder.decode(piece)
+        try:
+            text += self._decoder.decode(b"", True) if is_last else ""
+        except UnicodeDecodeError:
+            return text.encode("utf-8", "surrogatepass") + ODD_BYTE
+        return text.encode("utf-8", "surrogatepass")
+
+    def _cut_point(self, data: bytes, form: Form) -> int:
+        """After the last line end that fits in a block; failing that, after the last whole character."""
+        if line_end := data.rfind(b"\n", 0, BLOCK_SIZE) + 1 or data.rfind(b"\r", 0, BLOCK_SIZE) + 1:
+            return line_end + (data[line_end - 1 : line_end + 1] == b"\r\n")
+        decoder = codecs.getincrementaldecoder(form.declared_codec(self._subject) or "utf-8")("ignore")
+        decoder.decode(data[:BLOCK_SIZE])
+        return BLOCK_SIZE - len(decoder.getstate()[0])
+
+    def _block(self, data: bytes, form: Form) -> Text:
+        if b"\r" in data:
+            data = data.replace(b"\r\n", self._stored_crlf()).replace(b"\r", b"\n")
+        start = self._previous.position(len(self._previous.data)) if self._previous else None
+        self._previous = Text(self._file, self._subject, form, data, start)
+        return self._previous
+
+    def _stored_crlf(self) -> bytes:
+        local = self._file.local
+        if local and self._subject.type.is_textual and local.line_end != "unix":
+            return b"\n\n" if local.line_end == "mac" else b"\n"
+        # To every rule a stored CR is a blank at the end of its line: one kind of line end is left.
+        return b" \n"

@@ -1,0 +1,1 @@
+"""How compilers on other machines misread C and C++ source."""

@@ -1,0 +1,151 @@
+"""Finds the comments and literals of C-family source whose lines end in LF."""
+
+import re
+from typing import NamedTuple
+
+CODE, LINE_COMMENT, BLOCK_COMMENT = "code", "line comment", "block comment"
+STRING, CHARACTER, RAW_STRING = "string", "character literal", "raw string"
+COMMENTS = (LINE_COMMENT, BLOCK_COMMENT)
+
+# gcc and clang splice lines even when blanks follow the backslash, and C++23 requires it.
+_SPLICE = rb"\\[ \t\f\v]*\n"
+_BACKSLASH = rb"\\(?![ \t\f\v]*\n)"
+# Every repeated group is bounded, because `re` keeps memory for each turn. Callers match again.
+_SPLICES = rb"(?:%s){0,500}" % _SPLICE
+_REST_OF_LINE = rb"[^\n\\]*(?:(?:%s|%s)[^\n\\]*){0,500}" % (_SPLICE, _BACKSLASH)
+_ESCAPE = rb"(?:%s|%s%s(?:[^\n\\]|%s))" % (_SPLICE, _BACKSLASH, _SPLICES, _BACKSLASH)
+_LITERAL_BODY = {quote: rb"[^\n\\%c]*(?:%s[^\n\\%c]*){0,500}" % (quote, _ESCAPE, quote) for quote in b"\"'"}
+_CODE = rb"[^/\"']*"
+
+SPLICE = re.compile(_SPLICE)
+_LINE_BODY = re.compile(_REST_OF_LINE)
+_LITERAL_BODIES = {quote: re.compile(body) for quote, body in _LITERAL_BODY.items()}
+_COMMENT_OPENER = re.compile(rb"/%s([/*])" % _SPLICES)
+COMMENT_CLOSER = re.compile(rb"\*%s/" % _SPLICES)
+_RAW_OPENER = re.compile(rb'"([^ ()\\\t\n\f\v]{0,16})\(')
+_RAW_PREFIX = re.compile(rb"(?<![\w$\x80-\xff])(?:u8|[uUL])?R\Z")
+_NUMBER_SO_FAR = re.compile(rb"(?<![\w$\x80-\xff])[0-9][\w.]*\Z")
+_REST_OF_NUMBER = re.compile(rb"(?:'\w[\w.]*){1,500}")
+_BLANKS = re.compile(rb"[ \t\f\v]*(?:%s[ \t\f\v]*){0,500}" % _SPLICE)
+_WHITE_SPACE = re.compile(rb"\s*(?:%s\s*){0,500}" % _SPLICE)
+_DIRECTIVE = re.compile(rb"[ \t]*(?:/\*[^*\n]*\*/[ \t]*)?#[ \t]*(pragma[ \t]+\w+|\w*)")
+# These lines are for editors, so losing one changes nothing.
+OUTLINE_PRAGMA = re.compile(rb"#[ \t]*pragma[ \t]+(?:region|endregion|mark)\b(?![^\n]*/\*)[^\n\\]*(?=\n|\Z)")
+
+# Passes whole tokens inside `re`, and stops before any that needs a closer look.
+_WHOLE_TOKENS = re.compile(
+    rb"%s(?:(?://%s\n|/\*[^*]*\*+(?:[^/*\\][^*]*\*+){0,500}/|/(?![/*\\])|(?<!R)\"%s\"|(?<![\w.])'%s')%s){0,500}"
+    % (_CODE, _REST_OF_LINE, _LITERAL_BODY[ord('"')], _LITERAL_BODY[ord("'")], _CODE)
+)
+
+
+class Token(NamedTuple):
+    kind: str
+    start: int
+    end: int  # A line comment ends before its line feed.
+
+
+class Lexer:
+    def __init__(self, text: bytes) -> None:
+        self.text = text
+        self._token = Token(CODE, 0, 0)
+        # Remembered answers keep the work linear when many questions share one long line or comment.
+        self._known_line = (0, -1)
+        self._known_closer: tuple[int, int, int | None] = (0, -1, None)
+        self._known_directive = (0, -1, b"")
+
+    def token_at(self, offset: int) -> Token:
+        """The token that holds this byte. Offsets must not go down from call to call."""
+        token = self._token
+        while token.end <= offset:
+            token = self.token_from(_end_of(_WHOLE_TOKENS.match(self.text, token.end, offset)))
+        self._token = token
+        return token
+
+    def token_from(self, start: int) -> Token:
+        """The token that starts here, outside any comment or literal."""
+        text = self.text
+        if opener := _COMMENT_OPENER.match(text, start):
+            if opener[1] == b"/":
+                return Token(LINE_COMMENT, start, self.line_end(opener.end()))
+            end = self.comment_end(opener.end())
+            return Token(CODE, start, len(text)) if end is None else Token(BLOCK_COMMENT, start, end)
+        quote = text[start]
+        if quote not in _LITERAL_BODIES:
+            return Token(CODE, start, start + 1)
+        if quote == ord("'"):
+            digits = _REST_OF_NUMBER.match(text, start)
+            if digits and _NUMBER_SO_FAR.search(text, max(0, start - 70), start):
+                return Token(CODE, start, digits.end())
+        elif _RAW_PREFIX.search(text, max(0, start - 3), start) and (raw := _RAW_OPENER.match(text, start)):
+            closer = text.find(b')%s"' % raw[1], raw.end())
+            return Token(CODE, start, len(text)) if closer < 0 else Token(RAW_STRING, start, closer + len(raw[0]))
+        end = self._run(_LITERAL_BODIES[quote], start + 1)
+        if text[end : end + 1] != text[start : start + 1]:
+            # An apostrophe in `#error` or `#if 0` prose: compilers pass over the rest of the line.
+            return Token(CODE, start, self.line_end(end))
+        return Token(STRING if quote == ord('"') else CHARACTER, start, end + 1)
+
+    def line_end(self, offset: int) -> int:
+        """The first line feed from here on that is not spliced away."""
+        if not self._known_line[0] <= offset <= self._known_line[1]:
+            self._known_line = (offset, self._run(_LINE_BODY, offset))
+        return self._known_line[1]
+
+    def comment_end(self, offset: int) -> int | None:
+        """Just past the next `*/`."""
+        if not self._known_closer[0] <= offset <= self._known_closer[1]:
+            closer = COMMENT_CLOSER.search(self.text, offset)
+            self._known_closer = (offset, *closer.span()) if closer else (offset, len(self.text), None)
+        return self._known_closer[2]
+
+    def directive_at(self, offset: int) -> bytes:
+        """The directive on this byte's line, such as `#define` or `#pragma region`; empty if there is none."""
+        if not self._known_directive[0] <= offset <= self._known_directive[1]:
+            start = self.text.rfind(b"\n", 0, offset) + 1
+            while start:
+                previous = self.text.rfind(b"\n", 0, start - 1) + 1
+                if not self.text[previous : start - 1].rstrip().endswith(b"\\"):
+                    break
+                start = previous
+            directive = _DIRECTIVE.match(self.text, start)
+            name = b"#" + b" ".join(directive[1].split()) if directive else b""
+            self._known_directive = (start, self.line_end(offset), name)
+        return self._known_directive[2]
+
+    def code_on_line(self, offset: int) -> int | None:
+        """The first code from here to the end of the line. A block comment does not end a line."""
+        while (offset := self._run(_BLANKS, offset)) < len(self.text) and self.text[offset] != ord("\n"):
+            token = self.token_from(offset)
+            if token.kind not in COMMENTS:
+                return offset
+            offset = token.end
+        return None
+
+    def first_code_between(self, one: int, other: int) -> int | None:
+        """Two readings leave a comment at different places: the first code that only one of them sees."""
+        while True:
+            one, other = self._run(_WHITE_SPACE, one), self._run(_WHITE_SPACE, other)
+            if one == other:
+                return None
+            if one > other:
+                one, other = other, one
+            if self.text[one] == ord("/") and (token := self.token_from(one)).kind in COMMENTS:
+                one = token.end
+            elif outline := OUTLINE_PRAGMA.match(self.text, one):
+                one = outline.end()
+            else:
+                return one
+
+    def _run(self, pattern: re.Pattern[bytes], offset: int) -> int:
+        while True:
+            end = _end_of(pattern.match(self.text, offset))
+            # A bounded pattern that gave up early always stops at a backslash.
+            if end == offset or not self.text.startswith(b"\\", end):
+                return end
+            offset = end
+
+
+def _end_of(match: re.Match[bytes] | None) -> int:
+    assert match, "the pattern also matches nothing"
+    return match.end()

@@ -1,0 +1,100 @@
+"""Finds the bytes that the author and some compiler disagree on: is it ASCII, or half of a character?"""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from p4enc.content.encodings import is_valid
+from p4enc.cpp.code_pages import (
+    CODEC_BY_PAGE,
+    FULL_RANGE_LEADS,
+    LEADS_BY_CODEC,
+    LEADS_BY_PAGE,
+    SHIFT_JIS_LEADS,
+)
+
+BACKSLASH = 0x5C
+
+_SIGNIFICANT = b"\"'*\\%"
+_ESCAPE_LETTERS = b"'?abefnrtvxuUN01234567"
+_MASK = 0x80
+_ALL_LEADS = [SHIFT_JIS_LEADS, FULL_RANGE_LEADS]
+
+
+class Disputes(NamedTuple):
+    intended: bytes  # The source with each 0x5C that is half of a character made harmless.
+    trails: set[int]  # Where those are.
+    doubled: set[int]  # Where the author doubled one, for compilers that read byte by byte.
+    pages_by_offset: dict[int, tuple[int, ...]]  # The code pages that read each byte otherwise.
+
+
+def find_disputes(data: bytes, codec: str | None, pages: Sequence[int], has_lf: bool) -> Disputes:
+    # A hidden bracket matters only where it may close a raw string.
+    significant = _SIGNIFICANT + (b"\n" if has_lf else b"") + (b")" if b'R"' in data else b"")
+
+    @cache
+    def hidden(leads: bytes) -> set[int]:
+        return _hidden_offsets(data, leads, significant) if leads else set()
+
+    @cache
+    def fits_a_listed_page() -> bool:
+        return any(is_valid(data, CODEC_BY_PAGE[page]) for page in pages if page in CODEC_BY_PAGE)
+
+    listed_leads = dict.fromkeys(LEADS_BY_PAGE.get(page, b"") for page in pages)
+    if codec is not None:
+        own_leads = [LEADS_BY_CODEC.get(codec, b"")]
+    elif all(leads in listed_leads for leads in _ALL_LEADS) or not fits_a_listed_page():
+        own_leads = _ALL_LEADS
+    else:
+        own_leads = list(listed_leads)
+    trails = {offset for leads in own_leads for offset in hidden(leads) if data[offset] == BACKSLASH}
+    if codec is None and trails and b"" not in listed_leads and not fits_a_listed_page():
+        # The compilers agree on these, but the file is in none of their encodings.
+        trails -= trails.intersection(*map(hidden, listed_leads))
+    doubled = _doubled_on_purpose(data, trails)
+    trails -= doubled
+    pages_by_offset: dict[int, tuple[int, ...]] = {}
+    for leads in listed_leads:
+        alike = tuple(page for page in pages if LEADS_BY_PAGE.get(page, b"") == leads)
+        for offset in hidden(leads) ^ trails:
+            pages_by_offset[offset] = pages_by_offset.get(offset, ()) + alike
+    return Disputes(_masked(data, trails), trails, doubled, pages_by_offset)
+
+
+def _hidden_offsets(data: bytes, leads: bytes, significant: bytes) -> set[int]:
+    # Any other byte ends a character, so a run of lead bytes pairs up from its start, as `replace` does.
+    unpaired = data.translate(_classes(leads, significant)).replace(b"LL", b"..")
+    return {match.start() + 1 for match in re.finditer(b"LS", unpaired)}
+
+
+@cache
+def _classes(leads: bytes, significant: bytes) -> bytes:
+    return bytes(ord("L" if byte in leads else "S" if byte in significant else ".") for byte in range(256))
+
+
+def _doubled_on_purpose(data: bytes, trails: set[int]) -> set[int]:
+    """Where the backslash after a trail byte makes no sense as the start of an escape."""
+    evident, before_escape = set(), set()
+    for offset in trails:
+        if not data.startswith(b"\\", offset + 1):
+            continue
+        rest_of_line = data[offset + 2 : offset + 1000].partition(b"\n")[0].rstrip()
+        if rest_of_line.startswith(b'"'):
+            if re.sub(rb"\\.|'\"'", b"", rest_of_line).count(b'"') % 2:
+                evident.add(offset)
+        elif rest_of_line.startswith(b"\\"):
+            before_escape.add(offset)
+        elif rest_of_line and rest_of_line[0] not in _ESCAPE_LETTERS:
+            evident.add(offset)
+    # Three in a row read well either way; the author's habit in the rest of the file decides.
+    return evident | before_escape if evident else evident
+
+
+def _masked(data: bytes, offsets: set[int]) -> bytes:
+    if not offsets:
+        return data
+    masked = bytearray(data)
+    for offset in offsets:
+        masked[offset] = _MASK
+    return bytes(masked)

@@ -1,0 +1,110 @@
+"""What checking produces."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from p4enc.errors import CouldNotCheck, explain_failure
+from p4enc.policy.settings import ERROR, WARNING
+
+VERDICTS = ("accepted", "refused", "unchecked")  # By exit status.
+
+
+class Finding(NamedTuple):
+    line: int
+    column: int
+    rule: str
+    severity: str
+    message: str
+    fix: str
+    is_inherited: bool
+    bom_repairs: bool
+
+
+class FileResult(NamedTuple):
+    name: str
+    findings: list[Finding]  # The ones that were described, in the file's order.
+    counts: Counter[tuple[str, str]]  # All of them, by rule and severity.
+
+
+class Unchecked(NamedTuple):
+    name: str | None  # None when it is not about one file.
+    reason: str
+    crash: Exception | None = None  # A bug, for the log.
+
+    @classmethod
+    def because_of(cls, error: Exception, name: str | None = None) -> "Unchecked":
+        return cls(name, explain_failure(error), None if isinstance(error, CouldNotCheck) else error)
+
+
+class Waiver(NamedTuple):
+    verdict: str  # "bypassed" or "exempt"
+    reason: str
+
+
+class Tally:
+    """Accounts for every listed file. Results pass straight on to a report, so that memory stays flat."""
+
+    def __init__(self, on_result: Callable[[FileResult], None]) -> None:
+        self._on_result = on_result
+        self.checked = 0
+        self.skipped: Counter[str] = Counter()
+        self.unchecked: list[Unchecked] = []
+        self.counts: Counter[tuple[str, str]] = Counter()
+        self.files_with_findings = 0
+        self.waiver: Waiver | None = None
+        self.notes: list[str] = []
+
+    def add(self, result: FileResult) -> None:
+        self.checked += 1
+        self.files_with_findings += 1
+        self.counts.update(result.counts)
+        self._on_result(result)
+
+    def absorb(self, other: "Tally") -> None:
+        self.checked += other.checked
+        self.skipped += other.skipped
+        self.unchecked += [failure for failure in other.unchecked if failure.name or failure not in self.unchecked]
+        self.counts += other.counts
+        self.files_with_findings += other.files_with_findings
+
+    @contextmanager
+    def catching_failures(self) -> Iterator[None]:
+        """The error boundary of a check: whatever goes wrong, the findings so far stand, and it is not clean."""
+        try:
+            yield
+        except BrokenPipeError:
+            raise
+        except Exception as error:
+            self.unchecked.append(Unchecked.because_of(error))
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
+
+    def total(self, severity: str) -> int:
+        return sum(count for (_, its_severity), count in self.counts.items() if its_severity == severity)
+
+    @property
+    def errors(self) -> int:
+        return self.total(ERROR)
+
+    @property
+    def warnings(self) -> int:
+        return self.total(WARNING)
+
+    @property
+    def by_rule(self) -> dict[str, int]:
+        totals: Counter[str] = Counter()
+        for (rule, _), count in self.counts.items():
+            totals[rule] += count
+        return dict(totals.most_common())
+
+    @property
+    def exit_status(self) -> int:
+        return 0 if self.waiver else 2 if self.unchecked else 1 if self.errors else 0
+
+    @property
+    def verdict(self) -> str:
+        return self.waiver.verdict if self.waiver else VERDICTS[self.exit_status]

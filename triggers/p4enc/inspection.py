@@ -1,0 +1,127 @@
+"""Runs the rules over one file as its pieces arrive."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from p4enc.content.reader import Reader
+from p4enc.content.sniffing import count_controls
+from p4enc.content.text import Text
+from p4enc.errors import CouldNotCheck
+from p4enc.files import File
+from p4enc.findings import FileResult, Finding
+from p4enc.languages import PROGRAM_SOURCES
+from p4enc.policy.settings import ERROR, WARNING
+from p4enc.profiles import Profile
+from p4enc.rules.rule import LINE, WHOLE_MEANING, Check
+
+MAX_WHOLE_FILE = 128 << 20
+
+# Is shown each finding's fingerprint, and says whether an older revision had it.
+Recogniser = Callable[[int], bool]
+
+
+class Allowance:
+    """How many findings to describe. The rest are only counted."""
+
+    def __init__(self, per_rule: int, in_all: int = 1 << 62) -> None:
+        self._per_rule = per_rule
+        self._left = {ERROR: in_all, WARNING: in_all}
+
+    def take(self, severity: str, wanted: int, already_found: int) -> int:
+        granted = max(0, min(wanted, self._per_rule - already_found, self._left[severity]))
+        self._left[severity] -= granted
+        return granted
+
+
+COUNT_ONLY = Allowance(per_rule=0)
+
+
+class Inspection:
+    def __init__(self, file: File, profile: Profile, allowance: Allowance, recognise: Recogniser | None = None) -> None:
+        self.result = FileResult(file.name, [], Counter())
+        self._profile = profile
+        self._allowance = allowance
+        self._recognise = recognise
+        self._reader = Reader(file, profile.subject, profile.needs_whole_file)
+        self._size = 0
+        self._is_settled = False
+        self._last_line_found: dict[Check, int] = {}
+
+    def feed(self, piece: bytes, is_last: bool) -> None:
+        self._size += len(piece)
+        if self._is_settled:
+            return
+        if self._profile.needs_whole_file and self._size > MAX_WHOLE_FILE:
+            raise CouldNotCheck(
+                f"it is over {MAX_WHOLE_FILE >> 20} MiB, the limit for a file that is scanned whole; "
+                "split it, or have the policy skip it"
+            )
+        for text in self._reader.blocks(piece, is_last):
+            self._is_settled = self._is_settled or _is_data(text) or self._judge(text)
+        if is_last or self._is_settled:
+            self.result.findings.sort(key=lambda finding: finding[:2])
+
+    def _judge(self, text: Text) -> bool:
+        """Whether the rest of the file no longer matters."""
+        claimed: dict[str, set[int]] = {ERROR: set(), WARNING: set()}
+        for rule in self._profile.rules:
+            for check in rule.checks:
+                offsets = list(check.find(text))
+                if not offsets:
+                    continue
+                severity = WARNING if check.only_warns else text.subject.settings.rules[rule.name]
+                if check.scope == LINE:
+                    offsets = self._once_a_line(text, check, offsets)
+                    if claimed[severity]:
+                        offsets = [offset for offset in offsets if offset not in claimed[severity]]
+                    claimed[severity].update(offsets)
+                    if severity == ERROR:
+                        claimed[WARNING].update(offsets)
+                self._record(text, rule.name, check, severity, offsets)
+                if check.scope == WHOLE_MEANING:
+                    return True
+        return False
+
+    def _once_a_line(self, text: Text, check: Check, offsets: list[int]) -> list[int]:
+        """Only a line longer than a block can be found twice."""
+        is_repeat = text.start[1] > 1 and self._last_line_found.get(check) == text.position(offsets[0])[0]
+        if text.data.find(b"\n", offsets[-1]) < 0:
+            self._last_line_found[check] = text.position(offsets[-1])[0]
+        return offsets[1:] if is_repeat else offsets
+
+    def _record(self, text: Text, rule: str, check: Check, severity: str, offsets: list[int]) -> None:
+        inherited: list[int] = []
+        if self._recognise:
+            new: list[int] = []
+            for offset in offsets:
+                is_old = self._recognise(hash((rule, check.identify(text, offset))))
+                (inherited if is_old else new).append(offset)
+            offsets = new
+        for group, its_severity in ((offsets, severity), (inherited, WARNING)):
+            if not group:
+                continue
+            granted = self._allowance.take(its_severity, len(group), self.result.counts[rule, its_severity])
+            self.result.counts[rule, its_severity] += len(group)
+            for offset in group[:granted]:
+                advice = check.describe(text, offset)
+                line, column = text.position(offset if advice.offset is None else advice.offset)
+                self.result.findings.append(
+                    Finding(
+                        line,
+                        column,
+                        rule,
+                        its_severity,
+                        advice.message,
+                        advice.fix,
+                        group is inherited,
+                        advice.bom_repairs,
+                    )
+                )
+
+
+def _is_data(text: Text) -> bool:
+    """A real binary that happens to have a source file's extension, such as .inc or .m."""
+    if not text.is_first or text.subject.type.is_textual or text.subject.language not in PROGRAM_SOURCES:
+        return False
+    controls = count_controls(text.form.head)
+    return controls >= 16 and controls * 20 > len(text.form.head)

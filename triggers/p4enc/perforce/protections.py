@@ -1,0 +1,107 @@
+"""The server leaves out files that an account may not list, and says nothing. This finds where."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from p4enc.files import path_text
+from p4enc.languages import EXTENSIONS
+from p4enc.perforce.server import Record, Server, text_of
+from p4enc.policy.model import settings_from
+from p4enc.policy.patterns import Pattern
+from p4enc.profiles import Profiles
+
+_EVERYTHING = Pattern(b"//...")
+_FILLER = b"~any~"
+_SAMPLE_EXTENSIONS = [b"", *(b"." + names.split()[0].encode() for names in EXTENSIONS.values())]
+
+
+class Protection(NamedTuple):
+    level: str
+    pattern: Pattern
+    is_exclusion: bool
+
+
+def protection_from(record: Record, ignore_case: bool) -> Protection:
+    path = record["depotFile"]
+    return Protection(text_of(record["perm"]), Pattern(path.lower() if ignore_case else path), "unmap" in record)
+
+
+def own_protections(server: Server) -> list[Protection] | None:
+    """None when the table is empty, and everyone may do everything."""
+    records = server.run("protects")
+    if not records:
+        return None
+    if any(record["host"] != b"*" for record in records):
+        records = server.run("protects", "-h", server.info["clientAddress"])
+    return [protection_from(record, server.ignores_case) for record in records]
+
+
+def may_list(protections: Sequence[Protection], path: bytes) -> bool:
+    for line in reversed(protections):
+        # A right such as =read is given and taken alone; every other level covers list.
+        if not line.level.startswith("=") and line.pattern.matches(path):
+            return not line.is_exclusion
+    return False
+
+
+def may_read(protections: Sequence[Protection], path: bytes) -> bool:
+    for line in reversed(protections):
+        concerns_read = line.level == "=read" or not line.level.startswith("=")
+        if concerns_read and line.pattern.matches(path) and (line.is_exclusion or line.level != "list"):
+            return not line.is_exclusion
+    return False
+
+
+def describe_blind_spot(user: str, protections: Sequence[Protection] | None, profiles: Profiles) -> str | None:
+    """What is wrong and how to mend it, if the policy checks a path that the account cannot list."""
+    for region in _doubtful_regions(protections) if protections is not None else ():
+        if any(not may_list(protections or (), path) for path in checked_examples(region, profiles)):
+            where = path_text(region.text)
+            spelled = f'"{where}"' if " " in where else where
+            mend = f"Add this as the last line of the protections table: read user {user} * {spelled}"
+            if region is _EVERYTHING:
+                return (
+                    f"the account '{user}' can list only part of the depot, so files elsewhere would pass unseen. "
+                    f"{mend} (or, in the policy, skip: true for //... and skip: false for what it can see)"
+                )
+            return (
+                f"the account '{user}' cannot list {where}, so files there would pass unseen. "
+                f'{mend} (or add to the policy\'s paths: {{match: "{where}", skip: true}})'
+            )
+    return None
+
+
+def _doubtful_regions(protections: Sequence[Protection]) -> Iterator[Pattern]:
+    for line in reversed(protections):
+        if line.level.startswith("="):
+            continue
+        if line.pattern.text == _EVERYTHING.text:
+            if not line.is_exclusion:
+                return
+            break
+        if line.is_exclusion:
+            yield line.pattern
+    yield _EVERYTHING
+
+
+def checked_examples(region: Pattern, profiles: Profiles) -> Iterator[bytes]:
+    """Made-up paths in a region that the policy checks: some for each policy pattern that overlaps it."""
+    texts = {match.pattern.lower() if profiles.ignore_case else match.pattern for match in profiles.policy.matches}
+    seen = set()
+    for other in (_EVERYTHING, *map(Pattern, sorted(texts))):
+        if not (other.prefix.startswith(region.prefix) or region.prefix.startswith(other.prefix)):
+            continue
+        for path in _overlaps(region, other):
+            if path not in seen and region.matches(path) and other.matches(path):
+                seen.add(path)
+                settings = settings_from(profiles.assignments(path))
+                if not settings.skip and any(map(settings.is_on, settings.rules)):
+                    yield path
+
+
+def _overlaps(one: Pattern, other: Pattern) -> Iterator[bytes]:
+    for first, second in ((one, other), (other, one)):
+        example = first.example(_FILLER)
+        spliced = example.removesuffix(first.suffix) + second.example(_FILLER).removeprefix(second.prefix)
+        for path in (example, spliced):
+            yield from (path + extension for extension in _SAMPLE_EXTENSIONS)

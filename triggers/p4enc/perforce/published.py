@@ -1,0 +1,38 @@
+"""The trigger's policy and paths, kept as server properties so that other commands need no flags."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from p4enc.perforce.server import Server, text_of
+
+_CONFIG, _PATHS = "p4enc.config", "p4enc.paths"
+_SEPARATOR = "#"  # No depot path holds one.
+
+
+class Published(NamedTuple):
+    config: str | None
+    paths: Sequence[bytes]
+
+
+def read_published(server: Server) -> Published:
+    values = _properties(server)
+    paths = values[_PATHS].split(_SEPARATOR) if _PATHS in values else []
+    return Published(values.get(_CONFIG), [os.fsencode(path) for path in paths])
+
+
+def publish(server: Server, published: Published) -> None:
+    existing = _properties(server)
+    for name, value in (
+        (_CONFIG, published.config),
+        (_PATHS, _SEPARATOR.join(map(os.fsdecode, published.paths))),
+    ):
+        if value:
+            server.run("property", "-a", "-n", name, "-v", value)
+        elif name in existing:
+            server.run("property", "-d", "-n", name)
+
+
+def _properties(server: Server) -> dict[str, str]:
+    records = server.run("property", "-l", "-F", "name=p4enc.*")
+    return {text_of(record["name"]): text_of(record["value"]) for record in records}

@@ -1,0 +1,5 @@
+extends: default
+paths:
+  - language: c++
+    rules:
+      non-ascii: off

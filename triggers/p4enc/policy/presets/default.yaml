@@ -1,0 +1,14 @@
+extends: none
+paths:
+  - match: //...
+    rules:
+      non-ascii: error
+      bad-utf16: error
+      wrong-type: error
+      invalid-encoding: error
+      backslash-trail: error
+      swallowed-byte: error
+      swallowed-newline: error
+      bidi-control: error
+      unlocked-binary: warning
+      utf16-source: warning

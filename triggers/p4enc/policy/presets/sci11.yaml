@@ -1,0 +1,9 @@
+extends: default
+paths:
+  - language: sci
+    rules: &drawn
+      non-ascii: off
+      undrawable-text: error
+  # Script headers, and game text kept in text files.
+  - match: [//....sh, //....SH, //....txt, //....TXT, //....msg, //....MSG, //....tex, //....TEX]
+    rules: *drawn

@@ -1,0 +1,166 @@
+"""The policy language: every key, and the values that it takes."""
+
+import os
+import posixpath
+import re
+from collections.abc import Callable
+from typing import Any
+
+from p4enc.content.encodings import codec_named
+from p4enc.cpp.code_pages import KNOWN_PAGES
+from p4enc.languages import EXTENSIONS
+from p4enc.policy.document import Node, parse_document
+from p4enc.policy.model import RULE_PREFIX, Assignment, Bypass, Entry, Match, Policy
+from p4enc.policy.patterns import problem_with
+from p4enc.policy.settings import ERROR, OFF, WARNING
+from p4enc.rules import RULES
+
+PRESETS = ("default", "cjk-source", "ue3", "ue5", "sci11", "none")
+MAX_PATTERNS = 10_000
+
+_TOP_KEYS = ("extends", "contact", "paths", "bypass", "exempt-users")
+_SYNONYMS = {"false": OFF, "no": OFF, "warn": WARNING}
+_BOOLEANS = {"true": True, "false": False, "yes": True, "no": False, "on": True, "off": False}
+_CASE_MAPS = ("cp437", "cp1252", "iso8859-1")
+_SUGGESTED_ENCODINGS = (
+    "utf-8 utf-16 ascii shift-jis cp932 euc-jp gbk cp936 gb18030 cp949 euc-kr big5 cp950 cp1251 cp1252 latin-1"
+)
+_OPPOSITE_RULES = {"missing-bom": "unwanted-bom", "unwanted-bom": "missing-bom"}
+
+
+def parse_policy(data: bytes, location: str, read_file: Callable[[str], bytes]) -> Policy:
+    root = parse_document(data, location)
+    fields = root.fields(_TOP_KEYS) if root else {}
+    base = fields["extends"].word(PRESETS, "preset") if "extends" in fields else "default"
+    entries = list(preset_entries(base))
+    patterns = 0
+    for node in fields["paths"].items() if "paths" in fields else ():
+        entries.append(_entry(node, location))
+        patterns += len(entries[-1].matches)
+        if patterns > MAX_PATTERNS:
+            node.fail(f"a policy may have at most {MAX_PATTERNS} patterns")
+    return Policy(
+        location,
+        tuple(entries),
+        read_file,
+        contact=fields["contact"].text() if "contact" in fields else None,
+        bypass=_bypass(fields["bypass"]) if "bypass" in fields else None,
+        exempt_users=_names(fields["exempt-users"]) if "exempt-users" in fields else (),
+    )
+
+
+def preset_entries(name: str) -> tuple[Entry, ...]:
+    if name == "none":
+        return ()
+    with open(os.path.join(os.path.dirname(__file__), "presets", f"{name}.yaml"), "rb") as file:
+        return parse_policy(file.read(), f"preset {name}", lambda _: b"").entries
+
+
+def _names(node: Node) -> tuple[str, ...]:
+    return tuple(item.text() for item in node.items())
+
+
+def _bypass(node: Node) -> Bypass:
+    fields = node.fields(("tag", "groups"))
+    groups = _names(fields["groups"]) if "groups" in fields else ()
+    if not groups:
+        node.fail("'bypass' needs 'groups': the Perforce groups whose members may use it")
+    return Bypass(fields["tag"].text() if "tag" in fields else "p4enc-bypass", groups)
+
+
+def _entry(node: Node, location: str) -> Entry:
+    fields = node.fields(("match", "language", "rules", "font", *_SETTINGS))
+    if "match" not in fields and "language" not in fields:
+        node.fail("an entry needs 'match' or 'language' (a stray - starts a new entry)")
+    matches = _matches(fields["match"]) if "match" in fields else (Match(b"//...", False, node.place),)
+    languages = fields["language"].items() if "language" in fields else []
+    if "language" in fields and not languages:
+        fields["language"].fail("'language' has no value")
+    assignments = {
+        key: Assignment(_SETTINGS[key](fields[key]), fields[key].place) for key in fields if key in _SETTINGS
+    }
+    if "font" in fields:
+        assignments["font"] = Assignment(_font(fields["font"], location), fields["font"].place)
+    if "rules" in fields:
+        assignments |= _rules(fields["rules"])
+    return Entry(matches, frozenset(item.word(EXTENSIONS, "language") for item in languages), assignments)
+
+
+def _matches(node: Node) -> tuple[Match, ...]:
+    matches = []
+    for item in node.items():
+        text = item.text()
+        pattern = text.removeprefix("-").strip()
+        if problem := problem_with(pattern):
+            item.fail(f"pattern '{text[:200]}': {problem}")
+        if re.search(r"[ ,]-?//", pattern):
+            item.fail(f"'{text[:200]}' is several patterns in one: write them as a list, [a, b]")
+        matches.append(Match(pattern.encode(), text.startswith("-"), item.place))
+    if all(match.is_exclusion for match in matches):
+        node.fail("'match' needs a pattern that is not an exclusion; to leave files unchecked, use skip: true")
+    return tuple(matches)
+
+
+def _rules(node: Node) -> dict[str, Assignment]:
+    severities = {
+        name: Assignment(_severity(value, (ERROR, WARNING, OFF)), value.place)
+        for name, value in node.fields(RULES, "rule").items()
+    }
+    for name, opposite in _OPPOSITE_RULES.items():
+        if name in severities and severities[name].value != OFF:
+            switched_off = Assignment(OFF, severities[name].place)
+            if severities.setdefault(opposite, switched_off).value != OFF:
+                node.fail(f"'{name}' and '{opposite}' are both on, so no file could pass")
+    return {RULE_PREFIX + name: assignment for name, assignment in severities.items()}
+
+
+def _severity(node: Node, valid: tuple[str, ...]) -> str:
+    synonym = _SYNONYMS.get(node.text().lower())
+    return synonym if synonym is not None and synonym in valid else node.word(valid)
+
+
+def _encoding(node: Node) -> str:
+    return codec_named(node.text()) or node.fail_unknown(_SUGGESTED_ENCODINGS.split(), "encoding")
+
+
+def _code_pages(node: Node) -> tuple[int, ...]:
+    if not node.items():
+        node.fail(f"'{node.key}' needs at least one code page")
+    return tuple(dict.fromkeys(map(_code_page, node.items())))
+
+
+def _code_page(node: Node) -> int:
+    codec = codec_named(node.text())
+    number = {"utf-8": "65001", "gbk": "936"}.get(codec or "") or re.sub("^cp", "", codec or node.text().lower())
+    known = [str(page) for page in KNOWN_PAGES]
+    if "," in number:
+        node.fail(f"write several code pages as a list: [{number[:100]}]")
+    return int(number) if number in known else node.fail_unknown(known, "code page")
+
+
+def _case_map(node: Node) -> str:
+    codec = codec_named(node.text())
+    return codec if codec is not None and codec in _CASE_MAPS else node.word(("unicode", *_CASE_MAPS, "none"))
+
+
+def _font(node: Node, location: str) -> int | str:
+    text = node.text()
+    if re.fullmatch("-?[0-9]{1,20}", text):
+        return int(text) if 1 <= int(text) <= 32_768 else node.fail("a font has from 1 to 32768 glyphs")
+    if text.startswith("//"):
+        return text
+    if location.startswith("//"):
+        return posixpath.normpath(posixpath.join(posixpath.dirname(location), text.replace("\\", "/")))
+    return os.path.join(os.path.dirname(location), text)
+
+
+_SETTINGS: dict[str, Callable[[Node], Any]] = {
+    "skip": lambda node: _BOOLEANS[node.word(_BOOLEANS)],
+    "encoding": _encoding,
+    "compiler-code-pages": _code_pages,
+    "compiled-line-ends": lambda node: node.word(("lf", "crlf")),
+    "inherited": lambda node: _severity(node, (ERROR, WARNING)),
+    "engine": lambda node: node.word(("ue3", "ue5", "none")),
+    "utf8-text": lambda node: node.word(("always", "large-font", "never")),
+    "case-map": _case_map,
+}

@@ -1,0 +1,72 @@
+"""What the submitter is told. It is ASCII, because each P4V shows bytes in its own encoding."""
+
+from collections.abc import Iterator, Sequence
+
+from p4enc.findings import FileResult, Tally
+from p4enc.policy.settings import ERROR, WARNING
+from p4enc.report import lines
+from p4enc.report.console import ascii_line, plural
+
+MAX_BYTES = 16_000
+_MAX_LINE = 1500
+_MAX_UNCHECKED = 10
+_MAX_NOTES = 3
+
+
+def compose_reply(
+    change: str, tally: Tally, results: Sequence[FileResult], contact: str | None, let_through_by: str | None
+) -> str:
+    """`let_through_by` says why a submit that should be refused is not."""
+    if not (tally.counts or tally.unchecked or tally.notes):
+        return ""
+    is_refused = tally.exit_status != 0 and let_through_by is None
+    opening = _fitted([_opening(change, tally, is_refused, let_through_by)])
+    closing = _fitted(list(_closing(change, tally, contact, is_refused)))
+    body, room = "", MAX_BYTES - len(opening) - len(closing)
+    for block in _blocks(tally, results):
+        text = _fitted(block)
+        if len(body) + len(text) > room - 200:
+            body += "The rest is not shown. To see it all, run: p4enc precheck\n"
+            break
+        body += text
+    return f"{opening}\n{body}\n{closing}".rstrip("\n") + "\n"
+
+
+def _fitted(block: Sequence[str]) -> str:
+    shown = (ascii_line(line[:_MAX_LINE]) for line in block)
+    return "".join((line if len(line) < _MAX_LINE else line[:_MAX_LINE] + "...") + "\n" for line in shown)
+
+
+def _opening(change: str, tally: Tally, is_refused: bool, let_through_by: str | None) -> str:
+    if is_refused and tally.errors:
+        return f"p4enc refused change {change}: {lines.totals(tally)}."
+    if is_refused:
+        return f"p4enc could not check change {change}, so it is refused."
+    if let_through_by:
+        outcome = "would have refused" if tally.errors else "could not check"
+        return f"p4enc warning: it {outcome} change {change}, which goes through because of {let_through_by}."
+    return f"p4enc accepted change {change}" + (f", with {lines.totals(tally)}." if tally.counts else ".")
+
+
+def _blocks(tally: Tally, results: Sequence[FileResult]) -> Iterator[list[str]]:
+    # A failure of the whole run explains those of single files.
+    for failure in sorted(tally.unchecked, key=lambda failure: failure.name is not None)[:_MAX_UNCHECKED]:
+        yield [lines.unchecked_line(failure)]
+    if len(tally.unchecked) > _MAX_UNCHECKED:
+        yield [f"could not check {plural(len(tally.unchecked) - _MAX_UNCHECKED, 'more file')}"]
+    for severity in (ERROR, WARNING):
+        for result in results:
+            yield from lines.finding_blocks(result, severity)
+
+
+def _closing(change: str, tally: Tally, contact: str | None, is_refused: bool) -> Iterator[str]:
+    if tally.counts:
+        by_rule = ", ".join(f"{count:,} {rule}" for rule, count in tally.by_rule.items())
+        yield f"Totals: {by_rule}. To read about a rule, run: p4enc explain RULE"
+    yield from lines.note_lines(tally)[-_MAX_NOTES:]
+    if tally.unchecked:
+        yield f"For what could not be checked, ask {contact or 'your Perforce administrator'}."
+    elif contact and tally.errors:
+        yield f"Questions: ask {contact}."
+    if is_refused:
+        yield f"Nothing was submitted. (A shelf: shelve it again, use -e.) When fixed, run: p4 submit -c {change}"

@@ -1,0 +1,50 @@
+"""A program's source holds a character that changes the order in which text is shown.
+
+### Files
+Sources in C++, shaders, UnrealScript, SCI script and other programming languages, of any Perforce
+type, in UTF-8 or UTF-16. Localisation and config files are left alone: right-to-left text needs
+these characters. They are U+202A to U+202E and U+2066 to U+2069.
+
+### Why it matters
+They are invisible, and an editor or a review tool reorders the line around them. Code can then look
+like part of a comment or a string, and the other way round (CVE-2021-42574).
+
+### Example
+With U+202E in a comment, a `return` that follows the comment is drawn inside it.
+
+### How to fix it
+Delete the character. Where a string needs it, write an escape such as `\\u202E`.
+"""
+
+import re
+from collections.abc import Iterator
+
+from p4enc.content.encodings import is_valid
+from p4enc.content.text import Text
+from p4enc.languages import PROGRAM_SOURCES
+from p4enc.rules import wording
+from p4enc.rules.rule import Advice, Check, Rule
+
+
+def _find(text: Text) -> Iterator[int]:
+    for match in re.finditer(rb"\xe2(?:\x80[\xaa-\xae]|\x81[\xa6-\xa9])[^\n]*", text.data):
+        # In a legacy encoding these bytes can be parts of ordinary characters.
+        if text.form.is_unicode or is_valid(text.line_at(match.start()), "utf-8") or text.codec is None:
+            yield match.start()
+
+
+def _describe(text: Text, offset: int) -> Advice:
+    character = text.data[offset : offset + 3].decode()
+    return Advice(
+        f"{wording.name_character(character)} is invisible and reorders this line on screen, "
+        "so reviewers read other code than the compiler does",
+        f"delete it, or in a string write \\u{ord(character):04X}",
+    )
+
+
+RULE = Rule(
+    "bidi-control",
+    __doc__,
+    lambda subject: subject.language in PROGRAM_SOURCES,
+    (Check(_find, _describe),),
+)

@@ -1,0 +1,40 @@
+"""A file holds a character above U+FFFF.
+
+### Files
+Those in UTF-8 or UTF-16 on paths where the rule is on. `ue3` turns it on for localisation, config and
+UnrealScript files, of any Perforce type. The first such character on each line is reported.
+
+### Why it matters
+Unreal Engine 3 strings are UCS-2. Such a character becomes two, which are drawn as boxes, counted
+twice, and can be cut apart.
+
+### Example
+An emoji, or U+20BB7, a form of U+5409 that is used in Japanese surnames.
+
+### How to fix it
+Use a character of the Basic Multilingual Plane, or draw an image.
+"""
+
+import re
+from collections.abc import Iterable
+
+from p4enc.content.text import Text
+from p4enc.rules import wording
+from p4enc.rules.rule import Advice, Check, Rule
+
+
+def _find(text: Text) -> Iterable[int]:
+    if text.codec != "utf-8":
+        return ()
+    return (match.start() for match in re.finditer(rb"[\xf0-\xf4][\x80-\xbf]{3}[^\n]*", text.data))
+
+
+def _describe(text: Text, offset: int) -> Advice:
+    return Advice(
+        f"{wording.name_what_is_at(text, offset)} is above U+FFFF; "
+        "the engine's 16-bit strings split it into two characters that cannot be drawn",
+        "use a character below U+10000, or an image",
+    )
+
+
+RULE = Rule("outside-bmp", __doc__, lambda subject: subject.holds_text, (Check(_find, _describe),))

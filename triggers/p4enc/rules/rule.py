@@ -1,0 +1,58 @@
+"""What a rule is. A rule knows nothing of I/O, and leaves severity to the policy."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from p4enc.content.text import Text
+from p4enc.policy.settings import Subject
+
+
+class Advice(NamedTuple):
+    message: str  # What is there, and what would happen.
+    fix: str
+    offset: int | None = None  # A better place to point at than the one that was found.
+    bom_repairs: bool = False
+
+
+# What a finding is about.
+LINE = "line"  # The first offence on a line. Where two rules find the same byte, the earlier one speaks.
+BYTE = "byte"  # Reported whatever else is.
+FILE = "file"
+WHOLE_MEANING = "meaning"  # The file is not what it seems, so no other rule has anything to say.
+
+
+class Check(NamedTuple):
+    """Finding is cheap and describing is not, so only the findings that are shown get described."""
+
+    find: Callable[[Text], Iterable[int]]  # Offsets, in order.
+    describe: Callable[[Text, int], Advice]
+    scope: str = LINE
+    only_warns: bool = False
+    # What must be the same in an older revision for the finding to count as inherited.
+    identify: Callable[[Text, int], bytes] = Text.line_at
+
+
+def file_check(
+    is_found: Callable[[Text], object],
+    describe: Callable[[Text], Advice],
+    scope: str = FILE,
+    only_warns: bool = False,
+) -> Check:
+    return Check(
+        lambda text: [0] if text.is_first and is_found(text) else [],
+        lambda text, _: describe(text),
+        scope,
+        only_warns,
+        lambda _text, _offset: b"",
+    )
+
+
+class Rule(NamedTuple):
+    name: str
+    page: str
+    applies: Callable[[Subject], bool]
+    checks: tuple[Check, ...]
+    objects_to_plain_ascii: Callable[[Subject], bool] = lambda _: False
+    reads_content: bool = True
+    needs_whole_file: bool = False
+    needs_font: bool = False

@@ -1,0 +1,65 @@
+"""Phrases that several rules use."""
+
+import re
+
+from p4enc.content.encodings import label
+from p4enc.content.text import Text
+from p4enc.files import File
+
+QUOTE_LENGTH = 60
+
+
+def name_character(character: str) -> str:
+    import unicodedata
+
+    name = "byte order mark" if character == "\ufeff" else unicodedata.name(character, "").lower()
+    code = f"U+{ord(character):04X}"
+    return f"{code} ({name})" if name and not name.startswith("cjk") else code
+
+
+def name_bytes(data: bytes) -> str:
+    return ("byte " if len(data) == 1 else "bytes ") + data.hex(" ").upper()
+
+
+def name_what_is_at(text: Text, offset: int) -> str:
+    """The character where the encoding is evident, and the bytes where it is not."""
+    if character := text.character_at(offset):
+        return name_character(character)
+    run = re.match(rb"[\x80-\xff]{1,4}|.", text.data[offset : offset + 4], re.DOTALL)
+    return name_bytes(run[0] if run else b"")
+
+
+def name_encoding(text: Text) -> str:
+    return label(text.codec) if text.codec else "a legacy code page"
+
+
+def quote(sample: str) -> str:
+    sample = sample[: QUOTE_LENGTH * 4].strip().partition("\n")[0].strip()
+    return f'"{sample[:QUOTE_LENGTH]}..."' if len(sample) > QUOTE_LENGTH else f'"{sample}"'
+
+
+def shell_word(name: str) -> str:
+    """A file name as one word that a shell will neither split nor run."""
+    name = f"./{name}" if name.startswith("-") else name
+    if re.fullmatch(r"[\w/.:%+,=@-]+|[A-Za-z]:\\[\w\\.-]*", name):
+        return name
+    if re.search(r'["$`!]', name):
+        return "'" + name.replace("'", "'\\''") + "'"
+    return f'"{name}"'
+
+
+def reopen_command(file: File, file_type: str) -> str:
+    name = file.name
+    if not file.is_in_perforce:
+        name = re.sub("[@#%*]", lambda reserved: f"%{ord(reserved[0]):02X}", name)
+    return f"p4 reopen -t {file_type} {shell_word(name)}"
+
+
+def retype(text: Text, base: str, extra_modifiers: str = "") -> str:
+    return reopen_command(text.file, text.subject.type.respelled(base, extra_modifiers))
+
+
+def fix_command(text: Text, convert_to: str | None = None) -> str:
+    source = "" if text.codec else " --from ENCODING"
+    conversion = f"{source} --to {convert_to}" if convert_to else ""
+    return f"p4enc fix --write{conversion} {shell_word(text.file.name)}"

@@ -1,0 +1,123 @@
+"""Files and folders on disk, with no server."""
+
+import os
+import stat
+from collections.abc import Iterator, Sequence
+
+from p4enc.content.sniffing import HEAD_SIZE, detect_type
+from p4enc.files import PIECE_SIZE, File, LocalCopy, Receiver
+from p4enc.findings import Tally, Unchecked
+from p4enc.policy.patterns import escape_name
+from p4enc.profiles import UNMAPPED_ROOT
+
+_BATCH_SIZE = 1000
+_OTHER_TOOLS_FOLDERS = (".git", ".hg", ".svn")
+
+
+class LocalSource:
+    history = None
+
+    def __init__(
+        self,
+        locations: Sequence[str],
+        file_type: bytes | None,
+        depot_root: bytes | None,
+        line_end: str,
+        tally: Tally,
+    ) -> None:
+        self._locations = locations
+        self._type = file_type
+        self._depot_root = depot_root
+        self._line_end = line_end
+        self._tally = tally
+        self.has_unmapped_files = False
+
+    def listings(self) -> Iterator[list[File]]:
+        listing, seen = [], set()
+        for location in self._locations:
+            for found, path in self._walk(location, self._depot_path(location)):
+                if path in seen:
+                    continue
+                if len(self._locations) > 1:
+                    seen.add(path)
+                try:
+                    listing.append(File(path, self._type_of(found), local=LocalCopy(found, self._line_end)))
+                except OSError as error:
+                    self._tally.unchecked.append(Unchecked(found, error.strerror or str(error)))
+                if len(listing) == _BATCH_SIZE:
+                    yield listing
+                    listing = []
+        yield listing
+
+    def read(self, files: Sequence[File], receiver: Receiver) -> None:
+        read_local_copies(files, receiver)
+
+    def _walk(self, location: str, path: bytes) -> Iterator[tuple[str, bytes]]:
+        folders = [(location, path)] if os.path.isdir(location) else []
+        if not folders:
+            yield location, path
+        while folders:
+            folder, folder_path = folders.pop()
+            try:
+                entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
+            except OSError as error:
+                self._tally.unchecked.append(Unchecked(folder, error.strerror or str(error)))
+                continue
+            subfolders = []
+            for entry in entries:
+                child = (
+                    entry.name if folder == "." else entry.path,
+                    b"%s/%s" % (folder_path, _escaped(entry.name)),
+                )
+                if not entry.is_dir(follow_symlinks=False):
+                    yield child
+                elif entry.name not in _OTHER_TOOLS_FOLDERS:
+                    subfolders.append(child)
+            folders += reversed(subfolders)
+
+    def _depot_path(self, location: str) -> bytes:
+        absolute, here = os.path.abspath(location), os.getcwd()
+        is_inside = os.path.join(absolute, "").startswith(os.path.join(here, ""))
+        root = self._depot_root if is_inside else None
+        self.has_unmapped_files = self.has_unmapped_files or root is None
+        names = (absolute[len(here) :] if is_inside else absolute).split(os.sep)
+        return b"/".join([root or UNMAPPED_ROOT, *(_escaped(name) for name in names if name)])
+
+    def _type_of(self, location: str) -> bytes:
+        mode = os.lstat(location).st_mode
+        if stat.S_ISLNK(mode):
+            return b"symlink"
+        if not stat.S_ISREG(mode):
+            raise OSError("not a regular file")
+        if self._type:
+            return self._type
+        with open(location, "rb", buffering=0) as stream:
+            return detect_type(stream.read(HEAD_SIZE))
+
+
+def _escaped(name: str) -> bytes:
+    return escape_name(os.fsencode(name))
+
+
+def read_local_copies(files: Sequence[File], receiver: Receiver) -> None:
+    for file in files:
+        assert file.local
+        pieces = _pieces(file.local.location)
+        is_last = False
+        while not is_last:
+            try:
+                piece, is_last = next(pieces)
+            except OSError as error:
+                receiver.fail(file, f"cannot read {file.local.location}: {error.strerror}")
+                break
+            receiver.receive(file, piece, is_last)
+
+
+def _pieces(location: str) -> Iterator[tuple[bytes, bool]]:
+    with open(location, "rb") as stream:
+        # Asking for the known size saves allocating a whole piece for each small file.
+        piece = stream.read(min(PIECE_SIZE, os.fstat(stream.fileno()).st_size + 1))
+        while stream.peek(1):
+            yield piece, False
+            piece = stream.read(PIECE_SIZE)
+    yield piece, True

@@ -1,0 +1,86 @@
+"""The files that are open in a workspace, as a submit would send them."""
+
+import locale
+import os
+from collections.abc import Sequence
+from functools import cached_property
+
+from p4enc.content.encodings import codec_named
+from p4enc.errors import CouldNotCheck
+from p4enc.files import File, LocalCopy, Receiver
+from p4enc.perforce.history import ServerHistory, sources_of_opened
+from p4enc.perforce.server import Record, Server
+from p4enc.sources.change import Changelist
+from p4enc.sources.local import read_local_copies
+
+_CODECS_BY_CHARSET = {
+    "": "utf-8",
+    "none": "utf-8",
+    "shiftjis": "cp932",
+    "winansi": "cp1252",
+    "winoem": "cp437",
+    "macosroman": "mac-roman",
+}
+
+
+class WorkspaceSource:
+    may_hide_files = False
+
+    def __init__(self, server: Server, change: str | None, paths: Sequence[bytes] = ()) -> None:
+        self._server = server
+        self._change = change
+        self._paths = list(paths)
+        self.changelist = Changelist(server, change) if change and change != "default" else None
+        self.history = ServerHistory(server, lambda file: file.revision, lambda: sources_of_opened(self._opened))
+
+    @cached_property
+    def _opened(self) -> list[Record]:
+        server = self._server
+        if server.info.get("clientName", "*unknown*") == "*unknown*":
+            raise CouldNotCheck(f"there is no workspace '{server.client}': set P4CLIENT, or pass --client")
+        if self.changelist and (
+            self.changelist.is_submitted or self._fold(self.changelist.client) != self._fold(server.client)
+        ):
+            raise CouldNotCheck(
+                f"change {self._change} is not pending in the workspace '{server.client}'. "
+                f"For a submitted or shelved change, run: p4enc change {self._change}"
+            )
+        records = server.run("fstat", "-Ro", "-Or", self._paths or f"//{server.client}/...")
+        return [record for record in records if self._change is None or record["change"] == self._change.encode()]
+
+    @cached_property
+    def listing(self) -> list[File]:
+        opened = self._opened
+        line_end = self._server.run("client", "-o")[0].get("LineEnd", "local")
+        if line_end == "local":
+            line_end = "win" if os.name == "nt" else "unix"
+        charset = self._charset() if any(b"unicode" in record["type"] for record in opened) else "utf-8"
+        return [
+            File(
+                record["depotFile"],
+                record["type"],
+                record["action"],
+                record.get("haveRev", b"head"),
+                LocalCopy(os.fsdecode(record["clientFile"]), line_end, charset, in_workspace=True),
+            )
+            for record in opened
+        ]
+
+    def listings(self) -> list[list[File]]:
+        return [self.listing]
+
+    def read(self, files: Sequence[File], receiver: Receiver) -> None:
+        read_local_copies(files, receiver)
+
+    def _fold(self, name: str) -> str:
+        return name.lower() if self._server.ignores_case else name
+
+    def _charset(self) -> str:
+        """What the client converts `unicode` files from."""
+        charset = self._server.user_charset.removesuffix("-bom").removesuffix("-nobom").removesuffix("unchecked")
+        name = locale.getpreferredencoding() if charset == "auto" else _CODECS_BY_CHARSET.get(charset, charset)
+        name = {"utf16": "utf-16", "utf16le": "utf-16-le", "utf16be": "utf-16-be"}.get(name, name)
+        codec = codec_named(name)
+        if codec is None:
+            raise CouldNotCheck(f"p4enc cannot read unicode files in P4CHARSET={charset}")
+        return codec
