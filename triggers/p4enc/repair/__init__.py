@@ -1,0 +1,1 @@
+"""Repairs that keep a file's text, and a program's meaning."""

@@ -1,0 +1,88 @@
+"""A file's content and type part-way through a repair, judged by the same rules as everything else."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from p4enc.content.encodings import UTF8_BOM
+from p4enc.content.reader import Reader
+from p4enc.content.sniffing import wide_by_bom
+from p4enc.content.text import Text
+from p4enc.files import File
+from p4enc.findings import FileResult
+from p4enc.inspection import COUNT_ONLY, Allowance, Inspection
+from p4enc.policy.settings import ERROR
+from p4enc.profiles import Profiles
+
+
+class Declined(Exception):
+    """Why a repair is left to a person."""
+
+
+class Edit(NamedTuple):
+    offset: int  # In the draft's `text`.
+    length: int
+    replacement: bytes
+
+
+class Draft:
+    def __init__(
+        self, file: File, content: bytes, profiles: Profiles, steps: Sequence[str] = (), size: int = 0
+    ) -> None:
+        self.file = file
+        self.content = content
+        self.steps = steps
+        self.size = size  # How many bytes the steps have touched.
+        self._profiles = profiles
+        self.profile = profiles.of(file)
+        self.subject = self.profile.subject
+
+    @cached_property
+    def text(self) -> Text:
+        return self.read_as(self.subject.settings.encoding)
+
+    @cached_property
+    def counts(self) -> Counter[tuple[str, str]]:
+        return self.inspect(COUNT_ONLY).counts
+
+    @property
+    def errors(self) -> Counter[str]:
+        return Counter({rule: count for (rule, severity), count in self.counts.items() if severity == ERROR})
+
+    def inspect(self, allowance: Allowance) -> FileResult:
+        inspection = Inspection(self.file, self.profile, allowance)
+        inspection.feed(self.content, is_last=True)
+        return inspection.result
+
+    def changed(self, content: bytes, step: str, size: int) -> "Draft":
+        return Draft(self.file, content, self._profiles, (*self.steps, step), self.size + size)
+
+    def retyped(self, base: str, extra_modifiers: str = "") -> "Draft":
+        file = self.file._replace(type=self.subject.type.respelled(base, extra_modifiers).encode())
+        return Draft(file, self.content, self._profiles, self.steps, self.size)
+
+    def read_as(self, codec: str | None) -> Text:
+        """The text, if the path's encoding were this."""
+        subject = self.subject._replace(settings=self.subject.settings._replace(encoding=codec))
+        return next(Reader(self.file, subject, in_one_block=True).blocks(self.content, is_last=True))
+
+    def edited(self, edits: Sequence[Edit], step: str) -> "Draft":
+        """The text has other line ends than the content, so edits are carried over by line and column."""
+        wide = wide_by_bom(self.content)
+        body = self.content.decode(wide, "surrogatepass").encode("utf-8", "surrogatepass") if wide else self.content
+        data, lines = self.text.data, iter(body.splitlines(keepends=True))
+        # The reader drops some BOMs, which moves the first line.
+        shift = 3 if body.startswith(UTF8_BOM) and not self.text.bom_length else 0
+        pieces: list[bytes] = []
+        copied = scanned = line_start = text_line_start = 0
+        for offset, length, replacement in edits:
+            if line_ends := data.count(b"\n", scanned, offset):
+                line_start += sum(len(next(lines)) for _ in range(line_ends))
+                text_line_start, shift = data.rfind(b"\n", scanned, offset) + 1, 0
+            start, scanned = line_start + shift + offset - text_line_start, offset
+            pieces += (body[copied:start], replacement)
+            copied = start + length
+        body = b"".join((*pieces, body[copied:]))
+        content = body.decode("utf-8", "surrogatepass").encode(wide, "surrogatepass") if wide else body
+        return self.changed(content, step, sum(max(edit.length, len(edit.replacement)) for edit in edits))

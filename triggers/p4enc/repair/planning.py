@@ -1,0 +1,104 @@
+"""Chooses the smallest repair that the path's policy accepts."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from p4enc.content.encodings import UTF8_BOM
+from p4enc.content.misread import EIGHT_BIT, find_misreading
+from p4enc.content.sniffing import HEAD_SIZE, count_controls, wide_by_bom, wide_without_bom
+from p4enc.repair import comments, encoding
+from p4enc.repair.draft import Declined, Draft
+from p4enc.rules.cpp_hazards import HAZARD_RULES
+
+_FOR_A_BOM_TO_REPAIR = {*HAZARD_RULES, "missing-bom", "unwanted-bom", "undrawable-text"}
+
+
+class Plan(NamedTuple):
+    draft: Draft
+    declined: list[str]  # Why more was not done.
+
+
+def plan_repair(original: Draft, target: str | None, stated_source: str | None) -> Plan:
+    draft = encoding.recover_from_false_bom(original)
+    if original.counts or target:
+        draft = encoding.add_utf16_bom(draft)
+    draft = _with_fitting_type(draft)
+    declined: list[str] = []
+    if target:
+        try:
+            converted = _with_fitting_type(encoding.convert(draft, target, stated_source))
+            best = _best(converted, declined, may_be_utf8=True)
+            if new_errors := best.errors.keys() - draft.errors.keys():
+                raise Declined(f"as {target} it would break {', '.join(sorted(new_errors))}")
+            return Plan(best, declined)
+        except Declined as reason:
+            return Plan(original, [f"not converted: {reason}"])
+    return Plan(_best(draft, declined, may_be_utf8=draft.content.startswith(UTF8_BOM)), declined)
+
+
+def _with_fitting_type(draft: Draft) -> Draft:
+    """Mends a type that would corrupt the content."""
+    base, head = draft.subject.type.base, draft.content[:HEAD_SIZE]
+    wide = wide_by_bom(head) or wide_without_bom(head)
+    if wide and "16" in wide and base in ("text", "utf8", "unicode") and wide_by_bom(head):
+        return draft.retyped("utf16")
+    if base == "utf16" and head and not wide and not count_controls(head) and _is_eight_bit(draft):
+        return draft.retyped("text")
+    return draft
+
+
+def _is_eight_bit(draft: Draft) -> bool:
+    misreading = find_misreading(draft.text.data)
+    return draft.content.isascii() or (misreading is not None and misreading.actual in EIGHT_BIT)
+
+
+def _best(start: Draft, declined: list[str], may_be_utf8: bool) -> Draft:
+    if not start.counts:
+        return start
+    reasons: list[str] = []
+    candidates = [
+        typed
+        for draft in _contents(start, reasons)
+        for typed in _types(draft, may_be_utf8)
+        if not typed.errors - start.errors  # No repair may trade one error for another.
+    ]
+    best = min(
+        candidates,
+        key=lambda draft: (draft.errors.total(), draft.counts.total(), draft.file.type != start.file.type, draft.size),
+    )
+    if _FOR_A_BOM_TO_REPAIR & {rule for rule, _ in best.counts}:
+        declined += dict.fromkeys(reasons)
+    return best
+
+
+def _contents(start: Draft, reasons: list[str]) -> Iterator[Draft]:
+    def changes(draft: Draft, step: Callable[[Draft], Draft]) -> list[Draft]:
+        try:
+            changed = step(draft) if draft.counts else draft
+        except Declined as reason:
+            reasons.append(f"BOM left as it is: {reason}")
+            return []
+        return [] if changed is draft else [changed]
+
+    for punctuated in (start, *changes(start, comments.replace_punctuation)):
+        bom_changes = changes(punctuated, encoding.add_utf8_bom) + changes(punctuated, encoding.remove_utf8_bom)
+        for draft in (punctuated, *bom_changes):
+            yield draft
+            yield from changes(draft, comments.end_hazardous_comments)
+
+
+def _types(draft: Draft, may_be_utf8: bool) -> Iterator[Draft]:
+    yield draft
+    base, form = draft.subject.type.base, draft.text.form
+    if not draft.counts:
+        return
+    if base == "binary":
+        if form.wide:
+            yield from [draft.retyped("utf16")] if form.has_bom and "16" in form.wide else []
+        elif not count_controls(form.head):
+            yield draft.retyped("text")
+        yield draft.retyped("binary", "l")
+    elif base == "utf8":
+        yield draft.retyped("text")
+    elif base == "text" and may_be_utf8 and draft.text.codec == "utf-8":
+        yield draft.retyped("utf8")
