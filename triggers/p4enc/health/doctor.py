@@ -1,0 +1,74 @@
+"""Runs every check, connected as the trigger would be."""
+
+import os
+from collections.abc import Iterator
+
+from p4enc.errors import CouldNotCheck, ServerError
+from p4enc.health import account, policy
+from p4enc.health.setup import FAIL, OK, UNKNOWN, Diagnosis, Setup
+from p4enc.perforce.depot_policy import load_from_server
+from p4enc.perforce.server import Login, Server
+from p4enc.policy.loading import load_fonts
+from p4enc.profiles import Profiles
+
+
+def connect_as_trigger(setup: Setup, port: str) -> Server:
+    return Server(Login(port, setup.user, tickets=setup.tickets, trust=setup.trust, timeout=setup.timeout))
+
+
+def diagnose(setup: Setup, admin: Server) -> Iterator[Diagnosis]:
+    """`admin` is the caller's own connection, for what the trigger's account may not see."""
+    topic = "connection"
+    try:
+        server = connect_as_trigger(setup, admin.port)
+        yield from account.diagnose_connection(server)
+        topic = "ticket"
+        yield from account.diagnose_ticket(server)
+        topic = "limits"
+        yield from account.diagnose_limits(server)
+        topic = "policy"
+        loaded = load_from_server(server, setup.config)
+        load_fonts(loaded)
+        yield Diagnosis(
+            OK, topic, f"{setup.config} is valid" if setup.config else "none, so the default preset applies"
+        )
+        profiles = Profiles(loaded.limited_to(setup.paths), server.ignores_case)
+        topic = "protections"
+        yield from account.diagnose_protections(server, profiles)
+        if setup.config:
+            topic = "policy writers"
+            yield from policy.diagnose_writers(admin, setup.config)
+            topic = "patterns"
+            yield from policy.diagnose_patterns(server, profiles)
+        topic = "typemap"
+        yield from policy.diagnose_typemap(server, profiles)
+    except CouldNotCheck as error:
+        is_trust = isinstance(error, ServerError) and "p4 trust" in str(error)
+        yield Diagnosis(FAIL, "trust" if is_trust else topic, str(error))
+        return
+    yield _diagnose_io(setup, admin)
+    if setup.log:
+        yield _diagnose_log(setup.log)
+
+
+def uses_trigger_io(admin: Server) -> bool | None:
+    """None when the account may not ask."""
+    records, errors = admin.attempt("configure", "show", "triggers.io")
+    return None if errors else any(record.get("Value") == b"1" for record in records if isinstance(record, dict))
+
+
+def _diagnose_io(setup: Setup, admin: Server) -> Diagnosis:
+    uses_io = uses_trigger_io(admin)
+    if uses_io is None:
+        return Diagnosis(UNKNOWN, "triggers.io", "only a super user can see this: run as one, with --trigger-user")
+    if uses_io == setup.io:
+        return Diagnosis(OK, "triggers.io", f"it is {int(uses_io)}, as the trigger expects")
+    harm = "every submit would be refused: add --io" if uses_io else "every submit would pass: use --no-io"
+    return Diagnosis(FAIL, "triggers.io", f"it is {int(uses_io)}, so {harm}")
+
+
+def _diagnose_log(location: str) -> Diagnosis:
+    target = location if os.path.exists(location) else os.path.dirname(location)
+    if os.access(target, os.W_OK) and not os.path.isdir(location):
+        return Diagnosis(OK, "log", f"you can write {location}; p4d's own OS account must be able to as well")
+    return Diagnosis(FAIL, "log", f"{location} cannot be written")

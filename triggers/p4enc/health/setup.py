@@ -1,0 +1,35 @@
+"""The trigger's flags, and a finding about them."""
+
+import os
+from collections.abc import Sequence
+from typing import NamedTuple
+
+OK, WARN, FAIL, UNKNOWN = "ok", "warn", "FAIL", "?"
+
+
+class Diagnosis(NamedTuple):
+    status: str
+    topic: str
+    text: str
+
+
+class Setup(NamedTuple):
+    user: str
+    config: str | None = None
+    paths: Sequence[bytes] = ()
+    tickets: str | None = None
+    trust: str | None = None
+    log: str | None = None
+    timeout: int | None = None
+    on_error: str | None = None
+    io: bool = False
+    warn_only: bool = False
+
+    def flags(self) -> list[str]:
+        flags = []
+        for name, value in self._asdict().items():
+            if name == "paths":
+                flags += [word for path in value for word in ("--path", os.fsdecode(path))]
+            elif value:
+                flags += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
+        return flags
