@@ -1,0 +1,1 @@
+"""Servers, models and helpers for the tests."""

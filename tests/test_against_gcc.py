@@ -1,0 +1,64 @@
+"""backslash-trail must be an error exactly when gcc, reading byte by byte, compiles another program."""
+
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from support.cpp_generator import ALPHABETS, Generator
+from support.judging import judge, profiles_for
+
+CASES = int(os.environ.get("P4ENC_ORACLE_CASES", "450"))
+CHARSETS = {"cp932": "CP932", "gbk": "GBK", "cp950": "BIG5"}
+BATCH = 150
+
+
+def assembly(folder, names, *flags):
+    """None for each file that does not compile."""
+    subprocess.run(["gcc", "-S", "-w", "-std=gnu++17", *flags, *names], cwd=folder, capture_output=True, check=False)
+    outputs = [(folder / name).with_suffix(".s") for name in names]
+    contents = [output.read_bytes() if output.exists() else None for output in outputs]
+    for output in outputs:
+        output.unlink(missing_ok=True)
+    return contents
+
+
+def differences(folder, sources, codec):
+    """Whether each program differs; None where even the intended one does not compile."""
+    names = [f"case{index}.cpp" for index in range(len(sources))]
+    for name, source in zip(names, sources, strict=True):
+        (folder / name).write_bytes(source)
+    intended = assembly(folder, names, f"-finput-charset={CHARSETS[codec]}", f"-fexec-charset={CHARSETS[codec]}")
+    return [meant and plain != meant for plain, meant in zip(assembly(folder, names), intended, strict=True)]
+
+
+def with_one_trail_each(source, codec):
+    text, (trails, others) = source.decode(codec), ALPHABETS[codec]
+    harmless = text.translate(dict.fromkeys(map(ord, trails), others[0]))
+    return [
+        (harmless[:at] + text[at] + harmless[at + 1 :]).encode(codec) for at in range(len(text)) if text[at] in trails
+    ]
+
+
+@pytest.mark.parametrize("codec", CHARSETS)
+def test_error_exactly_when_the_program_differs(codec, tmp_path):
+    if not shutil.which("gcc") or differences(tmp_path, [b"int a;\n"], codec) == [None]:
+        pytest.skip("no gcc that compiles C++ in this encoding")
+    profiles = profiles_for("cjk-source", f"encoding: {codec}, compiler-code-pages: 1252")
+    seeds, wrong, differing, cancelling = range(-(-CASES // len(CHARSETS))), [], 0, 0
+    for start in range(0, len(seeds), BATCH):
+        sources = [Generator(seed, codec, with_identifiers=True).source() for seed in seeds[start : start + BATCH]]
+        for source, differs in zip(sources, differences(tmp_path, sources, codec), strict=True):
+            assert differs is not None, source.decode(codec)
+            differing += differs
+            if bool(judge(source, "a.cpp", profiles=profiles, line_end="unix")) == differs:
+                continue
+            # Two hazards can undo each other (one loses `#if 0`, the next its `#endif`). Each is still an error.
+            if not differs and any(differences(tmp_path, with_one_trail_each(source, codec), codec)):
+                cancelling += 1
+            else:
+                wrong.append((differs, source.decode(codec)))
+    print(f"{codec}: {len(seeds)} cases, {differing} differ, {cancelling} cancel out, {len(wrong)} wrong", *wrong[:20])
+    assert wrong == []
+    assert 0.15 < differing / len(seeds) < 0.85
