@@ -15,11 +15,20 @@ PAIRINGS = [("utf-8", 932), ("utf-8", 936), ("cp1252", 932), ("cp1252", 949), ("
 def expected_places(source, page):
     meant = msvc_model.program(source)
     assert meant != msvc_model.BROKEN
-    return [
-        ("swallowed-newline" if source[offset] == 10 else "swallowed-byte", source.count(b"\n", 0, offset) + 1)
-        for offset in msvc_model.hidden_offsets(source, page)
-        if source[offset] < 128 and msvc_model.program(source, [offset]) != meant
-    ]
+    places, harmless_line_feed = [], []
+    for offset in msvc_model.hidden_offsets(source, page):
+        if source[offset] >= 128:
+            continue
+        is_line_feed = source[offset] == 10
+        # Alone; or for a line feed, together with the one before it, which was harmless alone.
+        readings = [[offset], [*harmless_line_feed, offset]] if is_line_feed else [[offset]]
+        if any(msvc_model.program(source, hidden) != meant for hidden in readings):
+            places.append(
+                ("swallowed-newline" if is_line_feed else "swallowed-byte", source.count(b"\n", 0, offset) + 1)
+            )
+        elif is_line_feed:
+            harmless_line_feed = [offset]
+    return places
 
 
 @pytest.mark.parametrize(("codec", "page"), PAIRINGS)

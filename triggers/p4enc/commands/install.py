@@ -36,8 +36,9 @@ def run(arguments: Namespace) -> int:
     setup = trigger_setup.wanted_setup(arguments, admin)
     if arguments.io is None and (uses_io := uses_trigger_io(admin)) is not None:
         setup = setup._replace(io=uses_io)
+    setup = setup._replace(program=[arguments.program] if arguments.program else setup.program or _this_program())
     is_healthy = trigger_setup.show_diagnoses(console, diagnose(setup, admin))
-    own_lines = _lines(_with_credential_files(setup, admin) if is_healthy else setup, arguments.program, admin)
+    own_lines = _lines(_with_credential_files(setup, admin) if is_healthy else setup, admin)
     console.line()
     for line in own_lines:
         console.line(line)
@@ -81,15 +82,17 @@ def _with_credential_files(setup: Setup, admin: Server) -> Setup:
     return setup
 
 
-def _lines(setup: Setup, program: str | None, admin: Server) -> list[str]:
-    command = [*_program(program), "trigger", "--change", "%change%", "--port", "%serverport%", *setup.flags()]
+def _lines(setup: Setup, admin: Server) -> list[str]:
+    command = [*setup.program, "trigger", "--change", "%change%", "--port", "%serverport%", *setup.flags()]
     paths = [os.fsdecode(path) for path in setup.paths]
     if paths:
         paths += _policy_files(setup, admin)  # Or a submit could break them unseen.
-    events = ["change-content", "push-content"]
+    commands = {"change-content": command}
     if any(record.get("Services") == b"edge-server" for record in admin.attempt("servers")[0]):
-        events.append("edge-content")
-    return [trigger_line(event, path, command) for event in events for path in paths or ["//..."]]
+        commands = {"change-content": [*command, "--unless-from-edge", "%command%"], "edge-content": command}
+    if admin.release >= "2015.2":
+        commands["push-content"] = command  # Or push, fetch and unzip would go round the gate.
+    return [trigger_line(event, path, words) for event, words in commands.items() for path in paths or ["//..."]]
 
 
 def _policy_files(setup: Setup, admin: Server) -> list[str]:
@@ -100,9 +103,9 @@ def _policy_files(setup: Setup, admin: Server) -> list[str]:
     return [location for location in (setup.config or "", *fonts) if is_depot_path(location)]
 
 
-def _program(given: str | None) -> list[str]:
-    script = given or os.path.join(sysconfig.get_path("scripts"), "p4enc.exe" if os.name == "nt" else "p4enc")
-    return [script] if given or os.path.exists(script) else [sys.executable, "-m", "p4enc"]
+def _this_program() -> list[str]:
+    script = os.path.join(sysconfig.get_path("scripts"), "p4enc.exe" if os.name == "nt" else "p4enc")
+    return [script] if os.path.exists(script) else [sys.executable, "-m", "p4enc"]
 
 
 def _write(admin: Server, own_lines: list[str], backup_dir: str, console: Console) -> None:

@@ -16,17 +16,26 @@ from p4enc.report.reply import compose_reply
 from p4enc.sources.change import ChangeSource
 
 _DESCRIBED = 80  # More findings than a reply has room for.
+_EDGE_SUBMIT = "rmt-SubmitShelf"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--change", required=True, metavar="N", help="give %%change%%")
     options.add_connection(parser, required=True)
     options.add_trigger_flags(parser)
+    parser.add_argument(
+        "--unless-from-edge",
+        metavar="COMMAND",
+        help="give %%command%%, on a commit server whose edges run the trigger on edge-content",
+    )
 
 
 def run(arguments: Namespace) -> int:
     started = time.monotonic()
     variables = _read_variables() if arguments.io else {}
+    if arguments.unless_from_edge == _EDGE_SUBMIT:
+        # The edge has judged it, and knew where its files came from. The commit server is not told.
+        return _answer(arguments, "", 0)
     results: list[FileResult] = []
     tally = Tally(lambda result: results.append(result) if result.findings else None)
     gate = source = None
@@ -48,8 +57,7 @@ def run(arguments: Namespace) -> int:
         verdict = "refused" if status else "warned" if let_through_by else tally.verdict
         _log(arguments, variables.get("user") or _submitter(source), verdict, tally, time.monotonic() - started)
     reply = compose_reply(arguments.change, tally, results, gate.contact if gate else None, let_through_by)
-    sys.stdout.write(_as_dictionary(reply, status) if arguments.io else reply)
-    return 0 if arguments.io else status
+    return _answer(arguments, reply, status)
 
 
 def _let_through_by(arguments: Namespace, tally: Tally) -> str | None:
@@ -83,7 +91,11 @@ def _read_variables() -> dict[str, str]:
     return {key: value.rstrip("\r") for key, _, value in (line.partition(":") for line in lines)}
 
 
-def _as_dictionary(reply: str, status: int) -> str:
-    """The answer that triggers.io=1 expects. The reply is printable ASCII and line feeds."""
+def _answer(arguments: Namespace, reply: str, status: int) -> int:
+    if not arguments.io:
+        sys.stdout.write(reply)
+        return status
+    # With triggers.io=1 the verdict is a dictionary. The reply is printable ASCII and line feeds.
     message = reply.rstrip("\n").replace("%", "%25").replace("\n", "%0A")
-    return f"action:{'fail' if status else 'pass'}\n" + (f"message:{message}\n" if message else "")
+    sys.stdout.write(f"action:{'fail' if status else 'pass'}\n" + (f"message:{message}\n" if message else ""))
+    return 0

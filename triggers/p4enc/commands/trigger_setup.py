@@ -35,7 +35,7 @@ def wanted_setup(arguments: Namespace, server: Server) -> Setup:
     installed = _installed_arguments(server)
     setup = Setup(user=server.user)
     if installed and not getattr(arguments, "reset", False):
-        setup = setup._replace(user=installed.user, **_given(installed))
+        setup = setup._replace(user=installed.user, program=installed.program, **_given(installed))
     given = _given(arguments)
     # p4d runs the trigger in its own folder.
     for name in ("config", "tickets", "trust", "log"):
@@ -45,7 +45,7 @@ def wanted_setup(arguments: Namespace, server: Server) -> Setup:
 
 
 def _given(arguments: Namespace) -> dict[str, Any]:
-    values = {name: getattr(arguments, name) for name in Setup._fields if name != "user"}
+    values = {name: getattr(arguments, name) for name in Setup._fields if name not in ("user", "program")}
     return {name: value for name, value in values.items() if value is not None}
 
 
@@ -58,7 +58,8 @@ def _installed_arguments(server: Server) -> Namespace | None:
         return None
     parser = ArgumentParser("the installed trigger line")
     trigger.add_arguments(parser)
-    return parser.parse_known_args(words[words.index("trigger") + 1 :])[0]
+    start = words.index("trigger")
+    return parser.parse_known_args(words[start + 1 :], Namespace(program=words[:start]))[0]
 
 
 def show_diagnoses(console: Console, diagnoses: Iterable[Diagnosis]) -> bool:

@@ -61,23 +61,24 @@ def _as_swapped(text: str) -> Misreading | None:
 
 def _as_eight_bit(text: str) -> Misreading | None:
     # Two bytes that are not NUL never make a character below U+0100. Editors may add a last line end.
-    text = text.rstrip("\0\n ")
+    text = text.rstrip("\0\r\n")
     if not text or min(text) < "\u0100":
         return None
     original = text.encode("utf-16-le", "surrogatepass")
-    if count_controls(original.rstrip(b"\x1a")) * 50 > len(original):
+    if count_controls(original.translate(None, b"\x1a\x1b")) * 50 > len(original):
         return None
     preview = original.decode("utf-8-sig", "replace")
     is_utf8 = "\ufffd" not in preview[:-1]
-    could_be_real = reads_as_writing(text)
+    # A line feed in the high byte makes a Gurmukhi letter, which no CJK text holds.
+    has_line_end = re.search("[\u0a00-\u0aff]", text) and max(text) >= "\u2020"
+    could_be_real = not has_line_end and reads_as_writing(text)
     if original.isascii():
-        # Kana and the Indic scripts are made of ASCII bytes by nature; ideographs only by chance.
-        by_chance = {character for character in text if character >= "\u3400"}
         if not could_be_real:
-            return Misreading(ASCII, preview, is_certain=len(text) > 3 or len(by_chance) < len(set(text)))
-        if len(by_chance) == len(set(text)):
-            return Misreading(ASCII, preview, is_certain=len(by_chance) >= 12)
-        return None
+            return Misreading(ASCII, preview, is_certain=len(text) > 3 or original.endswith(b"\n"))
+        # Kana and the Indic scripts are made of ASCII bytes by nature; ideographs only by chance.
+        if re.search("[\u0900-\u0dff\u3000-\u30ff]", text):
+            return None
+        return Misreading(ASCII, preview, is_certain=len(set(text)) >= 12)
     if is_utf8 and original.startswith(UTF8_BOM):
         return Misreading(UTF8, preview)
     if could_be_real:

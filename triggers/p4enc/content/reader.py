@@ -1,6 +1,7 @@
 """Turns a file's pieces into blocks of what the server stores, however the pieces were cut."""
 
 import codecs
+import re
 from collections.abc import Iterator
 
 from p4enc.content import sniffing
@@ -36,7 +37,7 @@ class Reader:
             return
         data = b"".join(self._waiting)
         self._waiting.clear()
-        while len(data) > BLOCK_SIZE and not self._in_one_block:
+        while len(data) > BLOCK_SIZE + 1 and not self._in_one_block:
             cut = self._cut_point(data, self._form)
             yield self._block(data[:cut], self._form)
             data = data[cut:]
@@ -87,21 +88,23 @@ class Reader:
     def _cut_point(self, data: bytes, form: Form) -> int:
         """After the last line end that fits in a block; failing that, after the last whole character."""
         if line_end := data.rfind(b"\n", 0, BLOCK_SIZE) + 1 or data.rfind(b"\r", 0, BLOCK_SIZE) + 1:
-            return line_end + (data[line_end - 1 : line_end + 1] == b"\r\n")
+            rest = re.match(rb"\r\r?\n", data[line_end - 1 : line_end + 2])
+            return line_end + (rest.end() - 1 if rest else 0)
         decoder = codecs.getincrementaldecoder(form.declared_codec(self._subject) or "utf-8")("ignore")
         decoder.decode(data[:BLOCK_SIZE])
         return BLOCK_SIZE - len(decoder.getstate()[0])
 
     def _block(self, data: bytes, form: Form) -> Text:
         if b"\r" in data:
-            data = data.replace(b"\r\n", self._stored_crlf()).replace(b"\r", b"\n")
+            data = self._with_stored_line_ends(data)
         start = self._previous.position(len(self._previous.data)) if self._previous else None
         self._previous = Text(self._file, self._subject, form, data, start)
         return self._previous
 
-    def _stored_crlf(self) -> bytes:
+    def _with_stored_line_ends(self, data: bytes) -> bytes:
         local = self._file.local
         if local and self._subject.type.is_textual and local.line_end != "unix":
-            return b"\n\n" if local.line_end == "mac" else b"\n"
-        # To every rule a stored CR is a blank at the end of its line: one kind of line end is left.
-        return b" \n"
+            data = data if local.line_end == "mac" else data.replace(b"\r\n", b"\n")
+            data = data if local.line_end == "win" else data.replace(b"\r", b"\n")
+        # A lone CR ends a line too. Rules need then know only LF, and CR as a blank before it.
+        return re.sub(rb"\r(?!\n)", b"\n", data)

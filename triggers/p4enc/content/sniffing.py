@@ -41,7 +41,7 @@ def _ascii_share(head: bytes, codec: str) -> float:
     if len(text) < 2 or len(re.findall("[\0-\x08\x0e-\x1f\ufffd]", text)) * 100 > len(text):
         return 0
     share = len(text.encode("ascii", "ignore")) / len(text)
-    if share >= 0.75:
+    if share >= 0.75 or (share >= 0.1 and "\r\n" in text):
         return share
     # ASCII with NULs between its words also pairs up into CJK, but has no wide line end.
     could_be_ascii = is_plain(head.replace(b"\0", b"")) and "\n" not in text
@@ -50,13 +50,13 @@ def _ascii_share(head: bytes, codec: str) -> float:
 
 def detect_type(head: bytes) -> bytes:
     """The type that `p4 add` gives a file when no typemap line covers it."""
-    if head.startswith(codecs.BOM_UTF16_LE):
+    if wide_by_bom(head) == "utf-16-le":
         try:
             text = codecs.getincrementaldecoder("utf-16")().decode(head, len(head) < HEAD_SIZE)
         except UnicodeDecodeError:
             return b"binary"
         blanks = sum(map(text.count, " \t\r\n"))
-        return b"utf16" if blanks and blanks * 40 >= len(text) else b"binary"
+        return b"utf16" if blanks * 40 > len(text) else b"binary"
     if count_controls(head) or head.startswith((b"%PDF-", codecs.BOM_UTF16_BE)):
         return b"binary"
     return b"utf8" if head.startswith(UTF8_BOM) else b"text"

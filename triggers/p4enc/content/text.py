@@ -1,4 +1,4 @@
-"""What a rule is shown: a block of one file, in an ASCII-compatible encoding with LF line ends."""
+"""What a rule is shown: a block of one file, in an ASCII-compatible encoding whose lines end in LF or CRLF."""
 
 import re
 from collections.abc import Callable, Iterator

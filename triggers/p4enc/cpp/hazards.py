@@ -29,7 +29,8 @@ CODE_BROKEN, ONE_BACKSLASH_TOO_MANY = "code broken", "doubled"
 _PROSE_DIRECTIVES = (b"#error", b"#warning", b"#pragma region", b"#pragma endregion", b"#pragma mark")
 _HEADER_DIRECTIVES = (b"#include", b"#include_next", b"#import")
 # Joining a line to these loses nothing in any context, so the lexer need not come this far.
-_NOTHING_TO_LOSE = re.compile(rb"\n[ \t]*(?:\n|//|\Z)")
+_NOTHING_TO_LOSE = re.compile(rb"\n[ \t\r]*(?:\n|//|\Z)")
+_BLANKS_TO_LINE_END = re.compile(rb"([ \t\f\v]*)\r?\n")
 _LINE_FEED, _STAR, _PERCENT, _BRACKET = b"\n*%)"
 
 
@@ -72,6 +73,7 @@ class _Judge:
         self._disputes = disputes
         self._text = disputes.intended
         self.lexer = Lexer(self._text)
+        self._comment_reaches = -1  # The end of the last line that a comment took in without harm.
 
     @cached_property
     def _disabled(self) -> DisabledCode:
@@ -97,7 +99,7 @@ class _Judge:
     def _line_feed_lost(self, offset: int) -> int | None:
         """The line feed that the compiler misses, because it is hidden or spliced away."""
         if offset in self._disputes.trails:
-            blanks = re.compile(rb"[ \t\f\v]*\n").match(self._text, offset + 1)
+            blanks = _BLANKS_TO_LINE_END.match(self._text, offset + 1)
             return blanks.end() - 1 if blanks else None
         return offset if self._text[offset] == _LINE_FEED else None
 
@@ -109,6 +111,8 @@ class _Judge:
         else:
             return None
         code = self.lexer.first_code_between(token.end, compilers_end)
+        if code is None and effect == LINE_LOST:
+            self._comment_reaches = compilers_end
         return None if code is None else _Harm(effect, code, max(code, token.end, compilers_end))
 
     def _in_block_comment(self, offset: int, token: Token) -> _Harm | None:
@@ -134,6 +138,9 @@ class _Judge:
     def _in_raw_string(self, offset: int, token: Token) -> _Harm | None:
         if self._text[offset] == _PERCENT:
             return _Harm(FORMAT_BROKEN)
+        blanks = _BLANKS_TO_LINE_END.match(self._text, offset + 1)
+        if offset in self._disputes.trails and blanks and blanks[1] not in (b"", b" "):
+            return _Harm(TEXT_CHANGED)  # gcc splices first, and in undoing that puts back a single space.
         opener_length = self._text.index(b"(", token.start) + 1 - token.start
         return _Harm(NEVER_ENDS) if offset == token.end - opener_length else None
 
@@ -152,6 +159,8 @@ class _Judge:
 
     def _in_code(self, offset: int, directive: bytes) -> _Harm | None:
         line_feed = self._line_feed_lost(offset)
+        if line_feed == self._comment_reaches:
+            return self._in_line_comment(offset, Token(LINE_COMMENT, offset, line_feed))
         if line_feed is not None and (code := self.lexer.code_on_line(line_feed + 1)) is not None:
             is_prose = directive in _PROSE_DIRECTIVES and OUTLINE_PRAGMA.match(self._text, code)
             return None if is_prose else _Harm(LINES_JOINED, code, code)

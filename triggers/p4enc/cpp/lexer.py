@@ -1,4 +1,4 @@
-"""Finds the comments and literals of C-family source whose lines end in LF."""
+"""Finds the comments and literals of C-family source whose lines end in LF or CRLF."""
 
 import re
 from typing import NamedTuple
@@ -8,8 +8,8 @@ STRING, CHARACTER, RAW_STRING = "string", "character literal", "raw string"
 COMMENTS = (LINE_COMMENT, BLOCK_COMMENT)
 
 # gcc and clang splice lines even when blanks follow the backslash, and C++23 requires it.
-_SPLICE = rb"\\[ \t\f\v]*\n"
-_BACKSLASH = rb"\\(?![ \t\f\v]*\n)"
+_SPLICE = rb"\\[ \t\f\v\r]*\n"
+_BACKSLASH = rb"\\(?![ \t\f\v\r]*\n)"
 # Every repeated group is bounded, because `re` keeps memory for each turn. Callers match again.
 _SPLICES = rb"(?:%s){0,500}" % _SPLICE
 _REST_OF_LINE = rb"[^\n\\]*(?:(?:%s|%s)[^\n\\]*){0,500}" % (_SPLICE, _BACKSLASH)
@@ -22,11 +22,11 @@ _LINE_BODY = re.compile(_REST_OF_LINE)
 _LITERAL_BODIES = {quote: re.compile(body) for quote, body in _LITERAL_BODY.items()}
 _COMMENT_OPENER = re.compile(rb"/%s([/*])" % _SPLICES)
 COMMENT_CLOSER = re.compile(rb"\*%s/" % _SPLICES)
-_RAW_OPENER = re.compile(rb'"([^ ()\\\t\n\f\v]{0,16})\(')
+_RAW_OPENER = re.compile(rb'"([^ ()\\\t\r\n\f\v]{0,16})\(')
 _RAW_PREFIX = re.compile(rb"(?<![\w$\x80-\xff])(?:u8|[uUL])?R\Z")
 _NUMBER_SO_FAR = re.compile(rb"(?<![\w$\x80-\xff])[0-9][\w.]*\Z")
 _REST_OF_NUMBER = re.compile(rb"(?:'\w[\w.]*){1,500}")
-_BLANKS = re.compile(rb"[ \t\f\v]*(?:%s[ \t\f\v]*){0,500}" % _SPLICE)
+_BLANKS = re.compile(rb"[ \t\f\v\r]*(?:%s[ \t\f\v\r]*){0,500}" % _SPLICE)
 _WHITE_SPACE = re.compile(rb"\s*(?:%s\s*){0,500}" % _SPLICE)
 _DIRECTIVE = re.compile(rb"[ \t]*(?:/\*[^*\n]*\*/[ \t]*)?#[ \t]*(pragma[ \t]+\w+|\w*)")
 # These lines are for editors, so losing one changes nothing.
@@ -52,6 +52,7 @@ class Lexer:
         # Remembered answers keep the work linear when many questions share one long line or comment.
         self._known_line = (0, -1)
         self._known_closer: tuple[int, int, int | None] = (0, -1, None)
+        self._known_comments: tuple[int, int, int | None] = (0, -1, None)
         self._known_directive = (0, -1, b"")
 
     def token_at(self, offset: int) -> Token:
@@ -115,12 +116,18 @@ class Lexer:
 
     def code_on_line(self, offset: int) -> int | None:
         """The first code from here to the end of the line. A block comment does not end a line."""
-        while (offset := self._run(_BLANKS, offset)) < len(self.text) and self.text[offset] != ord("\n"):
+        start, end, code = self._known_comments
+        if start <= offset <= end:
+            return code
+        start = end = offset
+        while (offset := self._run(_BLANKS, end)) < len(self.text) and self.text[offset] != ord("\n"):
             token = self.token_from(offset)
-            if token.kind not in COMMENTS:
-                return offset
-            offset = token.end
-        return None
+            if token.kind != BLOCK_COMMENT:
+                break
+            end = token.end
+        is_code = self.text[offset : offset + 1] not in (b"", b"\n") and token.kind != LINE_COMMENT
+        self._known_comments = (start, end, offset if is_code else None)
+        return self._known_comments[2]
 
     def first_code_between(self, one: int, other: int) -> int | None:
         """Two readings leave a comment at different places: the first code that only one of them sees."""

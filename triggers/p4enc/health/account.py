@@ -14,7 +14,7 @@ _LIMITS = {"maxResults": "MaxResults", "maxScanRows": "MaxScanRows", "maxLockTim
 
 
 def diagnose_connection(server: Server) -> Iterator[Diagnosis]:
-    release = server.info["serverVersion"].split("/")[2]
+    release = server.release
     mode = ("unicode, " if server.is_unicode else "") + (
         "case-insensitive" if server.ignores_case else "case-sensitive"
     )

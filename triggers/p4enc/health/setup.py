@@ -15,6 +15,7 @@ class Diagnosis(NamedTuple):
 
 class Setup(NamedTuple):
     user: str
+    program: Sequence[str] = ()  # The words before `trigger`.
     config: str | None = None
     paths: Sequence[bytes] = ()
     tickets: str | None = None
@@ -30,6 +31,6 @@ class Setup(NamedTuple):
         for name, value in self._asdict().items():
             if name == "paths":
                 flags += [word for path in value for word in ("--path", os.fsdecode(path))]
-            elif value:
+            elif value and name != "program":
                 flags += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
         return flags

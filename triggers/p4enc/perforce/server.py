@@ -1,6 +1,8 @@
 """One connection, in raw mode, with failures turned into errors that say what to do."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -35,7 +37,6 @@ _ADVICE = (
     ),
     (_TOO_LARGE, "The account '{user}' needs a group with unlimited MaxResults, MaxScanRows and MaxLockTime"),
     (("exceeded maximum configured duration",), "The server at {port} stopped answering"),
-    (("Partner exited", "TCP receive failed", "TCP send failed"), "The connection to {port} was lost"),
 )
 
 
@@ -54,6 +55,7 @@ class Server:
     def __init__(self, login: Login) -> None:
         self._trust = login.trust
         self._has_run = False
+        self._failure: ServerError | None = None
         given = {"port": login.port, "user": login.user, "client": login.client, "ticket_file": login.tickets}
         try:
             self._p4 = p4 = P4.P4()
@@ -83,9 +85,12 @@ class Server:
     def attempt(self, *arguments: str | bytes | list[bytes], **attributes: object) -> tuple[list[Any], list[str]]:
         """The command's output and its errors. Raises only if the connection failed or a limit was passed."""
         encoded = [os.fsencode(argument) if isinstance(argument, str) else argument for argument in arguments]
-        if not self._has_run:
-            self._connect()
-        output = self._p4.run(*encoded, **attributes)
+        if self._failure:
+            raise self._failure  # Asking again would only wait for the time limit again.
+        with _trust_file(self._trust):
+            if not self._has_run:
+                self._connect()
+            output = self._p4.run(*encoded, **attributes)
         messages = [message for message in self._p4.messages if message.severity >= FAILED]
         if not self._has_run and any(message.msgid == _UNICODE_CLIENTS_ONLY for message in messages):
             self._p4.charset, self._has_run = "utf8", True
@@ -93,32 +98,28 @@ class Server:
         self._has_run = True
         errors = [str(message) for message in messages if message.msgid != _NO_PROTECTIONS]
         if output is False or not self._p4.connected():
-            raise self.failure(errors[-1] if errors else "Partner exited unexpectedly.")
+            self._failure = self.failure(errors[-1] if errors else "Partner exited unexpectedly.", is_lost=True)
+            raise self._failure
         for error in errors:
             if error.startswith(_TOO_LARGE):
                 raise self.failure(error)
         return output, errors
 
-    def failure(self, message: str) -> ServerError:
-        text = "Perforce said: " + " ".join(message.split()).rstrip(".")
-        for signs, advice in _ADVICE:
-            if any(sign in message for sign in signs):
-                text = f"{advice.format(user=self.user, port=self.port, tickets=self.ticket_file)}. {text}"
-                break
+    def failure(self, message: str, is_lost: bool = False) -> ServerError:
+        otherwise = "The connection to {port} was lost. " if is_lost else ""
+        advice = next((f"{text}. " for signs, text in _ADVICE if any(sign in message for sign in signs)), otherwise)
+        text = advice.format(user=self.user, port=self.port, tickets=self.ticket_file)
+        text += "Perforce said: " + " ".join(message.split()).rstrip(".")
         return RequestTooLarge(text) if message.startswith(_TOO_LARGE) else ServerError(text)
 
     def _connect(self) -> None:
-        if self._p4.connected():
-            return
-        if self._trust:
-            os.environ["P4TRUST"] = self._trust  # P4Python has no attribute for it.
         self._p4.exception_level = 1  # At 0, a failed connect gives no reason.
         try:
             self._p4.connect()
         except P4.P4Exception as error:
-            raise ServerError(
-                f"cannot connect to {self.port}. {self.failure(str(error).partition('] ')[2])}"
-            ) from error
+            reason = self.failure(str(error).partition("] ")[2])
+            self._failure = ServerError(f"cannot connect to {self.port}. {reason}")
+            raise self._failure from error
         self._p4.exception_level = 0
 
     def setting(self, name: str) -> str | None:
@@ -141,6 +142,11 @@ class Server:
         return bool(self._p4.server_unicode)
 
     @property
+    def release(self) -> str:
+        """Such as 2015.1."""
+        return self.info["serverVersion"].split("/")[2]
+
+    @property
     def is_ssl(self) -> bool:
         return self.port.startswith("ssl")
 
@@ -153,6 +159,21 @@ class Server:
         """With the groups that these belong to. Owning a group is not being in it."""
         records = self.run("groups", "-i", user)
         return [group for group in records if b"1" in (group.get("isUser"), group.get("isSubGroup"))]
+
+
+@contextmanager
+def _trust_file(location: str | None) -> Iterator[None]:
+    """P4Python has no attribute for it, and `doctor` has two connections that differ in it."""
+    previous = os.environ.get("P4TRUST")
+    if location:
+        os.environ["P4TRUST"] = location
+    try:
+        yield
+    finally:
+        if previous is not None:
+            os.environ["P4TRUST"] = previous
+        elif location:
+            del os.environ["P4TRUST"]
 
 
 def text_of(value: bytes | str) -> str:

@@ -76,6 +76,8 @@ def problem_with(pattern: str) -> str | None:
         return f"a pattern takes no revision, and {reserved[0]} in a name is written %{ord(reserved[0]):02X}"
     if pattern.endswith("/"):
         return f"it names a folder, which matches no file: write {pattern}..."
+    if re.search("[ ,;]-?//", pattern):
+        return "it is several patterns in one: write them as a list, [a, b]"
     if "//" in pattern[1:]:
         return "it has an empty folder name (//), which matches no file"
     if missed := re.fullmatch(r"(//.+)/\.\.\./\*([^/]*)", pattern):

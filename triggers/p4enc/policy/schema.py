@@ -3,12 +3,12 @@
 import os
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
 from p4enc.content.encodings import codec_named
 from p4enc.cpp.code_pages import KNOWN_PAGES
-from p4enc.languages import EXTENSIONS
+from p4enc.languages import CPP, EXTENSIONS, LOCALISATION
 from p4enc.policy.document import Node, parse_document
 from p4enc.policy.model import RULE_PREFIX, Assignment, Bypass, Entry, Match, Policy
 from p4enc.policy.patterns import problem_with
@@ -19,7 +19,7 @@ PRESETS = ("default", "cjk-source", "ue3", "ue5", "sci11", "none")
 MAX_PATTERNS = 10_000
 
 _TOP_KEYS = ("extends", "contact", "paths", "bypass", "exempt-users")
-_SYNONYMS = {"false": OFF, "no": OFF, "warn": WARNING}
+_SYNONYMS = {"false": OFF, "no": OFF, "warn": WARNING, "c": CPP, "cpp": CPP, "localization": LOCALISATION}
 _BOOLEANS = {"true": True, "false": False, "yes": True, "no": False, "on": True, "off": False}
 _CASE_MAPS = ("cp437", "cp1252", "iso8859-1")
 _SUGGESTED_ENCODINGS = (
@@ -83,7 +83,7 @@ def _entry(node: Node, location: str) -> Entry:
         assignments["font"] = Assignment(_font(fields["font"], location), fields["font"].place)
     if "rules" in fields:
         assignments |= _rules(fields["rules"])
-    return Entry(matches, frozenset(item.word(EXTENSIONS, "language") for item in languages), assignments)
+    return Entry(matches, frozenset(_word(item, EXTENSIONS) for item in languages), assignments)
 
 
 def _matches(node: Node) -> tuple[Match, ...]:
@@ -93,8 +93,6 @@ def _matches(node: Node) -> tuple[Match, ...]:
         pattern = text.removeprefix("-").strip()
         if problem := problem_with(pattern):
             item.fail(f"pattern '{text[:200]}': {problem}")
-        if re.search(r"[ ,]-?//", pattern):
-            item.fail(f"'{text[:200]}' is several patterns in one: write them as a list, [a, b]")
         matches.append(Match(pattern.encode(), text.startswith("-"), item.place))
     if all(match.is_exclusion for match in matches):
         node.fail("'match' needs a pattern that is not an exclusion; to leave files unchecked, use skip: true")
@@ -103,7 +101,7 @@ def _matches(node: Node) -> tuple[Match, ...]:
 
 def _rules(node: Node) -> dict[str, Assignment]:
     severities = {
-        name: Assignment(_severity(value, (ERROR, WARNING, OFF)), value.place)
+        name: Assignment(_word(value, (ERROR, WARNING, OFF)), value.place)
         for name, value in node.fields(RULES, "rule").items()
     }
     for name, opposite in _OPPOSITE_RULES.items():
@@ -114,7 +112,7 @@ def _rules(node: Node) -> dict[str, Assignment]:
     return {RULE_PREFIX + name: assignment for name, assignment in severities.items()}
 
 
-def _severity(node: Node, valid: tuple[str, ...]) -> str:
+def _word(node: Node, valid: Collection[str]) -> str:
     synonym = _SYNONYMS.get(node.text().lower())
     return synonym if synonym is not None and synonym in valid else node.word(valid)
 
@@ -159,7 +157,7 @@ _SETTINGS: dict[str, Callable[[Node], Any]] = {
     "encoding": _encoding,
     "compiler-code-pages": _code_pages,
     "compiled-line-ends": lambda node: node.word(("lf", "crlf")),
-    "inherited": lambda node: _severity(node, (ERROR, WARNING)),
+    "inherited": lambda node: _word(node, (ERROR, WARNING)),
     "engine": lambda node: node.word(("ue3", "ue5", "none")),
     "utf8-text": lambda node: node.word(("always", "large-font", "never")),
     "case-map": _case_map,

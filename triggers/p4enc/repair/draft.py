@@ -1,5 +1,6 @@
 """A file's content and type part-way through a repair, judged by the same rules as everything else."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
@@ -14,6 +15,8 @@ from p4enc.findings import FileResult
 from p4enc.inspection import COUNT_ONLY, Allowance, Inspection
 from p4enc.policy.settings import ERROR
 from p4enc.profiles import Profiles
+
+_LINE = re.compile(rb"[^\r\n]+")
 
 
 class Declined(Exception):
@@ -68,19 +71,17 @@ class Draft:
         return next(Reader(self.file, subject, in_one_block=True).blocks(self.content, is_last=True))
 
     def edited(self, edits: Sequence[Edit], step: str) -> "Draft":
-        """The text has other line ends than the content, so edits are carried over by line and column."""
+        """The text has other line ends than the content, so edits are carried over line by line."""
         wide = wide_by_bom(self.content)
         body = self.content.decode(wide, "surrogatepass").encode("utf-8", "surrogatepass") if wide else self.content
-        data, lines = self.text.data, iter(body.splitlines(keepends=True))
-        # The reader drops some BOMs, which moves the first line.
-        shift = 3 if body.startswith(UTF8_BOM) and not self.text.bom_length else 0
+        dropped_bom = len(UTF8_BOM) * (body.count(UTF8_BOM) - self.text.data.count(UTF8_BOM))
+        lines = zip(_LINE.finditer(self.text.data), _LINE.finditer(body, dropped_bom), strict=False)
         pieces: list[bytes] = []
-        copied = scanned = line_start = text_line_start = 0
+        copied, (in_text, in_body) = 0, next(lines)
         for offset, length, replacement in edits:
-            if line_ends := data.count(b"\n", scanned, offset):
-                line_start += sum(len(next(lines)) for _ in range(line_ends))
-                text_line_start, shift = data.rfind(b"\n", scanned, offset) + 1, 0
-            start, scanned = line_start + shift + offset - text_line_start, offset
+            while offset > in_text.end():
+                in_text, in_body = next(lines)
+            start = in_body.start() + offset - in_text.start()
             pieces += (body[copied:start], replacement)
             copied = start + length
         body = b"".join((*pieces, body[copied:]))

@@ -49,14 +49,14 @@ def remove_utf8_bom(draft: Draft) -> Draft:
 
 
 def convert(draft: Draft, target: str, stated: str | None) -> Draft:
-    """`draft` has a type that suits its content."""
-    source = _source_codec(draft, target, stated)
+    as_it_is = draft.retyped("binary")  # The type may be wrong about the content.
+    source = _source_codec(as_it_is, target, stated)
     try:
         decoded = draft.content.decode(source).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         raise Declined(f"byte {error.start} is not valid {label(source)}, so converting would lose text") from error
     if target == "utf-16":
-        if source.startswith("utf-16") and draft.text.form.has_bom:
+        if source.startswith("utf-16") and as_it_is.text.form.has_bom:
             return draft
         content = codecs.BOM_UTF16_LE + decoded.encode("utf-16-le")
     else:
@@ -64,12 +64,12 @@ def convert(draft: Draft, target: str, stated: str | None) -> Draft:
         legacy_path = draft.subject.settings.encoding not in (None, "utf-8") and not decoded.isascii()
         keeps_bom = draft.content.startswith(UTF8_BOM)
         content = (UTF8_BOM if target == "utf-8-bom" or legacy_path or keeps_bom else b"") + decoded.encode()
-    if content == draft.content or not decoded:
+    if content == draft.content or not decoded.strip("\ufeff"):
         return draft
     step = f"convert it from {label(source)} to {'UTF-16' if target == 'utf-16' else 'UTF-8'}"
     converted = draft.changed(content, step + (" with a BOM" if content.startswith(UTF8_BOM) else ""), len(content))
     try:
-        require_same_meaning(draft.read_as(source), converted.retyped("binary").read_as("utf-8"))
+        require_same_meaning(as_it_is.read_as(source), converted.retyped("binary").read_as("utf-8"))
     except Declined:
         if content.startswith(UTF8_BOM) or target == "utf-16":
             raise
@@ -80,7 +80,7 @@ def convert(draft: Draft, target: str, stated: str | None) -> Draft:
 def _source_codec(draft: Draft, target: str, stated: str | None) -> str:
     text = draft.text
     if text.form.wide:
-        return sniffing.wide_by_bom(draft.content) or text.form.wide
+        return text.form.wide
     if draft.content.startswith(UTF8_BOM) or draft.content.isascii():
         return stated if stated and is_wide(stated) else "utf-8"
     if text.is_utf8 and target != "utf-16" and text.codec == "utf-8":

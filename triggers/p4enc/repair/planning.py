@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from p4enc.content.encodings import UTF8_BOM
+from p4enc.content.encodings import UTF8_BOM, is_plain
 from p4enc.content.misread import EIGHT_BIT, find_misreading
 from p4enc.content.sniffing import HEAD_SIZE, count_controls, wide_by_bom, wide_without_bom
 from p4enc.repair import comments, encoding
@@ -27,13 +27,13 @@ def plan_repair(original: Draft, target: str | None, stated_source: str | None) 
     if target:
         try:
             converted = _with_fitting_type(encoding.convert(draft, target, stated_source))
-            best = _best(converted, declined, may_be_utf8=True)
+            best = _best(converted, declined, target)
             if new_errors := best.errors.keys() - draft.errors.keys():
                 raise Declined(f"as {target} it would break {', '.join(sorted(new_errors))}")
             return Plan(best, declined)
         except Declined as reason:
             return Plan(original, [f"not converted: {reason}"])
-    return Plan(_best(draft, declined, may_be_utf8=draft.content.startswith(UTF8_BOM)), declined)
+    return Plan(_best(draft, declined, None), declined)
 
 
 def _with_fitting_type(draft: Draft) -> Draft:
@@ -42,24 +42,27 @@ def _with_fitting_type(draft: Draft) -> Draft:
     wide = wide_by_bom(head) or wide_without_bom(head)
     if wide and "16" in wide and base in ("text", "utf8", "unicode") and wide_by_bom(head):
         return draft.retyped("utf16")
-    if base == "utf16" and head and not wide and not count_controls(head) and _is_eight_bit(draft):
+    if base == "utf16" and head and not wide and _is_eight_bit(draft):
         return draft.retyped("text")
     return draft
 
 
 def _is_eight_bit(draft: Draft) -> bool:
     misreading = find_misreading(draft.text.data)
-    return draft.content.isascii() or (misreading is not None and misreading.actual in EIGHT_BIT)
+    is_evident = draft.content.startswith(UTF8_BOM) or is_plain(draft.content)
+    return is_evident or (misreading is not None and misreading.actual in EIGHT_BIT)
 
 
-def _best(start: Draft, declined: list[str], may_be_utf8: bool) -> Draft:
+def _best(start: Draft, declined: list[str], target: str | None) -> Draft:
     if not start.counts:
         return start
     reasons: list[str] = []
+    has_bom = start.content.startswith(UTF8_BOM)
     candidates = [
         typed
         for draft in _contents(start, reasons)
-        for typed in _types(draft, may_be_utf8)
+        if draft.content.startswith(UTF8_BOM) or not (has_bom and target == "utf-8-bom")
+        for typed in _types(draft, may_be_utf8=has_bom or target is not None)
         if not typed.errors - start.errors  # No repair may trade one error for another.
     ]
     best = min(

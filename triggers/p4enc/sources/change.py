@@ -7,7 +7,7 @@ from p4enc.errors import CouldNotCheck
 from p4enc.files import WITHOUT_CONTENT, File, Receiver, path_text
 from p4enc.perforce.history import ServerHistory, Sources, sources_of_opened, sources_of_submitted
 from p4enc.perforce.printing import listed_files, print_matching
-from p4enc.perforce.server import Server
+from p4enc.perforce.server import Server, text_of
 from p4enc.perforce.wildcards import cover
 
 # What reading a file by accident is taken to cost: assets are far larger than text.
@@ -23,8 +23,8 @@ class Changelist:
 
     @cached_property
     def _form(self) -> dict[str, str]:
-        form: dict[str, str] = self._server.run("change", "-o", self.number)[0]
-        return form
+        form = self._server.run("change", "-o", self.number)[0]
+        return {field: text_of(value) for field, value in form.items() if not isinstance(value, list)}
 
     @property
     def user(self) -> str:

@@ -1,0 +1,84 @@
+import json
+import os
+from typing import NamedTuple
+
+import pytest
+
+from p4enc.cli import main
+from support.p4d import P4D, Server, Workspace, isolated_environment
+
+NO_P4D = "no p4d: set P4D, or put it on PATH"
+
+
+class Run(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+    @property
+    def places(self):
+        return [(item["path"], item["line"], item["rule"], item["severity"]) for item in self.json["findings"]]
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    for name in [name for name in os.environ if name.startswith("P4") and name != "P4D"]:
+        monkeypatch.delenv(name)
+    for name, value in isolated_environment(tmp_path).items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PWD", str(tmp_path))
+
+
+@pytest.fixture
+def p4enc(capsys):
+    """Runs a command in this process."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return Run(status, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def start_server(tmp_path):
+    if not P4D:
+        pytest.skip(NO_P4D)
+    servers = []
+
+    def start(**options):
+        servers.append(Server(tmp_path / f"server{len(servers)}", **options))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.stop()
+
+
+@pytest.fixture
+def ws(start_server):
+    return Workspace(start_server())
+
+
+@pytest.fixture
+def policy(tmp_path):
+    def write(text):
+        (tmp_path / "policy.yaml").write_text(text, "utf-8")
+        return tmp_path / "policy.yaml"
+
+    return write
+
+
+def pytest_terminal_summary(terminalreporter):
+    skipped = [report for report in terminalreporter.stats.get("skipped", []) if NO_P4D in str(report.longrepr)]
+    if skipped:
+        terminalreporter.write_line(f"SKIPPED {len(skipped)} tests that need a real Perforce server ({NO_P4D}).")

@@ -1,0 +1,151 @@
+import pytest
+
+from support.judging import cpp, judge, places
+
+TRAIL, BYTE, NEWLINE = "backslash-trail", "swallowed-byte", "swallowed-newline"
+
+
+@pytest.mark.parametrize(
+    ("source", "lines"),
+    [
+        ("// 表\n// 表\nint a;\n", [2]),
+        ("// 表\n/* one line */\nint a;\n", []),
+        ("// 表\n/* two\nlines */\n", [1]),
+        ("// 表", []),
+        ("// 表\rint a;\r", [1]),
+        ('R"(表)";\nR"x(// 表\nint a;)x";\n', []),
+        ("int a = 1'000; // it's 表\nint b;\n", [1]),
+        ("char c = '\"'; // 表\nint b;\n", [1]),
+        ('f("// 表示");\n', [1]),
+        ('f("表\\n");\n', [1]),
+        ('f("表\\"a\\"");\n', [1]),
+        ('f("表示と表示");\n', [1, 1]),
+        ("char c = '表';\n", [1]),
+        ("#pragma region 機能\nint a;\n", [1]),
+        ("#pragma region 表示\nint a;\n", []),
+        ('#include "表示.h"\n', []),
+        ('#if 0\nf("表示"); // 表\ng();\n#endif\n', []),
+        ("#if 0\n// 表\n#endif\n", [2]),
+        ('#if 0\n#if X\n#endif\n#else\nf("表示");\n#endif\n', [5]),
+        ('/*\n#if 0\n*/\nf("表示");\n', [4]),
+        ('R"(表  \n)";\nR"(表 \r\n)";\n', [1]),
+        ("// 表\n#pragma region 表\n/* a\n*/\n", [2]),
+        ("int 表示;\n", [1]),
+    ],
+)
+def test_trail_bytes(source, lines):
+    assert places(cpp(source, "cp932", 1252, "cp932")) == [(TRAIL, line) for line in lines]
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("// 中\n\nint a;\n", []),
+        ("// 中 \nint a;\n", []),
+        ("/* 中\n*/ int a;\n", []),
+        ('// "中" and 中%\n', []),
+        ("/*中*/\n/* x */\nint a;\n", []),
+        ("/*中**/\nint a;\n", []),
+        ("/*中*/\n", [(BYTE, 1)]),
+        ("#define A 1 /*中*/\n/* x */ int a;\n", [(BYTE, 1)]),
+        ('R"(中)";\n', [(BYTE, 1)]),
+        ('R"x(中)" 中\n)x";\n', []),
+        ("f('中');\n", [(BYTE, 1)]),
+        ('f("中\'");\n', []),
+        ("// 中\\\n\nint a;\n", []),
+        ('f("中");\nf("中");\n// 中\ng();\n', [(BYTE, 1), (BYTE, 2), (NEWLINE, 3)]),
+        ("#pragma region 中\nint a;\n", [(NEWLINE, 1)]),
+        ("// 中\n#pragma endregion\nint a;\n", []),
+        ("#error don't\n// 中\nint a;\n", [(NEWLINE, 2)]),
+    ],
+)
+def test_swallowed_bytes(source, expected):
+    assert places(cpp(source, pages=936)) == expected
+
+
+@pytest.mark.parametrize(
+    ("comment", "pages"), [("終了", {932}), ("です", {932}), ("中", {936, 949, 950}), ("ああ", set())]
+)
+def test_bytes_are_paired_and_characters_not_counted(comment, pages):
+    assert {page for page in (932, 936, 949, 950, 1252, 65001) if cpp(f"// {comment}\nf();\n", pages=page)} == pages
+
+
+@pytest.mark.parametrize("source", ['f("功\\能");', 'f("成功\\", "功\\");', 'f("功\\能", "功\\\\n");', 'f("[功\\]");'])
+def test_a_doubled_backslash_is_right_only_for_bytewise_compilers(source):
+    assert cpp(source, "cp950", 1252, "big5") == []
+    assert {finding.rule for finding in cpp(source, "cp950", 950, "big5")} == {TRAIL}
+
+
+@pytest.mark.parametrize(
+    ("source", "codec", "rule"),
+    [
+        ("// 可能\nf();\n", "cp932", TRAIL),
+        ("// 乗\nf();\n", "gbk", TRAIL),
+        ('f("成功了");\n', "cp950", TRAIL),
+        ('f("café\\n");\n', "latin-1", TRAIL),
+        ("// café\nf();\n", "latin-1", NEWLINE),
+        ('f("café");\n', "latin-1", BYTE),
+    ],
+)
+def test_with_no_encoding_hazards_are_found_and_none_is_claimed(source, codec, rule):
+    [finding] = cpp(source, codec)
+    assert finding.rule == rule
+    assert not any(claim in finding.message for claim in ("U+", "Shift-JIS", "GBK", "Big5", "1252)"))
+
+
+def test_with_no_encoding_a_studio_on_one_code_page_is_left_in_peace():
+    assert cpp('f("错误\\n");\n', "gbk", pages=936) == []
+    assert cpp('// 表\nf("ｱ\\n");\n', "cp932", pages=932) == []
+
+
+def test_with_no_encoding_a_file_in_none_of_the_listed_pages_is_not_trusted():
+    assert places(cpp('// é \nf("café\\n");\n', "latin-1", pages=932)) == [(TRAIL, 2)]
+
+
+@pytest.mark.parametrize("name", ["a.C", "a.HPP", "a.inl", "a.Ipp", "a.inc", "a.m", "a.mm", "a.cu", "a.cuh", "a.cxx"])
+@pytest.mark.parametrize("type", ["text", "binary+l", "unicode"])
+def test_every_extension_and_type(name, type):
+    assert places(cpp("// 中\nf();\n", name=name, type=type)) == [(NEWLINE, 1)]
+
+
+def test_a_bom_at_sync_or_in_the_file_is_safe_whatever_the_encoding():
+    assert cpp("// 中\nf();\n", type="utf8") == []
+    assert cpp("// 中\nf();\n", "utf-8-sig", encoding="cp932") == []
+
+
+def test_crlf_workspaces_protect_text_but_not_binary():
+    source, entry = '// 中\nf("中");\n', "compiled-line-ends: crlf"
+    assert places(cpp(source, entry=entry)) == [(BYTE, 2)]
+    assert places(cpp(source, entry=entry, type="binary+l")) == [(NEWLINE, 1), (BYTE, 2)]
+
+
+def test_crlf_is_judged_as_perforce_will_store_it():
+    content = "// 中\r\nf();\r\n".encode()
+    assert places(judge(content, "a.c", preset="cjk-source", line_end="win")) == [(NEWLINE, 1)]
+    assert judge(content, "a.c", preset="cjk-source", line_end="unix") == []
+
+
+def test_a_hazard_is_reported_beside_non_ascii():
+    assert sorted(places(judge("// 中\nf();\n".encode(), "a.c"))) == [("non-ascii", 1), (NEWLINE, 1)]
+
+
+def test_a_real_binary_with_a_source_extension_is_not_scanned():
+    assert cpp(bytes(range(256)) * 4 + b'"\xe9"', type="binary+l", name="table.inc") == []
+    assert places(cpp("// 中\nf();\n\x1a", type="binary+l")) == [(NEWLINE, 1)]
+
+
+def test_the_wording_names_the_place_the_pages_and_the_lost_code():
+    [trail] = cpp("int a; // 使用可能\n  Lock();\n", "cp932", encoding="cp932")
+    assert (trail.line, trail.column) == (1, 14)
+    assert trail.message == (
+        "this comment has U+80FD (94 5C in Shift-JIS). To gcc, clang and MSVC on code page 1252, "
+        '5C is a backslash, so line 2 is not compiled: "Lock();"'
+    )
+    assert trail.fix == "put a full stop after it, or run: p4enc fix --write a.cpp"
+    [closer] = cpp("/*日中中*/\n\nRun();\n/* x */\n", pages=936)
+    assert (closer.line, closer.column) == (1, 5)
+    assert closer.message == (
+        "this comment has U+4E2D (E4 B8 AD in UTF-8). MSVC on code page 936 (Simplified Chinese Windows) takes AD for "
+        "half of a character and swallows the * after it, so the comment runs on to the next */, "
+        'and line 3 is not compiled: "Run();"'
+    )

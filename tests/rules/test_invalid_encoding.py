@@ -1,0 +1,48 @@
+import pytest
+
+from support.judging import judge, places
+
+QUIET = "rules: {non-ascii: off}"
+
+
+@pytest.mark.parametrize("type", ["utf8", "unicode"])
+@pytest.mark.parametrize("bad", [b"\xff", b"\xc0\xaf", b"\xed\xa0\x80", b"\xe6\x97"])
+def test_unicode_types_must_be_utf8(type, bad):
+    [finding] = judge("é\né".encode() + bad, type=type, stored=True)
+    assert finding[:3] == (2, 2, "invalid-encoding")
+
+
+def test_the_paths_encoding():
+    entry = f"encoding: Shift-JIS, {QUIET}"
+    assert judge("①髙\n".encode("cp932"), entry=entry) == []
+    assert places(judge(b"a\n\x82\xa0\n\x82\n", entry=entry)) == [("invalid-encoding", 3)]
+
+
+def test_utf8_on_a_legacy_path_is_named():
+    [finding] = judge("a\n日本語\n".encode(), entry=f"encoding: cp932, {QUIET}")
+    assert "is saved as UTF-8, but the policy says Shift-JIS" in finding.message
+    assert finding.message.startswith("U+")
+
+
+def test_a_bom_overrides_the_encoding():
+    assert judge("日本語\n".encode("utf-8-sig"), entry=f"encoding: cp932, {QUIET}") == []
+    assert judge("日本語\n".encode("utf-16"), "a.ini", "binary+l", entry="encoding: cp932") == []
+
+
+def test_one_bad_byte_is_one_finding():
+    assert places(judge(b"caf\xe9\n", entry="encoding: utf-8")) == [("invalid-encoding", 1)]
+
+
+def test_a_warning_does_not_hide_an_error():
+    findings = judge(b"caf\xe9\n", entry="encoding: utf-8, rules: {invalid-encoding: warning}")
+    assert places(findings) == [("non-ascii", 1)]
+
+
+def test_binary_sources_count_and_assets_do_not():
+    assert places(judge(b"\xe9\n", "a.ini", "binary+l", entry="encoding: utf-8")) == [("invalid-encoding", 1)]
+    assert judge(b"\xe9\n", "a.png", "binary+l", entry="encoding: utf-8") == []
+
+
+def test_a_path_that_must_be_utf16():
+    assert places(judge(b"A=1\n", entry="encoding: utf-16")) == [("invalid-encoding", 1)]
+    assert judge("A=1\n".encode("utf-16"), type="utf16", entry="encoding: utf-16") == []

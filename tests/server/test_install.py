@@ -1,0 +1,228 @@
+"""install and doctor, and the server set-ups that they must work on."""
+
+import os
+import shutil
+import time
+from pathlib import Path
+
+import pytest
+
+from support.p4d import BOT, P4ENC, Workspace
+
+PASSWORD = "Secret-123"
+OTHERS = ['first form-out job "/bin/true %quote%a b%quote% é"', 'last change-commit "//depot/a b/..." "/bin/true x"']
+
+
+def table(ws):
+    return [
+        line.strip()
+        for line in ws.p4.run("triggers", "-o", tagged=False)[0].decode().split("\nTriggers:")[1].strip().splitlines()
+    ]
+
+
+def log_in(p4):
+    p4.run("passwd", input=[PASSWORD, PASSWORD])
+    p4.run("login", input=PASSWORD)
+
+
+@pytest.fixture
+def install(ws, p4enc):
+    ws.protect(f"list user {BOT} * -//...", f"read user {BOT} * //...")
+    return lambda *flags: p4enc("install", *ws.flags, "--trigger-user", BOT, *flags)
+
+
+def test_install_update_and_remove_leave_other_lines_alone(ws, install):
+    ws.table("triggers", "Triggers", *OTHERS)
+    shown = install("--warn-only")
+    line = (
+        f'p4enc change-content //... "{P4ENC} trigger --change %change% --port %serverport% --user p4enc --warn-only"'
+    )
+    assert (shown.status, line in shown.out, table(ws)) == (0, True, OTHERS)
+    assert install("--warn-only", "--write").status == 0
+    installed = table(ws)
+    assert installed[:3] == [*OTHERS, line]
+    [backup] = Path().glob("p4-triggers-*.txt")
+    assert OTHERS[0] in backup.read_text("utf-8")
+    assert "already has these lines" in install("--write").out
+    ws.commit({"a.txt": b"\xe9\n"})
+
+    ws.table("triggers", "Triggers", OTHERS[0], *table(ws)[2:], OTHERS[1])
+    install("--no-warn-only", "--write")
+    assert (table(ws)[0], table(ws)[-1], len(table(ws))) == (*OTHERS, len(installed))
+    ws.add("b.txt", b"\xe9\n")
+    assert not ws.submit().accepted
+    assert (install("--remove").status, len(table(ws))) == (0, len(installed))
+    assert (install("--remove", "--write").status, table(ws)) == (0, OTHERS)
+
+
+def test_part_of_the_depot_and_a_policy_that_developers_find_without_flags(ws, install, p4enc):
+    ws.commit({"admin/p4enc.yaml": b"extends: cjk-source\n"})
+    assert install("--config", "//depot/admin/p4enc.yaml", "--path", "//depot/My Game/...", "--write").status == 0
+    for name, content in (("My Game/a.cpp", "// 中.\n".encode()), ("other/a.txt", b"\xe9\n")):
+        ws.add(name, content)
+    assert p4enc("precheck", "--client", ws.name, *ws.flags).status == 0
+    assert "# the trigger's --path" in p4enc("explain", "//depot/other/a.txt", *ws.flags).out
+    ws.commit()
+    ws.add("My Game/a.txt", b"\xe9\n")
+    assert (p4enc("precheck", "--client", ws.name, *ws.flags).status, ws.submit().accepted) == (1, False)
+    ws.run("delete", "admin/p4enc.yaml")
+    assert "broken-policy" in ws.submit().output
+
+
+def test_precheck_does_not_fall_back_when_the_policy_is_on_another_machine(ws, install, p4enc, policy):
+    install("--config", policy("extends: ue3"), "--write")
+    policy("").unlink()
+    run = p4enc("precheck", "--client", ws.name, *ws.flags)
+    assert (run.status, "a file on the server's machine" in run.out) == (2, True)
+
+
+def test_paths_with_spaces(ws, install, tmp_path):
+    folder = tmp_path / "Program Files"
+    folder.mkdir()
+    shutil.copy(P4ENC, folder)
+    (folder / "my policy.yaml").write_text("contact: the build team")
+    install("--program", folder / "p4enc", "--config", "Program Files/my policy.yaml", "--write")
+    install("--log", folder / "the log", "--write")
+    ws.add("a.txt", b"\xe9\n")
+    assert "the build team" in ws.submit().output
+    assert (folder / "the log").exists()
+    assert "Program Files/p4enc" in table(ws)[0]
+
+
+def test_triggers_io_is_noticed(ws, install, p4enc):
+    install("--write")
+    ws.run("configure", "set", "triggers.io=1")
+    assert "FAIL  triggers.io" in p4enc("doctor", *ws.flags).out
+    install("--write")
+    ws.p4.disconnect()
+    ws.p4.connect()
+    assert ws.commit({"a.txt": b"ok\n"}).accepted
+
+
+def test_nothing_is_written_while_doctor_finds_a_failure(ws, install):
+    ws.group("limited", BOT, MaxResults=1000)
+    run = install("--write")
+    assert (run.status, "FAIL  limits: MaxResults is 1,000" in run.out, table(ws)) == (1, True, [])
+    ws.group("free", BOT, MaxResults="unlimited")
+    assert install("--write").status == 0
+
+
+def test_doctor_on_the_policy(ws, install, p4enc):
+    ws.commit({"p4enc.yaml": b"extends: ue3\npaths: [{match: [//depot/..., //depot/Gmae/...], encoding: utf-8}]\n"})
+    ws.table(
+        "typemap",
+        "TypeMap",
+        "text //....int",
+        "binary //....cpp",
+        "binary+l //....upk",
+        "utf16 //....jpn",
+        "binary //....h",
+        "text //....h",
+    )
+    install("--config", "//depot/p4enc.yaml", "--write")
+    lines = p4enc("doctor", *ws.flags).out.splitlines()
+    assert f"ok    connection: {ws.server.port} as 'p4enc': p4d " in lines[0]
+    assert [line for line in lines if not line.startswith("ok")] == [
+        "warn  policy writers: everyone, so anyone can switch the rules off. Add: =write user * * -//depot/p4enc.yaml",
+        "warn  patterns: //depot/Gmae/... (//depot/p4enc.yaml:2) matches no file",
+        "warn  typemap: files added under 'text //....int' will break wrong-type",
+        "warn  typemap: files added under 'binary //....cpp' will break unlocked-binary",
+    ]
+    ws.protect("=write user * * -//depot/p4enc.yaml", "write group leads * //depot/p4enc.yaml")
+    assert "ok    policy writers: group leads\n" in p4enc("doctor", *ws.flags).out
+    as_bot = p4enc("doctor", "--port", ws.server.port, "--user", BOT, "--config", "//depot/p4enc.yaml")
+    assert (as_bot.status, "?     policy writers" in as_bot.out) == (0, True)
+
+
+def test_doctor_on_protections_and_a_bad_policy(ws, install, policy):
+    assert "FAIL  policy" in install("--config", policy("extends: ue9")).out
+    ws.protect(f"=read user {BOT} * -//depot/a/...")
+    assert "can list but not read checked files in //depot/a/..." in install().out
+    ws.protect(f"list user {BOT} * -//depot/a/...")
+    assert "FAIL  protections: the account 'p4enc' cannot list //depot/a/..." in install().out
+
+
+def test_security_level_3_over_ssl(start_server, p4enc, tmp_path):
+    # Servers as old as 2015.1 speak only TLS 1.0.
+    (tmp_path / os.environ["P4CONFIG"]).write_text("ssl.client.tls.version.min=10\n")
+    server = start_server(ssl=True)
+    admin = server.connect()
+    admin.run("trust", "-y")
+    ws = Workspace(server, p4=admin)
+    ws.protect(f"list user {BOT} * -//...", f"read user {BOT} * //...")
+    log_in(admin)
+    bot = server.create_user(BOT, ticket_file=str(tmp_path / "bot.tickets"))
+    log_in(bot)
+    ws.run("configure", "set", "security=3")
+    flags = [*ws.flags, "--trigger-user", BOT, "--tickets", "bot.tickets", "--trust", "bot.trust"]
+    own_trust = os.environ["P4TRUST"]
+    assert "FAIL  trust" in p4enc("doctor", *flags).out
+    assert os.environ["P4TRUST"] == own_trust
+    shutil.copy(own_trust, "bot.trust")
+    assert "FAIL  ticket: it expires in 12 hours" in p4enc("doctor", *flags).out
+    ws.group("triggers", BOT, Timeout="unlimited")
+    bot.run("login", input=PASSWORD)
+    run = p4enc("install", *flags, "--write")
+    assert (run.status, PASSWORD in run.out) == (0, False)
+    ws.commit({"a.txt": b"ok\n"})
+    ws.add("b.txt", b"\xe9\n")
+    assert "//depot/b.txt:1:1: error non-ascii" in ws.submit().output
+
+
+def test_commit_and_edge(start_server, p4enc, policy):
+    commit, edge = start_server(), start_server(start=False)
+    ws = Workspace(commit)
+    ws.commit({"old.txt": b"\xe9\n"})
+    ws.save("server", "ServerID: commit\nType: server\nServices: commit-server\n")
+    ws.save("server", "ServerID: edge\nType: server\nServices: edge-server\n")
+    ws.run("serverid", "commit")
+    ws.p4.run("user", "-f", "-i", input="User: service\nType: service\nEmail: a@example.com\nFullName: service\n")
+    commit.create_user(BOT)
+    settings = {
+        "P4TARGET": commit.port,
+        "serviceUser": "service",
+        "db.replication": "readonly",
+        "lbr.replication": "cache",
+        "rpl.forward.all": 1,
+        "startup.1": "pull -i 1",
+    }
+    for name, value in settings.items():
+        ws.run("configure", "set", f"edge#{name}={value}")
+    config = policy("paths: [{match: //..., inherited: warning}]")
+    assert p4enc("install", *ws.flags, "--trigger-user", BOT, "--config", config, "--write").status == 0
+    assert any(" edge-content " in line for line in table(ws))
+    commit.stop()
+    commit.offline("-jc")
+    commit.start()
+    edge.offline("-jr", commit.root / "checkpoint.1")
+    edge.offline("-xD", "edge")
+    edge.start()
+
+    remote = Workspace(edge, "on-edge")
+    remote.add("a.txt", b"\xe9\n")
+    refusal = remote.submit()
+    assert "'p4enc-edge' validation failed" in refusal.output
+    assert "//depot/a.txt:1:1: error non-ascii" in refusal.output
+    remote.write("a.txt", b"ok\n")
+    assert remote.submit("-c", refusal.change).accepted
+    remote.run("sync")
+    remote.run("edit", "old.txt")
+    remote.run("move", "old.txt", "new.txt")
+    assert "warning non-ascii" in remote.commit().output
+
+    remote.add("b.txt", b"\xe9\n")
+    shelf = remote.shelve()
+    remote.run("shelve", "-p", "-f", "-c", shelf)
+    remote.run("revert", "//...")
+    assert "//depot/b.txt:1:1: error non-ascii" in remote.submit("-e", shelf).output
+    ws.p4.disconnect()
+    ws.p4.connect()
+    ws.add("c.txt", b"\xe9\n")
+    assert "'p4enc' validation failed" in ws.submit().output
+
+    ws.set_trigger()  # change-content alone covers the edges too.
+    deadline = time.monotonic() + 30
+    while len(table(remote)) > 1 and time.monotonic() < deadline:
+        time.sleep(0.1)
+    remote.add("d.txt", b"\xe9\n")
+    assert "'p4enc' validation failed" in remote.submit().output
