@@ -1,0 +1,62 @@
+"""A throwaway server and workspace, and ways to race commands on them."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from stopwatch import race
+from support.p4d import BOT, P4ENC, Server, Workspace, isolated_environment
+from support.relay import Relay
+
+HERE = Path(__file__).resolve().parent
+
+
+class Bench:
+    def __init__(self, folder):
+        os.environ.update(isolated_environment(folder))
+        self.server = Server(folder)
+        self.ws = Workspace(self.server)
+        self.policy = Path(folder, "policy.yaml")
+        self.policy.write_text("extends: default")
+        self._job = Path(folder, "job.json")
+
+    def add(self, files, type="text"):
+        self.ws.run("add", "-t", type, [self.ws.write(name, content) for name, content in files])
+
+    def p4enc(self, *words, port=None):
+        connection = [] if words[0] == "check" else ["--port", port or self.server.port, "--user", BOT]
+        return [P4ENC, *words, "--config", str(self.policy), *connection]
+
+    def yardstick(self, design, wildcard, revision, port=None):
+        return [sys.executable, str(HERE / "yardstick.py"), design, port or self.server.port, wildcard, revision]
+
+    def submit(self, wildcard="//....cpp", designs=("floor",), rounds=9):
+        """Races p4enc and the yardsticks inside the submit's own change-content trigger."""
+        commands = {design: self.yardstick(design, wildcard, "@={change}", "{port}") for design in designs}
+        commands["p4enc"] = self.p4enc("trigger", "--change", "{change}", port="{port}")
+        self._job.write_text(json.dumps({"commands": commands, "rounds": rounds}))
+        command = f"{sys.executable} {HERE / 'stopwatch.py'} {self._job} %change% %serverport%"
+        self.ws.table("triggers", "Triggers", f'stopwatch change-content //... "{command}"')
+        self.ws.commit()
+        self.ws.table("triggers", "Triggers")
+        return checked(json.loads(self._job.read_text()))
+
+    def race(self, commands, rounds=5):
+        """From a small process, because a child's peak memory starts at its parent's."""
+        self._job.write_text(json.dumps({"commands": commands, "rounds": rounds}))
+        subprocess.run([sys.executable, HERE / "stopwatch.py", self._job, "", ""], cwd=self.ws.root, check=True)
+        return checked(json.loads(self._job.read_text()))
+
+    def traffic(self):
+        """The commands that the trigger gives for change 1, and the bytes that it is sent."""
+        with Relay(self.server.port) as relay:
+            race({"p4enc": self.p4enc("trigger", "--change", "1", port=relay.port)}, rounds=1)
+            return relay.names(), relay.bytes_received
+
+
+def checked(results):
+    failed = [name for name, result in results.items() if result["status"] not in (0, 1)]
+    assert not failed, f"{failed} did not reach a verdict, so the time means nothing"
+    return results

@@ -1,0 +1,33 @@
+"""Times whole processes side by side. As a script it is the trigger: stopwatch.py JOB CHANGE PORT"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+
+def race(commands, rounds, cwd=None):
+    """For each named command: its median seconds, peak megabytes and exit status."""
+    seconds = {name: [] for name in commands}
+    results = {}
+    for _ in range(rounds):
+        for name, command in commands.items():
+            if sum(seconds[name]) > 8:
+                continue
+            started = time.perf_counter()
+            process = subprocess.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds[name].append(time.perf_counter() - started)
+            process.returncode = os.waitstatus_to_exitcode(status)
+            megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+            results[name] = {"seconds": statistics.median(seconds[name]), "mb": megabytes, "status": process.returncode}
+    return results
+
+
+if __name__ == "__main__":
+    job, change, port = Path(sys.argv[1]), *sys.argv[2:]
+    plan = json.loads(job.read_text().replace("{change}", change).replace("{port}", port))
+    job.write_text(json.dumps(race(plan["commands"], plan["rounds"])))
