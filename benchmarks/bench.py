@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from stopwatch import race
+
 from support.p4d import BOT, P4ENC, Server, Workspace, isolated_environment
 from support.relay import Relay
 

@@ -12,6 +12,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 import corpora
 from bench import Bench
+
 from support.p4d import P4D, P4ENC
 
 

@@ -110,3 +110,13 @@ def test_the_older_revision_is_read_only_for_files_with_findings(start_server, p
             == 0
         )
         assert [name for name in relay.printed() if b"#" in name] == [b"//depot/a.txt#1"]
+
+
+def test_a_new_finding_among_more_old_files_than_a_reply_can_show(ws, policy):
+    ws.commit({f"old/{number:03}.txt": OLD for number in range(120)})
+    ws.set_trigger(f"--config {policy(POLICY)}")
+    ws.run("edit", "old/...")
+    ws.write("old/119.txt", OLD + b"\xe9\n")
+    output = ws.submit().output
+    assert "1 error and 240 warnings in 120 files" in output
+    assert "//depot/old/119.txt:5:1: error non-ascii" in output

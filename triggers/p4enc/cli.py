@@ -1,6 +1,8 @@
 """The command line: picks a command, and is the last error boundary."""
 
 import argparse
+import contextlib
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -60,4 +62,10 @@ def _overview() -> argparse.ArgumentParser:
 
 
 def run() -> NoReturn:
-    sys.exit(main(sys.argv[1:]))
+    # Imports and listings make many objects and few cycles, so collecting them is mostly wasted time.
+    gc.set_threshold(100_000)
+    status = main(sys.argv[1:])
+    with contextlib.suppress(OSError):
+        sys.stdout.flush()
+        sys.stderr.flush()
+    os._exit(status)  # Tearing the interpreter down would add a tenth to a small submit's wait.

@@ -1,6 +1,5 @@
 """Learns which findings a file's ancestors had, whatever lines they were on."""
 
-from array import array
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 
@@ -28,10 +27,10 @@ def recognisers_for(
             continue
         if not profile.skip_reason:
             wanted[older] = profile
-    collector = _Collector(wanted, tally)
-    collector.run(history)
+    ancestor_pass = _AncestorPass(wanted, tally)
+    ancestor_pass.run(history)
     # Made on demand, since a counter is ten times the size of the fingerprints that it counts.
-    return lambda file: _recogniser(ancestors[file], collector.fingerprints)
+    return lambda file: _recogniser(ancestors[file], ancestor_pass.fingerprinter.found)
 
 
 def _recogniser(ancestors: Sequence[File] | None, fingerprints: Mapping[File, Sequence[int]]) -> Recogniser:
@@ -55,14 +54,16 @@ def _note_unread(tally: Tally, older: File, reason: str) -> None:
     tally.note(f"no findings count as inherited from {older.name}#{older.revision.decode()}: {reason}")
 
 
-class _Collector(Inspector):
-    def __init__(self, wanted: Mapping[File, Profile], tally: Tally) -> None:
-        super().__init__(wanted)
-        self._tally = tally
-        self.fingerprints: dict[File, Sequence[int]] = {}
+class Fingerprinter:
+    """Inspects files only to remember what identifies each finding."""
+
+    def __init__(self) -> None:
+        self.found: dict[File, Sequence[int]] = {}
 
     def start(self, file: File, profile: Profile) -> Inspection:
-        found = self.fingerprints[file] = array("q")
+        from array import array
+
+        found = self.found[file] = array("q")
 
         def remember(fingerprint: int) -> bool:
             if len(found) < MAX_FINDINGS:
@@ -70,6 +71,16 @@ class _Collector(Inspector):
             return False
 
         return Inspection(file, profile, COUNT_ONLY, remember)
+
+
+class _AncestorPass(Inspector):
+    def __init__(self, wanted: Mapping[File, Profile], tally: Tally) -> None:
+        super().__init__(wanted)
+        self._tally = tally
+        self.fingerprinter = Fingerprinter()
+
+    def start(self, file: File, profile: Profile) -> Inspection:
+        return self.fingerprinter.start(file, profile)
 
     def on_clean(self) -> None:
         """A clean ancestor leaves no fingerprints."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
+from p4enc.content.encodings import is_plain
 from p4enc.content.reader import Reader
 from p4enc.content.sniffing import count_controls
 from p4enc.content.text import Text
@@ -26,6 +27,9 @@ class Allowance:
     def __init__(self, per_rule: int, in_all: int = 1 << 62) -> None:
         self._per_rule = per_rule
         self._left = {ERROR: in_all, WARNING: in_all}
+
+    def left(self, severity: str) -> int:
+        return self._left[severity]
 
     def take(self, severity: str, wanted: int, already_found: int) -> int:
         granted = max(0, min(wanted, self._per_rule - already_found, self._left[severity]))
@@ -57,7 +61,8 @@ class Inspection:
                 "split it, or have the policy skip it"
             )
         for text in self._reader.blocks(piece, is_last):
-            self._is_settled = self._is_settled or _is_data(text) or self._judge(text)
+            if text.is_first or not (self._profile.passes_plain_ascii and is_plain(text.data)):
+                self._is_settled = self._is_settled or _is_data(text) or self._judge(text)
         if is_last or self._is_settled:
             self.result.findings.sort(key=lambda finding: finding[:2])
 

@@ -28,7 +28,7 @@ def wide_by_bom(head: bytes) -> str | None:
 
 def wide_without_bom(head: bytes) -> str | None:
     """The UTF-16 or UTF-32 codec in which these bytes read as text, if their NULs suggest one."""
-    if head.count(0) < 2:
+    if 0 not in head or head.count(0) < 2:
         return None
     shares = {codec: _ascii_share(head, codec) for codec in WIDE_BOMS}
     best = max(shares, key=shares.__getitem__)

@@ -14,6 +14,7 @@ from p4enc.cpp.lexer import (
     RAW_STRING,
     SPLICE,
     STRING,
+    UNCLOSED,
     Lexer,
     Token,
 )
@@ -51,11 +52,15 @@ class _Harm(NamedTuple):
 
 
 def find_hazards(disputes: Disputes, is_encoding_known: bool) -> list[Hazard]:
+    if not disputes.pages_by_offset:
+        return []
     judge, hazards = _Judge(disputes), []
-    for offset, pages in sorted(disputes.pages_by_offset.items()):
+    for offset in sorted(disputes.pages_by_offset):
         if _NOTHING_TO_LOSE.match(disputes.intended, offset):
             continue
         token = judge.lexer.token_at(offset - 1)
+        if token.kind == UNCLOSED:
+            break
         harm = judge.harm(offset, token)
         if harm is None or judge.is_disabled(offset, token, harm):
             continue
@@ -64,7 +69,17 @@ def find_hazards(disputes: Disputes, is_encoding_known: bool) -> list[Hazard]:
             rule = TRAIL
         else:
             rule = HIDDEN_NEWLINE if byte == _LINE_FEED else HIDDEN_BYTE
-        hazards.append(Hazard(rule, offset, offset not in disputes.trails, pages, token, harm.effect, harm.code))
+        hazards.append(
+            Hazard(
+                rule,
+                offset,
+                offset not in disputes.trails,
+                disputes.pages_by_offset[offset],
+                token,
+                harm.effect,
+                harm.code,
+            )
+        )
     return hazards
 
 

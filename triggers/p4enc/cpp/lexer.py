@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 CODE, LINE_COMMENT, BLOCK_COMMENT = "code", "line comment", "block comment"
 STRING, CHARACTER, RAW_STRING = "string", "character literal", "raw string"
+UNCLOSED = "unclosed"  # A comment or raw string that never ends. No compiler takes such a file.
 COMMENTS = (LINE_COMMENT, BLOCK_COMMENT)
 
 # gcc and clang splice lines even when blanks follow the backslash, and C++23 requires it.
@@ -18,11 +19,12 @@ _LITERAL_BODY = {quote: rb"[^\n\\%c]*(?:%s[^\n\\%c]*){0,500}" % (quote, _ESCAPE,
 _CODE = rb"[^/\"']*"
 
 SPLICE = re.compile(_SPLICE)
-_LINE_BODY = re.compile(_REST_OF_LINE)
 _LITERAL_BODIES = {quote: re.compile(body) for quote, body in _LITERAL_BODY.items()}
 _COMMENT_OPENER = re.compile(rb"/%s([/*])" % _SPLICES)
 COMMENT_CLOSER = re.compile(rb"\*%s/" % _SPLICES)
+_SPLIT_OPENER = re.compile(rb"/%s" % _SPLICE)
 _RAW_OPENER = re.compile(rb'"([^ ()\\\t\r\n\f\v]{0,16})\(')
+_RAW_OPENER_AFTER_R = re.compile(b"R" + _RAW_OPENER.pattern)
 _RAW_PREFIX = re.compile(rb"(?<![\w$\x80-\xff])(?:u8|[uUL])?R\Z")
 _NUMBER_SO_FAR = re.compile(rb"(?<![\w$\x80-\xff])[0-9][\w.]*\Z")
 _REST_OF_NUMBER = re.compile(rb"(?:'\w[\w.]*){1,500}")
@@ -49,6 +51,7 @@ class Lexer:
     def __init__(self, text: bytes) -> None:
         self.text = text
         self._token = Token(CODE, 0, 0)
+        self._has_other_long_tokens = may_have_raw_strings(text) or _SPLIT_OPENER.search(text) is not None
         # Remembered answers keep the work linear when many questions share one long line or comment.
         self._known_line = (0, -1)
         self._known_closer: tuple[int, int, int | None] = (0, -1, None)
@@ -58,10 +61,26 @@ class Lexer:
     def token_at(self, offset: int) -> Token:
         """The token that holds this byte. Offsets must not go down from call to call."""
         token = self._token
+        start = self._nearest_start(token.end, offset) if token.end <= offset else 0
         while token.end <= offset:
-            token = self.token_from(_end_of(_WHOLE_TOKENS.match(self.text, token.end, offset)))
+            token = self.token_from(_WHOLE_TOKENS.match(self.text, start, offset).end())  # type: ignore[union-attr]
+            start = token.end
         self._token = token
         return token
+
+    def _nearest_start(self, known: int, offset: int) -> int:
+        """The start of this byte's line if no token can reach across it, which saves lexing all before."""
+        text = self.text
+        line_feed = text.rfind(b"\n", known, offset)
+        if line_feed < 0 or self._has_other_long_tokens or self._is_spliced(line_feed):
+            return known
+        opener = text.rfind(b"/*", known, line_feed)
+        return known if opener >= 0 and text.find(b"*/", opener + 2, line_feed) < 0 else line_feed + 1
+
+    def _is_spliced(self, line_feed: int) -> bool:
+        if not line_feed or self.text[line_feed - 1] not in b"\\ \t\f\v\r":
+            return False
+        return self.text[self.text.rfind(b"\n", 0, line_feed) + 1 : line_feed].rstrip().endswith(b"\\")
 
     def token_from(self, start: int) -> Token:
         """The token that starts here, outside any comment or literal."""
@@ -70,7 +89,7 @@ class Lexer:
             if opener[1] == b"/":
                 return Token(LINE_COMMENT, start, self.line_end(opener.end()))
             end = self.comment_end(opener.end())
-            return Token(CODE, start, len(text)) if end is None else Token(BLOCK_COMMENT, start, end)
+            return Token(UNCLOSED, start, len(text)) if end is None else Token(BLOCK_COMMENT, start, end)
         quote = text[start]
         if quote not in _LITERAL_BODIES:
             return Token(CODE, start, start + 1)
@@ -80,7 +99,7 @@ class Lexer:
                 return Token(CODE, start, digits.end())
         elif _RAW_PREFIX.search(text, max(0, start - 3), start) and (raw := _RAW_OPENER.match(text, start)):
             closer = text.find(b')%s"' % raw[1], raw.end())
-            return Token(CODE, start, len(text)) if closer < 0 else Token(RAW_STRING, start, closer + len(raw[0]))
+            return Token(UNCLOSED, start, len(text)) if closer < 0 else Token(RAW_STRING, start, closer + len(raw[0]))
         end = self._run(_LITERAL_BODIES[quote], start + 1)
         if text[end : end + 1] != text[start : start + 1]:
             # An apostrophe in `#error` or `#if 0` prose: compilers pass over the rest of the line.
@@ -90,7 +109,10 @@ class Lexer:
     def line_end(self, offset: int) -> int:
         """The first line feed from here on that is not spliced away."""
         if not self._known_line[0] <= offset <= self._known_line[1]:
-            self._known_line = (offset, self._run(_LINE_BODY, offset))
+            end = self.text.find(b"\n", offset)
+            while end >= 0 and self._is_spliced(end):
+                end = self.text.find(b"\n", end + 1)
+            self._known_line = (offset, len(self.text) if end < 0 else end)
         return self._known_line[1]
 
     def comment_end(self, offset: int) -> int | None:
@@ -104,11 +126,8 @@ class Lexer:
         """The directive on this byte's line, such as `#define` or `#pragma region`; empty if there is none."""
         if not self._known_directive[0] <= offset <= self._known_directive[1]:
             start = self.text.rfind(b"\n", 0, offset) + 1
-            while start:
-                previous = self.text.rfind(b"\n", 0, start - 1) + 1
-                if not self.text[previous : start - 1].rstrip().endswith(b"\\"):
-                    break
-                start = previous
+            while start and self._is_spliced(start - 1):
+                start = self.text.rfind(b"\n", 0, start - 1) + 1
             directive = _DIRECTIVE.match(self.text, start)
             name = b"#" + b" ".join(directive[1].split()) if directive else b""
             self._known_directive = (start, self.line_end(offset), name)
@@ -132,11 +151,11 @@ class Lexer:
     def first_code_between(self, one: int, other: int) -> int | None:
         """Two readings leave a comment at different places: the first code that only one of them sees."""
         while True:
-            one, other = self._run(_WHITE_SPACE, one), self._run(_WHITE_SPACE, other)
-            if one == other:
-                return None
             if one > other:
                 one, other = other, one
+            one = self._run(_WHITE_SPACE, one)
+            if one >= other:
+                return None
             if self.text[one] == ord("/") and (token := self.token_from(one)).kind in COMMENTS:
                 one = token.end
             elif outline := OUTLINE_PRAGMA.match(self.text, one):
@@ -145,14 +164,14 @@ class Lexer:
                 return one
 
     def _run(self, pattern: re.Pattern[bytes], offset: int) -> int:
+        """Past all that a pattern takes, which may be nothing."""
         while True:
-            end = _end_of(pattern.match(self.text, offset))
+            end = pattern.match(self.text, offset).end()  # type: ignore[union-attr]
             # A bounded pattern that gave up early always stops at a backslash.
             if end == offset or not self.text.startswith(b"\\", end):
                 return end
             offset = end
 
 
-def _end_of(match: re.Match[bytes] | None) -> int:
-    assert match, "the pattern also matches nothing"
-    return match.end()
+def may_have_raw_strings(text: bytes) -> bool:
+    return _RAW_OPENER_AFTER_R.search(text) is not None

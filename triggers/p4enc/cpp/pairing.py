@@ -13,6 +13,7 @@ from p4enc.cpp.code_pages import (
     LEADS_BY_PAGE,
     SHIFT_JIS_LEADS,
 )
+from p4enc.cpp.lexer import may_have_raw_strings
 
 BACKSLASH = 0x5C
 
@@ -31,13 +32,15 @@ class Disputes(NamedTuple):
 
 def find_disputes(data: bytes, codec: str | None, pages: Sequence[int], has_lf: bool) -> Disputes:
     # A hidden bracket matters only where it may close a raw string.
-    significant = _SIGNIFICANT + (b"\n" if has_lf else b"") + (b")" if b'R"' in data else b"")
+    significant = _SIGNIFICANT + (b"\n" if has_lf else b"") + (b")" if may_have_raw_strings(data) else b"")
 
-    @cache
+    known: dict[bytes, set[int]] = {b"": set()}
+
     def hidden(leads: bytes) -> set[int]:
-        return _hidden_offsets(data, leads, significant) if leads else set()
+        if leads not in known:
+            known[leads] = _hidden_offsets(data, leads, significant)
+        return known[leads]
 
-    @cache
     def fits_a_listed_page() -> bool:
         return any(is_valid(data, CODEC_BY_PAGE[page]) for page in pages if page in CODEC_BY_PAGE)
 

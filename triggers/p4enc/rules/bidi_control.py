@@ -27,6 +27,8 @@ from p4enc.rules.rule import Advice, Check, Rule
 
 
 def _find(text: Text) -> Iterator[int]:
+    if 0xE2 not in text.data:
+        return
     for match in re.finditer(rb"\xe2(?:\x80[\xaa-\xae]|\x81[\xa6-\xa9])[^\n]*", text.data):
         # In a legacy encoding these bytes can be parts of ordinary characters.
         if text.form.is_unicode or is_valid(text.line_at(match.start()), "utf-8") or text.codec is None:
