@@ -130,3 +130,15 @@ def test_a_failed_write_loses_nothing(p4enc, mocker):
     run = p4enc("fix", "--write", "a.c")
     assert (run.status, "No space left" in run.out) == (2, True)
     assert (os.listdir(), Path("a.c").read_bytes()) == (["a.c"], "// it’s\n".encode())
+
+
+@pytest.mark.parametrize(
+    ("content", "flags", "repaired"),
+    [
+        (b"\xff\xfe\xff\xfe[Core]\r\nA=1\n", ["--type", "utf16"], b"[Core]\r\nA=1\n"),
+        (BOM + 'f(L"中");\n'.encode(), ["--type", "unicode"], BOM + 'f(L"中");\n'.encode()),
+        ("// 中\x1a\n".encode("utf-16"), ["--type", "utf16", "--to", "utf-8"], "// 中\x1a\n".encode()),
+    ],
+)
+def test_what_fuzzing_found(fix, content, flags, repaired):
+    assert fix("a.cpp", content, CJK, *flags)[1] == repaired

@@ -9,6 +9,7 @@ import P4
 import pytest
 
 from p4enc.content import reader, sniffing
+from p4enc.cpp.lexer import Lexer
 from p4enc.files import File, LocalCopy
 from p4enc.languages import extension_of
 from p4enc.perforce.wildcards import cover
@@ -124,7 +125,8 @@ def test_fix_never_adds_an_error_and_is_done_after_one_run():
             b"\xff\xfe"
         ):
             assert first.errors.keys() <= original.errors.keys(), content
-        for again in (first.file.type.decode(), type):
+        # With the new type, and with the old (but not `unicode`, which drops a BOM that was added).
+        for again in [first.file.type.decode(), *[type] * (type != "unicode")]:
             assert (
                 plan_repair(draft_of(first.content, name, again, profiles), target, None).draft.content == first.content
             ), (content, name, type, target)
@@ -204,3 +206,18 @@ def test_wildcards_cover_each_wanted_file_once_and_nothing_else():
         assert sorted(path for pattern in patterns for path in paths if pattern.matches(path.encode())) == sorted(
             wanted
         )
+
+
+def test_skipping_ahead_finds_the_same_tokens_as_lexing_each_in_turn():
+    for seed in range(3000 * SCALE):
+        chance = random.Random(seed)
+        text = re.sub(
+            rb"\r(?!\n)", b"\n", b"".join(chance.choices([*FRAGMENTS, b"/", b"*", b"\n", b"/*", b"*/"], k=30))
+        )
+        tokens, plain = [], Lexer(text)
+        while len(tokens) < len(text):
+            token = plain.token_from(len(tokens))
+            tokens += [token] * (token.end - token.start)
+        lexer = Lexer(text)
+        offsets = [offset for offset, byte in enumerate(text) if byte > 127 and chance.random() < 0.3]
+        assert [lexer.token_at(offset) for offset in offsets] == [tokens[offset] for offset in offsets], text

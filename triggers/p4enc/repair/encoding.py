@@ -1,6 +1,7 @@
 """Repairs to a file's BOM and encoding."""
 
 import codecs
+import re
 
 from p4enc.content import sniffing
 from p4enc.content.encodings import UTF8_BOM, is_valid, is_wide, label
@@ -16,7 +17,8 @@ def recover_from_false_bom(draft: Draft) -> Draft:
         return draft
     misreading = find_misreading(draft.retyped("utf16").text.data)
     if misreading and misreading.is_certain and misreading.actual in EIGHT_BIT:
-        return draft.changed(draft.content[2:], f"remove the false UTF-16 BOM from before its {misreading.actual}", 2)
+        content = re.sub(rb"\A(?:\xff\xfe|\xfe\xff)+", b"", draft.content)
+        return draft.changed(content, f"remove the false UTF-16 BOM from before its {misreading.actual}", 2)
     return draft
 
 
@@ -30,7 +32,7 @@ def add_utf16_bom(draft: Draft) -> Draft:
 
 def add_utf8_bom(draft: Draft) -> Draft:
     text = draft.text
-    if text.form.has_bom or text.form.wide or not (text.codec == "utf-8" or draft.content.isascii()):
+    if text.form.is_unicode or not (text.codec == "utf-8" or draft.content.isascii()):
         return draft
     repaired = draft.changed(UTF8_BOM + draft.content, "add a UTF-8 BOM", 3)
     require_same_meaning(text, repaired.text)
@@ -38,14 +40,16 @@ def add_utf8_bom(draft: Draft) -> Draft:
 
 
 def remove_utf8_bom(draft: Draft) -> Draft:
-    if not draft.content.startswith(UTF8_BOM):
+    if not draft.content.startswith(UTF8_BOM) or not draft.text.is_utf8 or _needs_bom(draft, draft.content[3:]):
         return draft
     repaired = draft.changed(draft.content[3:], "remove the UTF-8 BOM", 3)
-    # A legacy `encoding` on the path would now apply to it.
-    if not repaired.content.isascii() and repaired.retyped("text").text.codec != "utf-8":
-        return draft
     require_same_meaning(draft.text, repaired.retyped("text").text)
     return repaired
+
+
+def _needs_bom(draft: Draft, utf8: bytes) -> bool:
+    """Without one, the path's legacy `encoding` would be taken to apply."""
+    return draft.subject.settings.encoding not in (None, "utf-8") and not utf8.isascii()
 
 
 def convert(draft: Draft, target: str, stated: str | None) -> Draft:
@@ -60,10 +64,9 @@ def convert(draft: Draft, target: str, stated: str | None) -> Draft:
             return draft
         content = codecs.BOM_UTF16_LE + decoded.encode("utf-16-le")
     else:
-        # Without a BOM, the path's legacy `encoding` would be taken to apply still.
-        legacy_path = draft.subject.settings.encoding not in (None, "utf-8") and not decoded.isascii()
-        keeps_bom = draft.content.startswith(UTF8_BOM)
-        content = (UTF8_BOM if target == "utf-8-bom" or legacy_path or keeps_bom else b"") + decoded.encode()
+        content = decoded.encode()
+        if target == "utf-8-bom" or draft.content.startswith(UTF8_BOM) or _needs_bom(draft, content):
+            content = UTF8_BOM + content
     if content == draft.content or not decoded.strip("\ufeff"):
         return draft
     step = f"convert it from {label(source)} to {'UTF-16' if target == 'utf-16' else 'UTF-8'}"

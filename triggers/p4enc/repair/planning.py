@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from p4enc.content.encodings import UTF8_BOM, is_plain
+from p4enc.content.encodings import UTF8_BOM, is_plain, label
 from p4enc.content.misread import EIGHT_BIT, find_misreading
 from p4enc.content.sniffing import HEAD_SIZE, count_controls, wide_by_bom, wide_without_bom
 from p4enc.repair import comments, encoding
@@ -19,6 +19,10 @@ class Plan(NamedTuple):
 
 
 def plan_repair(original: Draft, target: str | None, stated_source: str | None) -> Plan:
+    local = original.file.local
+    if original.subject.type.base == "unicode" and local and local.charset != "utf-8":
+        reason = f"left alone, because Perforce converts it from {label(local.charset)}"
+        return Plan(original, [reason] if original.counts or target else [])
     draft = encoding.recover_from_false_bom(original)
     if original.counts or target:
         draft = encoding.add_utf16_bom(draft)
@@ -26,7 +30,10 @@ def plan_repair(original: Draft, target: str | None, stated_source: str | None) 
     declined: list[str] = []
     if target:
         try:
-            converted = _with_fitting_type(encoding.convert(draft, target, stated_source))
+            converted = encoding.convert(draft, target, stated_source)
+            if target != "utf-16" and converted.content != draft.content and converted.subject.type.base == "utf16":
+                converted = converted.retyped("text")
+            converted = _with_fitting_type(converted)
             best = _best(converted, declined, target)
             if new_errors := best.errors.keys() - draft.errors.keys():
                 raise Declined(f"as {target} it would break {', '.join(sorted(new_errors))}")
