@@ -1,6 +1,7 @@
 import io
 import os
 import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -114,7 +115,7 @@ def test_names_and_content_stay_text(p4enc):
     text = p4enc("check", "--type", "text", "--", name).out
     assert text.replace("\n", "").isprintable()
     assert text.startswith("-\\x1b[2J\\n\\xe9$(x).cpp:1:4")
-    assert "--write './-\\x1b[2J\\n\\xe9$(x).cpp'" in text
+    assert "--write --type text './-\\x1b[2J\\n\\xe9$(x).cpp'" in text
     assert p4enc("check", "--format", "json", "--", name).places[0][0] == "-\x1b[2J\n\\xe9$(x).cpp"
 
 
@@ -154,3 +155,11 @@ def test_explain_a_path(p4enc, policy):
     assert f"encoding: cp932 # {config}:4" in lines
     assert "rules.non-ascii: off # preset cjk-source:5" in lines
     assert "compiler-code-pages: [1252, 932, 936, 949, 950] # not set" in lines
+
+
+def test_the_suggested_command_repairs_the_file(p4enc, policy):
+    write("my file.cpp", "// 可能\nf();\n".encode("cp932"))
+    config = policy("extends: cjk-source\npaths: [{match: //depot/..., encoding: cp932}]")
+    check = ["check", "--config", config, "--depot-root", "//depot", "my file.cpp"]
+    assert p4enc(*shlex.split(re.search("run: p4enc (.*)", p4enc(*check).out)[1])).status == 0
+    assert p4enc(*check).status == 0

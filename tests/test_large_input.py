@@ -38,12 +38,14 @@ def test_a_line_of_many_blocks_is_one_finding_at_the_right_column():
     assert [finding[:2] for finding in judge(content)] == [(2, 3_000_001), (3, 2)]
 
 
-def test_a_cpp_file_past_the_limit_is_refused_and_other_text_is_not(monkeypatch):
+def test_past_the_limit_only_cpp_that_needs_scanning_is_refused(monkeypatch):
     monkeypatch.setattr(inspection, "MAX_WHOLE_FILE", 1 << 20)
-    pieces, profiles = [b"a\n" * 400_000] * 2, profiles_for()
-    assert judge(pieces, "a.txt", profiles=profiles) == []
-    with pytest.raises(AssertionError, match="over 1 MiB, the limit"):
-        judge(pieces, "a.cpp", profiles=profiles)
+    plain, comment, profiles = b"a\n" * 400_000, "// é.\n".encode(), profiles_for("cjk-source")
+    assert judge([plain] * 3, "a.cpp", profiles=profiles) == []
+    assert len(judge([plain, plain, comment], "a.txt", profiles=profiles)) == 1
+    for pieces in ([comment, plain, plain], [plain, plain, comment]):
+        with pytest.raises(AssertionError, match="over 1 MiB, the limit"):
+            judge(pieces, "a.cpp", profiles=profiles)
 
 
 @pytest.mark.parametrize("wildcard", ["...", "*"])

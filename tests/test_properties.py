@@ -16,7 +16,7 @@ from p4enc.perforce.wildcards import cover
 from p4enc.policy.patterns import Pattern, PatternSet
 from p4enc.repair.draft import Draft
 from p4enc.repair.planning import plan_repair
-from p4enc.sci_font import DamagedFont, read_font
+from p4enc.sci.font import DamagedFont, read_font
 from support import msvc_model
 from support.cpp_generator import Generator
 from support.fonts import font_file

@@ -1,6 +1,6 @@
 import pytest
 
-from p4enc.sci_font import DamagedFont, read_font
+from p4enc.sci.font import DamagedFont, read_font
 from support.fonts import font_file
 from support.judging import judge
 
@@ -20,6 +20,7 @@ def test_drawable(text):
         ("😀", "above U+FFFF"),
         ("\u0301", "combining mark, whose slot holds U+2001"),
         ("\u0345", "combining mark"),
+        ("\u3099", "combining mark"),
         ("ș", "drawn as U+3019"),
         ("한", "needs slot 54620"),
         ("！", "needs slot 65281"),

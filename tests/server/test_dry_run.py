@@ -186,3 +186,18 @@ def test_audit_says_what_the_account_cannot_see(old_depot, p4enc):
 
 def test_audit_shows_progress_on_a_terminal(old_depot):
     assert "50/50" in on_a_terminal("audit", "//...", "--summary", *old_depot.flags)
+
+
+def test_precheck_ignores_what_a_sync_put_in_keywords(ws, p4enc):
+    ws.add("日本.cpp", b"// $File$ $Id$\n", "text+k")
+    ws.commit()
+    ws.run("edit", "日本.cpp")
+    location = ws.root / "日本.cpp"
+    assert not location.read_bytes().isascii()
+    flags = ["--client", ws.name, *ws.flags]
+    assert p4enc("precheck", *flags).status == 0
+    location.write_bytes(location.read_bytes().rstrip() + " it’s\n".encode())
+    assert p4enc("fix", "--write", *flags).status == 0
+    assert location.read_text("utf-8").endswith("日本.cpp#1 $ it's\n")
+    ws.set_trigger()
+    assert ws.submit().accepted

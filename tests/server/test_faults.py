@@ -148,7 +148,7 @@ def test_a_file_that_is_listed_but_not_readable_refuses_only_its_own_submit(ws, 
     ("lines", "config"),
     [
         (["list user * * -//depot/secret/..."], ""),
-        (["read user p4enc 127.0.0.1 -//depot/secret/..."], ""),
+        *(([f"read user p4enc {host} -//depot/secret/..."], "") for host in ("127.0.0.1", "127.0.*", "127.0.0.0/8")),
         (["list user p4enc * -//depot/secret/..."], "paths: [{match: [//depot/secret/..., -//....h], skip: true}]"),
         (
             ["list user p4enc * -//depot/secret/..."],

@@ -113,10 +113,10 @@ def test_the_older_revision_is_read_only_for_files_with_findings(start_server, p
 
 
 def test_a_new_finding_among_more_old_files_than_a_reply_can_show(ws, policy):
-    ws.commit({f"old/{number:03}.txt": OLD for number in range(120)})
+    ws.commit({f"old/{number:03}.txt": OLD for number in range(150)})
     ws.set_trigger(f"--config {policy(POLICY)}")
     ws.run("edit", "old/...")
-    ws.write("old/119.txt", OLD + b"\xe9\n")
+    ws.write("old/149.txt", OLD + b"\xe9\n")
     output = ws.submit().output
-    assert "1 error and 240 warnings in 120 files" in output
-    assert "//depot/old/119.txt:5:1: error non-ascii" in output
+    assert "1 error and 300 warnings in 150 files" in output
+    assert "//depot/old/149.txt:5:1: error non-ascii" in output

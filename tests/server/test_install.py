@@ -226,3 +226,17 @@ def test_commit_and_edge(start_server, p4enc, policy):
         time.sleep(0.1)
     remote.add("d.txt", b"\xe9\n")
     assert "'p4enc' validation failed" in remote.submit().output
+
+
+def test_doctor_sees_exclusions_that_are_hidden_from_the_account(ws, install):
+    ws.protect(f"list user {BOT} * -//depot/a/...")
+    ws.run("configure", "set", "dm.protects.hide=1")
+    output = install().out
+    assert ("cannot list //depot/a/..." in output, "dm.protects.hide is 1" in output) == (True, True)
+
+
+def test_a_line_written_by_hand_is_not_known_to_developers(ws, p4enc, policy):
+    assert "it has no p4enc line" in p4enc("doctor", *ws.flags).out
+    ws.set_trigger(f"--config {policy('extends: ue3')}")
+    assert "developers are not told of this policy" in p4enc("doctor", *ws.flags).out
+    assert "the default preset was applied" in p4enc("precheck", "--client", ws.name, *ws.flags).out

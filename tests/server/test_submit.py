@@ -129,3 +129,9 @@ def test_twenty_submits_at_once(ws, tmp_path):
         outcomes = list(pool.map(Workspace.submit, workspaces))
     assert [outcome.accepted for outcome in outcomes] == [True, False] * 10
     assert sorted(entry["verdict"] for entry in log_entries(tmp_path / "log")) == ["accepted"] * 10 + ["refused"] * 10
+
+
+def test_io_on_a_server_without_it_still_refuses(ws):
+    ws.set_trigger("--io")
+    ws.add("a.txt", b"\xe9\n")
+    assert not ws.submit().accepted

@@ -17,6 +17,7 @@ class LocalCopy(NamedTuple):
     line_end: str
     charset: str = "utf-8"
     in_workspace: bool = False
+    flags: tuple[str, ...] = ()  # What `fix` must be given to see the file as `check` did.
 
 
 class File(NamedTuple):
@@ -37,6 +38,10 @@ class File(NamedTuple):
 
 def path_text(path: bytes) -> str:
     return path.decode("utf-8", "surrogateescape")
+
+
+def path_bytes(path: str) -> bytes:
+    return path.encode("utf-8", "surrogateescape")
 
 
 class Receiver(Protocol):

@@ -54,7 +54,7 @@ class Tally:
         self.counts: Counter[tuple[str, str]] = Counter()
         self.files_with_findings = 0
         self.waiver: Waiver | None = None
-        self.notes: list[str] = []
+        self.notes: dict[str, None] = {}  # An ordered set.
 
     def add(self, result: FileResult) -> None:
         self.checked += 1
@@ -80,8 +80,7 @@ class Tally:
             self.unchecked.append(Unchecked.because_of(error))
 
     def note(self, text: str) -> None:
-        if text not in self.notes:
-            self.notes.append(text)
+        self.notes[text] = None
 
     def total(self, severity: str) -> int:
         return sum(count for (_, its_severity), count in self.counts.items() if its_severity == severity)

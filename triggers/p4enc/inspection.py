@@ -15,7 +15,7 @@ from p4enc.policy.settings import ERROR, WARNING
 from p4enc.profiles import Profile
 from p4enc.rules.rule import LINE, WHOLE_MEANING, Check
 
-MAX_WHOLE_FILE = 128 << 20
+MAX_WHOLE_FILE = 64 << 20
 
 # Is shown each finding's fingerprint, and says whether an older revision had it.
 Recogniser = Callable[[int], bool]
@@ -48,6 +48,7 @@ class Inspection:
         self._recognise = recognise
         self._reader = Reader(file, profile.subject, profile.needs_whole_file)
         self._size = 0
+        self._passes_as_plain = profile.passes_plain_ascii
         self._is_settled = False
         self._last_line_found: dict[Check, int] = {}
 
@@ -55,11 +56,15 @@ class Inspection:
         self._size += len(piece)
         if self._is_settled:
             return
-        if self._profile.needs_whole_file and self._size > MAX_WHOLE_FILE:
-            raise CouldNotCheck(
-                f"it is over {MAX_WHOLE_FILE >> 20} MiB, the limit for a file that is scanned whole; "
-                "split it, or have the policy skip it"
-            )
+        if self._profile.needs_whole_file:
+            self._passes_as_plain = self._passes_as_plain and is_plain(piece)
+            if self._size > MAX_WHOLE_FILE and self._passes_as_plain:
+                return
+            if self._size > MAX_WHOLE_FILE:
+                raise CouldNotCheck(
+                    f"it is over {MAX_WHOLE_FILE >> 20} MiB, the limit for a file that is scanned whole; "
+                    "split it, or have the policy skip it"
+                )
         for text in self._reader.blocks(piece, is_last):
             if text.is_first or not (self._profile.passes_plain_ascii and is_plain(text.data)):
                 self._is_settled = self._is_settled or _is_data(text) or self._judge(text)

@@ -11,7 +11,7 @@ from p4enc.policy.patterns import PatternSet
 from p4enc.policy.settings import WARNING, Subject
 from p4enc.rules import RULES
 from p4enc.rules.rule import Rule
-from p4enc.sci_font import Font
+from p4enc.sci.font import Font
 
 NO_RULE_APPLIES = "no rule applies"
 # Stands for the unknown depot folder of a local file. No typed pattern can spell it.

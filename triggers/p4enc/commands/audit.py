@@ -1,6 +1,5 @@
 """Checks what is already in the depot, with totals by rule and by folder."""
 
-import os
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
@@ -8,6 +7,7 @@ from collections import Counter
 from contextlib import AbstractContextManager, nullcontext
 
 from p4enc.commands import connecting, options, reporting
+from p4enc.files import path_bytes
 from p4enc.findings import FileResult, Tally, Unchecked
 from p4enc.inspection import COUNT_ONLY
 from p4enc.perforce.depot_policy import load_from_server
@@ -37,7 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def _depot_argument(text: str) -> bytes:
     if not text.startswith("//"):
         raise ArgumentTypeError("give a depot path, such as //depot/Game/... (p4enc check reads local files)")
-    return os.fsencode(text)
+    return path_bytes(text)
 
 
 def run(arguments: Namespace) -> int:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from p4enc.commands import trigger_setup
-from p4enc.health.doctor import diagnose
+from p4enc.health.doctor import diagnose, diagnose_installation
 from p4enc.report.console import open_console
 
 
@@ -14,4 +14,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     admin = trigger_setup.connect(arguments)
     setup = trigger_setup.wanted_setup(arguments, admin)
-    return 0 if trigger_setup.show_diagnoses(open_console(), diagnose(setup, admin)) else 1
+    console = open_console()
+    if not trigger_setup.show_diagnoses(console, diagnose(setup, admin)):
+        return 1
+    trigger_setup.show_diagnoses(console, [diagnose_installation(setup, admin)])
+    return 0

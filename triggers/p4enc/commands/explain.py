@@ -1,10 +1,10 @@
 """Shows a rule's manual page; or for a depot path, the settings in force and the lines that set them."""
 
-import os
 from argparse import ArgumentParser, Namespace
 
 from p4enc.commands import options
 from p4enc.errors import CouldNotCheck
+from p4enc.files import path_bytes, path_text
 from p4enc.languages import extension_of, language_of
 from p4enc.policy.document import unknown_word
 from p4enc.policy.loading import is_depot_path, load_policy
@@ -31,7 +31,7 @@ def run(arguments: Namespace) -> int:
         for name, rule in sorted(RULES.items()):
             console.line(f"{name:<19}{rule.page.splitlines()[0]}")
     elif is_depot_path(topic):
-        _explain_path(console, os.fsencode(topic), _profiles(arguments))
+        _explain_path(console, path_bytes(topic), _profiles(arguments))
     elif topic.lower() in RULES:
         console.page(_page(topic.lower()))
     else:
@@ -66,7 +66,7 @@ def _explain_path(console: Console, path: bytes, profiles: Profiles) -> None:
     assignments = profiles.assignments(path)
     defaults = {field.replace("_", "-"): value for field, value in Settings._field_defaults.items()}
     defaults |= {RULE_PREFIX + name: OFF for name in sorted(RULES)}
-    console.line(os.fsdecode(path))
+    console.line(path_text(path))
     console.line(f"  policy: {profiles.policy.location or 'none, so the default preset applies'}")
     console.line(f"  language: {language_of(extension_of(path)) or 'none'}")
     for key, default in defaults.items():

@@ -8,7 +8,7 @@ from p4enc.commands import local_files, options
 from p4enc.content.encodings import codec_named
 from p4enc.content.sniffing import wide_by_bom
 from p4enc.errors import CouldNotCheck
-from p4enc.files import File, Source
+from p4enc.files import File, Source, path_bytes
 from p4enc.findings import Tally, Unchecked
 from p4enc.inspection import MAX_WHOLE_FILE, Allowance
 from p4enc.policy.loading import is_depot_path
@@ -18,11 +18,10 @@ from p4enc.repair.encoding import TARGETS
 from p4enc.repair.planning import plan_repair
 from p4enc.repair.saving import is_read_only, replace_content
 from p4enc.report import lines
+from p4enc.report.changes import changed_lines
 from p4enc.report.console import Console, open_console, plural
 from p4enc.report.reports import TextReport
 from p4enc.rules.wording import reopen_command
-
-_CHANGED_LINES_SHOWN = 20
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -83,7 +82,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _files(arguments: Namespace, tally: Tally) -> Iterator[tuple[File, Profiles]]:
-    depot_paths = [os.fsencode(location) for location in arguments.locations if is_depot_path(location)]
+    depot_paths = [path_bytes(location) for location in arguments.locations if is_depot_path(location)]
     if len(depot_paths) == len(arguments.locations):
         source, profiles = _opened_files(arguments, depot_paths)
     elif depot_paths or arguments.change:
@@ -127,7 +126,8 @@ class _Fixer:
         if draft.content != original.content and is_read_only(file.local.location):
             draft, declined = original, ["it is read-only, so it was left alone: open it with p4 edit"]
         if draft.content != original.content:
-            self._show_change(original, draft)
+            for line in (f"{file.name}: {'; '.join(draft.steps)}", *changed_lines(original.text, draft.text)):
+                self._console.line(line)
             if self._arguments.write:
                 replace_content(file.local.location, original.content, draft.content)
             self.repaired += 1
@@ -154,24 +154,3 @@ class _Fixer:
             if os.fstat(stream.fileno()).st_size > MAX_WHOLE_FILE:
                 raise CouldNotCheck(f"it is over {MAX_WHOLE_FILE >> 20} MiB, the limit for fix")
             return Draft(file, stream.read(), profiles)
-
-    def _show_change(self, original: Draft, draft: Draft) -> None:
-        self._console.line(f"{original.file.name}: {'; '.join(draft.steps)}")
-        if original.text.codec != draft.text.codec or original.text.form.wide != draft.text.form.wide:
-            return  # Every line's bytes change, and none of its text.
-        old_lines, new_lines = (_shown_lines(version) for version in (original, draft))
-        changed = [
-            (number, *pair)
-            for number, pair in enumerate(zip(old_lines, new_lines, strict=False), 1)
-            if pair[0] != pair[1]
-        ]
-        for number, old, new in changed[:_CHANGED_LINES_SHOWN]:
-            for line in (f"@@ line {number}", f"-{old[:300]}", f"+{new[:300]}"):
-                self._console.line(line)
-        if len(changed) > _CHANGED_LINES_SHOWN:
-            self._console.line(f"@@ and {plural(len(changed) - _CHANGED_LINES_SHOWN, 'more line')}")
-
-
-def _shown_lines(draft: Draft) -> list[str]:
-    text = draft.text
-    return text.data[text.bom_length :].decode(text.codec or "ascii", "backslashreplace").split("\n")

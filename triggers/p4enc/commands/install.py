@@ -9,7 +9,8 @@ from argparse import ArgumentParser, Namespace
 
 from p4enc.commands import trigger_setup
 from p4enc.errors import CouldNotCheck
-from p4enc.health.doctor import connect_as_trigger, diagnose, uses_trigger_io
+from p4enc.files import path_text
+from p4enc.health.doctor import connect_as_trigger, diagnose, publication, uses_trigger_io
 from p4enc.health.setup import Setup
 from p4enc.perforce.depot_policy import load_from_server
 from p4enc.perforce.published import Published, publish
@@ -50,7 +51,7 @@ def run(arguments: Namespace) -> int:
         console.line("Nothing was written. To put these lines in the trigger table, add --write.")
         return 0
     _write(admin, own_lines, arguments.backup_dir, console)
-    publish(admin, Published(setup.config, setup.paths))
+    publish(admin, publication(setup))
     console.line("The gate is on" + (", and only warns." if setup.warn_only else "."))
     console.line("To switch it off: p4enc install --remove --write")
     return 0
@@ -84,7 +85,7 @@ def _with_credential_files(setup: Setup, admin: Server) -> Setup:
 
 def _lines(setup: Setup, admin: Server) -> list[str]:
     command = [*setup.program, "trigger", "--change", "%change%", "--port", "%serverport%", *setup.flags()]
-    paths = [os.fsdecode(path) for path in setup.paths]
+    paths = [path_text(path) for path in setup.paths]
     if paths:
         paths += _policy_files(setup, admin)  # Or a submit could break them unseen.
     commands = {"change-content": command}

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 
 from p4enc.commands import options
 from p4enc.errors import CouldNotCheck, PolicyError
+from p4enc.files import LocalCopy
 from p4enc.filetypes import parse_type
 from p4enc.findings import Tally
 from p4enc.policy.loading import load_policy, read_local_file
 from p4enc.profiles import Profiles
+from p4enc.rules.wording import shell_word
 from p4enc.sources.local import LocalSource
 
 
@@ -50,7 +52,15 @@ def profiles_from(arguments: Namespace) -> Profiles:
 
 
 def source_from(arguments: Namespace, locations: Sequence[str], tally: Tally) -> LocalSource:
-    return LocalSource(locations, arguments.type, arguments.depot_root, arguments.line_end, tally)
+    values = {
+        "--config": arguments.config,
+        "--type": arguments.type,
+        "--depot-root": arguments.depot_root,
+        "--line-end": arguments.line_end == "unix" and "unix",
+    }
+    flags = [f"{flag} {shell_word(os.fsdecode(value))}" for flag, value in values.items() if value]
+    template = LocalCopy("", arguments.line_end, flags=(*flags, *["--ignore-case"] * arguments.ignore_case))
+    return LocalSource(locations, arguments.type, arguments.depot_root, template, tally)
 
 
 def note_unmapped(source: LocalSource, profiles: Profiles, tally: Tally) -> None:

@@ -4,6 +4,7 @@ import os
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 
 from p4enc import DEFAULT_TIMEOUT
+from p4enc.files import path_bytes
 from p4enc.policy.patterns import problem_with
 
 CONFIG_VARIABLE = "P4ENC_CONFIG"
@@ -67,7 +68,7 @@ def add_trigger_flags(parser: ArgumentParser) -> None:
 def depot_pattern(text: str) -> bytes:
     if problem := problem_with(text):
         raise ArgumentTypeError(problem)
-    return os.fsencode(text)
+    return path_bytes(text)
 
 
 def positive_number(text: str) -> int:

@@ -21,7 +21,10 @@ def run(arguments: Namespace) -> int:
     with tally.catching_failures():
         server = connecting.connect(arguments)
         source = WorkspaceSource(server, arguments.change)
-        Gate(server, *connecting.find_policy(arguments, server)).judge(source, tally, allowance)
+        config, paths = connecting.find_policy(arguments, server)
+        Gate(server, config, paths).judge(source, tally, allowance)
+        if not (config or paths):
+            tally.note("p4enc install has not named a policy on this server, so the default preset was applied.")
         if not source.listing:
             tally.note(f"no files are open {'in that changelist' if arguments.change else 'in ' + server.client}.")
     report.finish(tally)

@@ -15,7 +15,7 @@ from p4enc.report.lines import SHOWN_PER_RULE
 from p4enc.report.reply import compose_reply
 from p4enc.sources.change import ChangeSource
 
-_DESCRIBED = 80  # More findings than a reply has room for.
+_DESCRIBED = 120  # More findings than a reply has room for.
 _EDGE_SUBMIT = "rmt-SubmitShelf"
 
 
@@ -33,6 +33,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     started = time.monotonic()
     variables = _read_variables() if arguments.io else {}
+    # With triggers.io=0 none arrive, and the dictionary's exit status of 0 would pass every submit.
+    arguments.io = bool(variables)
+    for name in ("change", "port", "unless_from_edge"):
+        given = getattr(arguments, name) or ""
+        setattr(arguments, name, variables.get(given.strip("%"), given) if given.startswith("%") else given)
     if arguments.unless_from_edge == _EDGE_SUBMIT:
         # The edge has judged it, and knew where its files came from. The commit server is not told.
         return _answer(arguments, "", 0)
@@ -88,7 +93,7 @@ def _log(arguments: Namespace, user: str | None, verdict: str, tally: Tally, sec
 
 def _read_variables() -> dict[str, str]:
     lines = sys.stdin.buffer.read().decode("utf-8", "surrogateescape").split("\n")
-    return {key: value.rstrip("\r") for key, _, value in (line.partition(":") for line in lines)}
+    return {key: value.rstrip("\r") for key, _, value in (line.partition(":") for line in lines) if key}
 
 
 def _answer(arguments: Namespace, reply: str, status: int) -> int:

@@ -97,6 +97,8 @@ class Reader:
     def _block(self, data: bytes, form: Form) -> Text:
         if b"\r" in data:
             data = self._with_stored_line_ends(data)
+        if self._file.local and self._subject.type.is_textual and "k" in self._subject.type.modifiers:
+            data = _without_keyword_values(data, is_old_style="ko" in self._subject.type.modifiers)
         start = self._previous.position(len(self._previous.data)) if self._previous else None
         self._previous = Text(self._file, self._subject, form, data, start)
         return self._previous
@@ -108,3 +110,9 @@ class Reader:
             data = data if local.line_end == "win" else data.replace(b"\r", b"\n")
         # A lone CR ends a line too. Rules need then know only LF, and CR as a blank before it.
         return re.sub(rb"\r(?!\n)", b"\n", data)
+
+
+def _without_keyword_values(data: bytes, is_old_style: bool) -> bytes:
+    """The server stores `$Author$`, whatever name a sync has put in it."""
+    names = b"Id|Header" if is_old_style else b"Id|Header|Author|Change|File|Revision|Date(?:Time)?(?:UTC|TZ)?"
+    return re.sub(rb"\$(%s):[^$\n]*\$" % names, rb"$\1$", data)

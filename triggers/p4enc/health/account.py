@@ -58,8 +58,11 @@ def diagnose_limits(server: Server) -> Iterator[Diagnosis]:
         yield Diagnosis(OK, "limits", "none applies")
 
 
-def diagnose_protections(server: Server, profiles: Profiles) -> Iterator[Diagnosis]:
-    protections = own_protections(server)
+def diagnose_protections(server: Server, admin: Server, profiles: Profiles) -> Iterator[Diagnosis]:
+    protections = own_protections(server, admin)
+    if admin.configurable("dm.protects.hide") == "1":
+        advice = "so the trigger cannot notice a path being hidden from it: run doctor after each change to the table"
+        yield Diagnosis(WARN, "protections", f"dm.protects.hide is 1, {advice}")
     if protections is None:
         yield Diagnosis(WARN, "protections", "the table is empty, so anyone may remove the trigger")
         return

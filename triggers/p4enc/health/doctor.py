@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 from p4enc.errors import CouldNotCheck, ServerError
 from p4enc.health import account, policy
-from p4enc.health.setup import FAIL, OK, UNKNOWN, Diagnosis, Setup
+from p4enc.health.setup import FAIL, NEEDS_SUPER, OK, UNKNOWN, WARN, Diagnosis, Setup
 from p4enc.perforce.depot_policy import load_from_server
+from p4enc.perforce.published import Published, read_published
 from p4enc.perforce.server import Login, Server
+from p4enc.perforce.trigger_table import read_table
 from p4enc.policy.loading import load_fonts
 from p4enc.profiles import Profiles
 
@@ -34,7 +36,7 @@ def diagnose(setup: Setup, admin: Server) -> Iterator[Diagnosis]:
         )
         profiles = Profiles(loaded.limited_to(setup.paths), server.ignores_case)
         topic = "protections"
-        yield from account.diagnose_protections(server, profiles)
+        yield from account.diagnose_protections(server, admin, profiles)
         if setup.config:
             topic = "policy writers"
             yield from policy.diagnose_writers(admin, setup.config)
@@ -53,18 +55,36 @@ def diagnose(setup: Setup, admin: Server) -> Iterator[Diagnosis]:
 
 def uses_trigger_io(admin: Server) -> bool | None:
     """None when the account may not ask."""
-    records, errors = admin.attempt("configure", "show", "triggers.io")
-    return None if errors else any(record.get("Value") == b"1" for record in records if isinstance(record, dict))
+    value = admin.configurable("triggers.io")
+    return None if value is None else value == "1"
+
+
+def diagnose_installation(setup: Setup, admin: Server) -> Diagnosis:
+    try:
+        is_installed, published = bool(read_table(admin).own_lines()), read_published(admin)
+    except CouldNotCheck:
+        return Diagnosis(UNKNOWN, "trigger table", NEEDS_SUPER)
+    if not is_installed:
+        return Diagnosis(WARN, "trigger table", "it has no p4enc line, so nothing is checked: run p4enc install")
+    if published != publication(setup):
+        advice = "so precheck may give another verdict: run p4enc install --write"
+        return Diagnosis(WARN, "trigger table", f"developers are not told of this policy and these paths, {advice}")
+    return Diagnosis(OK, "trigger table", "p4enc is in it, and developers are told of its policy")
+
+
+def publication(setup: Setup) -> Published:
+    return Published(setup.config, list(setup.paths or [b"//..."]))
 
 
 def _diagnose_io(setup: Setup, admin: Server) -> Diagnosis:
     uses_io = uses_trigger_io(admin)
     if uses_io is None:
-        return Diagnosis(UNKNOWN, "triggers.io", "only a super user can see this: run as one, with --trigger-user")
+        return Diagnosis(UNKNOWN, "triggers.io", NEEDS_SUPER)
     if uses_io == setup.io:
         return Diagnosis(OK, "triggers.io", f"it is {int(uses_io)}, as the trigger expects")
-    harm = "every submit would be refused: add --io" if uses_io else "every submit would pass: use --no-io"
-    return Diagnosis(FAIL, "triggers.io", f"it is {int(uses_io)}, so {harm}")
+    if uses_io:
+        return Diagnosis(FAIL, "triggers.io", "it is 1, so every submit would be refused: add --io")
+    return Diagnosis(WARN, "triggers.io", "it is 0, so --io does nothing")
 
 
 def _diagnose_log(location: str) -> Diagnosis:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from p4enc.content.encodings import is_wide
 from p4enc.errors import CouldNotCheck
-from p4enc.files import File, path_text
-from p4enc.health.setup import OK, UNKNOWN, WARN, Diagnosis
+from p4enc.files import File, path_bytes, path_text
+from p4enc.health.setup import NEEDS_SUPER, OK, UNKNOWN, WARN, Diagnosis
 from p4enc.inspection import COUNT_ONLY, Inspection
 from p4enc.languages import LOCALISATION
 from p4enc.perforce.protections import checked_examples, protection_from
@@ -32,11 +32,11 @@ def diagnose_writers(admin: Server, location: str) -> Iterator[Diagnosis]:
         return
     records, errors = admin.attempt("protects", "-a", location)
     if errors:
-        yield Diagnosis(UNKNOWN, topic, "only a super user can see this: run as one, with --trigger-user")
+        yield Diagnosis(UNKNOWN, topic, NEEDS_SUPER)
         return
     writers = {} if records else {"user *": None}
     for record in records:
-        line = protection_from(record, admin.ignores_case)
+        line = protection_from(admin, record)
         who = f"{'group' if 'isgroup' in record else 'user'} {text_of(record['user'])}"
         if line.is_exclusion and line.level not in ("=read", "=branch"):
             writers = {} if who == "user *" else {writer: None for writer in writers if writer != who}
@@ -63,7 +63,7 @@ def _matches_nothing(server: Server, pattern: bytes) -> bool:
 
 def diagnose_typemap(server: Server, profiles: Profiles) -> Iterator[Diagnosis]:
     lines = [line for text in server.run("typemap", "-o")[0].get("TypeMap", []) if (line := _TYPEMAP_LINE.match(text))]
-    mappings = [(line[1], Pattern(os.fsencode(line[2].lstrip("-+"))), line[2].startswith("-")) for line in lines]
+    mappings = [(line[1], Pattern(path_bytes(line[2].lstrip("-+"))), line[2].startswith("-")) for line in lines]
     is_sound = True
     for index, (file_type, pattern, is_exclusion) in enumerate(mappings):
         if is_exclusion or file_type.startswith("+"):

@@ -1,10 +1,12 @@
 """The trigger's flags, and a finding about them."""
 
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from p4enc.files import path_text
+
 OK, WARN, FAIL, UNKNOWN = "ok", "warn", "FAIL", "?"
+NEEDS_SUPER = "only a super user can see this: run as one, with --trigger-user"
 
 
 class Diagnosis(NamedTuple):
@@ -30,7 +32,7 @@ class Setup(NamedTuple):
         flags = []
         for name, value in self._asdict().items():
             if name == "paths":
-                flags += [word for path in value for word in ("--path", os.fsdecode(path))]
+                flags += [word for path in value for word in ("--path", path_text(path))]
             elif value and name != "program":
                 flags += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
         return flags

@@ -38,7 +38,7 @@ class ServerHistory:
         print_revisions(self._server, files, receiver)
 
     def _key(self, revision: Revision) -> Revision:
-        return (revision[0].lower(), revision[1]) if self._server.ignores_case else revision
+        return self._server.folded(revision[0]), revision[1]
 
     def _look_up(self, revisions: set[Revision]) -> dict[Revision, File]:
         found = {}

@@ -1,5 +1,6 @@
 """The server leaves out files that an account may not list, and says nothing. This finds where."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -21,19 +22,34 @@ class Protection(NamedTuple):
     is_exclusion: bool
 
 
-def protection_from(record: Record, ignore_case: bool) -> Protection:
-    path = record["depotFile"]
-    return Protection(text_of(record["perm"]), Pattern(path.lower() if ignore_case else path), "unmap" in record)
+def protection_from(server: Server, record: Record) -> Protection:
+    return Protection(text_of(record["perm"]), Pattern(server.folded(record["depotFile"])), "unmap" in record)
 
 
-def own_protections(server: Server) -> list[Protection] | None:
-    """None when the table is empty, and everyone may do everything."""
-    records = server.run("protects")
-    if not records:
-        return None
-    if any(record["host"] != b"*" for record in records):
-        records = server.run("protects", "-h", server.info["clientAddress"])
-    return [protection_from(record, server.ignores_case) for record in records]
+def own_protections(server: Server, admin: Server | None = None) -> list[Protection] | None:
+    """None when the table is empty, and everyone may do everything.
+
+    With dm.protects.hide=1 an account is not shown its own exclusions, but a super user (`admin`) is.
+    """
+    records = (admin and admin.attempt("protects", "-u", server.user)[0]) or server.run("protects")
+    lines = [protection_from(server, record) for record in records if _is_for_this_host(server, record)]
+    # These levels are about stream specs and the table itself, not files.
+    return [line for line in lines if "streamspec" not in line.level and line.level != "owner"] if records else None
+
+
+def _is_for_this_host(server: Server, record: Record) -> bool:
+    """Worked out here, because Perforce documents `protects -h` as for super users only."""
+    host = re.sub(r"[\[\]]", "", text_of(record["host"]))
+    if host == "*":
+        return True
+    import fnmatch
+    import ipaddress
+
+    address = server.info["clientAddress"].strip("[]")
+    try:
+        return ipaddress.ip_address(address) in ipaddress.ip_network(host.lstrip("*"), strict=False)
+    except ValueError:
+        return fnmatch.fnmatchcase(address, host)
 
 
 def may_list(protections: Sequence[Protection], path: bytes) -> bool:

@@ -1,9 +1,9 @@
 """The trigger's policy and paths, kept as server properties so that other commands need no flags."""
 
-import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from p4enc.files import path_bytes, path_text
 from p4enc.perforce.server import Server, text_of
 
 _CONFIG, _PATHS = "p4enc.config", "p4enc.paths"
@@ -18,14 +18,14 @@ class Published(NamedTuple):
 def read_published(server: Server) -> Published:
     values = _properties(server)
     paths = values[_PATHS].split(_SEPARATOR) if _PATHS in values else []
-    return Published(values.get(_CONFIG), [os.fsencode(path) for path in paths])
+    return Published(values.get(_CONFIG), [path_bytes(path) for path in paths])
 
 
 def publish(server: Server, published: Published) -> None:
     existing = _properties(server)
     for name, value in (
         (_CONFIG, published.config),
-        (_PATHS, _SEPARATOR.join(map(os.fsdecode, published.paths))),
+        (_PATHS, _SEPARATOR.join(map(path_text, published.paths))),
     ):
         if value:
             server.run("property", "-a", "-n", name, "-v", value)

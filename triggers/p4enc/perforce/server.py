@@ -10,6 +10,7 @@ import P4
 
 from p4enc import DEFAULT_TIMEOUT, __version__
 from p4enc.errors import RequestTooLarge, ServerError
+from p4enc.files import path_bytes, path_text
 
 Record = dict[str, Any]
 
@@ -84,7 +85,7 @@ class Server:
 
     def attempt(self, *arguments: str | bytes | list[bytes], **attributes: object) -> tuple[list[Any], list[str]]:
         """The command's output and its errors. Raises only if the connection failed or a limit was passed."""
-        encoded = [os.fsencode(argument) if isinstance(argument, str) else argument for argument in arguments]
+        encoded = [path_bytes(argument) if isinstance(argument, str) else argument for argument in arguments]
         if self._failure:
             raise self._failure  # Asking again would only wait for the time limit again.
         with _trust_file(self._trust):
@@ -131,11 +132,16 @@ class Server:
     def info(self) -> dict[str, str]:
         return {key: text_of(value) for key, value in self.run("info")[0].items()}
 
-    @property
+    @cached_property
     def ignores_case(self) -> bool:
         if not self._has_run:
             self.run("depots")
         return bool(self._p4.server_case_insensitive)
+
+    def folded(self, name: bytes | str) -> bytes:
+        """Equal for names that the server takes to be the same."""
+        name = path_bytes(name) if isinstance(name, str) else name
+        return name.lower() if self.ignores_case else name
 
     @property
     def is_unicode(self) -> bool:
@@ -154,6 +160,12 @@ class Server:
         """How long the account's ticket lasts; None if it works without one."""
         status = self.run("login", "-s")[0]
         return int(status["TicketExpiration"]) if isinstance(status, dict) and "TicketExpiration" in status else None
+
+    def configurable(self, name: str) -> str | None:
+        """None when the account may not ask."""
+        records, errors = self.attempt("configure", "show", name)
+        values = [text_of(record["Value"]) for record in records if isinstance(record, dict)]
+        return None if errors else values[0] if values else ""
 
     def groups_of(self, user: str) -> list[Record]:
         """With the groups that these belong to. Owning a group is not being in it."""
@@ -177,4 +189,4 @@ def _trust_file(location: str | None) -> Iterator[None]:
 
 
 def text_of(value: bytes | str) -> str:
-    return value if isinstance(value, str) else value.decode("utf-8", "surrogateescape")
+    return value if isinstance(value, str) else path_text(value)

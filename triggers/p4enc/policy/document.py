@@ -3,6 +3,7 @@
 Scalars stay as they were typed, so `off` is the word and not YAML 1.1's false.
 """
 
+import contextlib
 from collections.abc import Collection, Iterator
 from typing import NoReturn
 
@@ -15,6 +16,14 @@ MAX_DEPTH = 16
 MAX_ALIASES = 1000
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_LOOK_ALIKES = {
+    "\t": "a tab, and YAML is indented with spaces only",
+    "\xa0": "a no-break space (U+00A0) where YAML needs a plain one",
+    "\u3000": "a full-width space (U+3000) where YAML needs a plain one",
+    "\uff1a": "a full-width colon (U+FF1A) where YAML needs a plain one",
+    "\\": "a backslash, and depot paths use forward slashes",
+    "```": "a Markdown fence, which is not part of the policy",
+}
 
 
 class Node:
@@ -85,6 +94,8 @@ class Node:
     def _pairs(self) -> list[tuple["Node", yaml.Node]]:
         if self.is_empty:
             return []
+        if isinstance(self._node, yaml.ScalarNode) and (cause := _look_alike_in(self._node.value)):
+            self.fail(f"this line has {cause}")
         if not isinstance(self._node, yaml.MappingNode):
             self.fail(f"'{self.key}' takes lines of the form key: value, with a space after the colon")
         return [(Node(key, self._file, "key"), value) for key, value in self._node.value]
@@ -125,15 +136,22 @@ def _enforce_limits(data: bytes, file: str) -> None:
             raise PolicyError(f"{file}: a policy may use at most {MAX_ALIASES} YAML aliases")
 
 
+def _look_alike_in(text: str) -> str | None:
+    return next((cause for sign, cause in _LOOK_ALIKES.items() if sign in text), None)
+
+
 def _explain_syntax(error: yaml.MarkedYAMLError, data: bytes, file: str) -> str:
     problem = " ".join(filter(None, (error.context, error.problem)))
     mark = error.problem_mark or error.context_mark
     if mark is None:
         return f"{file}: {problem}"
-    # Only ASCII is looked for, and without its NULs UTF-16 shows its ASCII too.
-    line = b"".join(data.replace(b"\0", b"").splitlines()[mark.line : mark.line + 1])
-    if b"\t" in line:
-        problem = "this line has a tab, and YAML is indented with spaces only"
-    elif b"\\" in line:
-        problem += ". Depot paths use forward slashes, not backslashes"
+    lines = []
+    with contextlib.suppress(yaml.YAMLError):
+        lines = yaml.reader.Reader(data).buffer.splitlines()
+    # YAML often notices a look-alike only on the line after it.
+    for number in (mark.line, mark.line - 1):
+        line = "".join(lines[number : number + 1]).partition(" #")[0]
+        cause = _look_alike_in(line)
+        if cause and not line.lstrip().startswith("#"):
+            return f"{file}:{number + 1}:{mark.column + 1 if number == mark.line else 1}: this line has {cause}"
     return f"{file}:{mark.line + 1}:{mark.column + 1}: {problem}"

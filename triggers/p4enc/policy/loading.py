@@ -1,13 +1,13 @@
 """Gets a policy from a local file, from the depot, or from nowhere."""
 
-import os
 from collections.abc import Callable
 
 from p4enc.errors import PolicyError
+from p4enc.files import path_bytes
 from p4enc.policy.document import MAX_BYTES
 from p4enc.policy.model import Match, Policy
 from p4enc.policy.schema import parse_policy, preset_entries
-from p4enc.sci_font import DamagedFont, Font, read_font
+from p4enc.sci.font import DamagedFont, Font, read_font
 
 ReadFile = Callable[[str], bytes]
 
@@ -25,7 +25,7 @@ def load_policy(location: str | None, read_depot_file: ReadFile) -> Policy:
     policy = parse_policy(read_file(location), location, read_file)
     if is_depot_path(location):
         # Parsing is its check, so that no rule can stand in the way of its repair.
-        return policy.skipping([Match(os.fsencode(location), False, "it is the policy file")])
+        return policy.skipping([Match(path_bytes(location), False, "it is the policy file")])
     return policy
 
 

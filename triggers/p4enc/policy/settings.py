@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from p4enc.filetypes import FileType
-from p4enc.sci_font import Font
+from p4enc.sci.font import Font
 
 ERROR, WARNING, OFF = "error", "warning", "off"
 

@@ -68,6 +68,8 @@ class Draft:
     def read_as(self, codec: str | None) -> Text:
         """The text, if the path's encoding were this."""
         subject = self.subject._replace(settings=self.subject.settings._replace(encoding=codec))
+        # Keywords stay expanded here, so that offsets in the text are offsets in the file.
+        subject = subject._replace(type=subject.type._replace(modifiers=""))
         return next(Reader(self.file, subject, in_one_block=True).blocks(self.content, is_last=True))
 
     def edited(self, edits: Sequence[Edit], step: str) -> "Draft":

@@ -69,4 +69,5 @@ def _closing(change: str, tally: Tally, contact: str | None, is_refused: bool) -
     elif contact and tally.errors:
         yield f"Questions: ask {contact}."
     if is_refused:
-        yield f"Nothing was submitted. (A shelf: shelve it again, use -e.) When fixed, run: p4 submit -c {change}"
+        yield "Nothing was submitted. After submit -e or populate, repair the shelf or the source, and run it again."
+        yield f"Otherwise your files are still open. When they are ready, run: p4 submit -c {change}"

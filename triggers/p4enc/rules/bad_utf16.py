@@ -30,7 +30,7 @@ from collections.abc import Iterator
 
 from p4enc.content import sniffing
 from p4enc.content.encodings import label
-from p4enc.content.misread import ASCII, EIGHT_BIT, Misreading, find_misreading
+from p4enc.content.misread import ANSI, ASCII, EIGHT_BIT, Misreading, find_misreading
 from p4enc.content.text import Text
 from p4enc.rules import wording
 from p4enc.rules.rule import WHOLE_MEANING, Advice, Check, Rule, file_check
@@ -80,8 +80,7 @@ def _describe_misreading(text: Text) -> Advice:
 def _advice(text: Text, message: str, actual: str | None) -> Advice:
     fix = "save it as UTF-16 with a BOM"
     if actual in EIGHT_BIT:
-        source = "" if actual in EIGHT_BIT[:2] else " --from ENCODING"
-        fix += f" (p4enc fix --write{source} --to utf-16 {wording.shell_word(text.file.name)})"
+        fix += f" ({wording.fix_command(text, 'utf-16', is_source_known=actual != ANSI)})"
     if actual == ASCII:
         fix += f", or keep it as ASCII and run: {wording.retype(text, 'text')}"
     return Advice(message, fix)

@@ -47,6 +47,11 @@ def file_check(
     )
 
 
+def bom_check(describe: Callable[[Text], Advice]) -> Check:
+    """Finds a UTF-8 BOM, as a byte that other rules then leave alone."""
+    return file_check(lambda text: text.form.has_bom and not text.form.wide, describe, LINE)
+
+
 class Rule(NamedTuple):
     name: str
     page: str

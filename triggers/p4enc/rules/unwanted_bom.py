@@ -17,14 +17,10 @@ Save the file without the BOM (`p4enc fix` does), and give it type `text`.
 
 from p4enc.content.text import Text
 from p4enc.rules import wording
-from p4enc.rules.rule import Advice, Check, Rule
+from p4enc.rules.rule import Advice, Rule, bom_check
 
 
-def _find(text: Text) -> list[int]:
-    return [0] if text.is_first and text.form.has_bom and not text.form.wide else []
-
-
-def _describe(text: Text, _: int) -> Advice:
+def _describe(text: Text) -> Advice:
     harm = "tools that read this path fail on its first line"
     fix = f"save it without the BOM: {wording.fix_command(text)}"
     if text.subject.type.base == "utf8":
@@ -39,6 +35,6 @@ RULE = Rule(
     "unwanted-bom",
     __doc__,
     lambda subject: subject.holds_text and subject.type.base != "utf16",
-    (Check(_find, _describe, identify=lambda _text, _offset: b""),),
+    (bom_check(_describe),),
     objects_to_plain_ascii=lambda subject: subject.type.base == "utf8",
 )

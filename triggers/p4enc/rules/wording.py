@@ -59,7 +59,8 @@ def retype(text: Text, base: str, extra_modifiers: str = "") -> str:
     return reopen_command(text.file, text.subject.type.respelled(base, extra_modifiers))
 
 
-def fix_command(text: Text, convert_to: str | None = None) -> str:
-    source = "" if text.codec else " --from ENCODING"
+def fix_command(text: Text, convert_to: str | None = None, is_source_known: bool | None = None) -> str:
+    source = "" if (text.codec if is_source_known is None else is_source_known) else " --from ENCODING"
     conversion = f"{source} --to {convert_to}" if convert_to else ""
-    return f"p4enc fix --write{conversion} {shell_word(text.file.name)}"
+    flags = "".join(f" {flag}" for flag in text.file.local.flags) if text.file.local else ""
+    return f"p4enc fix --write{flags}{conversion} {shell_word(text.file.name)}"

@@ -4,45 +4,15 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from p4enc.errors import CouldNotCheck
-from p4enc.files import WITHOUT_CONTENT, File, Receiver, path_text
+from p4enc.files import WITHOUT_CONTENT, File, Receiver, path_bytes, path_text
 from p4enc.perforce.history import ServerHistory, Sources, sources_of_opened, sources_of_submitted
 from p4enc.perforce.printing import listed_files, print_matching
-from p4enc.perforce.server import Server, text_of
+from p4enc.perforce.server import Server
 from p4enc.perforce.wildcards import cover
+from p4enc.sources.submission import Changelist
 
 # What reading a file by accident is taken to cost: assets are far larger than text.
 _TEXT_COST, _ASSET_COST = 1, 100
-
-
-class Changelist:
-    """A change's form."""
-
-    def __init__(self, server: Server, number: str) -> None:
-        self._server = server
-        self.number = number
-
-    @cached_property
-    def _form(self) -> dict[str, str]:
-        form = self._server.run("change", "-o", self.number)[0]
-        return {field: text_of(value) for field, value in form.items() if not isinstance(value, list)}
-
-    @property
-    def user(self) -> str:
-        return self._form["User"]
-
-    @property
-    def client(self) -> str:
-        return self._form["Client"]
-
-    @property
-    def is_submitted(self) -> bool:
-        return self._form["Status"] == "submitted"
-
-    @property
-    def description(self) -> str | None:
-        """None when the change is restricted, and the server hides it from this account."""
-        text = self._form.get("Description", "")
-        return None if self._form.get("Type") == "restricted" and text.startswith("<description: restricted") else text
 
 
 class ChangeSource:
@@ -68,16 +38,16 @@ class ChangeSource:
 
     def read(self, files: Sequence[File], receiver: Receiver) -> None:
         def spelling(path: bytes) -> str:
-            return path_text(path.lower() if ignores_case else path)
+            return path_text(self._server.folded(path))
 
-        ignores_case, wanted = self._server.ignores_case, {file.path for file in files}
+        wanted = {file.path for file in files}
         unwanted = {
             spelling(file.path): _ASSET_COST if b"text" not in file.type else _TEXT_COST
             for file in self.listing
             if file.path not in wanted and file.action not in WITHOUT_CONTENT
         }
         patterns = cover([spelling(file.path) for file in files] if unwanted else [], unwanted)
-        arguments = [pattern.encode("utf-8", "surrogateescape") + self._at_change for pattern in patterns]
+        arguments = [path_bytes(pattern) + self._at_change for pattern in patterns]
         print_matching(self._server, arguments, files, receiver)
 
     def _refuse_if_only_pending(self) -> None:

@@ -29,7 +29,7 @@ class DepotSource:
             latest = server.run("changes", "-m1", "-s", "submitted")
             self._revision = b"@" + latest[0]["change"] if latest else b""
         self.pattern = Pattern(path)
-        self._folded = Pattern(self._fold(path))
+        self._folded = Pattern(server.folded(path))
         self._batch: list[_Part] = []
 
     def count(self, wildcard: bytes) -> int:
@@ -65,9 +65,6 @@ class DepotSource:
         wanted.difference_update(covered)
         print_revisions(self._server, [file for file in files if file in wanted], receiver)
 
-    def _fold(self, path: bytes) -> bytes:
-        return path.lower() if self._server.ignores_case else path
-
     def _list(self, wildcard: bytes, limited: bool) -> list[File] | None:
         """None if there are too many to take at once."""
         limit = ["-m", str(BATCH_SIZE + 1)] if limited else []
@@ -78,7 +75,7 @@ class DepotSource:
         return None if limited and len(records) > BATCH_SIZE else listed_files(records)
 
     def _part(self, wildcard: bytes, files: list[File]) -> _Part:
-        matching = [file for file in files if self._folded.matches(self._fold(file.path))]
+        matching = [file for file in files if self._folded.matches(self._server.folded(file.path))]
         return (wildcard + self._revision if len(matching) == len(files) else None), matching
 
     def _within(self, folder: bytes) -> Iterator[_Part]:

@@ -22,13 +22,13 @@ class LocalSource:
         locations: Sequence[str],
         file_type: bytes | None,
         depot_root: bytes | None,
-        line_end: str,
+        template: LocalCopy,
         tally: Tally,
     ) -> None:
         self._locations = locations
         self._type = file_type
         self._depot_root = depot_root
-        self._line_end = line_end
+        self._template = template
         self._tally = tally
         self.has_unmapped_files = False
 
@@ -41,7 +41,7 @@ class LocalSource:
                 if len(self._locations) > 1:
                     seen.add(path)
                 try:
-                    listing.append(File(path, self._type_of(found), local=LocalCopy(found, self._line_end)))
+                    listing.append(File(path, self._type_of(found), local=self._template._replace(location=found)))
                 except OSError as error:
                     self._tally.unchecked.append(Unchecked(found, error.strerror or str(error)))
                 if len(listing) == _BATCH_SIZE:

@@ -10,8 +10,8 @@ from p4enc.errors import CouldNotCheck
 from p4enc.files import File, LocalCopy, Receiver
 from p4enc.perforce.history import ServerHistory, sources_of_opened
 from p4enc.perforce.server import Record, Server
-from p4enc.sources.change import Changelist
 from p4enc.sources.local import read_local_copies
+from p4enc.sources.submission import Changelist
 
 _CODECS_BY_CHARSET = {
     "": "utf-8",
@@ -39,7 +39,7 @@ class WorkspaceSource:
         if server.info.get("clientName", "*unknown*") == "*unknown*":
             raise CouldNotCheck(f"there is no workspace '{server.client}': set P4CLIENT, or pass --client")
         if self.changelist and (
-            self.changelist.is_submitted or self._fold(self.changelist.client) != self._fold(server.client)
+            self.changelist.is_submitted or server.folded(self.changelist.client) != server.folded(server.client)
         ):
             raise CouldNotCheck(
                 f"change {self._change} is not pending in the workspace '{server.client}'. "
@@ -71,9 +71,6 @@ class WorkspaceSource:
 
     def read(self, files: Sequence[File], receiver: Receiver) -> None:
         read_local_copies(files, receiver)
-
-    def _fold(self, name: str) -> str:
-        return name.lower() if self._server.ignores_case else name
 
     def _charset(self) -> str:
         """What the client converts `unicode` files from."""

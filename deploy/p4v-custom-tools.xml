@@ -1,0 +1,17 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!--perforce-xml-version=1.0-->
+<CustomToolDefList varName="customtooldeflist">
+ <CustomToolDef>
+  <Definition>
+   <Name>Check encodings (p4enc)</Name>
+   <Command>p4enc</Command>
+   <Arguments>precheck --port $p --user $u --client $c -c %p</Arguments>
+   <Shortcut></Shortcut>
+   <InitDir>$r</InitDir>
+  </Definition>
+  <Console>
+   <CloseOnExit>false</CloseOnExit>
+  </Console>
+  <AddToContext>true</AddToContext>
+ </CustomToolDef>
+</CustomToolDefList>

@@ -1,0 +1,79 @@
+"""What the project ships beside its code must agree with the code."""
+
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from p4enc.commands.explain import rule_reference
+from p4enc.rules import RULES
+from support.p4d import BOT, Workspace
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def test_the_readmes_demonstration(p4enc, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    assert "p4enc check --config fixtures/p4enc.yaml fixtures" in (ROOT / "README.md").read_text("utf-8")
+    run = p4enc("check", "--config", "fixtures/p4enc.yaml", "fixtures", "--format", "json")
+    assert [place[:3] for place in run.places] == [
+        ("fixtures/Config/Game.ini", 2, "non-ascii"),
+        ("fixtures/Localization/Menu.int", 3, "bad-utf16"),
+        ("fixtures/ShiftJis/Door.cpp", 5, "backslash-trail"),
+        ("fixtures/ShiftJis/Door.cpp", 7, "backslash-trail"),
+        ("fixtures/Utf8/Save.cpp", 3, "swallowed-newline"),
+        ("fixtures/Utf8/Save.cpp", 5, "swallowed-byte"),
+    ]
+
+
+def test_the_rule_reference_is_current():
+    assert (ROOT / "docs/rules.md").read_text("utf-8") == rule_reference(), "run: p4enc explain --all > docs/rules.md"
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_each_rule_page_has_the_same_headings(name):
+    assert re.findall("^### (.*)", RULES[name].page, re.MULTILINE) == [
+        "Files",
+        "Why it matters",
+        "Example",
+        "How to fix it",
+    ]
+
+
+def test_links_in_the_docs_lead_somewhere():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    links = [
+        page.parent / link for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
+    ]
+    assert len(links) > 10
+    assert [link for link in links if not link.exists()] == []
+
+
+def test_the_p4v_tools_arguments_are_prechecks(p4enc, ws):
+    arguments = ElementTree.parse(ROOT / "deploy/p4v-custom-tools.xml").findtext(".//Arguments").split()
+    values = {"$p": ws.server.port, "$u": ws.user, "$c": ws.name, "%p": "default"}
+    ws.add("a.txt", b"\xe9\n")
+    assert p4enc(*(values.get(word, word) for word in arguments)).status == 1
+
+
+@pytest.mark.parametrize("preset", ["default", "cjk-source", "ue3", "ue5", "sci11"])
+def test_each_example_installs_with_the_deployed_forms_and_agrees_with_its_typemap(p4enc, ws, preset):
+    def form(name):
+        return (ROOT / "deploy" / name).read_text()
+
+    ws.commit({"admin/p4enc.yaml": (ROOT / f"config/{preset}.yaml").read_bytes()})
+    ws.p4.run("user", "-f", "-i", input=form("user.txt"))
+    ws.save("group", form("group.txt"))
+    ws.save("typemap", form(f"typemap-{preset.replace('cjk-source', 'default')}.txt"))
+    ws.protect(*form("protections.txt").partition("Protections:")[2].strip().split("\n\t"))
+    for name in ("triggers-windows.txt", "triggers.txt"):
+        ws.save("triggers", form(name))
+    flags = ["--trigger-user", BOT, "--config", "//depot/admin/p4enc.yaml", "--reset", "--write"]
+    run = p4enc("install", *ws.flags, *flags)
+    assert run.status == 0
+    assert [line for line in run.out.splitlines() if line.startswith("warn") and "patterns" not in line] == []
+    developer = Workspace(ws.server, "dev-ws", "dev")
+    developer.run("sync")
+    developer.edit("admin/p4enc.yaml", b"extends: none\n")
+    assert "no permission" in developer.submit().output.lower()

@@ -1,0 +1,1 @@
+"""What the SCI11+ engine can draw."""
