@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from p4enc.commands.explain import rule_reference
+from p4enc.languages import EXTENSIONS
 from p4enc.rules import RULES
 from support.p4d import BOT, Workspace
 
@@ -77,3 +78,8 @@ def test_each_example_installs_with_the_deployed_forms_and_agrees_with_its_typem
     developer.run("sync")
     developer.edit("admin/p4enc.yaml", b"extends: none\n")
     assert "no permission" in developer.submit().output.lower()
+
+
+def test_the_policy_page_lists_each_languages_extensions():
+    page = (ROOT / "docs/policy.md").read_text("utf-8")
+    assert [name for name, extensions in EXTENSIONS.items() if f"| `{name}` | {extensions} |" not in page] == []

@@ -95,6 +95,7 @@ def test_with_no_encoding_hazards_are_found_and_none_is_claimed(source, codec, r
 
 def test_with_no_encoding_a_studio_on_one_code_page_is_left_in_peace():
     assert cpp('f("错误\\n");\n', "gbk", pages=936) == []
+    assert cpp('// 說明\nf("站長\\n");\n', "cp950", pages=1252) == []
     assert cpp('// 表\nf("ｱ\\n");\n', "cp932", pages=932) == []
 
 

@@ -41,20 +41,14 @@ def find_disputes(data: bytes, codec: str | None, pages: Sequence[int], has_lf: 
             known[leads] = _hidden_offsets(data, leads, significant)
         return known[leads]
 
-    def fits_a_listed_page() -> bool:
-        return any(is_valid(data, CODEC_BY_PAGE[page]) for page in pages if page in CODEC_BY_PAGE)
+    def trails_under(leads: bytes) -> set[int]:
+        return {offset for offset in hidden(leads) if data[offset] == BACKSLASH}
 
     listed_leads = dict.fromkeys(LEADS_BY_PAGE.get(page, b"") for page in pages)
     if codec is not None:
-        own_leads = [LEADS_BY_CODEC.get(codec, b"")]
-    elif all(leads in listed_leads for leads in _ALL_LEADS) or not fits_a_listed_page():
-        own_leads = _ALL_LEADS
+        trails = trails_under(LEADS_BY_CODEC.get(codec, b""))
     else:
-        own_leads = list(listed_leads)
-    trails = {offset for leads in own_leads for offset in hidden(leads) if data[offset] == BACKSLASH}
-    if codec is None and trails and b"" not in listed_leads and not fits_a_listed_page():
-        # The compilers agree on these, but the file is in none of their encodings.
-        trails -= trails.intersection(*map(hidden, listed_leads))
+        trails = _possible_trails(data, pages, {leads: trails_under(leads) for leads in _ALL_LEADS})
     doubled = _doubled_on_purpose(data, trails)
     trails -= doubled
     pages_by_offset: dict[int, tuple[int, ...]] = {}
@@ -63,6 +57,21 @@ def find_disputes(data: bytes, codec: str | None, pages: Sequence[int], has_lf: 
         for offset in hidden(leads) ^ trails:
             pages_by_offset[offset] = pages_by_offset.get(offset, ()) + alike
     return Disputes(_masked(data, trails), trails, doubled, pages_by_offset)
+
+
+def _possible_trails(data: bytes, pages: Sequence[int], by_leads: dict[bytes, set[int]]) -> set[int]:
+    """With no known encoding: each 5C that is a trail byte in an encoding that the file could be in."""
+    anywhere, everywhere = set.union(*by_leads.values()), set.intersection(*by_leads.values())
+    has_bytewise_page = any(page not in LEADS_BY_PAGE for page in pages)
+    if not anywhere or (anywhere == everywhere and has_bytewise_page):
+        return anywhere
+    fitting = [page for page, codec in CODEC_BY_PAGE.items() if is_valid(data, codec)]
+    listed = [page for page in fitting if page in pages]
+    trails = {offset for page in listed or fitting or LEADS_BY_PAGE for offset in by_leads[LEADS_BY_PAGE[page]]}
+    if listed or has_bytewise_page:
+        return trails
+    # Even where all the listed compilers pair a 5C, the file is in none of their encodings.
+    return trails - set.intersection(*(by_leads[LEADS_BY_PAGE[page]] for page in pages))
 
 
 def _hidden_offsets(data: bytes, leads: bytes, significant: bytes) -> set[int]:
