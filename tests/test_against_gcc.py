@@ -33,11 +33,15 @@ def differences(folder, sources, codec):
     return [meant and plain != meant for plain, meant in zip(assembly(folder, names), intended, strict=True)]
 
 
-def with_one_trail_each(source, codec):
+def with_fewer_trails(source, codec):
+    """The source with each trail byte alone, and with all but each."""
     text, (trails, others) = source.decode(codec), ALPHABETS[codec]
     harmless = text.translate(dict.fromkeys(map(ord, trails), others[0]))
     return [
-        (harmless[:at] + text[at] + harmless[at + 1 :]).encode(codec) for at in range(len(text)) if text[at] in trails
+        (rest[:at] + one[at] + rest[at + 1 :]).encode(codec)
+        for rest, one in ((harmless, text), (text, harmless))
+        for at in range(len(text))
+        if text[at] in trails
     ]
 
 
@@ -54,8 +58,8 @@ def test_error_exactly_when_the_program_differs(codec, tmp_path):
             differing += differs
             if bool(judge(source, "a.cpp", profiles=profiles, line_end="unix")) == differs:
                 continue
-            # Two hazards can undo each other (one loses `#if 0`, the next its `#endif`). Each is still an error.
-            if not differs and any(differences(tmp_path, with_one_trail_each(source, codec), codec)):
+            # Hazards can undo each other (one loses `#if 0`, the next its `#endif`). Each is still an error.
+            if not differs and any(differences(tmp_path, with_fewer_trails(source, codec), codec)):
                 cancelling += 1
             else:
                 wrong.append((differs, source.decode(codec)))

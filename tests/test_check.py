@@ -139,6 +139,7 @@ def test_help(p4enc, command):
 
 
 def test_version_and_bad_usage(p4enc):
+    assert "unrecognized arguments: -\\x1b[2J" in p4enc("check", "a", "-\x1b[2J").err
     assert re.fullmatch(r"p4enc \d+\.\d+\.\d+\n", p4enc("--version").out)
     assert [p4enc(*words).status for words in ([], ["chek"], ["check"], ["check", "--type", "txet", "."])] == [2] * 4
 

@@ -9,6 +9,7 @@ import P4
 import pytest
 
 from p4enc.content import reader, sniffing
+from p4enc.content.sniffing import wide_by_bom
 from p4enc.cpp.lexer import Lexer
 from p4enc.files import File, LocalCopy
 from p4enc.languages import extension_of
@@ -121,9 +122,7 @@ def test_fix_never_adds_an_error_and_is_done_after_one_run():
         original = draft_of(content, name, type, profiles)
         first = plan_repair(original, target, None).draft
         repaired += first.content != content
-        if not {"bad-utf16", "wrong-type", "engine-misread"} & original.errors.keys() and not content.startswith(
-            b"\xff\xfe"
-        ):
+        if not {"bad-utf16", "wrong-type", "engine-misread"} & original.errors.keys() and not wide_by_bom(content):
             assert first.errors.keys() <= original.errors.keys(), content
         # With the new type, and with the old (but not `unicode`, which drops a BOM that was added).
         for again in [first.file.type.decode(), *[type] * (type != "unicode")]:

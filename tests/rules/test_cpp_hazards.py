@@ -150,3 +150,11 @@ def test_the_wording_names_the_place_the_pages_and_the_lost_code():
         "half of a character and swallows the * after it, so the comment runs on to the next */, "
         'and line 3 is not compiled: "Run();"'
     )
+
+
+@pytest.mark.parametrize(
+    ("source", "quotation"),
+    [('f(1, "扉を表示", 2);', '"扉を表示"'), (f'f("{"あ" * 99}表示");', '...表示"'), ("int 表示;", '"int 表示;"')],
+)
+def test_the_quotation_holds_the_character_whole(source, quotation):
+    assert cpp(source, "cp932", 1252, "cp932")[0].message.endswith(f": {quotation}")

@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from p4enc import __version__
 from p4enc.errors import explain_failure
-from p4enc.report.console import Console
+from p4enc.report.console import Console, printable
 
 COMMANDS = {
     "precheck": "check the files open in your workspace, as a submit would",
@@ -27,6 +27,11 @@ COMMANDS = {
 _EXIT_STATUS = "Exit status: 0 no errors, 1 errors found, 2 could not check."
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))  # It may quote a file's name, from the shell's wildcard.
+
+
 def main(arguments: Sequence[str]) -> int:
     if not arguments or arguments[0] not in COMMANDS:
         _overview().parse_args(arguments[:1])
@@ -34,7 +39,7 @@ def main(arguments: Sequence[str]) -> int:
     try:
         # Only the chosen command is imported: every submit waits for the trigger to start.
         command = import_module(f"p4enc.commands.{name}")
-        parser = argparse.ArgumentParser(f"p4enc {name}", description=command.__doc__, epilog=_EXIT_STATUS)
+        parser = _Parser(f"p4enc {name}", description=command.__doc__, epilog=_EXIT_STATUS)
         command.add_arguments(parser)
         status: int = command.run(parser.parse_args(arguments[1:]))
         sys.stdout.flush()
@@ -51,9 +56,7 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def _overview() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        "p4enc", description="Keeps badly encoded text out of a Perforce depot.", epilog=_EXIT_STATUS
-    )
+    parser = _Parser("p4enc", description="Keeps badly encoded text out of a Perforce depot.", epilog=_EXIT_STATUS)
     parser.add_argument("--version", action="version", version=f"p4enc {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND", title="commands")
     for name, summary in COMMANDS.items():

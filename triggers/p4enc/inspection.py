@@ -134,4 +134,4 @@ def _is_data(text: Text) -> bool:
     if not text.is_first or text.subject.type.is_textual or text.subject.language not in PROGRAM_SOURCES:
         return False
     controls = count_controls(text.form.head)
-    return controls >= 16 and controls * 20 > len(text.form.head)
+    return 0 in text.form.head and controls >= 16 and controls * 20 > len(text.form.head)

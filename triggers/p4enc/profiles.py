@@ -62,7 +62,7 @@ class Profiles:
             path = path.lower()  # ASCII only, as on the server.
         extension = extension_of(path)
         bits = self._patterns.matching(path, extension)
-        return (bits & self._rootless if path[2] == 0 else bits), extension
+        return (bits & self._rootless if path.startswith(UNMAPPED_ROOT) else bits), extension
 
     def _assignments(self, bits: int, language: str | None) -> dict[str, Assignment]:
         is_included = {}

@@ -47,7 +47,7 @@ def _with_fitting_type(draft: Draft) -> Draft:
     """Mends a type that would corrupt the content."""
     base, head = draft.subject.type.base, draft.content[:HEAD_SIZE]
     wide = wide_by_bom(head) or wide_without_bom(head)
-    if wide and "16" in wide and base in ("text", "utf8", "unicode") and wide_by_bom(head):
+    if wide_by_bom(head) in ("utf-16-le", "utf-16-be") and base in ("text", "utf8", "unicode"):
         return draft.retyped("utf16")
     if base == "utf16" and head and not wide and _is_eight_bit(draft):
         return draft.retyped("text")

@@ -7,10 +7,11 @@ from p4enc.content.text import Text
 from p4enc.cpp import hazards
 from p4enc.cpp.code_pages import LEADS_BY_PAGE, LOCALE_BY_PAGE, UTF8
 from p4enc.cpp.hazards import Hazard
-from p4enc.cpp.lexer import BLOCK_COMMENT, CODE, COMMENTS, LINE_COMMENT
+from p4enc.cpp.lexer import CHARACTER, CODE, COMMENTS, LINE_COMMENT, STRING
 from p4enc.rules import wording
 from p4enc.rules.rule import Advice
 
+_REACH = 40  # Bytes quoted before a character.
 _HIDDEN = {
     "\n": "the line feed",
     '"': "the quote",
@@ -38,7 +39,7 @@ def describe_hazard(text: Text, hazard: Hazard) -> Advice:
     start, end = _culprit_span(text, hazard.offset, is_trail)
     place = "line" if hazard.token.kind == CODE else "comment" if hazard.token.kind in COMMENTS else hazard.token.kind
     cause = _trail_cause(text, hazard) if is_trail else _hiding_cause(text, hazard)
-    message = f"this {place} has {_name_culprit(text, start, end)}{cause} {_effect(text, hazard, place)}"
+    message = f"this {place} has {_name_culprit(text, start, end)}{cause} {_effect(text, hazard, place, start)}"
     return Advice(message, _fix(text, hazard), start, bom_repairs=text.codec == "utf-8")
 
 
@@ -90,20 +91,21 @@ def _name_compilers(pages: tuple[int, ...]) -> str:
     return f"{bytewise}MSVC on code page {listed}"
 
 
-def _effect(text: Text, hazard: Hazard, place: str) -> str:
-    shown = hazard.code
-    if shown is None:
-        start, end = text.line_span(hazard.offset, reach=40)
-        shown = max(start, hazard.token.start) if hazard.token.kind != CODE else start
-        # Starting inside a character would garble the quotation.
-        shown = shown if text.character_at(shown) or text.codec is None else hazard.offset - 1
-        end = end if hazard.token.kind == CODE else min(hazard.token.end, text.line_span(shown, 200)[1])
+def _effect(text: Text, hazard: Hazard, place: str, culprit: int) -> str:
+    token, is_literal = hazard.token, hazard.code is None and hazard.token.kind in (STRING, CHARACTER)
+    if hazard.code is not None:
+        start = hazard.code
     else:
-        end = text.line_span(shown, 200)[1]
-    line = text.position(hazard.offset)[0] + text.data.count(b"\n", hazard.offset, shown)
-    code = text.data[shown:end].decode(text.codec or "ascii", "backslashreplace")
-    is_literal = hazard.code is None and code.startswith(('"', "'"))
-    return _EFFECTS[hazard.effect].format(line=line, token=place, code=code if is_literal else wording.quote(code))
+        # From too far back the culprit would not be in the quotation, and from just anywhere it would be garbled.
+        start = max(text.line_span(culprit, _REACH)[0], token.start if token.kind != CODE else 0)
+        start = start if culprit - start < _REACH else culprit
+    end = text.line_span(start, 4 * _REACH)[1]
+    code = text.data[start : min(end, token.end) if is_literal else end].decode(
+        text.codec or "ascii", "backslashreplace"
+    )
+    line = text.position(culprit)[0] + text.data.count(b"\n", culprit, start)
+    shown = wording.quote(code) if not is_literal else code if start == token.start else f"...{code}"
+    return _EFFECTS[hazard.effect].format(line=line, token=place, code=shown)
 
 
 def _fix(text: Text, hazard: Hazard) -> str:
@@ -113,7 +115,7 @@ def _fix(text: Text, hazard: Hazard) -> str:
             "put a full stop after it" if hazard.token.kind in (LINE_COMMENT, CODE) else "write them as \\x escapes"
         )
     if hazard.token.kind in COMMENTS:
-        ends_line = hazard.token.kind != BLOCK_COMMENT and hazard.effect == hazards.LINE_LOST
+        ends_line = hazard.effect == hazards.LINE_LOST
         return f"put a {'full stop' if ends_line else 'space'} after it, or run: {wording.fix_command(text)}"
     if hazard.token.kind == CODE:
         return "write this part of the line in ASCII, or end it with an ASCII character"
