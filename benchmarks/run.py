@@ -35,7 +35,7 @@ def small(bench, _):
     bench.add(corpora.sources(10))
     ratio_row("10 clean files", bench.submit(rounds=41), 1.4)
     bench.add((f"B/{name}", content) for name, content in corpora.japanese_sources(10, "utf-8"))
-    ratio_row("10 files, refused for every kind of C++ finding", bench.submit(rounds=21))
+    ratio_row("10 files with Japanese comments, refused", bench.submit(rounds=21))
 
 
 def large(bench, _):
