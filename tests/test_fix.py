@@ -142,3 +142,14 @@ def test_a_failed_write_loses_nothing(p4enc, mocker):
 )
 def test_what_fuzzing_found(fix, content, flags, repaired):
     assert fix("a.cpp", content, CJK, *flags)[1] == repaired
+
+
+@pytest.mark.parametrize("codec", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("bom", ["", "\ufeff"])
+@pytest.mark.parametrize("tail", [b"x", b"\0\xd8", b""])
+@pytest.mark.parametrize("type", ["text", "binary", "utf16"])
+def test_a_wide_file_keeps_its_bytes_even_with_no_bom_or_a_cut_end(fix, codec, bom, tail, type):
+    content = f"{bom}// it’s\nf();\n".encode(codec) + tail
+    run, after = fix("a.cpp", content, "extends: ue5", "--type", type)
+    assert after in (content, "\ufeff".encode(codec) + content)
+    assert "could not check" not in run.out

@@ -35,6 +35,11 @@ def wide_without_bom(head: bytes) -> str | None:
     return best if shares[best] else None
 
 
+def wide_codec(content: bytes) -> str | None:
+    head = content[:HEAD_SIZE]
+    return wide_by_bom(head) or wide_without_bom(head)
+
+
 def _ascii_share(head: bytes, codec: str) -> float:
     """How much of this reading is ASCII; 0 if the reading is not text at all."""
     text = codecs.getincrementaldecoder(codec)("replace").decode(head).rstrip("\0\x1a")

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from p4enc.content.encodings import UTF8_BOM
 from p4enc.content.reader import Reader
-from p4enc.content.sniffing import wide_by_bom
+from p4enc.content.sniffing import wide_codec
 from p4enc.content.text import Text
 from p4enc.files import File
 from p4enc.findings import FileResult
@@ -73,11 +73,17 @@ class Draft:
         return next(Reader(self.file, subject, in_one_block=True).blocks(self.content, is_last=True))
 
     def edited(self, edits: Sequence[Edit], step: str) -> "Draft":
-        """The text has other line ends than the content, so edits are carried over line by line."""
-        wide = wide_by_bom(self.content)
-        body = self.content.decode(wide, "surrogatepass").encode("utf-8", "surrogatepass") if wide else self.content
+        """Unchanged if the edits cannot be placed for certain, as in a damaged or mistyped wide file."""
+        wide = wide_codec(self.content)
+        try:
+            body = self.content.decode(wide, "surrogatepass").encode("utf-8", "surrogatepass") if wide else self.content
+        except UnicodeDecodeError:
+            return self
         dropped_bom = len(UTF8_BOM) * (body.count(UTF8_BOM) - self.text.data.count(UTF8_BOM))
-        lines = zip(_LINE.finditer(self.text.data), _LINE.finditer(body, dropped_bom), strict=False)
+        if _LINE.findall(self.text.data) != _LINE.findall(body, dropped_bom):
+            return self
+        # The text has other line ends than the content, so edits are carried over line by line.
+        lines = zip(_LINE.finditer(self.text.data), _LINE.finditer(body, dropped_bom), strict=True)
         pieces: list[bytes] = []
         copied, (in_text, in_body) = 0, next(lines)
         for offset, length, replacement in edits:
