@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 
-def race(commands, rounds, cwd=None):
+def race(commands, rounds):
     """For each named command: its median seconds, peak megabytes and exit status."""
     seconds = {name: [] for name in commands}
     results = {}
@@ -18,7 +18,7 @@ def race(commands, rounds, cwd=None):
             if sum(seconds[name]) > 8:
                 continue
             started = time.perf_counter()
-            process = subprocess.Popen(command, cwd=cwd, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+            process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
             _, status, usage = os.wait4(process.pid, 0)
             seconds[name].append(time.perf_counter() - started)
             process.returncode = os.waitstatus_to_exitcode(status)

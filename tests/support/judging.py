@@ -23,10 +23,10 @@ class MemorySource:
             receiver.receive(self._file, piece, index == len(self._pieces))
 
 
-def profiles_for(preset="default", entry="", ignore_case=False):
+def profiles_for(preset="default", entry=""):
     """`entry` is the inside of one flow mapping, applied to //..."""
     text = f"extends: {preset}\n" + (f"paths: [{{match: //..., {entry}}}]" if entry else "")
-    return Profiles(parse_policy(text.encode(), "policy.yaml", read_local_file), ignore_case)
+    return Profiles(parse_policy(text.encode(), "policy.yaml", read_local_file), ignore_case=False)
 
 
 def judge(content, name="a.txt", type="text", preset="default", entry="", stored=False, profiles=None, line_end="win"):

@@ -37,9 +37,11 @@ class Gate:
         if tally.waiver:
             tally.skipped["exempt account"] += len(listing)
             return
-        # A change may carry the `skip` entry that mends a blind spot.
-        if submission.may_hide_files and self._blind_spot(policy) and (reason := self._blind_spot(proposed)):
-            tally.unchecked.append(Unchecked(None, reason))
+        blind_spot = self._blind_spot(policy) if submission.may_hide_files else None
+        if blind_spot and proposed is not policy:
+            blind_spot = self._blind_spot(proposed)  # A change may carry the `skip` entry that mends it.
+        if blind_spot:
+            tally.unchecked.append(Unchecked(None, blind_spot))
         check_source(submission, self._profiles_of(policy), tally, allowance)
         if tally.exit_status:
             consider_bypass(self._server, policy, submission, tally)

@@ -56,7 +56,8 @@ class Inspection:
         self._size += len(piece)
         if self._is_settled:
             return
-        if self._profile.needs_whole_file:
+        if self._profile.needs_whole_file and (self._size > MAX_WHOLE_FILE or not is_last):
+            # Plain ASCII needs no scan, so it may pass the limit. A file that has ended within it is not asked.
             self._passes_as_plain = self._passes_as_plain and is_plain(piece)
             if self._size > MAX_WHOLE_FILE and self._passes_as_plain:
                 return
@@ -127,6 +128,12 @@ class Inspection:
                         advice.bom_repairs,
                     )
                 )
+
+
+def inspect_whole(file: File, profile: Profile, content: bytes, allowance: Allowance) -> FileResult:
+    inspection = Inspection(file, profile, allowance)
+    inspection.feed(content, is_last=True)
+    return inspection.result
 
 
 def _is_data(text: Text) -> bool:

@@ -17,10 +17,12 @@ def check_source(source: Source, profiles: Profiles, tally: Tally, allowance: Al
     for listing in source.listings():
         wanted = _select(listing, profiles, tally)
         history = source.history
-        forgiving = {file for file, profile in wanted.items() if profile.forgives_inherited} if history else set()
-        first_pass = _FirstPass(wanted, tally, allowance, forgiving)
+        if history is None:
+            _Pass(wanted, tally, allowance).run(source)
+            continue
+        first_pass = _FirstPass(wanted, tally, allowance)
         first_pass.run(source)
-        if history and first_pass.deferred:
+        if first_pass.deferred:
             _weigh_against_ancestors(first_pass, source, history, profiles, tally, allowance)
 
 
@@ -68,19 +70,16 @@ class _Pass(Inspector):
 class _FirstPass(_Pass):
     """Defers the files whose findings may be inherited: which to describe depends on which are new."""
 
-    def __init__(
-        self, wanted: Mapping[File, Profile], tally: Tally, allowance: Allowance, forgiving: set[File]
-    ) -> None:
+    def __init__(self, wanted: Mapping[File, Profile], tally: Tally, allowance: Allowance) -> None:
         super().__init__(wanted, tally, allowance)
-        self._forgiving = forgiving
         self.fingerprinter = Fingerprinter()
         self.deferred: dict[File, tuple[Profile, FileResult]] = {}
 
     def start(self, file: File, profile: Profile) -> Inspection:
-        return self.fingerprinter.start(file, profile) if file in self._forgiving else super().start(file, profile)
+        return self.fingerprinter.start(file, profile) if profile.forgives_inherited else super().start(file, profile)
 
     def on_findings(self, file: File, profile: Profile, result: FileResult) -> None:
-        if file in self._forgiving:
+        if profile.forgives_inherited:
             self.deferred[file] = (profile, result)
         else:
             super().on_findings(file, profile, result)

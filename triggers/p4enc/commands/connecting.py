@@ -5,9 +5,11 @@ from argparse import Namespace
 
 from p4enc.commands import options
 from p4enc.errors import PolicyError
+from p4enc.perforce.depot_policy import load_from_server
 from p4enc.perforce.published import Published, read_published
 from p4enc.perforce.server import Login, Server
 from p4enc.policy.loading import is_depot_path
+from p4enc.profiles import Profiles
 
 
 def connect(arguments: Namespace) -> Server:
@@ -26,3 +28,8 @@ def find_policy(arguments: Namespace, server: Server) -> Published:
             "Pass a copy with --config, or ask your Perforce administrator to keep it in the depot"
         )
     return published
+
+
+def find_profiles(arguments: Namespace, server: Server) -> Profiles:
+    config, paths = find_policy(arguments, server)
+    return Profiles(load_from_server(server, config).limited_to(paths), server.ignores_case)

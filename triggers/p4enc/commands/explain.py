@@ -55,11 +55,8 @@ def _profiles(arguments: Namespace) -> Profiles:
     if config is not None and not is_depot_path(config) and not arguments.port:
         return Profiles(load_policy(config, lambda _: b""), arguments.ignore_case)
     from p4enc.commands import connecting
-    from p4enc.perforce.depot_policy import load_from_server
 
-    server = connecting.connect(arguments)
-    config, paths = connecting.find_policy(arguments, server)
-    return Profiles(load_from_server(server, config).limited_to(paths), server.ignores_case)
+    return connecting.find_profiles(arguments, connecting.connect(arguments))
 
 
 def _explain_path(console: Console, path: bytes, profiles: Profiles) -> None:

@@ -73,7 +73,7 @@ def run(arguments: Namespace) -> int:
                 tally.unchecked.append(Unchecked(file.name, error.strerror or str(error)))
             except CouldNotCheck as error:
                 tally.unchecked.append(Unchecked(file.name, str(error)))
-    for line in (*map(lines.unchecked_line, tally.unchecked), *lines.note_lines(tally)):
+    for line in lines.closing_lines(tally):
         console.line(line)
     repaired = plural(fixer.repaired, "file") + (" repaired" if arguments.write else " can be repaired")
     left = f"; left for you: {lines.totals(tally)}" if tally.counts else ""
@@ -98,15 +98,14 @@ def _files(arguments: Namespace, tally: Tally) -> Iterator[tuple[File, Profiles]
 
 def _opened_files(arguments: Namespace, depot_paths: list[bytes]) -> tuple[Source, Profiles]:
     from p4enc.commands import connecting
-    from p4enc.perforce.depot_policy import load_from_server
     from p4enc.sources.workspace import WorkspaceSource
 
     server = connecting.connect(arguments)
-    config, paths = connecting.find_policy(arguments, server)
+    profiles = connecting.find_profiles(arguments, server)
     source = WorkspaceSource(server, arguments.change, depot_paths)
     if depot_paths and not source.listing:
         raise CouldNotCheck(f"no such file is open in the workspace '{server.client}': run p4 edit first")
-    return source, Profiles(load_from_server(server, config).limited_to(paths), server.ignores_case)
+    return source, profiles
 
 
 class _Fixer:

@@ -26,6 +26,10 @@ def wide_by_bom(head: bytes) -> str | None:
     return next((codec for codec, bom in WIDE_BOMS.items() if head.startswith(bom)), None)
 
 
+def has_utf16_bom(head: bytes) -> bool:
+    return wide_by_bom(head) in ("utf-16-le", "utf-16-be")
+
+
 def wide_without_bom(head: bytes) -> str | None:
     """The UTF-16 or UTF-32 codec in which these bytes read as text, if their NULs suggest one."""
     if 0 not in head or head.count(0) < 2:

@@ -9,7 +9,7 @@ from p4enc.content.encodings import is_wide
 from p4enc.errors import CouldNotCheck
 from p4enc.files import File, path_bytes, path_text
 from p4enc.health.setup import NEEDS_SUPER, OK, UNKNOWN, WARN, Diagnosis
-from p4enc.inspection import COUNT_ONLY, Inspection
+from p4enc.inspection import COUNT_ONLY, inspect_whole
 from p4enc.languages import LOCALISATION
 from p4enc.perforce.protections import checked_examples, protection_from
 from p4enc.perforce.server import Server, text_of
@@ -98,6 +98,4 @@ def _broken_by_type(path: bytes, file_type: str, profiles: Profiles) -> list[str
         content = "A=\xe9\n".encode("utf-16")
     else:
         content = "A=1\n".encode("utf-8-sig" if settings.is_on("missing-bom") and base != "utf8" else "ascii")
-    inspection = Inspection(file, profile, COUNT_ONLY)
-    inspection.feed(content, is_last=True)
-    return [rule for rule, _ in inspection.result.counts]
+    return [rule for rule, _ in inspect_whole(file, profile, content, COUNT_ONLY).counts]

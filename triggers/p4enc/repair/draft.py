@@ -12,7 +12,7 @@ from p4enc.content.sniffing import wide_codec
 from p4enc.content.text import Text
 from p4enc.files import File
 from p4enc.findings import FileResult
-from p4enc.inspection import COUNT_ONLY, Allowance, Inspection
+from p4enc.inspection import COUNT_ONLY, Allowance, inspect_whole
 from p4enc.policy.settings import ERROR
 from p4enc.profiles import Profiles
 
@@ -54,9 +54,7 @@ class Draft:
         return Counter({rule: count for (rule, severity), count in self.counts.items() if severity == ERROR})
 
     def inspect(self, allowance: Allowance) -> FileResult:
-        inspection = Inspection(self.file, self.profile, allowance)
-        inspection.feed(self.content, is_last=True)
-        return inspection.result
+        return inspect_whole(self.file, self.profile, self.content, allowance)
 
     def changed(self, content: bytes, step: str, size: int) -> "Draft":
         return Draft(self.file, content, self._profiles, (*self.steps, step), self.size + size)

@@ -13,7 +13,7 @@ TARGETS = ("utf-8", "utf-8-bom", "utf-16")
 
 
 def recover_from_false_bom(draft: Draft) -> Draft:
-    if sniffing.wide_by_bom(draft.content) not in ("utf-16-le", "utf-16-be"):
+    if not sniffing.has_utf16_bom(draft.content):
         return draft
     misreading = find_misreading(draft.retyped("utf16").text.data)
     if misreading and misreading.is_certain and misreading.actual in EIGHT_BIT:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from p4enc.content.encodings import UTF8_BOM, is_plain, label
 from p4enc.content.misread import EIGHT_BIT, find_misreading
-from p4enc.content.sniffing import HEAD_SIZE, count_controls, wide_by_bom, wide_without_bom
+from p4enc.content.sniffing import count_controls, has_utf16_bom, wide_codec
 from p4enc.repair import comments, encoding
 from p4enc.repair.draft import Declined, Draft
 from p4enc.rules.cpp_hazards import HAZARD_RULES
@@ -45,11 +45,10 @@ def plan_repair(original: Draft, target: str | None, stated_source: str | None) 
 
 def _with_fitting_type(draft: Draft) -> Draft:
     """Mends a type that would corrupt the content."""
-    base, head = draft.subject.type.base, draft.content[:HEAD_SIZE]
-    wide = wide_by_bom(head) or wide_without_bom(head)
-    if wide_by_bom(head) in ("utf-16-le", "utf-16-be") and base in ("text", "utf8", "unicode"):
+    base, content = draft.subject.type.base, draft.content
+    if base in ("text", "utf8", "unicode") and has_utf16_bom(content):
         return draft.retyped("utf16")
-    if base == "utf16" and head and not wide and _is_eight_bit(draft):
+    if base == "utf16" and content and not wide_codec(content) and _is_eight_bit(draft):
         return draft.retyped("text")
     return draft
 

@@ -63,6 +63,10 @@ def note_lines(tally: Tally) -> list[str]:
     return [f"note: {note}" for note in tally.notes] + waiver
 
 
+def closing_lines(tally: Tally) -> list[str]:
+    return [*map(unchecked_line, tally.unchecked), *note_lines(tally)]
+
+
 def totals(tally: Tally) -> str:
     found = f"{plural(tally.errors, 'error')} and {plural(tally.warnings, 'warning')}"
     return f"{found} in {plural(tally.files_with_findings, 'file')}" if tally.counts else "no findings"

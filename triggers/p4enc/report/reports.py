@@ -38,7 +38,7 @@ class TextReport:
         self.console.line(line)
 
     def finish(self, tally: Tally, extra: Mapping[str, Any] | None = None) -> None:
-        for line in (*map(lines.unchecked_line, tally.unchecked), *lines.note_lines(tally)):
+        for line in lines.closing_lines(tally):
             self.console.line(line)
         accounts = f"{plural(tally.checked, 'file')} checked, {tally.skipped.total():,} skipped"
         if not tally.unchecked:

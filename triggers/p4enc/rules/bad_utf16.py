@@ -50,7 +50,7 @@ def _is_misread(text: Text, is_certain: bool) -> bool:
 
 def _describe_missing_bom(text: Text) -> Advice:
     head = text.form.head
-    if wide := sniffing.wide_by_bom(head) or sniffing.wide_without_bom(head):
+    if wide := sniffing.wide_codec(head):
         if "32" in wide:
             return _advice(text, f"this utf16 file is {label(wide)}, and would be stored as rubbish", None)
         return Advice(

@@ -4,7 +4,8 @@ import re
 
 from p4enc.content.encodings import label
 from p4enc.content.text import Text
-from p4enc.files import File
+from p4enc.files import File, path_bytes, path_text
+from p4enc.policy.patterns import escape_name
 
 QUOTE_LENGTH = 60
 
@@ -49,9 +50,7 @@ def shell_word(name: str) -> str:
 
 
 def reopen_command(file: File, file_type: str) -> str:
-    name = file.name
-    if not file.is_in_perforce:
-        name = re.sub("[@#%*]", lambda reserved: f"%{ord(reserved[0]):02X}", name)
+    name = file.name if file.is_in_perforce else path_text(escape_name(path_bytes(file.name)))
     return f"p4 reopen -t {file_type} {shell_word(name)}"
 
 
