@@ -58,6 +58,8 @@ class Bench:
 
 
 def checked(results):
-    failed = [name for name, result in results.items() if result["status"] not in (0, 1)]
+    # A checker exits 1 for findings; a yardstick does so only by crashing.
+    allowed = {name: (0,) if name in ("floor", "per-file", "bare") else (0, 1) for name in results}
+    failed = [name for name, result in results.items() if result["status"] not in allowed[name]]
     assert not failed, f"{failed} did not reach a verdict, so the time means nothing"
     return results
