@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from support.cpp_generator import ALPHABETS, Generator
-from support.judging import judge, profiles_for
+from support.judging import checklists_for, judge
 
 CASES = int(os.environ.get("P4ENC_ORACLE_CASES", "450"))
 CHARSETS = {"cp932": "CP932", "gbk": "GBK", "cp950": "BIG5"}
@@ -49,14 +49,14 @@ def with_fewer_trails(source, codec):
 def test_error_exactly_when_the_program_differs(codec, tmp_path):
     if not shutil.which("gcc") or differences(tmp_path, [b"int a;\n"], codec) == [None]:
         pytest.skip("no gcc that compiles C++ in this encoding")
-    profiles = profiles_for("cjk-source", f"encoding: {codec}, compiler-code-pages: 1252")
+    checklists = checklists_for("cjk-source", f"encoding: {codec}, compiler-code-pages: 1252")
     seeds, wrong, differing, cancelling = range(-(-CASES // len(CHARSETS))), [], 0, 0
     for start in range(0, len(seeds), BATCH):
         sources = [Generator(seed, codec, with_identifiers=True).source() for seed in seeds[start : start + BATCH]]
         for source, differs in zip(sources, differences(tmp_path, sources, codec), strict=True):
             assert differs is not None, source.decode(codec)
             differing += differs
-            if bool(judge(source, "a.cpp", profiles=profiles, line_end="unix")) == differs:
+            if bool(judge(source, "a.cpp", checklists=checklists, line_end="unix")) == differs:
                 continue
             # Hazards can undo each other (one loses `#if 0`, the next its `#endif`). Each is still an error.
             if not differs and any(differences(tmp_path, with_fewer_trails(source, codec), codec)):

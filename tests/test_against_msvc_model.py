@@ -6,7 +6,7 @@ import pytest
 
 from support import msvc_model
 from support.cpp_generator import Generator
-from support.judging import judge, profiles_for
+from support.judging import checklists_for, judge
 
 CASES = int(os.environ.get("P4ENC_ORACLE_CASES", "2400"))
 PAIRINGS = [("utf-8", 932), ("utf-8", 936), ("cp1252", 932), ("cp1252", 949), ("cp932", 950), ("gbk", 932)]
@@ -33,11 +33,13 @@ def expected_places(source, page):
 
 @pytest.mark.parametrize(("codec", "page"), PAIRINGS)
 def test_reports_exactly_the_bytes_that_change_the_program(codec, page):
-    profiles = profiles_for("cjk-source", f"encoding: {codec}, compiler-code-pages: {page}")
+    checklists = checklists_for("cjk-source", f"encoding: {codec}, compiler-code-pages: {page}")
     seeds, wrong, with_hazards, whole_file_wrong = range(-(-CASES // len(PAIRINGS))), [], 0, 0
     for seed in seeds:
         source = Generator(seed, codec, with_trails=False).source()
-        found = [(finding.rule, finding.line) for finding in judge(source, "a.cpp", profiles=profiles, line_end="unix")]
+        found = [
+            (finding.rule, finding.line) for finding in judge(source, "a.cpp", checklists=checklists, line_end="unix")
+        ]
         with_hazards += bool(found)
         if sorted(found) != sorted(expected_places(source, page)):
             wrong.append((found, source.decode(codec)))

@@ -2,9 +2,9 @@
 
 import pytest
 
-from p4enc import inspection
+from p4enc.engine import file_check
 from p4enc.policy.patterns import Pattern
-from support.judging import judge, profiles_for
+from support.judging import checklists_for, judge
 
 MANY = 100_000
 
@@ -39,13 +39,13 @@ def test_a_line_of_many_blocks_is_one_finding_at_the_right_column():
 
 
 def test_past_the_limit_only_cpp_that_needs_scanning_is_refused(monkeypatch):
-    monkeypatch.setattr(inspection, "MAX_WHOLE_FILE", 1 << 20)
-    plain, comment, profiles = b"a\n" * 400_000, "// é.\n".encode(), profiles_for("cjk-source")
-    assert judge([plain] * 3, "a.cpp", profiles=profiles) == []
-    assert len(judge([plain, plain, comment], "a.txt", profiles=profiles)) == 1
+    monkeypatch.setattr(file_check, "MAX_WHOLE_FILE", 1 << 20)
+    plain, comment, checklists = b"a\n" * 400_000, "// é.\n".encode(), checklists_for("cjk-source")
+    assert judge([plain] * 3, "a.cpp", checklists=checklists) == []
+    assert len(judge([plain, plain, comment], "a.txt", checklists=checklists)) == 1
     for pieces in ([comment, plain, plain], [plain, plain, comment]):
         with pytest.raises(AssertionError, match="over 1 MiB, the limit"):
-            judge(pieces, "a.cpp", profiles=profiles)
+            judge(pieces, "a.cpp", checklists=checklists)
 
 
 @pytest.mark.parametrize("wildcard", ["...", "*"])

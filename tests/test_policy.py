@@ -1,10 +1,11 @@
 import pytest
 
-from p4enc.errors import PolicyError
+from p4enc.model.errors import PolicyError
+from p4enc.model.server_traits import ServerTraits
+from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import read_local_file
 from p4enc.policy.model import settings_from
 from p4enc.policy.schema import parse_policy
-from p4enc.profiles import Profiles
 
 CLEAN = """\
 extends: cjk-source
@@ -28,7 +29,7 @@ def parse(text):
 
 
 def settings(text, path, ignore_case=False):
-    return settings_from(Profiles(parse(text), ignore_case).assignments(path.encode()))
+    return settings_from(Checklists(parse(text), ServerTraits(ignore_case)).assignments(path.encode()))
 
 
 def test_later_entries_and_exclusions_win():

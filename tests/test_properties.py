@@ -8,20 +8,21 @@ import re
 import P4
 import pytest
 
-from p4enc.content import reader, sniffing
-from p4enc.content.sniffing import wide_by_bom
-from p4enc.cpp.lexer import Lexer
-from p4enc.files import File, LocalCopy
-from p4enc.languages import extension_of
+from p4enc.engine.repair.draft import Draft
+from p4enc.engine.repair.planning import plan_repair
+from p4enc.model.file import File, LocalCopy
+from p4enc.model.paths import extension_of
 from p4enc.perforce.wildcards import cover
 from p4enc.policy.patterns import Pattern, PatternSet
-from p4enc.repair.draft import Draft
-from p4enc.repair.planning import plan_repair
-from p4enc.sci.font import DamagedFont, read_font
+from p4enc.reading import reader
+from p4enc.syntax.c_lexer import Lexer
+from p4enc.targets.sci.font import DamagedFont, read_font
+from p4enc.text import sniffing
+from p4enc.text.sniffing import wide_by_bom
 from support import msvc_model
 from support.cpp_generator import Generator
 from support.fonts import font_file
-from support.judging import judge, profiles_for
+from support.judging import checklists_for, judge
 
 SCALE = int(os.environ.get("P4ENC_FUZZ_SCALE", "1"))
 FRAGMENTS = [
@@ -73,7 +74,7 @@ TYPES = ["text", "text", "text", "binary", "utf16", "utf8", "unicode"]
 
 
 def random_cases(count):
-    profiles = [profiles_for(*policy) for policy in POLICIES]
+    checklists = [checklists_for(*policy) for policy in POLICIES]
     for seed in range(count * SCALE):
         chance = random.Random(seed)
         content = b"".join(chance.choices(FRAGMENTS, k=chance.randint(0, 25)))
@@ -81,14 +82,14 @@ def random_cases(count):
             content = chance.randbytes(chance.randint(0, 40))
         elif chance.random() < 0.2:
             content = content.decode("utf-8", "ignore").encode(chance.choice(["utf-16", "utf-16-be", "utf-32"]))
-        yield chance, content, chance.choice(NAMES), chance.choice(TYPES), chance.choice(profiles)
+        yield chance, content, chance.choice(NAMES), chance.choice(TYPES), chance.choice(checklists)
 
 
 def test_no_bytes_crash_a_rule_and_chunking_never_changes_findings(monkeypatch):
     monkeypatch.setattr(sniffing, "HEAD_SIZE", 16)  # Or these small files would be held back whole.
     rules = set()
-    for chance, content, name, type, profiles in random_cases(6000):
-        options = {"profiles": profiles, "stored": chance.random() < 0.5}
+    for chance, content, name, type, checklists in random_cases(6000):
+        options = {"checklists": checklists, "stored": chance.random() < 0.5}
         whole = judge(content, name, type, **options)
         cuts = sorted(chance.choices(range(len(content) + 1), k=4))
         pieces = [content[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
@@ -100,26 +101,26 @@ def test_no_bytes_crash_a_rule_and_chunking_never_changes_findings(monkeypatch):
 @pytest.mark.parametrize(("codec", "type"), [("utf-8", "text"), ("cp932", "text"), ("utf-16", "utf16")])
 def test_block_edges_never_move_a_finding(monkeypatch, codec, type):
     entry = f"rules: {{outside-bmp: error}}, encoding: {codec}"
-    profiles = profiles_for("default", entry)
+    checklists = checklists_for("default", entry)
     for seed in range(300 * SCALE):
         chance = random.Random(seed)
         text = "A=1\n" + "".join(chance.choices(["a", "bcdefgh", "\n", "\r\n", "\r", "表", "あ", "😀"], k=40))
         content = text.encode(codec, "ignore")
         monkeypatch.setattr(reader, "BLOCK_SIZE", 1 << 20)
-        whole = judge(content, type=type, profiles=profiles)
+        whole = judge(content, type=type, checklists=checklists)
         monkeypatch.setattr(reader, "BLOCK_SIZE", chance.randint(5, 20))
-        assert judge(content, type=type, profiles=profiles) == whole, text
+        assert judge(content, type=type, checklists=checklists) == whole, text
 
 
-def draft_of(content, name, type, profiles):
-    return Draft(File(b"//depot/" + name.encode(), type.encode(), local=LocalCopy(name, "win")), content, profiles)
+def draft_of(content, name, type, checklists):
+    return Draft(File(b"//depot/" + name.encode(), type.encode(), local=LocalCopy(name, "win")), content, checklists)
 
 
 def test_fix_never_adds_an_error_and_is_done_after_one_run():
     repaired = 0
-    for chance, content, name, type, profiles in random_cases(3000):
+    for chance, content, name, type, checklists in random_cases(3000):
         target = chance.choice([None, None, "utf-8", "utf-8-bom", "utf-16"])
-        original = draft_of(content, name, type, profiles)
+        original = draft_of(content, name, type, checklists)
         first = plan_repair(original, target, None).draft
         repaired += first.content != content
         if not {"bad-utf16", "wrong-type", "engine-misread"} & original.errors.keys() and not wide_by_bom(content):
@@ -127,21 +128,22 @@ def test_fix_never_adds_an_error_and_is_done_after_one_run():
         # With the new type, and with the old (but not `unicode`, which drops a BOM that was added).
         for again in [first.file.type.decode(), *[type] * (type != "unicode")]:
             assert (
-                plan_repair(draft_of(first.content, name, again, profiles), target, None).draft.content == first.content
+                plan_repair(draft_of(first.content, name, again, checklists), target, None).draft.content
+                == first.content
             ), (content, name, type, target)
     assert repaired > 100
 
 
 @pytest.mark.parametrize("codec", ["utf-8", "cp932", "gbk", "cp1252"])
 def test_fix_keeps_the_text_and_the_program_and_leaves_no_hazard_in_a_comment(codec):
-    profiles, passed = profiles_for("cjk-source", f"encoding: {codec}"), 0
+    checklists, passed = checklists_for("cjk-source", f"encoding: {codec}"), 0
     for seed in range(200 * SCALE):
         content = Generator(seed, codec).source()
-        draft = plan_repair(draft_of(content, "a.cpp", "text", profiles), None, None).draft
+        draft = plan_repair(draft_of(content, "a.cpp", "text", checklists), None, None).draft
         before, after = (version.decode(codec).removeprefix("\ufeff") for version in (content, draft.content))
         assert re.sub("[ .'’]", "", after) == re.sub("[ .'’]", "", before)
         assert msvc_model.program(after.encode()) == msvc_model.program(before.encode())
-        left = judge(draft.content, "a.cpp", profiles=profiles)
+        left = judge(draft.content, "a.cpp", checklists=checklists)
         assert not [finding for finding in left if finding.message.startswith("this comment")], before
         passed += bool(draft.steps and not left)
     assert passed > 10
@@ -149,12 +151,12 @@ def test_fix_keeps_the_text_and_the_program_and_leaves_no_hazard_in_a_comment(co
 
 @pytest.mark.parametrize("target", ["utf-8", "utf-8-bom", "utf-16"])
 def test_a_conversion_keeps_the_decoded_text_and_passes(target):
-    profiles = profiles_for("default", "encoding: cp932, rules: {non-ascii: off}")
+    checklists = checklists_for("default", "encoding: cp932, rules: {non-ascii: off}")
     for seed in range(100 * SCALE):
         text = "名=" + "".join(random.Random(seed).choices("a \r\n表示ソ①ｱ\\", k=30))
-        draft = plan_repair(draft_of(text.encode("cp932"), "a.txt", "text", profiles), target, "cp932").draft
+        draft = plan_repair(draft_of(text.encode("cp932"), "a.txt", "text", checklists), target, "cp932").draft
         assert draft.content.decode("utf-16" if target == "utf-16" else "utf-8-sig") == text
-        assert judge(draft.content, "a.txt", draft.file.type.decode(), profiles=profiles) == []
+        assert judge(draft.content, "a.txt", draft.file.type.decode(), checklists=checklists) == []
 
 
 def test_no_bytes_crash_the_font_reader():

@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from p4enc.policy.patterns import escape_name
+from p4enc.model.paths import escape_name
 from p4enc.rules import RULES
 from p4enc.rules.rule import Check
 from support.p4d import Workspace
@@ -154,7 +154,7 @@ def test_a_rule_that_raises_inside_the_handler_refuses(serve, p4enc, mocker, tmp
 
 
 def test_a_failure_in_the_report_is_not_swallowed_by_the_handler(serve, p4enc, mocker):
-    mocker.patch("p4enc.findings.Tally.add", side_effect=MemoryError)
+    mocker.patch("p4enc.engine.tally.Tally.add", side_effect=MemoryError)
     run = p4enc(*serve({"a.txt": ("text", b"\xe9"), "b.txt": ("text", b"ok")}).trigger)
     assert (run.status, "MemoryError" in run.out) == (2, True)
 
@@ -171,4 +171,4 @@ def test_the_trigger_imports_nothing_slow(serve):
     script = "import sys; from p4enc.cli import main; assert main(sys.argv[1:]) == 0; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script, *relay.trigger], text=True).split()
     assert "p4enc.gate" in modules
-    assert not {"rich", "json", "dataclasses", "difflib", "p4enc.cpp.lexer", "p4enc.repair"} & set(modules)
+    assert not {"rich", "json", "dataclasses", "difflib", "p4enc.syntax.c_lexer", "p4enc.engine.repair"} & set(modules)

@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 import pytest
 
 from p4enc.commands.explain import rule_reference
-from p4enc.languages import EXTENSIONS
 from p4enc.rules import RULES
+from p4enc.syntax.languages import EXTENSIONS
 from support.p4d import BOT, Workspace
 
 ROOT = Path(__file__).resolve().parent.parent

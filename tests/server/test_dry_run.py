@@ -5,8 +5,8 @@ import re
 
 import pytest
 
-from p4enc.content.sniffing import detect_type
 from p4enc.sources import depot
+from p4enc.text.sniffing import detect_type
 from support.p4d import BOT, Workspace
 from support.relay import Relay
 from support.terminal import on_a_terminal

@@ -1,12 +1,13 @@
 """Runs the real pipeline on bytes in memory."""
 
-from p4enc.files import File, LocalCopy
-from p4enc.findings import Tally
-from p4enc.inspection import Allowance
-from p4enc.pipeline import check_source
+from p4enc.engine.file_check import DisplayLimit
+from p4enc.engine.source_check import check_source
+from p4enc.engine.tally import Tally
+from p4enc.model.file import File, LocalCopy
+from p4enc.model.server_traits import ServerTraits
+from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import read_local_file
 from p4enc.policy.schema import parse_policy
-from p4enc.profiles import Profiles
 
 
 class MemorySource:
@@ -23,20 +24,22 @@ class MemorySource:
             receiver.receive(self._file, piece, index == len(self._pieces))
 
 
-def profiles_for(preset="default", entry=""):
+def checklists_for(preset="default", entry=""):
     """`entry` is the inside of one flow mapping, applied to //..."""
     text = f"extends: {preset}\n" + (f"paths: [{{match: //..., {entry}}}]" if entry else "")
-    return Profiles(parse_policy(text.encode(), "policy.yaml", read_local_file), ignore_case=False)
+    return Checklists(parse_policy(text.encode(), "policy.yaml", read_local_file), ServerTraits())
 
 
-def judge(content, name="a.txt", type="text", preset="default", entry="", stored=False, profiles=None, line_end="win"):
+def judge(
+    content, name="a.txt", type="text", preset="default", entry="", stored=False, checklists=None, line_end="win"
+):
     """The findings in a workspace file, or with `stored` in what the server holds. `content` may be pieces."""
     results = []
     tally = Tally(results.append)
     local = None if stored else LocalCopy(name, line_end)
     file = File(b"//depot/" + name.encode(), type.encode(), local=local)
     source = MemorySource(file, [content] if isinstance(content, bytes) else content)
-    check_source(source, profiles or profiles_for(preset, entry), tally, Allowance(10_000))
+    check_source(source, checklists or checklists_for(preset, entry), tally, DisplayLimit(10_000))
     for failure in tally.unchecked:
         raise failure.crash or AssertionError(failure.reason)
     return results[0].findings if results else []

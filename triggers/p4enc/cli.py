@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from p4enc import __version__
-from p4enc.errors import explain_failure
+from p4enc.model.errors import explain_failure
 from p4enc.report.console import Console, printable
 
 COMMANDS = {

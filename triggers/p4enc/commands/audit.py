@@ -7,13 +7,14 @@ from collections import Counter
 from contextlib import AbstractContextManager, nullcontext
 
 from p4enc.commands import connecting, options, reporting
-from p4enc.files import path_bytes
-from p4enc.findings import FileResult, Tally, Unchecked
-from p4enc.inspection import COUNT_ONLY
+from p4enc.engine.file_check import COUNT_ONLY
+from p4enc.engine.source_check import check_source
+from p4enc.engine.tally import Tally
+from p4enc.model.finding import FileResult, Unchecked
+from p4enc.model.paths import path_bytes
 from p4enc.perforce.depot_policy import load_from_server
 from p4enc.perforce.protections import describe_blind_spot, own_protections
-from p4enc.pipeline import check_source
-from p4enc.profiles import Profiles
+from p4enc.policy.checklists import Checklists
 from p4enc.report.reports import Report, TextReport, json_text
 from p4enc.sources.depot import DepotSource
 
@@ -41,7 +42,7 @@ def _depot_argument(text: str) -> bytes:
 
 
 def run(arguments: Namespace) -> int:
-    report, allowance = reporting.open_report(arguments)
+    report, limit = reporting.open_report(arguments)
     levels = re.split(rb"\.\.\.|[*@#]", arguments.path)[0].count(b"/") + arguments.depth
     by_folder: Counter[str] = Counter()
 
@@ -56,15 +57,15 @@ def run(arguments: Namespace) -> int:
         # The trigger's --path does not apply: an audit comes before widening it.
         policy = load_from_server(server, connecting.find_policy(arguments, server).config)
         source = DepotSource(server, arguments.path)
-        audited = Profiles(policy.limited_to([source.pattern.text]), server.ignores_case)
+        audited = Checklists(policy.limited_to([source.pattern.text]), server.traits)
         if blind_spot := describe_blind_spot(server.user, own_protections(server), audited):
             tally.unchecked.append(Unchecked(None, blind_spot))
         with _progress(report, source, tally):
             check_source(
                 source,
-                Profiles(policy, server.ignores_case),
+                Checklists(policy, server.traits),
                 tally,
-                COUNT_ONLY if arguments.summary else allowance,
+                COUNT_ONLY if arguments.summary else limit,
             )
     _show_totals(report, "By rule", list(tally.by_rule.items()))
     _show_totals(report, "By folder", by_folder.most_common())

@@ -4,13 +4,14 @@ import re
 from argparse import ArgumentParser, Namespace
 
 from p4enc.commands import connecting, options, reporting
-from p4enc.errors import CouldNotCheck
-from p4enc.findings import VERDICTS, Tally
-from p4enc.gate import Gate
-from p4enc.inspection import Allowance
+from p4enc.engine.file_check import DisplayLimit
+from p4enc.engine.tally import Tally
+from p4enc.engine.verdict import REFUSED, worst
+from p4enc.gate.gate import Gate
+from p4enc.model.errors import CouldNotCheck
+from p4enc.model.words import plural
 from p4enc.perforce.server import Server
 from p4enc.report import lines
-from p4enc.report.console import plural
 from p4enc.report.reports import Report
 from p4enc.sources.change import ChangeSource
 
@@ -31,15 +32,15 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    report, allowance = reporting.open_report(arguments)
+    report, limit = reporting.open_report(arguments)
     total = Tally(report.add)
     with total.catching_failures():
         server = connecting.connect(arguments)
         numbers = list(dict.fromkeys(number for text in arguments.changes for number in _expand(server, text)))
         gate = Gate(server, *connecting.find_policy(arguments, server))
         if len(arguments.changes) > 1 or _RANGE.fullmatch(arguments.changes[0]):
-            return _judge_each(server, gate, numbers, report, allowance)
-        gate.judge(ChangeSource(server, numbers[0], is_in_flight=False), total, allowance)
+            return _judge_each(server, gate, numbers, report, limit)
+        gate.judge(ChangeSource(server, numbers[0], is_in_flight=False), total, limit)
     report.finish(total)
     return total.exit_status
 
@@ -56,23 +57,22 @@ def _expand(server: Server, text: str) -> list[str]:
     return [record["change"].decode() for record in reversed(records)]
 
 
-def _judge_each(server: Server, gate: Gate, numbers: list[str], report: Report, allowance: Allowance) -> int:
-    total, status, verdicts = Tally(report.add), 0, []
+def _judge_each(server: Server, gate: Gate, numbers: list[str], report: Report, limit: DisplayLimit) -> int:
+    total, verdicts, changes = Tally(report.add), [], []
     for number in numbers:
         source, tally, user = ChangeSource(server, number, is_in_flight=False), Tally(report.add), None
         report.change = int(number)
         with tally.catching_failures():
             user = source.changelist.user
-            gate.judge(source, tally, allowance)
+            gate.judge(source, tally, limit)
         if tally.counts or tally.unchecked:
             for line in lines.note_lines(tally):
                 report.say(line)
             found = f", {lines.totals(tally)}" if tally.counts else ""
-            report.say(f"change {number}{f' by {user}' if user else ''}: {tally.verdict}{found}")
-        verdicts.append({"change": int(number), "user": user, "verdict": tally.verdict})
+            report.say(f"change {number}{f' by {user}' if user else ''}: {tally.verdict.name}{found}")
+        changes.append({"change": int(number), "user": user, "verdict": tally.verdict.name})
         total.absorb(tally)
-        status = max(status, tally.exit_status)
-    refused = sum(verdict["verdict"] == VERDICTS[1] for verdict in verdicts)
-    report.say(f"{refused:,} of {plural(len(numbers), 'change')} would be refused.")
-    report.finish(total, {"verdict": VERDICTS[status], "changes": verdicts})
-    return status
+        verdicts.append(tally.verdict)
+    report.say(f"{verdicts.count(REFUSED):,} of {plural(len(numbers), 'change')} would be refused.")
+    report.finish(total, {"verdict": worst(verdicts).name, "changes": changes})
+    return worst(verdicts).exit_status

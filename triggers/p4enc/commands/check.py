@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from p4enc.commands import local_files, options, reporting
-from p4enc.findings import Tally
-from p4enc.pipeline import check_source
+from p4enc.engine.source_check import check_source
+from p4enc.engine.tally import Tally
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,12 +15,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    report, allowance = reporting.open_report(arguments)
+    report, limit = reporting.open_report(arguments)
     tally = Tally(report.add)
     with tally.catching_failures():
-        profiles = local_files.profiles_from(arguments)
+        checklists = local_files.checklists_from(arguments)
         source = local_files.source_from(arguments, arguments.locations, tally)
-        check_source(source, profiles, tally, allowance)
-        local_files.note_unmapped(source, profiles, tally)
+        check_source(source, checklists, tally, limit)
+        local_files.note_unmapped(source, checklists, tally)
     report.finish(tally)
     return tally.exit_status

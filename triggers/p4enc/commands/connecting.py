@@ -4,12 +4,12 @@ import os
 from argparse import Namespace
 
 from p4enc.commands import options
-from p4enc.errors import PolicyError
+from p4enc.model.errors import PolicyError
 from p4enc.perforce.depot_policy import load_from_server
 from p4enc.perforce.published import Published, read_published
 from p4enc.perforce.server import Login, Server
+from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import is_depot_path
-from p4enc.profiles import Profiles
 
 
 def connect(arguments: Namespace) -> Server:
@@ -30,6 +30,6 @@ def find_policy(arguments: Namespace, server: Server) -> Published:
     return published
 
 
-def find_profiles(arguments: Namespace, server: Server) -> Profiles:
+def find_checklists(arguments: Namespace, server: Server) -> Checklists:
     config, paths = find_policy(arguments, server)
-    return Profiles(load_from_server(server, config).limited_to(paths), server.ignores_case)
+    return Checklists(load_from_server(server, config).limited_to(paths), server.traits)

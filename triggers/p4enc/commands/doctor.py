@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
+from p4enc.admin.doctor import diagnose, diagnose_installation
 from p4enc.commands import trigger_setup
-from p4enc.health.doctor import diagnose, diagnose_installation
 from p4enc.report.console import open_console
 
 

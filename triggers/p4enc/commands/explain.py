@@ -3,16 +3,17 @@
 from argparse import ArgumentParser, Namespace
 
 from p4enc.commands import options
-from p4enc.errors import CouldNotCheck
-from p4enc.files import path_bytes, path_text
-from p4enc.languages import extension_of, language_of
+from p4enc.model.errors import CouldNotCheck
+from p4enc.model.paths import extension_of, path_bytes, path_text
+from p4enc.model.server_traits import ServerTraits
+from p4enc.model.settings import OFF, Settings
+from p4enc.policy.checklists import Checklists
 from p4enc.policy.document import unknown_word
 from p4enc.policy.loading import is_depot_path, load_policy
 from p4enc.policy.model import RULE_PREFIX
-from p4enc.policy.settings import OFF, Settings
-from p4enc.profiles import Profiles
 from p4enc.report.console import Console, open_console
 from p4enc.rules import RULES
+from p4enc.syntax.languages import language_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -31,7 +32,7 @@ def run(arguments: Namespace) -> int:
         for name, rule in sorted(RULES.items()):
             console.line(f"{name:<19}{rule.page.splitlines()[0]}")
     elif is_depot_path(topic):
-        _explain_path(console, path_bytes(topic), _profiles(arguments))
+        _explain_path(console, path_bytes(topic), _checklists(arguments))
     elif topic.lower() in RULES:
         console.page(_page(topic.lower()))
     else:
@@ -50,21 +51,21 @@ def rule_reference() -> str:
     return "\n".join([heading, *map(_page, sorted(RULES))])
 
 
-def _profiles(arguments: Namespace) -> Profiles:
+def _checklists(arguments: Namespace) -> Checklists:
     config = options.config_from(arguments)
     if config is not None and not is_depot_path(config) and not arguments.port:
-        return Profiles(load_policy(config, lambda _: b""), arguments.ignore_case)
+        return Checklists(load_policy(config, lambda _: b""), ServerTraits(arguments.ignore_case))
     from p4enc.commands import connecting
 
-    return connecting.find_profiles(arguments, connecting.connect(arguments))
+    return connecting.find_checklists(arguments, connecting.connect(arguments))
 
 
-def _explain_path(console: Console, path: bytes, profiles: Profiles) -> None:
-    assignments = profiles.assignments(path)
+def _explain_path(console: Console, path: bytes, checklists: Checklists) -> None:
+    assignments = checklists.assignments(path)
     defaults = {field.replace("_", "-"): value for field, value in Settings._field_defaults.items()}
     defaults |= {RULE_PREFIX + name: OFF for name in sorted(RULES)}
     console.line(path_text(path))
-    console.line(f"  policy: {profiles.policy.location or 'none, so the default preset applies'}")
+    console.line(f"  policy: {checklists.policy.location or 'none, so the default preset applies'}")
     console.line(f"  language: {language_of(extension_of(path)) or 'none'}")
     for key, default in defaults.items():
         value, place = assignments.get(key, (default, "not set"))

@@ -5,23 +5,27 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterator
 
 from p4enc.commands import local_files, options
-from p4enc.content.encodings import codec_named
-from p4enc.content.sniffing import wide_by_bom
-from p4enc.errors import CouldNotCheck
-from p4enc.files import File, Source, path_bytes
-from p4enc.findings import Tally, Unchecked
-from p4enc.inspection import MAX_WHOLE_FILE, Allowance
+from p4enc.engine.file_check import MAX_WHOLE_FILE, DisplayLimit
+from p4enc.engine.repair.draft import Draft
+from p4enc.engine.repair.encoding import TARGETS
+from p4enc.engine.repair.planning import plan_repair
+from p4enc.engine.repair.saving import is_read_only, replace_content
+from p4enc.engine.tally import Tally
+from p4enc.model.errors import CouldNotCheck
+from p4enc.model.file import File
+from p4enc.model.finding import Unchecked
+from p4enc.model.paths import path_bytes
+from p4enc.model.source import Source
+from p4enc.model.words import plural
+from p4enc.policy.checklists import NO_RULE_APPLIES, Checklists
 from p4enc.policy.loading import is_depot_path
-from p4enc.profiles import NO_RULE_APPLIES, Profiles
-from p4enc.repair.draft import Draft
-from p4enc.repair.encoding import TARGETS
-from p4enc.repair.planning import plan_repair
-from p4enc.repair.saving import is_read_only, replace_content
 from p4enc.report import lines
-from p4enc.report.changes import changed_lines
-from p4enc.report.console import Console, open_console, plural
+from p4enc.report.console import Console, open_console
+from p4enc.report.preview import changed_lines
 from p4enc.report.reports import TextReport
 from p4enc.rules.wording import reopen_command
+from p4enc.text.encodings import codec_named
+from p4enc.text.sniffing import wide_by_bom
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -64,9 +68,9 @@ def run(arguments: Namespace) -> int:
     tally = Tally(TextReport(console).add)
     fixer = _Fixer(arguments, console, tally)
     with tally.catching_failures():
-        for file, profiles in _files(arguments, tally):
+        for file, checklists in _files(arguments, tally):
             try:
-                fixer.fix(file, profiles)
+                fixer.fix(file, checklists)
             except OSError as error:
                 if isinstance(error, BrokenPipeError):
                     raise
@@ -81,31 +85,31 @@ def run(arguments: Namespace) -> int:
     return tally.exit_status or int(fixer.is_unfinished)
 
 
-def _files(arguments: Namespace, tally: Tally) -> Iterator[tuple[File, Profiles]]:
+def _files(arguments: Namespace, tally: Tally) -> Iterator[tuple[File, Checklists]]:
     depot_paths = [path_bytes(location) for location in arguments.locations if is_depot_path(location)]
     if len(depot_paths) == len(arguments.locations):
-        source, profiles = _opened_files(arguments, depot_paths)
+        source, checklists = _opened_files(arguments, depot_paths)
     elif depot_paths or arguments.change:
         raise CouldNotCheck("give local paths, or opened files (depot paths, -c), but not both")
     else:
-        profiles = local_files.profiles_from(arguments)
+        checklists = local_files.checklists_from(arguments)
         source = local = local_files.source_from(arguments, arguments.locations, tally)
     for listing in source.listings():
-        yield from ((file, profiles) for file in listing)
+        yield from ((file, checklists) for file in listing)
     if len(depot_paths) < len(arguments.locations):
-        local_files.note_unmapped(local, profiles, tally)
+        local_files.note_unmapped(local, checklists, tally)
 
 
-def _opened_files(arguments: Namespace, depot_paths: list[bytes]) -> tuple[Source, Profiles]:
+def _opened_files(arguments: Namespace, depot_paths: list[bytes]) -> tuple[Source, Checklists]:
     from p4enc.commands import connecting
     from p4enc.sources.workspace import WorkspaceSource
 
     server = connecting.connect(arguments)
-    profiles = connecting.find_profiles(arguments, server)
+    checklists = connecting.find_checklists(arguments, server)
     source = WorkspaceSource(server, arguments.change, depot_paths)
     if depot_paths and not source.listing:
         raise CouldNotCheck(f"no such file is open in the workspace '{server.client}': run p4 edit first")
-    return source, profiles
+    return source, checklists
 
 
 class _Fixer:
@@ -116,9 +120,9 @@ class _Fixer:
         self.repaired = 0
         self.is_unfinished = False  # Errors wait for --write or p4 reopen, or a conversion was declined.
 
-    def fix(self, file: File, profiles: Profiles) -> None:
+    def fix(self, file: File, checklists: Checklists) -> None:
         assert file.local
-        original = self._read(file, profiles)
+        original = self._read(file, checklists)
         if original is None:
             return
         draft, declined = plan_repair(original, self._arguments.to, self._arguments.source)
@@ -131,25 +135,25 @@ class _Fixer:
                 replace_content(file.local.location, original.content, draft.content)
             self.repaired += 1
             self.is_unfinished |= bool(original.errors) and not self._arguments.write
-        if draft.subject.type != original.subject.type:
+        if draft.traits.type != original.traits.type:
             self._console.line(f"{file.name}: it needs another type: {reopen_command(file, draft.file.type.decode())}")
             if file.is_in_perforce or self._arguments.type:
-                self.is_unfinished |= bool(draft.retyped(original.subject.type.base).errors)
+                self.is_unfinished |= bool(draft.retyped(original.traits.type.base).errors)
         for reason in declined:
             self._console.line(f"{file.name}: {reason}")
         self.is_unfinished |= bool(declined and self._arguments.to and draft is original)
         if draft.counts:
-            self._tally.add(draft.inspect(Allowance(lines.SHOWN_PER_RULE)))
+            self._tally.add(draft.inspect(DisplayLimit(lines.SHOWN_PER_RULE)))
 
-    def _read(self, file: File, profiles: Profiles) -> Draft | None:
+    def _read(self, file: File, checklists: Checklists) -> Draft | None:
         assert file.local
-        profile = profiles.of(file)
-        if profile.skip_reason not in (None, NO_RULE_APPLIES):
+        checklist = checklists.of(file)
+        if checklist.skip_reason not in (None, NO_RULE_APPLIES):
             return None
         with open(file.local.location, "rb") as stream:
             # `p4 add` types some UTF-16 as binary; anything else binary is an asset.
-            if not profile.subject.holds_text and not wide_by_bom(stream.peek(4)):
+            if not checklist.traits.holds_text and not wide_by_bom(stream.peek(4)):
                 return None
             if os.fstat(stream.fileno()).st_size > MAX_WHOLE_FILE:
                 raise CouldNotCheck(f"it is over {MAX_WHOLE_FILE >> 20} MiB, the limit for fix")
-            return Draft(file, stream.read(), profiles)
+            return Draft(file, stream.read(), checklists)

@@ -7,11 +7,11 @@ import tempfile
 import time
 from argparse import ArgumentParser, Namespace
 
+from p4enc.admin.doctor import connect_as_trigger, diagnose, publication, uses_trigger_io
+from p4enc.admin.setup import Setup
 from p4enc.commands import trigger_setup
-from p4enc.errors import CouldNotCheck
-from p4enc.files import path_text
-from p4enc.health.doctor import connect_as_trigger, diagnose, publication, uses_trigger_io
-from p4enc.health.setup import Setup
+from p4enc.model.errors import CouldNotCheck
+from p4enc.model.paths import path_text
 from p4enc.perforce.depot_policy import load_from_server
 from p4enc.perforce.published import Published, publish
 from p4enc.perforce.server import Server

@@ -5,12 +5,13 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
 
 from p4enc.commands import options
-from p4enc.errors import CouldNotCheck, PolicyError
-from p4enc.files import LocalCopy
-from p4enc.filetypes import parse_type
-from p4enc.findings import Tally
+from p4enc.engine.tally import Tally
+from p4enc.model.errors import CouldNotCheck, PolicyError
+from p4enc.model.file import LocalCopy
+from p4enc.model.file_type import parse_type
+from p4enc.model.server_traits import ServerTraits
+from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import load_policy, read_local_file
-from p4enc.profiles import Profiles
 from p4enc.rules.wording import shell_word
 from p4enc.sources.local import LocalSource
 
@@ -39,7 +40,7 @@ def _depot_folder(text: str) -> bytes:
     return options.depot_pattern(text.removesuffix("...").rstrip("/"))
 
 
-def profiles_from(arguments: Namespace) -> Profiles:
+def checklists_from(arguments: Namespace) -> Checklists:
     def read_workspace_copy(location: str) -> bytes:
         root = os.fsdecode(arguments.depot_root or b"\0") + "/"
         if not location.startswith(root):
@@ -48,7 +49,9 @@ def profiles_from(arguments: Namespace) -> Profiles:
             )
         return read_local_file(location.removeprefix(root))
 
-    return Profiles(load_policy(options.config_from(arguments), read_workspace_copy), arguments.ignore_case)
+    return Checklists(
+        load_policy(options.config_from(arguments), read_workspace_copy), ServerTraits(arguments.ignore_case)
+    )
 
 
 def source_from(arguments: Namespace, locations: Sequence[str], tally: Tally) -> LocalSource:
@@ -63,8 +66,8 @@ def source_from(arguments: Namespace, locations: Sequence[str], tally: Tally) ->
     return LocalSource(locations, arguments.type, arguments.depot_root, template, tally)
 
 
-def note_unmapped(source: LocalSource, profiles: Profiles, tally: Tally) -> None:
-    rooted = [match for match in profiles.policy.matches if not match.pattern.startswith(b"//...")]
+def note_unmapped(source: LocalSource, checklists: Checklists, tally: Tally) -> None:
+    rooted = [match for match in checklists.policy.matches if not match.pattern.startswith(b"//...")]
     if source.has_unmapped_files and rooted:
         tally.note(
             f"patterns such as {os.fsdecode(rooted[0].pattern)} ({rooted[0].place}) were not applied to files whose "

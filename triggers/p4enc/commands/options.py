@@ -4,7 +4,7 @@ import os
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 
 from p4enc import DEFAULT_TIMEOUT
-from p4enc.files import path_bytes
+from p4enc.model.paths import path_bytes
 from p4enc.policy.patterns import problem_with
 
 CONFIG_VARIABLE = "P4ENC_CONFIG"

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from p4enc.commands import connecting, options, reporting
-from p4enc.findings import Tally
-from p4enc.gate import Gate
+from p4enc.engine.tally import Tally
+from p4enc.gate.gate import Gate
 from p4enc.sources.workspace import WorkspaceSource
 
 
@@ -16,13 +16,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    report, allowance = reporting.open_report(arguments)
+    report, limit = reporting.open_report(arguments)
     tally = Tally(report.add)
     with tally.catching_failures():
         server = connecting.connect(arguments)
         source = WorkspaceSource(server, arguments.change)
         config, paths = connecting.find_policy(arguments, server)
-        Gate(server, config, paths).judge(source, tally, allowance)
+        Gate(server, config, paths).judge(source, tally, limit)
         if not (config or paths):
             tally.note("p4enc install has not named a policy on this server, so the default preset was applied.")
         if not source.listing:

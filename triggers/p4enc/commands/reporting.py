@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from p4enc.commands.options import positive_number
-from p4enc.inspection import Allowance
+from p4enc.engine.file_check import DisplayLimit
 from p4enc.report.console import open_console
 from p4enc.report.lines import SHOWN_PER_RULE
 from p4enc.report.reports import LISTED_PER_RULE, JsonReport, Report, TextReport
@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
 
 
-def open_report(arguments: Namespace) -> tuple[Report, Allowance]:
+def open_report(arguments: Namespace) -> tuple[Report, DisplayLimit]:
     if arguments.format == "json":
-        return JsonReport(), Allowance(arguments.max_per_rule or LISTED_PER_RULE)
-    return TextReport(open_console()), Allowance(arguments.max_per_rule or SHOWN_PER_RULE)
+        return JsonReport(), DisplayLimit(arguments.max_per_rule or LISTED_PER_RULE)
+    return TextReport(open_console()), DisplayLimit(arguments.max_per_rule or SHOWN_PER_RULE)

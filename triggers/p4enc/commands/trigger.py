@@ -6,10 +6,12 @@ from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
 from p4enc.commands import options
-from p4enc.errors import CouldNotCheck
-from p4enc.findings import FileResult, Tally
-from p4enc.gate import Gate
-from p4enc.inspection import Allowance
+from p4enc.engine.file_check import DisplayLimit
+from p4enc.engine.tally import Tally
+from p4enc.engine.verdict import as_enforced
+from p4enc.gate.gate import Gate
+from p4enc.model.errors import CouldNotCheck
+from p4enc.model.finding import FileResult
 from p4enc.perforce.server import Login, Server
 from p4enc.report.lines import SHOWN_PER_RULE
 from p4enc.report.reply import compose_reply
@@ -54,23 +56,13 @@ def run(arguments: Namespace) -> int:
         server = Server(login._replace(tickets=arguments.tickets, trust=arguments.trust))
         source = ChangeSource(server, arguments.change, is_in_flight=True)
         gate = Gate(server, arguments.config, arguments.paths or ())
-        gate.judge(source, tally, Allowance(SHOWN_PER_RULE, _DESCRIBED))
+        gate.judge(source, tally, DisplayLimit(SHOWN_PER_RULE, _DESCRIBED))
 
-    let_through_by = _let_through_by(arguments, tally)
-    status = 0 if let_through_by else tally.exit_status
+    verdict = as_enforced(tally.verdict, tally.errors, arguments.warn_only, arguments.on_error == "allow")
     if arguments.log:
-        verdict = "refused" if status else "warned" if let_through_by else tally.verdict
-        _log(arguments, variables.get("user") or _submitter(source), verdict, tally, time.monotonic() - started)
-    reply = compose_reply(arguments.change, tally, results, gate.contact if gate else None, let_through_by)
-    return _answer(arguments, reply, status)
-
-
-def _let_through_by(arguments: Namespace, tally: Tally) -> str | None:
-    if tally.exit_status == 0:
-        return None
-    if arguments.warn_only:
-        return "--warn-only"
-    return "--on-error allow" if arguments.on_error == "allow" and not tally.errors else None
+        _log(arguments, variables.get("user") or _submitter(source), verdict.name, tally, time.monotonic() - started)
+    reply = compose_reply(arguments.change, tally, results, gate.contact if gate else None, verdict)
+    return _answer(arguments, reply, verdict.exit_status)
 
 
 def _submitter(source: ChangeSource | None) -> str | None:

@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from typing import Any
 
+from p4enc.admin.setup import FAIL, Diagnosis, Setup
 from p4enc.commands import options, trigger
-from p4enc.errors import CouldNotCheck
-from p4enc.health.setup import FAIL, Diagnosis, Setup
+from p4enc.model.errors import CouldNotCheck
 from p4enc.perforce.server import Login, Server
 from p4enc.perforce.trigger_table import read_table
 from p4enc.policy.loading import is_depot_path

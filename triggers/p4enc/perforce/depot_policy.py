@@ -1,7 +1,8 @@
 """A policy that may live in the depot."""
 
-from p4enc.errors import PolicyError
-from p4enc.files import WITHOUT_CONTENT, Collector
+from p4enc.model.errors import PolicyError
+from p4enc.model.file import WITHOUT_CONTENT
+from p4enc.model.source import Collector
 from p4enc.perforce.printing import listed_files, print_revisions
 from p4enc.perforce.server import Server
 from p4enc.policy.loading import load_policy

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
-from p4enc.files import File, Receiver
+from p4enc.model.file import File
+from p4enc.model.source import Receiver
 from p4enc.perforce.printing import listed_files, print_revisions
 from p4enc.perforce.server import Record, Server
 

@@ -5,7 +5,8 @@ from typing import Any
 
 import P4
 
-from p4enc.files import PIECE_SIZE, File, Receiver
+from p4enc.model.file import File
+from p4enc.model.source import PIECE_SIZE, Receiver
 from p4enc.perforce.server import FAILED, Record, Server
 
 _NAMES_A_COMMAND = 5000

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from p4enc.files import path_text
-from p4enc.languages import EXTENSIONS
+from p4enc.model.paths import path_text
 from p4enc.perforce.server import Record, Server, text_of
+from p4enc.policy.checklists import Checklists
 from p4enc.policy.model import settings_from
 from p4enc.policy.patterns import Pattern
-from p4enc.profiles import Profiles
+from p4enc.syntax.languages import EXTENSIONS
 
 _EVERYTHING = Pattern(b"//...")
 _FILLER = b"~any~"
@@ -68,10 +68,10 @@ def may_read(protections: Sequence[Protection], path: bytes) -> bool:
     return False
 
 
-def describe_blind_spot(user: str, protections: Sequence[Protection] | None, profiles: Profiles) -> str | None:
+def describe_blind_spot(user: str, protections: Sequence[Protection] | None, checklists: Checklists) -> str | None:
     """What is wrong and how to mend it, if the policy checks a path that the account cannot list."""
     for region in _doubtful_regions(protections) if protections is not None else ():
-        if any(not may_list(protections or (), path) for path in checked_examples(region, profiles)):
+        if any(not may_list(protections or (), path) for path in checked_examples(region, checklists)):
             where = path_text(region.text)
             spelled = f'"{where}"' if " " in where else where
             mend = f"Add this as the last line of the protections table: read user {user} * {spelled}"
@@ -100,9 +100,9 @@ def _doubtful_regions(protections: Sequence[Protection]) -> Iterator[Pattern]:
     yield _EVERYTHING
 
 
-def checked_examples(region: Pattern, profiles: Profiles) -> Iterator[bytes]:
+def checked_examples(region: Pattern, checklists: Checklists) -> Iterator[bytes]:
     """Made-up paths in a region that the policy checks: some for each policy pattern that overlaps it."""
-    texts = {match.pattern.lower() if profiles.ignore_case else match.pattern for match in profiles.policy.matches}
+    texts = {match.pattern.lower() if checklists.ignore_case else match.pattern for match in checklists.policy.matches}
     seen = set()
     for other in (_EVERYTHING, *map(Pattern, sorted(texts))):
         if not (other.prefix.startswith(region.prefix) or region.prefix.startswith(other.prefix)):
@@ -110,7 +110,7 @@ def checked_examples(region: Pattern, profiles: Profiles) -> Iterator[bytes]:
         for path in _overlaps(region, other):
             if path not in seen and region.matches(path) and other.matches(path):
                 seen.add(path)
-                settings = settings_from(profiles.assignments(path))
+                settings = settings_from(checklists.assignments(path))
                 if not settings.skip and any(map(settings.is_on, settings.rules)):
                     yield path
 

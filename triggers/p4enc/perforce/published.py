@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from p4enc.files import path_bytes, path_text
+from p4enc.model.paths import path_bytes, path_text
 from p4enc.perforce.server import Server, text_of
 
 _CONFIG, _PATHS = "p4enc.config", "p4enc.paths"

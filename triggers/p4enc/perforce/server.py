@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import P4
 
 from p4enc import DEFAULT_TIMEOUT, __version__
-from p4enc.errors import RequestTooLarge, ServerError
-from p4enc.files import path_bytes, path_text
+from p4enc.model.errors import RequestTooLarge, ServerError
+from p4enc.model.paths import path_bytes, path_text
+from p4enc.model.server_traits import ServerTraits
 
 Record = dict[str, Any]
 
@@ -18,6 +19,7 @@ FAILED = 3  # The severity of an error.
 
 _UNICODE_CLIENTS_ONLY = 7190
 _NO_PROTECTIONS = 6600
+_LEVEL_WITH_UTF8_TYPE = 40  # 2015.2
 _TOO_LARGE = ("Request too large", "Too many rows scanned", "Operation took too long")
 # A real workspace could be restricted, or share the host's name with a depot.
 _NO_WORKSPACE = "p4enc-no-workspace"
@@ -146,6 +148,10 @@ class Server:
     @property
     def is_unicode(self) -> bool:
         return bool(self._p4.server_unicode)
+
+    @cached_property
+    def traits(self) -> ServerTraits:
+        return ServerTraits(self.ignores_case, self._p4.server_level >= _LEVEL_WITH_UTF8_TYPE, self.is_unicode)
 
     @property
     def release(self) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from p4enc.errors import CouldNotCheck
+from p4enc.model.errors import CouldNotCheck
 from p4enc.perforce.server import Server
 
 NAMES = {"change-content": "p4enc", "edge-content": "p4enc-edge", "push-content": "p4enc-push"}

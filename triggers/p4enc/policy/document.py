@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import yaml
 
-from p4enc.errors import PolicyError
+from p4enc.model.errors import PolicyError
 
 MAX_BYTES = 1 << 20
 MAX_DEPTH = 16

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
-from p4enc.errors import PolicyError
-from p4enc.files import path_bytes
+from p4enc.model.errors import PolicyError
+from p4enc.model.font import Font
+from p4enc.model.paths import path_bytes
 from p4enc.policy.document import MAX_BYTES
 from p4enc.policy.model import Match, Policy
 from p4enc.policy.schema import parse_policy, preset_entries
-from p4enc.sci.font import DamagedFont, Font, read_font
+from p4enc.targets.sci.font import DamagedFont, read_font
 
 ReadFile = Callable[[str], bytes]
 

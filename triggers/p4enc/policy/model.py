@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from p4enc.policy.settings import Settings
+from p4enc.model.settings import Settings
 
 RULE_PREFIX = "rules."
 

@@ -4,13 +4,12 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
-from p4enc.languages import extension_of
+from p4enc.model.paths import extension_of
 
 MAX_WILDCARDS = 10  # The server's own limit.
 MAX_LENGTH = 2048
 
 _WILDCARD = re.compile(rb"(\.\.\.|\*|%%[0-9])")
-_ESCAPES = ((b"%", b"%25"), (b"@", b"%40"), (b"#", b"%23"), (b"*", b"%2A"))
 
 
 class Pattern:
@@ -87,13 +86,6 @@ def problem_with(pattern: str) -> str | None:
             f"or {folder}/*/...{rest} for subfolders only"
         )
     return None
-
-
-def escape_name(name: bytes) -> bytes:
-    """A local name as the depot spells it."""
-    for character, escape in _ESCAPES:
-        name = name.replace(character, escape)
-    return name
 
 
 class PatternSet:

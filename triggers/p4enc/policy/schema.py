@@ -6,14 +6,14 @@ import re
 from collections.abc import Callable, Collection
 from typing import Any
 
-from p4enc.content.encodings import codec_named
-from p4enc.cpp.code_pages import KNOWN_PAGES
-from p4enc.languages import CPP, EXTENSIONS, LOCALISATION
+from p4enc.model.settings import ERROR, OFF, WARNING
 from p4enc.policy.document import Node, parse_document
 from p4enc.policy.model import RULE_PREFIX, Assignment, Bypass, Entry, Match, Policy
 from p4enc.policy.patterns import problem_with
-from p4enc.policy.settings import ERROR, OFF, WARNING
 from p4enc.rules import RULES
+from p4enc.syntax.languages import CPP, EXTENSIONS, LOCALISATION
+from p4enc.targets.cpp.code_pages import KNOWN_PAGES
+from p4enc.text.encodings import codec_named
 
 PRESETS = ("default", "cjk-source", "ue3", "ue5", "sci11", "none")
 MAX_PATTERNS = 10_000

@@ -23,10 +23,6 @@ def ascii_line(text: str) -> str:
     return printable(text).encode("ascii", "backslashreplace").decode()
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
-
-
 class Console:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream

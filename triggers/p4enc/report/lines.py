@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from p4enc.findings import FileResult, Finding, Tally, Unchecked
-from p4enc.report.console import plural
+from p4enc.engine.tally import Tally
+from p4enc.model.finding import FileResult, Finding, Unchecked
+from p4enc.model.words import plural
 from p4enc.rules.cpp_hazards import HAZARD_RULES
 
 SHOWN_PER_RULE = 10

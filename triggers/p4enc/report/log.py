@@ -5,7 +5,7 @@ import os
 import time
 import traceback
 
-from p4enc.findings import Tally
+from p4enc.engine.tally import Tally
 from p4enc.report.reports import json_text, summary_fields
 
 FORMAT_VERSION = 1

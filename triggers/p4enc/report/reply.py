@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
-from p4enc.findings import FileResult, Tally
-from p4enc.policy.settings import ERROR, WARNING
+from p4enc.engine.tally import Tally
+from p4enc.engine.verdict import Verdict
+from p4enc.model.finding import FileResult
+from p4enc.model.settings import ERROR, WARNING
+from p4enc.model.words import plural
 from p4enc.report import lines
-from p4enc.report.console import ascii_line, plural
+from p4enc.report.console import ascii_line
 
 MAX_BYTES = 16_000
 _MAX_LINE = 1500
@@ -14,13 +17,12 @@ _MAX_NOTES = 3
 
 
 def compose_reply(
-    change: str, tally: Tally, results: Sequence[FileResult], contact: str | None, let_through_by: str | None
+    change: str, tally: Tally, results: Sequence[FileResult], contact: str | None, verdict: Verdict
 ) -> str:
-    """`let_through_by` says why a submit that should be refused is not."""
     if not (tally.counts or tally.unchecked or tally.notes):
         return ""
-    is_refused = tally.exit_status != 0 and let_through_by is None
-    opening = _fitted([_opening(change, tally, is_refused, let_through_by)])
+    is_refused = verdict.exit_status != 0
+    opening = _fitted([_opening(change, tally, is_refused, verdict.let_through_by)])
     closing = _fitted(list(_closing(change, tally, contact, is_refused)))
     body, room = "", MAX_BYTES - len(opening) - len(closing)
     for block in _blocks(tally, results):

@@ -5,9 +5,11 @@ import sys
 from collections.abc import Mapping
 from typing import Any, Protocol
 
-from p4enc.findings import FileResult, Tally
+from p4enc.engine.tally import Tally
+from p4enc.model.finding import FileResult
+from p4enc.model.words import plural
 from p4enc.report import lines
-from p4enc.report.console import Console, plural, printable
+from p4enc.report.console import Console, printable
 
 LISTED_PER_RULE = 100
 
@@ -93,7 +95,7 @@ def json_text(text: str) -> str:
 
 def summary_fields(tally: Tally) -> dict[str, Any]:
     return {
-        "verdict": tally.verdict,
+        "verdict": tally.verdict.name,
         "checked": tally.checked,
         "skipped": tally.skipped.total(),
         "errors": tally.errors,

@@ -28,27 +28,27 @@ type with `p4 reopen -t text FILE`. `p4enc fix` recovers 8-bit text from behind 
 import re
 from collections.abc import Iterator
 
-from p4enc.content import sniffing
-from p4enc.content.encodings import label
-from p4enc.content.misread import ANSI, ASCII, EIGHT_BIT, Misreading, find_misreading
-from p4enc.content.text import Text
+from p4enc.reading.block import Block
 from p4enc.rules import wording
 from p4enc.rules.rule import WHOLE_MEANING, Advice, Check, Rule, file_check
+from p4enc.text import sniffing
+from p4enc.text.encodings import label
+from p4enc.text.misread_utf16 import ANSI, ASCII, EIGHT_BIT, Misreading, find_misreading
 
 _EIGHT_BIT_CRLF = "\u0a0d".encode()  # The bytes 0D 0A as one unit. Unicode has no such character.
 _REFUSED_BY_CLIENT = rb"\xef\xb7[\x90-\xaf]"  # U+FDD0 to U+FDEF
 
 
-def misreading_of(text: Text) -> Misreading | None:
+def misreading_of(text: Block) -> Misreading | None:
     return find_misreading(text.data)
 
 
-def _is_misread(text: Text, is_certain: bool) -> bool:
+def _is_misread(text: Block, is_certain: bool) -> bool:
     misreading = text.shared(misreading_of)
     return misreading is not None and misreading.is_certain == is_certain
 
 
-def _describe_missing_bom(text: Text) -> Advice:
+def _describe_missing_bom(text: Block) -> Advice:
     head = text.form.head
     if wide := sniffing.wide_codec(head):
         if "32" in wide:
@@ -66,7 +66,7 @@ def _describe_missing_bom(text: Text) -> Advice:
     )
 
 
-def _describe_misreading(text: Text) -> Advice:
+def _describe_misreading(text: Block) -> Advice:
     misreading = text.shared(misreading_of)
     assert misreading
     actual = misreading.actual + (f" ({wording.quote(misreading.preview)})" if misreading.preview.strip() else "")
@@ -77,7 +77,7 @@ def _describe_misreading(text: Text) -> Advice:
     return _advice(text, message, misreading.actual)
 
 
-def _advice(text: Text, message: str, actual: str | None) -> Advice:
+def _advice(text: Block, message: str, actual: str | None) -> Advice:
     fix = "save it as UTF-16 with a BOM"
     if actual in EIGHT_BIT:
         fix += f" ({wording.fix_command(text, 'utf-16', is_source_known=actual != ANSI)})"
@@ -86,14 +86,14 @@ def _advice(text: Text, message: str, actual: str | None) -> Advice:
     return Advice(message, fix)
 
 
-def _find_damage(text: Text) -> list[int]:
+def _find_damage(text: Block) -> list[int]:
     offsets = [] if text.is_utf8 else list(text.invalid_offsets("utf-8"))
     for pattern in (_EIGHT_BIT_CRLF, _REFUSED_BY_CLIENT):
         offsets += (match.start() for match in re.finditer(pattern + rb"[^\n]*", text.data))
     return list(_first_on_each_line(text, sorted(offsets)))
 
 
-def _first_on_each_line(text: Text, offsets: list[int]) -> Iterator[int]:
+def _first_on_each_line(text: Block, offsets: list[int]) -> Iterator[int]:
     line_end = -1
     for offset in offsets:
         if offset > line_end:
@@ -101,7 +101,7 @@ def _first_on_each_line(text: Text, offsets: list[int]) -> Iterator[int]:
             yield offset
 
 
-def _describe_damage(text: Text, offset: int) -> Advice:
+def _describe_damage(text: Block, offset: int) -> Advice:
     unit = text.data[offset : offset + 3]
     if unit == _EIGHT_BIT_CRLF:
         return Advice(
@@ -122,7 +122,7 @@ def _describe_damage(text: Text, offset: int) -> Advice:
 RULE = Rule(
     "bad-utf16",
     __doc__,
-    lambda subject: subject.type.base == "utf16",
+    lambda traits: traits.type.base == "utf16",
     (
         file_check(lambda text: not text.form.has_bom, _describe_missing_bom, WHOLE_MEANING),
         file_check(lambda text: _is_misread(text, is_certain=True), _describe_misreading, WHOLE_MEANING),

@@ -19,14 +19,14 @@ Delete the character. Where a string needs it, write an escape such as `\\u202E`
 import re
 from collections.abc import Iterator
 
-from p4enc.content.encodings import is_valid
-from p4enc.content.text import Text
-from p4enc.languages import PROGRAM_SOURCES
+from p4enc.reading.block import Block
 from p4enc.rules import wording
 from p4enc.rules.rule import Advice, Check, Rule
+from p4enc.syntax.languages import PROGRAM_SOURCES
+from p4enc.text.encodings import is_valid
 
 
-def _find(text: Text) -> Iterator[int]:
+def _find(text: Block) -> Iterator[int]:
     if 0xE2 not in text.data:
         return
     for match in re.finditer(rb"\xe2(?:\x80[\xaa-\xae]|\x81[\xa6-\xa9])[^\n]*", text.data):
@@ -35,7 +35,7 @@ def _find(text: Text) -> Iterator[int]:
             yield match.start()
 
 
-def _describe(text: Text, offset: int) -> Advice:
+def _describe(text: Block, offset: int) -> Advice:
     character = text.data[offset : offset + 3].decode()
     return Advice(
         f"{wording.name_character(character)} is invisible and reorders this line on screen, "
@@ -47,6 +47,6 @@ def _describe(text: Text, offset: int) -> Advice:
 RULE = Rule(
     "bidi-control",
     __doc__,
-    lambda subject: subject.language in PROGRAM_SOURCES,
+    lambda traits: traits.language in PROGRAM_SOURCES,
     (Check(_find, _describe),),
 )

@@ -2,14 +2,14 @@
 
 import re
 
-from p4enc.content.encodings import label
-from p4enc.content.text import Text
-from p4enc.cpp import hazards
-from p4enc.cpp.code_pages import LEADS_BY_PAGE, LOCALE_BY_PAGE, UTF8
-from p4enc.cpp.hazards import Hazard
-from p4enc.cpp.lexer import CHARACTER, CODE, COMMENTS, LINE_COMMENT, STRING
+from p4enc.reading.block import Block
 from p4enc.rules import wording
 from p4enc.rules.rule import Advice
+from p4enc.syntax.c_lexer import CHARACTER, CODE, COMMENTS, LINE_COMMENT, STRING
+from p4enc.targets.cpp import hazards
+from p4enc.targets.cpp.code_pages import LEADS_BY_PAGE, LOCALE_BY_PAGE, UTF8
+from p4enc.targets.cpp.hazards import Hazard
+from p4enc.text.encodings import label
 
 _REACH = 40  # Bytes quoted before a character.
 _HIDDEN = {
@@ -34,7 +34,7 @@ _EFFECTS = {
 }
 
 
-def describe_hazard(text: Text, hazard: Hazard) -> Advice:
+def describe_hazard(text: Block, hazard: Hazard) -> Advice:
     is_trail = hazard.rule == hazards.TRAIL
     start, end = _culprit_span(text, hazard.offset, is_trail)
     place = "line" if hazard.token.kind == CODE else "comment" if hazard.token.kind in COMMENTS else hazard.token.kind
@@ -43,7 +43,7 @@ def describe_hazard(text: Text, hazard: Hazard) -> Advice:
     return Advice(message, _fix(text, hazard), start, bom_repairs=text.codec == "utf-8")
 
 
-def _culprit_span(text: Text, offset: int, is_trail: bool) -> tuple[int, int]:
+def _culprit_span(text: Block, offset: int, is_trail: bool) -> tuple[int, int]:
     """The character that ends in, or just before, the disputed byte."""
     end = offset + is_trail
     if is_trail or text.codec is None:
@@ -55,14 +55,14 @@ def _culprit_span(text: Text, offset: int, is_trail: bool) -> tuple[int, int]:
     return offset - len(characters[-1].encode(text.codec, "surrogateescape")), end
 
 
-def _name_culprit(text: Text, start: int, end: int) -> str:
+def _name_culprit(text: Block, start: int, end: int) -> str:
     character = text.character_at(start)
     if character is None or text.codec is None:
         return wording.name_bytes(text.data[start:end])
     return f"U+{ord(character):04X} ({text.data[start:end].hex(' ').upper()} in {label(text.codec)})"
 
 
-def _trail_cause(text: Text, hazard: Hazard) -> str:
+def _trail_cause(text: Block, hazard: Hazard) -> str:
     readers = _name_compilers(hazard.pages)
     if hazard.effect == hazards.ONE_BACKSLASH_TOO_MANY:
         return f", with its 5C doubled for compilers that read byte by byte. {readers} pairs the bytes, so"
@@ -74,7 +74,7 @@ def _trail_cause(text: Text, hazard: Hazard) -> str:
     )
 
 
-def _hiding_cause(text: Text, hazard: Hazard) -> str:
+def _hiding_cause(text: Block, hazard: Hazard) -> str:
     hidden = _HIDDEN[chr(text.data[hazard.offset])]
     lead = f"{text.data[hazard.offset - 1]:02X}"
     return f". {_name_compilers(hazard.pages)} takes {lead} for half of a character and swallows {hidden} after it, so"
@@ -91,7 +91,7 @@ def _name_compilers(pages: tuple[int, ...]) -> str:
     return f"{bytewise}MSVC on code page {listed}"
 
 
-def _effect(text: Text, hazard: Hazard, place: str, culprit: int) -> str:
+def _effect(text: Block, hazard: Hazard, place: str, culprit: int) -> str:
     token, is_literal = hazard.token, hazard.code is None and hazard.token.kind in (STRING, CHARACTER)
     if hazard.code is not None:
         start = hazard.code
@@ -108,7 +108,7 @@ def _effect(text: Text, hazard: Hazard, place: str, culprit: int) -> str:
     return _EFFECTS[hazard.effect].format(line=line, token=place, code=shown)
 
 
-def _fix(text: Text, hazard: Hazard) -> str:
+def _fix(text: Block, hazard: Hazard) -> str:
     is_trail = hazard.rule == hazards.TRAIL
     if is_trail and text.codec is None:
         return "set this path's encoding in the policy; if the bytes are one character, " + (

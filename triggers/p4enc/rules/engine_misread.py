@@ -22,41 +22,42 @@ For `ue3`: `p4enc fix --to utf-16 FILE`, then `p4 reopen -t utf16 FILE`. For `ue
 
 from collections.abc import Iterable
 
-from p4enc.content.encodings import UTF8_BOM, label
-from p4enc.content.misread import find_misreading
-from p4enc.content.text import Text
-from p4enc.languages import CONFIG, LOCALISATION, SHADER, UNREALSCRIPT, extension_of
-from p4enc.policy.settings import Subject
+from p4enc.model.paths import extension_of
+from p4enc.reading.block import Block
+from p4enc.reading.traits import FileTraits
 from p4enc.rules import wording
 from p4enc.rules.rule import WHOLE_MEANING, Advice, Check, Rule, file_check
+from p4enc.syntax.languages import CONFIG, LOCALISATION, SHADER, UNREALSCRIPT
+from p4enc.text.encodings import UTF8_BOM, label
+from p4enc.text.misread_utf16 import find_misreading
 
 _LANGUAGES = {"ue3": (LOCALISATION, CONFIG, SHADER, UNREALSCRIPT), "ue5": (LOCALISATION, CONFIG, SHADER)}
 _ENGINE_NAMES = {"ue3": "Unreal Engine 3", "ue5": "Unreal Engine"}
 
 
-def _applies(subject: Subject) -> bool:
-    return subject.language in _LANGUAGES.get(subject.settings.engine, ())
+def _applies(traits: FileTraits) -> bool:
+    return traits.language in _LANGUAGES.get(traits.settings.engine, ())
 
 
-def _is_loaded(text: Text) -> bool:
+def _is_loaded(text: Block) -> bool:
     """Other tools, with other habits, read the rest of the config files."""
     extension = extension_of(text.file.path).lower()
-    if text.subject.language == CONFIG:
+    if text.traits.language == CONFIG:
         return extension in (b"ini", b"uproject", b"uplugin")
     return not (_is_ue3(text) and extension == b"po")
 
 
-def _is_ue3(text: Text) -> bool:
-    return text.subject.settings.engine == "ue3"
+def _is_ue3(text: Block) -> bool:
+    return text.traits.settings.engine == "ue3"
 
 
-def _has_false_bom(text: Text) -> bool:
+def _has_false_bom(text: Block) -> bool:
     """What bad-utf16 finds, in a file that `p4 add` typed as binary because of it."""
-    misreading = find_misreading(text.data[text.bom_length :]) if text.subject.type.base == "binary" else None
+    misreading = find_misreading(text.data[text.bom_length :]) if text.traits.type.base == "binary" else None
     return misreading is not None and misreading.is_certain
 
 
-def _is_unreadable_wide(text: Text) -> bool:
+def _is_unreadable_wide(text: Block) -> bool:
     wide = text.form.wide
     if not (wide and text.data and _is_loaded(text)):
         return False
@@ -64,12 +65,12 @@ def _is_unreadable_wide(text: Text) -> bool:
         "32" in wide
         or _has_false_bom(text)
         or not text.form.has_bom
-        or (_is_ue3(text) and text.subject.language == SHADER)
+        or (_is_ue3(text) and text.traits.language == SHADER)
     )
 
 
-def _describe_wide(text: Text) -> Advice:
-    if text.subject.language == SHADER:
+def _describe_wide(text: Block) -> Advice:
+    if text.traits.language == SHADER:
         return Advice(
             "this shader is not 8-bit text, and the shader compiler cannot read it",
             f"save it as ASCII ({wording.fix_command(text, 'utf-8')}), then run: {wording.retype(text, 'text')}",
@@ -86,24 +87,24 @@ def _describe_wide(text: Text) -> Advice:
     )
 
 
-def _is_code_page_script(text: Text) -> bool:
-    return text.subject.language == UNREALSCRIPT and text.codec != "utf-8"
+def _is_code_page_script(text: Block) -> bool:
+    return text.traits.language == UNREALSCRIPT and text.codec != "utf-8"
 
 
-def _garbled_lines(text: Text) -> Iterable[int]:
+def _garbled_lines(text: Block) -> Iterable[int]:
     if text.form.wide or not _is_loaded(text):
         return ()
     if not _is_ue3(text):
-        return () if text.is_utf8 or text.subject.language == SHADER else text.invalid_offsets("utf-8")
-    offsets = [] if text.subject.language == SHADER else [line.start() for line in text.lines_with()]
+        return () if text.is_utf8 or text.traits.language == SHADER else text.invalid_offsets("utf-8")
+    offsets = [] if text.traits.language == SHADER else [line.start() for line in text.lines_with()]
     if text.is_first and text.form.has_bom and not text.bom_length:  # The sync adds it.
         first_line_end = text.line_span(0)[1]
         return [0, *(offset for offset in offsets if offset > first_line_end)]
     return offsets
 
 
-def _describe_garbled(text: Text, offset: int) -> Advice:
-    engine = _ENGINE_NAMES[text.subject.settings.engine]
+def _describe_garbled(text: Block, offset: int) -> Advice:
+    engine = _ENGINE_NAMES[text.traits.settings.engine]
     start = text.line_span(offset, reach=24)[0]
     saved = text.data[start : text.line_span(offset, reach=120)[1]]
     if not _is_ue3(text):
@@ -127,7 +128,7 @@ def _describe_garbled(text: Text, offset: int) -> Advice:
     return Advice(f"{cause} the player would see {wording.quote(seen)}", _to_utf16(text))
 
 
-def _as_utf16(text: Text) -> str:
+def _as_utf16(text: Block) -> str:
     return wording.quote(text.data[text.bom_length : 60].decode("utf-8", "ignore"))
 
 
@@ -135,7 +136,7 @@ def _as_western(data: bytes) -> str:
     return data.decode("cp1252", "replace")
 
 
-def _to_utf16(text: Text) -> str:
+def _to_utf16(text: Block) -> str:
     return f"convert it ({wording.fix_command(text, 'utf-16')}), then run: {wording.retype(text, 'utf16')}"
 
 
@@ -152,5 +153,5 @@ RULE = Rule(
             only_warns=True,
         ),
     ),
-    objects_to_plain_ascii=lambda subject: subject.type.base in ("utf8", "utf16"),
+    objects_to_plain_ascii=lambda traits: traits.type.base in ("utf8", "utf16"),
 )

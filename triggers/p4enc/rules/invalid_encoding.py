@@ -20,24 +20,24 @@ so a GBK file may pass as Shift-JIS.
 
 from collections.abc import Iterable
 
-from p4enc.content.encodings import is_wide, label
-from p4enc.content.text import Text
-from p4enc.policy.settings import Subject
+from p4enc.reading.block import Block
+from p4enc.reading.traits import FileTraits
 from p4enc.rules import wording
 from p4enc.rules.rule import Advice, Check, Rule, file_check
+from p4enc.text.encodings import is_wide, label
 
 
-def _applies(subject: Subject) -> bool:
-    if subject.type.base == "utf16":
+def _applies(traits: FileTraits) -> bool:
+    if traits.type.base == "utf16":
         return False
-    return subject.type.is_textual or (subject.holds_text and subject.settings.encoding is not None)
+    return traits.type.is_textual or (traits.holds_text and traits.settings.encoding is not None)
 
 
-def _wants_wide(subject: Subject) -> bool:
-    return is_wide(subject.settings.encoding or "")
+def _wants_wide(traits: FileTraits) -> bool:
+    return is_wide(traits.settings.encoding or "")
 
 
-def _find(text: Text) -> Iterable[int]:
+def _find(text: Block) -> Iterable[int]:
     if text.is_as_declared:
         return ()
     offsets = text.invalid_offsets(text.declared_codec or "utf-8")
@@ -50,7 +50,7 @@ def _utf8_character_start(data: bytes, offset: int) -> int:
     return offset
 
 
-def _describe(text: Text, offset: int) -> Advice:
+def _describe(text: Block, offset: int) -> Advice:
     expected = label(text.form.wide or text.declared_codec or "utf-8")
     reason = "its type or BOM" if text.form.is_unicode else "the policy"
     if text.form.wide:
@@ -71,8 +71,8 @@ def _describe(text: Text, offset: int) -> Advice:
     )
 
 
-def _describe_narrow(text: Text) -> Advice:
-    expected = label(text.subject.settings.encoding or "")
+def _describe_narrow(text: Block) -> Advice:
+    expected = label(text.traits.settings.encoding or "")
     return Advice(
         f"this file is not {expected}, which the policy says it is; read that way it is garbled",
         f"save it as {expected}, and run: {wording.retype(text, 'utf16')}",
@@ -85,7 +85,7 @@ RULE = Rule(
     _applies,
     (
         file_check(
-            lambda text: _wants_wide(text.subject) and text.data and not text.form.is_unicode,
+            lambda text: _wants_wide(text.traits) and text.data and not text.form.is_unicode,
             _describe_narrow,
         ),
         Check(_find, _describe),

@@ -19,12 +19,12 @@ A studio that builds in Tokyo and Montreal wants a BOM on all its C++:
 Save the file as "UTF-8 with signature", or run `p4enc fix`.
 """
 
-from p4enc.content.text import Text
+from p4enc.reading.block import Block
 from p4enc.rules import wording
 from p4enc.rules.rule import Advice, Rule, file_check
 
 
-def _describe(text: Text) -> Advice:
+def _describe(text: Block) -> Advice:
     command = wording.fix_command(text, None if text.data.isascii() or text.codec == "utf-8" else "utf-8-bom")
     return Advice(
         "this file has no UTF-8 BOM, so each Windows machine will read it in its own code page",
@@ -35,7 +35,7 @@ def _describe(text: Text) -> Advice:
 RULE = Rule(
     "missing-bom",
     __doc__,
-    lambda subject: subject.holds_text and subject.type.base not in ("utf8", "utf16"),
+    lambda traits: traits.holds_text and traits.type.base not in ("utf8", "utf16"),
     (file_check(lambda text: text.data and not text.form.has_bom and not text.form.wide, _describe),),
     objects_to_plain_ascii=lambda _: True,
 )

@@ -21,10 +21,10 @@ type `utf8` (servers from 2015.2). The `cjk-source` and `ue5` presets turn this 
 
 from collections.abc import Iterator
 
-from p4enc.content.encodings import PLAIN_ASCII
-from p4enc.content.text import Text, byte_marker
+from p4enc.reading.block import Block, byte_marker
 from p4enc.rules import wording
 from p4enc.rules.rule import Advice, Check, Rule
+from p4enc.text.encodings import PLAIN_ASCII
 
 ASCII_FOR_PUNCTUATION = {
     **dict.fromkeys("\u2018\u2019\u201a\u201b", "'"),
@@ -37,12 +37,12 @@ _ASCII_FOR_SIGNS = {"\xa9": "(c)", "\xae": "(R)", "\u2122": "(TM)", "\xa0": "a s
 _FORBIDDEN = byte_marker(bytes(range(1, 256)).translate(None, PLAIN_ASCII))
 
 
-def _find(text: Text) -> Iterator[int]:
-    start = text.bom_length if text.subject.settings.is_on("missing-bom") else 0
+def _find(text: Block) -> Iterator[int]:
+    start = text.bom_length if text.traits.settings.is_on("missing-bom") else 0
     return (line.start() for line in text.lines_with(_FORBIDDEN, start))
 
 
-def _describe(text: Text, offset: int) -> Advice:
+def _describe(text: Block, offset: int) -> Advice:
     found, character = wording.name_what_is_at(text, offset), text.character_at(offset) or ""
     if text.data[offset] < 0x80:
         return Advice(
@@ -60,7 +60,7 @@ def _describe(text: Text, offset: int) -> Advice:
         fix = f"write {ASCII_FOR_PUNCTUATION[character]} in its place; in comments: {wording.fix_command(text)}"
     elif character in _ASCII_FOR_SIGNS:
         fix = f"write {_ASCII_FOR_SIGNS[character]} in its place"
-    elif text.subject.language in ("c++", "shader"):
+    elif text.traits.language in ("c++", "shader"):
         fix = "write it in ASCII (in a literal, as a \\u or \\x escape), or ask for this path to allow other text"
     else:
         fix = f"write it in ASCII, or save the file as UTF-16 and run: {wording.retype(text, 'utf16')}"
@@ -70,4 +70,4 @@ def _describe(text: Text, offset: int) -> Advice:
     )
 
 
-RULE = Rule("non-ascii", __doc__, lambda subject: subject.type.base == "text", (Check(_find, _describe),))
+RULE = Rule("non-ascii", __doc__, lambda traits: traits.type.base == "text", (Check(_find, _describe),))

@@ -18,18 +18,18 @@ Use a character of the Basic Multilingual Plane, or draw an image.
 import re
 from collections.abc import Iterable
 
-from p4enc.content.text import Text
+from p4enc.reading.block import Block
 from p4enc.rules import wording
 from p4enc.rules.rule import Advice, Check, Rule
 
 
-def _find(text: Text) -> Iterable[int]:
+def _find(text: Block) -> Iterable[int]:
     if text.codec != "utf-8":
         return ()
     return (match.start() for match in re.finditer(rb"[\xf0-\xf4][\x80-\xbf]{3}[^\n]*", text.data))
 
 
-def _describe(text: Text, offset: int) -> Advice:
+def _describe(text: Block, offset: int) -> Advice:
     return Advice(
         f"{wording.name_what_is_at(text, offset)} is above U+FFFF; "
         "the engine's 16-bit strings split it into two characters that cannot be drawn",
@@ -37,4 +37,4 @@ def _describe(text: Text, offset: int) -> Advice:
     )
 
 
-RULE = Rule("outside-bmp", __doc__, lambda subject: subject.holds_text, (Check(_find, _describe),))
+RULE = Rule("outside-bmp", __doc__, lambda traits: traits.holds_text, (Check(_find, _describe),))

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from p4enc.content.text import Text
-from p4enc.policy.settings import Subject
+from p4enc.reading.block import Block
+from p4enc.reading.traits import FileTraits
 
 
 class Advice(NamedTuple):
@@ -24,17 +24,17 @@ WHOLE_MEANING = "meaning"  # The file is not what it seems, so no other rule has
 class Check(NamedTuple):
     """Finding is cheap and describing is not, so only the findings that are shown get described."""
 
-    find: Callable[[Text], Iterable[int]]  # Offsets, in order.
-    describe: Callable[[Text, int], Advice]
+    find: Callable[[Block], Iterable[int]]  # Offsets, in order.
+    describe: Callable[[Block, int], Advice]
     scope: str = LINE
     only_warns: bool = False
     # What must be the same in an older revision for the finding to count as inherited.
-    identify: Callable[[Text, int], bytes] = Text.line_at
+    identify: Callable[[Block, int], bytes] = Block.line_at
 
 
 def file_check(
-    is_found: Callable[[Text], object],
-    describe: Callable[[Text], Advice],
+    is_found: Callable[[Block], object],
+    describe: Callable[[Block], Advice],
     scope: str = FILE,
     only_warns: bool = False,
 ) -> Check:
@@ -47,7 +47,7 @@ def file_check(
     )
 
 
-def bom_check(describe: Callable[[Text], Advice]) -> Check:
+def bom_check(describe: Callable[[Block], Advice]) -> Check:
     """Finds a UTF-8 BOM, as a byte that other rules then leave alone."""
     return file_check(lambda text: text.form.has_bom and not text.form.wide, describe, LINE)
 
@@ -55,9 +55,9 @@ def bom_check(describe: Callable[[Text], Advice]) -> Check:
 class Rule(NamedTuple):
     name: str
     page: str
-    applies: Callable[[Subject], bool]
+    applies: Callable[[FileTraits], bool]
     checks: tuple[Check, ...]
-    objects_to_plain_ascii: Callable[[Subject], bool] = lambda _: False
+    objects_to_plain_ascii: Callable[[FileTraits], bool] = lambda _: False
     reads_content: bool = True
     needs_whole_file: bool = False
     needs_font: bool = False

@@ -28,33 +28,34 @@ Save the file as UTF-8 without a BOM, with type `text`.
 import re
 from collections.abc import Callable, Iterator
 
-from p4enc.content.text import Text
-from p4enc.languages import SCI, extension_of
+from p4enc.model.paths import extension_of
+from p4enc.reading.block import Block
 from p4enc.rules import wording
 from p4enc.rules.rule import WHOLE_MEANING, Advice, Check, Rule, bom_check, file_check
-from p4enc.sci.drawing import Engine, Trouble
+from p4enc.syntax.languages import SCI
+from p4enc.targets.sci.drawing import Engine, Trouble
 
 _STRINGS_AND_COMMENTS = r'"[^"\\]*(?:\\.[^"\\]*)*"?|\{[^}\\]*(?:\\.[^}\\]*)*\}?|(;[^\n]*)'
 _STAGE_DIRECTION = r"\((?=[^()\n]*[^\0-\x7f])[^a-z0-9()\n]*\)"
 
 
-def _engine(text: Text) -> Engine:
-    assert text.subject.font
-    return Engine(text.subject.font, text.subject.settings.utf8_text, text.subject.settings.case_map)
+def _engine(text: Block) -> Engine:
+    assert text.traits.font
+    return Engine(text.traits.font, text.traits.settings.utf8_text, text.traits.settings.case_map)
 
 
-def _is_script(text: Text) -> bool:
-    return text.subject.language == SCI or extension_of(text.file.path).lower() == b"sh"
+def _is_script(text: Block) -> bool:
+    return text.traits.language == SCI or extension_of(text.file.path).lower() == b"sh"
 
 
-def _file_codec(text: Text) -> str:
+def _file_codec(text: Block) -> str:
     if _engine(text).decodes_utf8 or text.codec == "utf-8":
         return "utf-8"
-    case_map = text.subject.settings.case_map
+    case_map = text.traits.settings.case_map
     return text.codec or ("latin-1" if case_map in ("unicode", "none") else case_map)
 
 
-def _drawn_text(text: Text) -> str:
+def _drawn_text(text: Block) -> str:
     """The file, with its BOM and a script's comments blanked to the same number of bytes."""
     codec = _file_codec(text)
     decoded = "\t" * text.bom_length + text.data[text.bom_length :].decode(codec, "surrogateescape")
@@ -68,11 +69,11 @@ def _drawn_text(text: Text) -> str:
     )
 
 
-def _repertoire(text: Text) -> list[str]:
+def _repertoire(text: Block) -> list[str]:
     return sorted(set(text.shared(_drawn_text)))
 
 
-def _offsets(text: Text, pattern: str) -> Iterator[int]:
+def _offsets(text: Block, pattern: str) -> Iterator[int]:
     drawn, codec = text.shared(_drawn_text), _file_codec(text)
     index = offset = 0
     for match in re.finditer(pattern + "[^\n]*", drawn):
@@ -82,12 +83,12 @@ def _offsets(text: Text, pattern: str) -> Iterator[int]:
 
 
 def _character_check(why: Callable[[Engine, str, str], Trouble | None], only_warns: bool) -> Check:
-    def find(text: Text) -> Iterator[int]:
+    def find(text: Block) -> Iterator[int]:
         engine, codec = _engine(text), _file_codec(text)
         characters = "".join(character for character in text.shared(_repertoire) if why(engine, character, codec))
         return _offsets(text, f"[{re.escape(characters)}]") if characters else iter(())
 
-    def describe(text: Text, offset: int) -> Advice:
+    def describe(text: Block, offset: int) -> Advice:
         engine, codec = _engine(text), _file_codec(text)
         character = text.data[offset : offset + 4].decode(codec, "surrogateescape")[0]
         trouble = why(engine, character, codec)
@@ -99,20 +100,20 @@ def _character_check(why: Callable[[Engine, str, str], Trouble | None], only_war
     return Check(find, describe, only_warns=only_warns)
 
 
-def _describe_bom(text: Text) -> Advice:
+def _describe_bom(text: Block) -> Advice:
     if text.form.wide:
         return Advice(
             "this file is not 8-bit text, which is all that the engine reads",
             "save it as UTF-8 without a BOM",
         )
-    retype = f", and run: {wording.retype(text, 'text')}" if text.subject.type.base == "utf8" else ""
+    retype = f", and run: {wording.retype(text, 'text')}" if text.traits.type.base == "utf8" else ""
     return Advice(
         "this file has a BOM in a workspace; the engine does not skip it, and no font can draw it",
         f"save it without the BOM ({wording.fix_command(text)}){retype}",
     )
 
 
-def _describe_stage_direction(_text: Text, _offset: int) -> Advice:
+def _describe_stage_direction(_text: Block, _offset: int) -> Advice:
     return Advice(
         "these brackets hold no a-z, so in a message the engine deletes them and their text, as a stage direction",
         "use other brackets, such as [ ]",
@@ -122,7 +123,7 @@ def _describe_stage_direction(_text: Text, _offset: int) -> Advice:
 RULE = Rule(
     "undrawable-text",
     __doc__,
-    lambda subject: subject.type.is_textual or subject.language == SCI,
+    lambda traits: traits.type.is_textual or traits.language == SCI,
     (
         file_check(lambda text: text.form.wide and text.data, _describe_bom, WHOLE_MEANING),
         bom_check(_describe_bom),

@@ -16,17 +16,17 @@ Give it a type that merges: `p4 reopen -t text FILE`, or `-t utf16`. If it has t
 as ANSI text does in Unreal Engine 3, use `-t binary+l`. A typemap prevents it for new files.
 """
 
-from p4enc.content.text import Text
-from p4enc.policy.settings import Subject
+from p4enc.reading.block import Block
+from p4enc.reading.traits import FileTraits
 from p4enc.rules import wording
 from p4enc.rules.rule import Advice, Rule, file_check
 
 
-def _applies(subject: Subject) -> bool:
-    return subject.language is not None and subject.type.base == "binary" and "l" not in subject.type.modifiers
+def _applies(traits: FileTraits) -> bool:
+    return traits.language is not None and traits.type.base == "binary" and "l" not in traits.type.modifiers
 
 
-def _describe(text: Text) -> Advice:
+def _describe(text: Block) -> Advice:
     return Advice(
         "this file is stored as binary without +l; it cannot be merged, so one person's edit will replace another's",
         f"give it type text or utf16, whichever it is, or run: {wording.retype(text, 'binary', 'l')}",

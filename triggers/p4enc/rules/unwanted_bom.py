@@ -15,15 +15,15 @@ Notepad saves `Fog.usf` with a BOM. `p4 add` then types it `utf8`, and every syn
 Save the file without the BOM (`p4enc fix` does), and give it type `text`.
 """
 
-from p4enc.content.text import Text
+from p4enc.reading.block import Block
 from p4enc.rules import wording
 from p4enc.rules.rule import Advice, Rule, bom_check
 
 
-def _describe(text: Text) -> Advice:
+def _describe(text: Block) -> Advice:
     harm = "tools that read this path fail on its first line"
     fix = f"save it without the BOM: {wording.fix_command(text)}"
-    if text.subject.type.base == "utf8":
+    if text.traits.type.base == "utf8":
         return Advice(
             f"type utf8 gives this file a BOM at every sync; {harm}",
             f"{fix}, then run: {wording.retype(text, 'text')}",
@@ -34,7 +34,7 @@ def _describe(text: Text) -> Advice:
 RULE = Rule(
     "unwanted-bom",
     __doc__,
-    lambda subject: subject.holds_text and subject.type.base != "utf16",
+    lambda traits: traits.holds_text and traits.type.base != "utf16",
     (bom_check(_describe),),
-    objects_to_plain_ascii=lambda subject: subject.type.base == "utf8",
+    objects_to_plain_ascii=lambda traits: traits.type.base == "utf8",
 )

@@ -16,13 +16,13 @@ Convert it with `p4enc fix --to utf-8-bom FILE`, then run the `p4 reopen -t` tha
 For code that only MSVC builds, turn the rule off for the path.
 """
 
-from p4enc.content.text import Text
-from p4enc.languages import CPP
+from p4enc.reading.block import Block
 from p4enc.rules import wording
 from p4enc.rules.rule import Advice, Rule, file_check
+from p4enc.syntax.languages import CPP
 
 
-def _describe(text: Text) -> Advice:
+def _describe(text: Block) -> Advice:
     target = "utf-8" if text.data[text.bom_length :].isascii() else "utf-8-bom"
     return Advice(
         f"this source file is {(text.form.wide or '')[:6].upper()}, which gcc and clang cannot compile",
@@ -33,7 +33,7 @@ def _describe(text: Text) -> Advice:
 RULE = Rule(
     "utf16-source",
     __doc__,
-    lambda subject: subject.language == CPP and subject.type.base in ("utf16", "binary"),
+    lambda traits: traits.language == CPP and traits.type.base in ("utf16", "binary"),
     (file_check(lambda text: text.form.wide and text.data, _describe),),
-    objects_to_plain_ascii=lambda subject: subject.type.base == "utf16",
+    objects_to_plain_ascii=lambda traits: traits.type.base == "utf16",
 )

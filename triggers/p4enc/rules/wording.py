@@ -2,10 +2,10 @@
 
 import re
 
-from p4enc.content.encodings import label
-from p4enc.content.text import Text
-from p4enc.files import File, path_bytes, path_text
-from p4enc.policy.patterns import escape_name
+from p4enc.model.file import File
+from p4enc.model.paths import escape_name, path_bytes, path_text
+from p4enc.reading.block import Block
+from p4enc.text.encodings import label
 
 QUOTE_LENGTH = 60
 
@@ -22,7 +22,7 @@ def name_bytes(data: bytes) -> str:
     return ("byte " if len(data) == 1 else "bytes ") + data.hex(" ").upper()
 
 
-def name_what_is_at(text: Text, offset: int) -> str:
+def name_what_is_at(text: Block, offset: int) -> str:
     """The character where the encoding is evident, and the bytes where it is not."""
     if character := text.character_at(offset):
         return name_character(character)
@@ -30,7 +30,7 @@ def name_what_is_at(text: Text, offset: int) -> str:
     return name_bytes(run[0] if run else b"")
 
 
-def name_encoding(text: Text) -> str:
+def name_encoding(text: Block) -> str:
     return label(text.codec) if text.codec else "a legacy code page"
 
 
@@ -54,11 +54,11 @@ def reopen_command(file: File, file_type: str) -> str:
     return f"p4 reopen -t {file_type} {shell_word(name)}"
 
 
-def retype(text: Text, base: str, extra_modifiers: str = "") -> str:
-    return reopen_command(text.file, text.subject.type.respelled(base, extra_modifiers))
+def retype(text: Block, base: str, extra_modifiers: str = "") -> str:
+    return reopen_command(text.file, text.traits.type.respelled(base, extra_modifiers))
 
 
-def fix_command(text: Text, convert_to: str | None = None, is_source_known: bool | None = None) -> str:
+def fix_command(text: Block, convert_to: str | None = None, is_source_known: bool | None = None) -> str:
     source = "" if (text.codec if is_source_known is None else is_source_known) else " --from ENCODING"
     conversion = f"{source} --to {convert_to}" if convert_to else ""
     flags = "".join(f" {flag}" for flag in text.file.local.flags) if text.file.local else ""

@@ -17,13 +17,13 @@ Run `p4 reopen -t utf16 FILE`; the file needs a BOM, which `p4enc fix` adds. Or 
 file with `p4enc fix --to utf-8`. Perforce has no type for UTF-32: convert it, or use `binary+l`.
 """
 
-from p4enc.content.encodings import label
-from p4enc.content.text import Text
+from p4enc.reading.block import Block
 from p4enc.rules import wording
 from p4enc.rules.rule import WHOLE_MEANING, Advice, Rule, file_check
+from p4enc.text.encodings import label
 
 
-def _describe(text: Text) -> Advice:
+def _describe(text: Block) -> Advice:
     wide = text.form.wide or ""
     form = label(wide) + ("" if text.form.has_bom else " without a BOM")
     if "32" in wide:
@@ -33,7 +33,7 @@ def _describe(text: Text) -> Advice:
     else:
         fix = f"add a BOM ({wording.fix_command(text)}), then run: {wording.retype(text, 'utf16')}"
     return Advice(
-        f"this file is {form}, but its type is {text.subject.type.base}; "
+        f"this file is {form}, but its type is {text.traits.type.base}; "
         "line-end translation will corrupt it when it is synced on Windows",
         fix,
     )
@@ -42,6 +42,6 @@ def _describe(text: Text) -> Advice:
 RULE = Rule(
     "wrong-type",
     __doc__,
-    lambda subject: subject.type.base in ("text", "utf8", "unicode"),
+    lambda traits: traits.type.base in ("text", "utf8", "unicode"),
     (file_check(lambda text: text.form.wide, _describe, WHOLE_MEANING),),
 )

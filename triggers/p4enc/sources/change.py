@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from p4enc.errors import CouldNotCheck
-from p4enc.files import WITHOUT_CONTENT, File, Receiver, path_bytes, path_text
+from p4enc.model.errors import CouldNotCheck
+from p4enc.model.file import WITHOUT_CONTENT, File
+from p4enc.model.paths import path_bytes, path_text
+from p4enc.model.source import Receiver, Whereabouts
 from p4enc.perforce.history import ServerHistory, Sources, sources_of_opened, sources_of_submitted
 from p4enc.perforce.printing import listed_files, print_matching
 from p4enc.perforce.server import Server
@@ -33,6 +35,19 @@ class ChangeSource:
             self._refuse_if_only_pending()
         return files
 
+    @cached_property
+    def whereabouts(self) -> Whereabouts:
+        if self.changelist.is_submitted:
+            return Whereabouts.SUBMITTED
+        if self._describes_files():
+            return Whereabouts.OPENED
+        return Whereabouts.SHELVED if not self._is_in_flight or self._describes_files("-S") else Whereabouts.POPULATED
+
+    def _describes_files(self, *flags: str) -> bool:
+        return any(
+            "depotFile" in record for record in self._server.run("describe", "-s", *flags, self.changelist.number)
+        )
+
     def listings(self) -> list[list[File]]:
         return [self.listing]
 
@@ -53,9 +68,7 @@ class ChangeSource:
     def _refuse_if_only_pending(self) -> None:
         number = self.changelist.number
         # In flight, a change with no files at all is one of a stream spec, or of files that the policy skips.
-        if self._is_in_flight and not any(
-            "depotFile" in record for record in self._server.run("describe", "-s", number)
-        ):
+        if self._is_in_flight and not self._describes_files():
             return
         raise CouldNotCheck(
             f"change {number} is pending, and the server has none of its content. Shelve it (p4 shelve -c {number}), "

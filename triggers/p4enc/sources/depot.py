@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from p4enc.errors import CouldNotCheck, RequestTooLarge
-from p4enc.files import DELETES, File, Receiver, path_text
+from p4enc.model.errors import CouldNotCheck, RequestTooLarge
+from p4enc.model.file import DELETES, File
+from p4enc.model.paths import path_text
+from p4enc.model.source import Receiver, Whereabouts
 from p4enc.perforce.printing import listed_files, print_matching, print_revisions
 from p4enc.perforce.server import Server
 from p4enc.policy.patterns import Pattern
@@ -19,6 +21,7 @@ _Part = tuple[bytes | None, list[File]]
 
 class DepotSource:
     history = None
+    whereabouts = Whereabouts.SUBMITTED
 
     def __init__(self, server: Server, argument: bytes) -> None:
         self._server = server

@@ -4,11 +4,13 @@ import os
 import stat
 from collections.abc import Iterator, Sequence
 
-from p4enc.content.sniffing import HEAD_SIZE, detect_type
-from p4enc.files import PIECE_SIZE, File, LocalCopy, Receiver
-from p4enc.findings import Tally, Unchecked
-from p4enc.policy.patterns import escape_name
-from p4enc.profiles import UNMAPPED_ROOT
+from p4enc.engine.tally import Tally
+from p4enc.model.file import File, LocalCopy
+from p4enc.model.finding import Unchecked
+from p4enc.model.paths import escape_name
+from p4enc.model.source import PIECE_SIZE, Receiver, Whereabouts
+from p4enc.policy.checklists import UNMAPPED_ROOT
+from p4enc.text.sniffing import HEAD_SIZE, detect_type
 
 _BATCH_SIZE = 1000
 _OTHER_TOOLS_FOLDERS = (".git", ".hg", ".svn")
@@ -16,6 +18,7 @@ _OTHER_TOOLS_FOLDERS = (".git", ".hg", ".svn")
 
 class LocalSource:
     history = None
+    whereabouts = Whereabouts.ON_DISK
 
     def __init__(
         self,

@@ -3,7 +3,8 @@
 from functools import cached_property
 from typing import Protocol
 
-from p4enc.files import File, Source
+from p4enc.model.file import File
+from p4enc.model.source import Source
 from p4enc.perforce.server import Server, text_of
 
 

@@ -5,13 +5,14 @@ import os
 from collections.abc import Sequence
 from functools import cached_property
 
-from p4enc.content.encodings import codec_named
-from p4enc.errors import CouldNotCheck
-from p4enc.files import File, LocalCopy, Receiver
+from p4enc.model.errors import CouldNotCheck
+from p4enc.model.file import File, LocalCopy
+from p4enc.model.source import Receiver, Whereabouts
 from p4enc.perforce.history import ServerHistory, sources_of_opened
 from p4enc.perforce.server import Record, Server
 from p4enc.sources.local import read_local_copies
 from p4enc.sources.submission import Changelist
+from p4enc.text.encodings import codec_named
 
 _CODECS_BY_CHARSET = {
     "": "utf-8",
@@ -25,6 +26,7 @@ _CODECS_BY_CHARSET = {
 
 class WorkspaceSource:
     may_hide_files = False
+    whereabouts = Whereabouts.OPENED
 
     def __init__(self, server: Server, change: str | None, paths: Sequence[bytes] = ()) -> None:
         self._server = server

@@ -1,0 +1,75 @@
+"""The running totals of a check."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from p4enc.engine.verdict import Verdict, verdict_of
+from p4enc.model.finding import FileResult, Unchecked, Waiver
+from p4enc.model.settings import ERROR, WARNING
+
+
+class Tally:
+    """Accounts for every listed file. Results pass straight on to a report, so that memory stays flat."""
+
+    def __init__(self, on_result: Callable[[FileResult], None]) -> None:
+        self._on_result = on_result
+        self.checked = 0
+        self.skipped: Counter[str] = Counter()
+        self.unchecked: list[Unchecked] = []
+        self.counts: Counter[tuple[str, str]] = Counter()
+        self.files_with_findings = 0
+        self.waiver: Waiver | None = None
+        self.notes: dict[str, None] = {}  # An ordered set.
+
+    def add(self, result: FileResult) -> None:
+        self.checked += 1
+        self.files_with_findings += 1
+        self.counts.update(result.counts)
+        self._on_result(result)
+
+    def absorb(self, other: "Tally") -> None:
+        self.checked += other.checked
+        self.skipped += other.skipped
+        self.unchecked += [failure for failure in other.unchecked if failure.name or failure not in self.unchecked]
+        self.counts += other.counts
+        self.files_with_findings += other.files_with_findings
+
+    @contextmanager
+    def catching_failures(self) -> Iterator[None]:
+        """The error boundary of a check: whatever goes wrong, the findings so far stand, and it is not clean."""
+        try:
+            yield
+        except BrokenPipeError:
+            raise
+        except Exception as error:
+            self.unchecked.append(Unchecked.because_of(error))
+
+    def note(self, text: str) -> None:
+        self.notes[text] = None
+
+    def total(self, severity: str) -> int:
+        return sum(count for (_, its_severity), count in self.counts.items() if its_severity == severity)
+
+    @property
+    def errors(self) -> int:
+        return self.total(ERROR)
+
+    @property
+    def warnings(self) -> int:
+        return self.total(WARNING)
+
+    @property
+    def by_rule(self) -> dict[str, int]:
+        totals: Counter[str] = Counter()
+        for (rule, _), count in self.counts.items():
+            totals[rule] += count
+        return dict(totals.most_common())
+
+    @property
+    def verdict(self) -> Verdict:
+        return verdict_of(self.errors, bool(self.unchecked), self.waiver)
+
+    @property
+    def exit_status(self) -> int:
+        return self.verdict.exit_status

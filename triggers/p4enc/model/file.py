@@ -1,0 +1,39 @@
+"""The file record that every source yields."""
+
+from typing import NamedTuple
+
+from p4enc.model.paths import path_text
+
+DELETES = frozenset({b"delete", b"move/delete"})
+WITHOUT_CONTENT = DELETES | {b"purge", b"archive"}
+
+
+class LocalCopy(NamedTuple):
+    """A file on disk, and what the Perforce client would do to it on the way to the server."""
+
+    location: str
+    line_end: str
+    charset: str = "utf-8"
+    in_workspace: bool = False
+    flags: tuple[str, ...] = ()  # What `fix` must be given to see the file as `check` did.
+
+
+class File(NamedTuple):
+    path: bytes  # In depot syntax, with @ # % * escaped.
+    type: bytes
+    action: bytes = b"add"
+    revision: bytes = b""
+    local: LocalCopy | None = None
+
+    @property
+    def is_in_perforce(self) -> bool:
+        return self.local is None or self.local.in_workspace
+
+    @property
+    def is_edited(self) -> bool:
+        """Whether a submit sends the workspace's bytes. A branch or a merge needs `p4 edit` first."""
+        return self.action in (b"add", b"edit", b"move/add")
+
+    @property
+    def name(self) -> str:
+        return self.local.location if self.local and not self.local.in_workspace else path_text(self.path)

@@ -1,0 +1,69 @@
+"""How a source lists files and hands over their content."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum, auto
+from typing import Protocol
+
+from p4enc.model.errors import PolicyError
+from p4enc.model.file import File
+
+PIECE_SIZE = 1 << 20
+
+
+class Whereabouts(Enum):
+    """Where a source's files are, which decides the commands that can repair them."""
+
+    ON_DISK = auto()
+    OPENED = auto()
+    SHELVED = auto()
+    SUBMITTED = auto()
+    POPULATED = auto()  # Being branched with no workspace.
+
+
+class Receiver(Protocol):
+    """Takes files one after another. Each ends with a last piece or with a failure."""
+
+    def receive(self, file: File, piece: bytes, is_last: bool) -> None: ...
+
+    def fail(self, file: File, reason: str) -> None: ...
+
+
+class History(Protocol):
+    def ancestors(self, files: Sequence[File]) -> Mapping[File, Sequence[File] | None]:
+        """The revisions that each file was made from; None where the server does not say."""
+
+    def read(self, files: Sequence[File], receiver: Receiver) -> None: ...
+
+
+class Source(Protocol):
+    @property
+    def history(self) -> History | None: ...
+
+    @property
+    def whereabouts(self) -> Whereabouts:
+        """Asked only when there is something to repair, so it may cost a command."""
+
+    def listings(self) -> Iterable[Sequence[File]]: ...
+
+    def read(self, files: Sequence[File], receiver: Receiver) -> None:
+        """Hands over these files of the latest listing."""
+
+
+class Collector:
+    """Receives one small file, such as a policy, whole. Past two pieces it only has to be too large."""
+
+    def __init__(self) -> None:
+        self._pieces: list[bytes] = []
+        self._failure: str | None = None
+
+    def receive(self, file: File, piece: bytes, is_last: bool) -> None:
+        if len(self._pieces) < 2:
+            self._pieces.append(piece)
+
+    def fail(self, file: File, reason: str) -> None:
+        self._failure = f"cannot read {file.name}: {reason}"
+
+    def content(self) -> bytes:
+        if self._failure:
+            raise PolicyError(self._failure)
+        return b"".join(self._pieces)

@@ -1,0 +1,100 @@
+"""Applies a policy to a file's path and type: which rules will look at it, and how."""
+
+from collections.abc import Sequence
+
+from p4enc.model.file import WITHOUT_CONTENT, File
+from p4enc.model.file_type import parse_type
+from p4enc.model.font import Font
+from p4enc.model.paths import extension_of
+from p4enc.model.server_traits import ServerTraits
+from p4enc.model.settings import WARNING
+from p4enc.policy.loading import load_font
+from p4enc.policy.model import Assignment, Policy, settings_from
+from p4enc.policy.patterns import PatternSet
+from p4enc.reading.traits import FileTraits
+from p4enc.rules import RULES
+from p4enc.rules.rule import Rule
+from p4enc.syntax.languages import MEDIA_WHEN_BINARY, language_of
+
+NO_RULE_APPLIES = "no rule applies"
+# Stands for the unknown depot folder of a local file. No typed pattern can spell it.
+UNMAPPED_ROOT = b"//\0"
+
+
+class Checklist:
+    """Shared by all files with the same settings, type and language."""
+
+    def __init__(self, traits: FileTraits, rules: Sequence[Rule], skip_reason: str | None) -> None:
+        self.traits = traits
+        self.rules = rules
+        self.skip_reason = skip_reason
+        self.reads_content = any(rule.reads_content for rule in rules)
+        self.needs_whole_file = any(rule.needs_whole_file for rule in rules)
+        self.passes_plain_ascii = not any(rule.objects_to_plain_ascii(traits) for rule in rules)
+        self.forgives_inherited = traits.settings.inherited == WARNING
+
+
+class Checklists:
+    def __init__(self, policy: Policy, server: ServerTraits) -> None:
+        self.policy = policy
+        self.server = server
+        self.ignore_case = ignore_case = server.ignores_case
+        self._matches = [(index, match) for index, entry in enumerate(policy.entries) for match in entry.matches]
+        patterns = [match.pattern for _, match in self._matches]
+        self._patterns = PatternSet([pattern.lower() for pattern in patterns] if ignore_case else patterns)
+        self._rootless = sum(1 << bit for bit, pattern in enumerate(patterns) if pattern.startswith(b"//..."))
+        self._checklists: dict[tuple[int, bytes, bytes, bool], Checklist] = {}
+        self._fonts: dict[int | str, Font] = {}
+
+    def of(self, file: File) -> Checklist:
+        bits, extension = self._match(file.path)
+        key = (bits, extension, file.type, file.action in WITHOUT_CONTENT)
+        checklist = self._checklists.get(key)
+        if checklist is None:
+            if len(self._checklists) > 10_000:
+                self._checklists.clear()
+            checklist = self._checklists[key] = self._build(*key)
+        return checklist
+
+    def assignments(self, path: bytes) -> dict[str, Assignment]:
+        """Each setting in force for a path, with the line that set it."""
+        bits, extension = self._match(path)
+        return self._assignments(bits, language_of(extension))
+
+    def _match(self, path: bytes) -> tuple[int, bytes]:
+        if self.ignore_case:
+            path = path.lower()  # ASCII only, as on the server.
+        extension = extension_of(path)
+        bits = self._patterns.matching(path, extension)
+        return (bits & self._rootless if path.startswith(UNMAPPED_ROOT) else bits), extension
+
+    def _assignments(self, bits: int, language: str | None) -> dict[str, Assignment]:
+        is_included = {}
+        while bits:
+            index, match = self._matches[(bits & -bits).bit_length() - 1]
+            is_included[index] = not match.is_exclusion
+            bits &= bits - 1
+        assignments: dict[str, Assignment] = {}
+        for index, included in is_included.items():
+            entry = self.policy.entries[index]
+            if included and (not entry.languages or language in entry.languages):
+                assignments.update(entry.assignments)
+        return assignments
+
+    def _build(self, bits: int, extension: bytes, spelling: bytes, lacks_content: bool) -> Checklist:
+        file_type, language = parse_type(spelling), language_of(extension)
+        settings = settings_from(self._assignments(bits, language))
+        is_media = not file_type.is_textual and extension.lower() in MEDIA_WHEN_BINARY
+        traits = FileTraits(file_type, None if is_media else language, settings)
+        if lacks_content:
+            return Checklist(traits, (), "deleted")
+        if settings.skip:
+            return Checklist(traits, (), "skipped by the policy")
+        if not file_type.is_textual and file_type.base != "binary":
+            return Checklist(traits, (), f"type {file_type.base}")
+        rules = [rule for rule in RULES.values() if settings.is_on(rule.name) and rule.applies(traits)]
+        if any(rule.needs_font for rule in rules):
+            if settings.font not in self._fonts:
+                self._fonts[settings.font] = load_font(self.policy, settings.font)
+            traits = traits._replace(font=self._fonts[settings.font])
+        return Checklist(traits, rules, None if rules else NO_RULE_APPLIES)

@@ -1,0 +1,1 @@
+"""From a file's pieces to the blocks that rules judge."""

@@ -1,0 +1,124 @@
+"""What a rule is shown: a block of one file, in an ASCII-compatible encoding whose lines end in LF or CRLF."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+from p4enc.model.file import File
+from p4enc.reading.traits import FileTraits
+from p4enc.text.encodings import UTF8_BOM, is_valid, is_wide
+
+T = TypeVar("T")
+
+_HIGH_BYTES = bytes(range(128, 256))
+
+
+class SavedForm(NamedTuple):
+    """How the file lies in a workspace."""
+
+    wide: str | None  # Its UTF-16 or UTF-32 codec. Rules see such a file converted to UTF-8.
+    has_bom: bool
+    is_unicode: bool  # Its type or BOM says that the blocks are UTF-8, whatever the path's `encoding`.
+    head: bytes = b""  # Its first bytes, unconverted.
+
+    def declared_codec(self, traits: FileTraits) -> str | None:
+        encoding = traits.settings.encoding
+        return "utf-8" if self.is_unicode else None if encoding is None or is_wide(encoding) else encoding
+
+
+def byte_marker(wanted: bytes) -> bytes:
+    """A `translate` table for `Block.lines_with`."""
+    table = bytearray(b"." * 256)
+    for byte in wanted:
+        table[byte] = ord("!")
+    table[10] = 10
+    return bytes(table)
+
+
+_HIGH = byte_marker(_HIGH_BYTES)
+
+
+class Block:
+    def __init__(
+        self, file: File, traits: FileTraits, form: SavedForm, data: bytes, start: tuple[int, int] | None
+    ) -> None:
+        self.file = file
+        self.traits = traits
+        self.form = form
+        self.data = data
+        self.is_first = start is None
+        self.bom_length = 3 if self.is_first and data.startswith(UTF8_BOM) else 0
+        self.declared_codec = form.declared_codec(traits)
+        self.start = start or (1, 1)
+        self._last_position = (self.bom_length, *self.start)
+        self._shared: dict[Any, Any] = {}
+
+    @cached_property
+    def is_utf8(self) -> bool:
+        return is_valid(self.data, "utf-8")
+
+    @cached_property
+    def is_as_declared(self) -> bool:
+        if self.declared_codec == "utf-8":
+            return self.is_utf8
+        return self.declared_codec is None or is_valid(self.data, self.declared_codec)
+
+    @cached_property
+    def codec(self) -> str | None:
+        """The encoding, where it is evident. Legacy encodings cannot be told apart, so none is guessed."""
+        if self.form.is_unicode or (self.declared_codec and self.is_as_declared):
+            return self.declared_codec
+        if self.is_utf8:
+            return "utf-8"
+        return None if self.declared_codec in ("utf-8", "ascii") else self.declared_codec
+
+    def shared(self, analyse: Callable[["Block"], T]) -> T:
+        """Runs an analysis once for all the rules that use it."""
+        if analyse not in self._shared:
+            self._shared[analyse] = analyse(self)
+        result: T = self._shared[analyse]
+        return result
+
+    def lines_with(self, marker: bytes = _HIGH, start: int = 0) -> Iterator[re.Match[bytes]]:
+        """For each line with a marked byte (by default, one above 127): from that byte to the line's end."""
+        # A pattern that starts with a literal is searched many times faster than a character class.
+        return re.compile(rb"![^\n]*").finditer(self.data.translate(marker), start)
+
+    def invalid_offsets(self, codec: str) -> Iterator[int]:
+        """The first byte on each line that is not valid in `codec`."""
+        for line in self.lines_with():
+            try:
+                self.data[line.start() : line.end()].decode(codec)
+            except UnicodeDecodeError as error:
+                yield line.start() + error.start
+
+    def line_span(self, offset: int, reach: int | None = None) -> tuple[int, int]:
+        """The line around `offset` without its line end, no further than `reach` bytes each way."""
+        low, high = (0, len(self.data)) if reach is None else (max(0, offset - reach), offset + reach)
+        end = self.data.find(b"\n", offset, high)
+        return max(low, self.data.rfind(b"\n", low, offset) + 1), min(high, len(self.data)) if end < 0 else end
+
+    def line_at(self, offset: int, reach: int | None = None) -> bytes:
+        start, end = self.line_span(offset, reach)
+        return self.data[start:end].strip()
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """Line and column, from 1. Columns count characters where the encoding is evident, else bytes."""
+        offset = max(offset, self.bom_length)
+        if offset < self._last_position[0]:
+            self._last_position = (self.bom_length, *self.start)
+        known, line, column = self._last_position
+        if line_ends := self.data.count(b"\n", known, offset):
+            known, line, column = self.data.rfind(b"\n", known, offset) + 1, line + line_ends, 1
+        column += len(self.data[known:offset].decode(self.codec or "latin-1", "replace"))
+        self._last_position = (offset, line, column)
+        return line, column
+
+    def character_at(self, offset: int) -> str | None:
+        """The character that starts here, if the encoding is evident and the bytes are valid in it."""
+        for length in range(1, 5):
+            encoded = self.data[offset : offset + length]
+            if is_valid(encoded, self.codec or "ascii"):
+                return encoded.decode(self.codec or "ascii")[:1]
+        return None

@@ -1,0 +1,1 @@
+"""Each language's comments, literals and declared encoding."""

@@ -1,0 +1,1 @@
+"""How compilers and engines read bytes."""

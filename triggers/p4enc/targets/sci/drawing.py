@@ -1,0 +1,79 @@
+"""How the engine turns a character into a glyph, and what can go wrong."""
+
+from typing import NamedTuple
+
+from p4enc.model.font import Font
+from p4enc.text.encodings import label
+
+# First character, last character, and the slot that the first is drawn from.
+_MOVED_BLOCKS = ((0x2000, 0x2044, 0x300), (0x3000, 0x30FF, 0x200))
+_PRECOMPOSE = "use the precomposed letter (Unicode NFC)"
+
+
+class Trouble(NamedTuple):
+    predicate: str  # Follows the character's name.
+    fix: str
+
+
+class Engine(NamedTuple):
+    font: Font
+    utf8_text: str
+    case_map: str
+
+    @property
+    def decodes_utf8(self) -> bool:
+        return self.utf8_text == "always" or (self.utf8_text == "large-font" and self.font.slots.stop > 256)
+
+    def why_undrawable(self, character: str, saved_as: str) -> Trouble | None:
+        """A byte that is not valid in `saved_as` comes as a surrogate."""
+        code = ord(character)
+        if code < 32:
+            return None
+        if not self.decodes_utf8:
+            encoded = character.encode(saved_as, "surrogateescape")
+            if len(encoded) == 1:
+                return self._why_no_glyph(encoded[0], character)
+            predicate = f"is {len(encoded)} bytes, and with UTF-8 off the engine draws a glyph for each"
+            return Trouble(predicate, "save the file in the font's own code page")
+        if 0xDC80 <= code <= 0xDCFF:
+            predicate = "is not UTF-8; the engine would draw a wrong glyph, and may eat what follows"
+            return Trouble(predicate, "save the file as UTF-8")
+        if code > 0xFFFF:
+            return Trouble("is above U+FFFF, and is drawn as ?", "use a character that the font has")
+        for first, last, first_slot in _MOVED_BLOCKS:
+            if first <= code <= last and not _is_combining(code):
+                return self._why_no_glyph(code - first + first_slot, character)
+            if first_slot <= code <= first_slot + last - first:
+                owner = f"U+{code - first_slot + first:04X}"
+                if _is_combining(code):
+                    return Trouble(f"is a combining mark, whose slot holds {owner}", _PRECOMPOSE)
+                return Trouble(f"is drawn as {owner}, which was given its slot", "use a similar letter below U+0200")
+        if _is_combining(code):
+            return Trouble("is a combining mark, and the engine combines nothing", _PRECOMPOSE)
+        return self._why_no_glyph(code, character)
+
+    def why_caseless(self, character: str, saved_as: str) -> Trouble | None:
+        other = character.swapcase()
+        if self.case_map == "none" or len(other) != 1 or other == character or self.why_undrawable(character, saved_as):
+            return None
+        if self.case_map == "unicode":
+            is_mapped = all(letter <= "\u017f" or "\u0400" <= letter <= "\u0481" for letter in (character, other))
+        else:
+            is_mapped = len((character + other).encode(self.case_map, "ignore")) == 2
+        name = "Unicode" if self.case_map == "unicode" else label(self.case_map)
+        predicate = f"is a letter that the {name} case map cannot change, so StrCase leaves it as it is"
+        return None if is_mapped else Trouble(predicate, "write the text in the case that it is shown in")
+
+    def _why_no_glyph(self, slot: int, character: str) -> Trouble | None:
+        slots, fix = self.font.slots, "use a character that the font has, or add the glyph to the font"
+        if slot not in slots:
+            return Trouble(f"needs slot {slot}, and the font has {slots.start} to {slots[-1]}; nothing is drawn", fix)
+        if slot in self.font.blank_slots and not character.isspace():
+            return Trouble(f"needs slot {slot}, which is an empty placeholder in the font", fix)
+        return None
+
+
+def _is_combining(code: int) -> bool:
+    import unicodedata
+
+    return code >= 0x300 and unicodedata.category(chr(code)) in ("Mn", "Me")

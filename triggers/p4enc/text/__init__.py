@@ -1,0 +1,1 @@
+"""What bytes alone say: encodings, BOMs, and whether a reading is writing."""

@@ -1,0 +1,71 @@
+"""What the first bytes of a file say about it."""
+
+import codecs
+import re
+
+from p4enc.text.encodings import UTF8_BOM, is_plain
+from p4enc.text.plausibility import reads_as_writing
+
+HEAD_SIZE = 1 << 16  # As much as `p4 add` looks at.
+
+# UTF-32LE comes first, because its BOM begins with that of UTF-16LE.
+WIDE_BOMS = {
+    "utf-32-le": codecs.BOM_UTF32_LE,
+    "utf-32-be": codecs.BOM_UTF32_BE,
+    "utf-16-le": codecs.BOM_UTF16_LE,
+    "utf-16-be": codecs.BOM_UTF16_BE,
+}
+_NOT_CONTROLS = bytes([*range(9, 14), *range(32, 127), *range(128, 256)])
+
+
+def count_controls(data: bytes) -> int:
+    return len(data.translate(None, _NOT_CONTROLS))
+
+
+def wide_by_bom(head: bytes) -> str | None:
+    return next((codec for codec, bom in WIDE_BOMS.items() if head.startswith(bom)), None)
+
+
+def has_utf16_bom(head: bytes) -> bool:
+    return wide_by_bom(head) in ("utf-16-le", "utf-16-be")
+
+
+def wide_without_bom(head: bytes) -> str | None:
+    """The UTF-16 or UTF-32 codec in which these bytes read as text, if their NULs suggest one."""
+    if 0 not in head or head.count(0) < 2:
+        return None
+    shares = {codec: _ascii_share(head, codec) for codec in WIDE_BOMS}
+    best = max(shares, key=shares.__getitem__)
+    return best if shares[best] else None
+
+
+def wide_codec(content: bytes) -> str | None:
+    head = content[:HEAD_SIZE]
+    return wide_by_bom(head) or wide_without_bom(head)
+
+
+def _ascii_share(head: bytes, codec: str) -> float:
+    """How much of this reading is ASCII; 0 if the reading is not text at all."""
+    text = codecs.getincrementaldecoder(codec)("replace").decode(head).rstrip("\0\x1a")
+    if len(text) < 2 or len(re.findall("[\0-\x08\x0e-\x1f\ufffd]", text)) * 100 > len(text):
+        return 0
+    share = len(text.encode("ascii", "ignore")) / len(text)
+    if share >= 0.75 or (share >= 0.1 and "\r\n" in text):
+        return share
+    # ASCII with NULs between its words also pairs up into CJK, but has no wide line end.
+    could_be_ascii = is_plain(head.replace(b"\0", b"")) and "\n" not in text
+    return share if not could_be_ascii and reads_as_writing(text) else 0
+
+
+def detect_type(head: bytes) -> bytes:
+    """The type that `p4 add` gives a file when no typemap line covers it."""
+    if wide_by_bom(head) == "utf-16-le":
+        try:
+            text = codecs.getincrementaldecoder("utf-16")().decode(head, len(head) < HEAD_SIZE)
+        except UnicodeDecodeError:
+            return b"binary"
+        blanks = sum(map(text.count, " \t\r\n"))
+        return b"utf16" if blanks * 40 > len(text) else b"binary"
+    if count_controls(head) or head.startswith((b"%PDF-", codecs.BOM_UTF16_BE)):
+        return b"binary"
+    return b"utf8" if head.startswith(UTF8_BOM) else b"text"
