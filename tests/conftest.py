@@ -1,5 +1,6 @@
 import json
 import os
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -76,6 +77,23 @@ def policy(tmp_path):
         return tmp_path / "policy.yaml"
 
     return write
+
+
+@pytest.fixture
+def fix(p4enc, policy):
+    """Repairs one file, twice, and gives the first run and the content."""
+
+    def run(name, content, config="", *flags):
+        Path(name).write_bytes(content)
+        arguments = ["fix", "--config", policy(config), *flags, name]
+        p4enc(*arguments)
+        assert Path(name).read_bytes() == content
+        first, repaired = p4enc(*arguments, "--write"), Path(name).read_bytes()
+        p4enc(*arguments, "--write")
+        assert Path(name).read_bytes() == repaired
+        return first, repaired
+
+    return run
 
 
 def pytest_terminal_summary(terminalreporter):

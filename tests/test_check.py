@@ -25,9 +25,9 @@ def test_text_output(p4enc):
     write("src/.git/config", b"\xe9")
     assert p4enc("check", "src") == (
         1,
-        "src/a.txt:2:3: error non-ascii: U+2019 (right single quotation mark), a curly quote, in a text file is not "
-        "ASCII; a machine with another code page will show and save something else\n"
-        "  fix: write ' in its place; in comments: p4enc fix --write src/a.txt\n"
+        "src/a.txt:2:3: error non-ascii: Machines with another code page will show and save other text. "
+        "This line has U+2019 (right single quotation mark), but a text file must be ASCII.\n"
+        "  fix: write ' in its place\n"
         "2 files checked, 1 skipped: 1 error and 0 warnings in 1 file.\n",
         "",
     )
@@ -54,14 +54,14 @@ def test_hundreds_of_hazards_are_one_bom_in_text_and_each_line_in_json(p4enc, po
     config = ["--config", policy("extends: cjk-source")]
     text = p4enc("check", *config, "a.cpp").out
     assert len(text.splitlines()) == 5
-    for words in ("300 compiler hazards", "One BOM repairs them all", "compiled-line-ends: crlf", "65001"):
+    for words in ("the cause of 300 findings", "UTF-8 with a BOM", "compiled-line-ends: crlf", "65001"):
         assert words in text
     assert len(p4enc("check", *config, "--format", "json", "--max-per-rule", 999, "a.cpp").places) == 300
 
 
 def test_a_bom_is_not_offered_for_a_legacy_file(p4enc, policy):
     write("a.cpp", "// 表\nf();\n".encode("cp932") * 300)
-    assert "One BOM" not in p4enc("check", "--config", policy("extends: cjk-source"), "a.cpp").out
+    assert "with a BOM" not in p4enc("check", "--config", policy("extends: cjk-source"), "a.cpp").out
 
 
 def test_depot_root_and_case(p4enc, policy):
@@ -115,7 +115,7 @@ def test_names_and_content_stay_text(p4enc):
     text = p4enc("check", "--type", "text", "--", name).out
     assert text.replace("\n", "").isprintable()
     assert text.startswith("-\\x1b[2J\\n\\xe9$(x).cpp:1:4")
-    assert "--write --type text './-\\x1b[2J\\n\\xe9$(x).cpp'" in text
+    assert '--write --type text "./-\\x1b[2J\\x0a\\xe9\\x24(x).cpp"' in text
     assert p4enc("check", "--format", "json", "--", name).places[0][0] == "-\x1b[2J\n\\xe9$(x).cpp"
 
 
@@ -129,7 +129,7 @@ def test_a_terminal_gets_colour_and_real_characters():
     write("[red]a.txt", "表\n".encode())
     output = on_a_terminal("check", "[red]a.txt")
     assert "\x1b[1;31merror non-ascii" in output
-    assert "[red]a.txt:1:1: error non-ascii: U+8868 '表'" in re.sub("\x1b.*?m", "", output)
+    assert re.match(r"\[red]a.txt:1:1: error non-ascii: .* U\+8868 '表'", re.sub("\x1b.*?m", "", output))
 
 
 @pytest.mark.parametrize("command", COMMANDS)
@@ -162,5 +162,5 @@ def test_the_suggested_command_repairs_the_file(p4enc, policy):
     write("my file.cpp", "// 可能\nf();\n".encode("cp932"))
     config = policy("extends: cjk-source\npaths: [{match: //depot/..., encoding: cp932}]")
     check = ["check", "--config", config, "--depot-root", "//depot", "my file.cpp"]
-    assert p4enc(*shlex.split(re.search("run: p4enc (.*)", p4enc(*check).out)[1])).status == 0
+    assert p4enc(*shlex.split(re.search("or run: p4enc (.*)", p4enc(*check).out)[1])).status == 0
     assert p4enc(*check).status == 0

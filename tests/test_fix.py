@@ -8,23 +8,6 @@ BOM = b"\xef\xbb\xbf"
 CJK, SJIS = "extends: cjk-source", "extends: cjk-source\npaths: [{match: //..., encoding: cp932}]"
 
 
-@pytest.fixture
-def fix(p4enc, policy):
-    """Repairs one file, twice, and gives the first run and the content."""
-
-    def run(name, content, config="", *flags):
-        Path(name).write_bytes(content)
-        arguments = ["fix", "--config", policy(config), *flags, name]
-        p4enc(*arguments)
-        assert Path(name).read_bytes() == content
-        first, repaired = p4enc(*arguments, "--write"), Path(name).read_bytes()
-        p4enc(*arguments, "--write")
-        assert Path(name).read_bytes() == repaired
-        return first, repaired
-
-    return run
-
-
 @pytest.mark.parametrize(
     ("config", "codec", "before", "after"),
     [
@@ -51,10 +34,10 @@ def test_the_smallest_repair(fix, config, codec, before, after):
     [
         (CJK, 'f("中");\n'.encode(), [], "a BOM changes how MSVC encodes it"),
         (SJIS, 'f("表示");\n'.encode("cp932"), ["--to", "utf-8"], "its bytes would change"),
-        (CJK, "// 可能\nf();\n".encode("cp932"), [], "set this path's encoding"),
-        (CJK, "// あ.\n".encode("cp932"), ["--to", "utf-8"], "never guessed"),
+        (CJK, "// 可能\nf();\n".encode("cp932"), [], "encoding to be set in the policy"),
+        (CJK, "// あ.\n".encode("cp932"), ["--to", "utf-8"], "never guesses"),
         (CJK, b"// \x82\xa0\x82.\n", ["--to", "utf-8", "--from", "cp932"], "would lose text"),
-        (SJIS, "// é.\n".encode(), ["--to", "utf-16"], "valid both as UTF-8 and as Shift-JIS"),
+        (CJK, "// 表示\n".encode("cp932"), ["--to", "utf-8", "--from", "utf-16-le"], "it is not UTF-16LE"),
         ("", "// it’s\n".encode("cp1252"), [], "byte 92"),
         ("", 'f("it’s");\n'.encode(), [], "error non-ascii"),
     ],
@@ -91,7 +74,7 @@ def test_conversions(fix):
 
 def test_a_conversion_that_the_policy_would_refuse_is_not_written(fix):
     run, content = fix("a.usf", b"float a;\n", "extends: ue3", "--to", "utf-16")
-    assert (content, run.status, "would break engine-misread" in run.out) == (b"float a;\n", 1, True)
+    assert (content, run.status, "cannot read UTF-16" in run.out) == (b"float a;\n", 1, True)
 
 
 @pytest.mark.parametrize("flags", [["--type", "utf16"], []])
@@ -121,7 +104,7 @@ def test_permissions_are_kept_and_read_only_files_left_alone(p4enc):
     run = p4enc("fix", "--write", ".")
     assert (Path("open.c").read_bytes(), stat.S_IMODE(os.stat("open.c").st_mode)) == (b"// it's\n", 0o751)
     assert (Path("closed.c").read_bytes(), run.status) == ("// it’s\n".encode(), 1)
-    assert "closed.c: it is read-only" in run.out
+    assert "closed.c: left alone: it is read-only" in run.out
 
 
 def test_a_failed_write_loses_nothing(p4enc, mocker):

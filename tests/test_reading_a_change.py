@@ -8,8 +8,6 @@ import sys
 import pytest
 
 from p4enc.model.paths import escape_name
-from p4enc.rules import RULES
-from p4enc.rules.rule import Check
 from support.p4d import Workspace
 from support.relay import Relay
 from support.stand_in import StandIn
@@ -117,9 +115,8 @@ def test_sources_are_read_and_assets_are_not_on_every_kind_of_server(serve, p4en
 
 
 def test_assets_alone_are_not_printed(serve, p4enc):
-    relay = serve({"a.uasset": ("binary+l", ASSET), "a.ini": ("binary", b"A=1\n")})
-    run = p4enc(*relay.trigger)
-    assert (run.status, "warning unlocked-binary" in run.out, "print" in relay.names()) == (0, True, False)
+    relay = serve({"a.uasset": ("binary+l", ASSET), "a.png": ("binary", ASSET)})
+    assert (p4enc(*relay.trigger).status, "print" in relay.names()) == (0, False)
 
 
 def test_a_character_cut_by_a_chunk_or_a_piece(serve, p4enc):
@@ -144,8 +141,7 @@ def test_a_refusal_is_ascii_and_capped_with_errors_first(serve, p4enc, policy):
 
 @pytest.mark.parametrize("size", [1, 2_000_000])
 def test_a_rule_that_raises_inside_the_handler_refuses(serve, p4enc, mocker, tmp_path, size):
-    broken = RULES["non-ascii"]._replace(checks=(Check(mocker.Mock(side_effect=KeyError("oops")), None),))
-    mocker.patch.dict(RULES, {"non-ascii": broken})
+    mocker.patch("p4enc.reading.block.Block.lines_with", side_effect=KeyError("oops"))
     run = p4enc(*serve({"a.txt": ("text", b"\xe9" * size), "b.txt": ("text", b"ok")}).trigger, "--log", "log")
     assert (run.status, "Traceback" in run.out) == (2, False)
     assert "could not check //depot/a.txt: internal error in p4enc (KeyError: 'oops')" in run.out

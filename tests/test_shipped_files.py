@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from p4enc.commands.explain import rule_reference
-from p4enc.rules import RULES
+from p4enc.rules import RULE_NAMES, rule_named
 from p4enc.syntax.languages import EXTENSIONS
 from support.p4d import BOT, Workspace
 
@@ -32,9 +32,9 @@ def test_the_rule_reference_is_current():
     assert (ROOT / "docs/rules.md").read_text("utf-8") == rule_reference(), "run: p4enc explain --all > docs/rules.md"
 
 
-@pytest.mark.parametrize("name", RULES)
+@pytest.mark.parametrize("name", RULE_NAMES)
 def test_each_rule_page_has_the_same_headings(name):
-    assert re.findall("^### (.*)", RULES[name].page, re.MULTILINE) == [
+    assert re.findall("^### (.*)", rule_named(name).page, re.MULTILINE) == [
         "Files",
         "Why it matters",
         "Example",

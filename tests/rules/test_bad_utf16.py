@@ -74,7 +74,7 @@ def test_a_tiny_file_that_reads_both_ways_only_warns():
     ("raw", "line", "words"),
     [
         ("A\n".encode("utf-16-le"), 1, "UTF-16LE without a BOM"),
-        (b"A=1\n", 1, "is ASCII"),
+        (b"A=1\n", 1, "is really ASCII"),
         ("A\nB".encode("utf-16") + b"C", 2, "odd length"),
         ("A\nB\n".encode("utf-16") + b"\x00\xd8", 3, "U+D800 is half"),
         ("A\n\udc00B".encode("utf-16", "surrogatepass"), 2, "U+DC00 is half of a surrogate pair"),

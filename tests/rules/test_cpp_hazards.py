@@ -139,16 +139,16 @@ def test_the_wording_names_the_place_the_pages_and_the_lost_code():
     [trail] = cpp("int a; // 使用可能\n  Lock();\n", "cp932", encoding="cp932")
     assert (trail.line, trail.column) == (1, 14)
     assert trail.message == (
-        "this comment has U+80FD (94 5C in Shift-JIS). To gcc, clang and MSVC on code page 1252, "
-        '5C is a backslash, so line 2 is not compiled: "Lock();"'
+        'Line 2 will not be compiled: "Lock();". This comment ends in U+80FD (94 5C in Shift-JIS). '
+        "gcc, clang and MSVC on Western Windows read 5C as a backslash."
     )
-    assert trail.fix == "put a full stop after it, or run: p4enc fix --write a.cpp"
+    assert trail.advice == 'add "." (ASCII period) at the end of the comment'
     [closer] = cpp("/*日中中*/\n\nRun();\n/* x */\n", pages=936)
     assert (closer.line, closer.column) == (1, 5)
     assert closer.message == (
-        "this comment has U+4E2D (E4 B8 AD in UTF-8). MSVC on code page 936 (Simplified Chinese Windows) takes AD for "
-        "half of a character and swallows the * after it, so the comment runs on to the next */, "
-        'and line 3 is not compiled: "Run();"'
+        'Line 3 will not be compiled: "Run();". The comment goes on to the next */. '
+        "This comment ends in U+4E2D (E4 B8 AD in UTF-8). "
+        "MSVC on Simplified Chinese Windows (code page 936) reads AD and the * after it as one character."
     )
 
 
@@ -157,4 +157,24 @@ def test_the_wording_names_the_place_the_pages_and_the_lost_code():
     [('f(1, "扉を表示", 2);', '"扉を表示"'), (f'f("{"あ" * 99}表示");', '...表示"'), ("int 表示;", '"int 表示;"')],
 )
 def test_the_quotation_holds_the_character_whole(source, quotation):
-    assert cpp(source, "cp932", 1252, "cp932")[0].message.endswith(f": {quotation}")
+    assert f": {quotation}. It has" in cpp(source, "cp932", 1252, "cp932")[0].message
+
+
+@pytest.mark.parametrize(
+    ("literal", "escape"),
+    [('L"表"', r"\u8868"), ('TEXT("表")', r"\u8868"), ('u8"表"', r"\u8868"), ('"表"', r"\x95\x5C")],
+)
+def test_the_escape_suits_the_literal(literal, escape):
+    findings = cpp(f"f({literal});\n", "cp932", 1252, "cp932")
+    assert [finding.advice.split(" in its")[0] for finding in findings if finding.rule == TRAIL] == [f"write {escape}"]
+
+
+def test_a_unicode_file_is_judged_as_workspaces_get_it():
+    def judged(comment, entry):
+        return judge(f"// {comment}\nf();\n".encode(), "a.cpp", "unicode", "cjk-source", entry, stored=True)
+
+    entry = "encoding: cp932, compiler-code-pages: [932, 1252]"
+    assert places(judged("使用可能", entry)) == [(TRAIL, 1)]
+    assert judged("終了", entry) == []
+    assert places(judged("é.", entry)) == [("invalid-encoding", 1)]
+    assert "assumes that workspaces get this file as UTF-8" in judged("終了", "")[0].message

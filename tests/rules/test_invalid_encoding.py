@@ -21,7 +21,7 @@ def test_the_paths_encoding():
 def test_utf8_on_a_legacy_path_is_named():
     [finding] = judge("a\n日本語\n".encode(), entry=f"encoding: cp932, {QUIET}")
     assert "is saved as UTF-8, but the policy says Shift-JIS" in finding.message
-    assert finding.message.startswith("U+")
+    assert ". U+" in finding.message
 
 
 def test_a_bom_overrides_the_encoding():

@@ -1,18 +1,18 @@
 import pytest
 
-from support.judging import judge, places
+from support.judging import advice, checklists_for, judge, places
 
 
 @pytest.mark.parametrize(
     ("content", "words"),
     [
-        ("it’s".encode(), "U+2019 (right single quotation mark), a curly quote,"),
-        ("表".encode(), "U+8868 in a text file"),
-        ("it’s".encode("cp1252"), "byte 92 in a text file"),
-        ("表示".encode("cp932"), "byte 95 in a text file"),
-        ("あ".encode("cp932"), "bytes 82 A0 in a text file"),
-        (b"a\x1b[0m", "control character U+001B"),
-        (b"a\x7f", "control character U+007F"),
+        ("it’s".encode(), "U+2019 (right single quotation mark),"),
+        ("表".encode(), "U+8868, but"),
+        ("it’s".encode("cp1252"), "byte 92, but"),
+        ("表示".encode("cp932"), "byte 95, but"),
+        ("あ".encode("cp932"), "bytes 82 A0, but"),
+        (b"a\x1b[0m", "U+001B is a control"),
+        (b"a\x7f", "U+007F is a control"),
         (b"\xef\xbb\xbfa", "starts with U+FEFF (byte order mark)"),
     ],
 )
@@ -23,7 +23,7 @@ def test_names_the_character_only_when_the_encoding_is_evident(content, words):
 
 def test_the_policys_encoding_makes_it_evident():
     [finding] = judge("a表".encode("cp932"), entry="encoding: cp932")
-    assert (finding.column, finding.message.split()[0]) == (2, "U+8868")
+    assert (finding.column, "U+8868" in finding.message) == (2, True)
 
 
 @pytest.mark.parametrize("line_end", ["win", "unix"])
@@ -50,5 +50,49 @@ def test_a_bom_that_the_policy_asks_for_is_no_offence():
 
 
 def test_the_fix_keeps_the_types_modifiers_and_quotes_the_name():
-    [finding] = judge("日".encode(), name="a b@2.txt", type="kxtext")
-    assert finding.fix.endswith('p4 reopen -t utf16+kx "a b%402.txt"')
+    [fix] = advice("日".encode(), name="a b@2.txt", type="kxtext")
+    assert fix.endswith('p4 reopen -t utf8+kx "a b%402.txt"')
+
+
+def on_2015_1(content, name, preset="default"):
+    return advice(content, name, checklists=checklists_for(preset, has_utf8_type=False))
+
+
+@pytest.mark.parametrize(
+    "name", ["a.py", "a.sh", "a.bat", "a.json", "a.lua", "a.java", "CMakeLists.txt", "a.md", "a.xyz"]
+)
+def test_utf16_is_advised_only_where_the_files_tool_reads_it(name):
+    [fix] = on_2015_1("a = 日\n".encode(), name)
+    assert fix == "write it in ASCII, or ask your Perforce administrator to allow other text in this file"
+
+
+@pytest.mark.parametrize("name", ["a.sh", "a.bat", "a.json", "a.lua", "a.java"])
+def test_type_utf8_is_not_advised_where_its_bom_would_do_harm(name):
+    assert "run:" not in advice("a = 日\n".encode(), name)[0]
+
+
+def test_only_a_type_that_the_server_has_is_advised():
+    assert on_2015_1("日\n".encode(), "a.txt")[0].endswith("p4enc fix --write --to utf-16 a.txt")
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "escape"),
+    [
+        ("a.json", '"é"', r"\u00E9"),
+        ("a.py", "'é'", r"\u00E9"),
+        ("a.rs", '"é"', r"\u{E9}"),
+        ("a.c", '"é "', r"\xC3\xA9"),
+    ],
+)
+def test_a_literal_gets_its_languages_escape(name, source, escape):
+    assert on_2015_1(source.encode(), name)[0].startswith(f"write {escape} in its place")
+
+
+@pytest.mark.parametrize("name", ["a.cs", "a.txt"])
+def test_no_command_is_named_for_a_curly_quote_that_fix_leaves(name):
+    assert advice("// it’s\n".encode(), name) == ["write ' in its place"]
+
+
+def test_a_stray_bom_is_to_be_removed():
+    assert advice("a\n\ufeffb\n".encode()) == ["delete it"]
+    assert advice("\ufeff[A]\n".encode(), "a.ini", preset="ue3") == ["remove the BOM, or run: p4enc fix --write a.ini"]

@@ -1,13 +1,14 @@
 import pytest
 
-from support.judging import judge, places
+from support.judging import advice, judge, places
 
 
 @pytest.mark.parametrize("name", ["a.cpp", "a.INI", "a.jpn", "a.uc", "a.py"])
 def test_unlocked_binary(name):
     [finding] = judge(b"a\n", name, "xbinary")
     assert (finding.rule, finding.severity) == ("unlocked-binary", "warning")
-    assert finding.fix.endswith(f"p4 reopen -t binary+xl {name}")
+    assert advice(b"a\n", name, "xbinary")[0].endswith(f"p4 reopen -t text+x {name}")
+    assert advice(b"\xe9.\n", name, "xbinary")[0].endswith(f"p4 reopen -t binary+xl {name}")
     assert judge(b"a\n", name, "binary+l") == []
 
 

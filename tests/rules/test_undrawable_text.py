@@ -36,7 +36,7 @@ def test_undrawable(character, words):
 def test_bom_and_cut_sequences():
     assert "does not skip it" in sci("a", codec="utf-8-sig")[0].message
     assert "does not skip it" in sci("a", type="utf8")[0].message
-    assert "byte E9 is not UTF-8" in sci("café!", codec="cp1252")[0].message
+    assert "Byte E9 is not UTF-8" in sci("café!", codec="cp1252")[0].message
 
 
 def test_the_slot_is_looked_up_after_remapping():
@@ -49,7 +49,7 @@ def test_a_small_font_turns_utf8_off_only_where_the_build_says_so():
     assert "is 2 bytes" in sci("é", "font: 256, utf8-text: large-font")[0].message
     assert sci("é", "font: 257, utf8-text: large-font") == []
     assert sci("é", "font: 256, utf8-text: never", codec="cp1252") == []
-    assert "byte E9 needs slot 233" in sci("é", "font: 128, utf8-text: never", codec="cp1252")[0].message
+    assert "Byte E9 needs slot 233" in sci("é", "font: 128, utf8-text: never", codec="cp1252")[0].message
 
 
 @pytest.mark.parametrize(

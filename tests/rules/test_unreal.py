@@ -26,7 +26,7 @@ def test_ue3_text_is_ascii_or_utf16(name, type):
 )
 def test_shows_what_the_player_would_see(content, type, preset, seen):
     [finding] = judge(content, "a.ini", type, preset)
-    assert finding.message.endswith(f"the player would see {seen}")
+    assert f" will see {seen}." in finding.message
 
 
 @pytest.mark.parametrize(("codec", "type"), [("utf-16", "utf16"), ("utf-16", "binary+l"), ("utf-16-be", "binary+l")])
@@ -37,9 +37,12 @@ def test_ue3_stays_within_the_bmp_whatever_p4_add_made_of_it(codec, type):
 
 
 @pytest.mark.parametrize("preset", ["ue3", "ue5"])
-@pytest.mark.parametrize("content", ["[A]\r\nB=1\r\n".encode("utf-16-le"), b"\xff\xfe[Core]\r\nA=1\n"])
-def test_binary_does_not_hide_a_missing_or_false_bom(preset, content):
-    assert places(judge(content, "a.int", "binary+l", preset)) == [("engine-misread", 1)]
+@pytest.mark.parametrize(
+    ("content", "rule"),
+    [("[A]\r\nB=1\r\n".encode("utf-16-le"), "engine-misread"), (b"\xff\xfe[Core]\r\nA=1\n", "bad-utf16")],
+)
+def test_binary_does_not_hide_a_missing_or_false_bom(preset, content, rule):
+    assert places(judge(content, "a.int", "binary+l", preset)) == [(rule, 1)]
 
 
 def test_unrealscript():

@@ -64,7 +64,8 @@ def test_unicode_files_are_converted_from_the_users_charset(start_server, p4enc,
     local = p4enc("precheck", "--client", ws.name, *ws.flags, "--format", "json").places
     assert local == p4enc("change", ws.shelve(), *ws.flags, "--format", "json").places
     assert local == [("//depot/a.cpp", 1, "swallowed-newline", "error")]
-    assert "Perforce converts it from Shift-JIS" in p4enc("fix", "--write", "--client", ws.name, *ws.flags).out
+    flags = ["--write", "--client", ws.name, *ws.flags]
+    assert "Perforce converts it from Shift-JIS" in p4enc("fix", "--to", "utf-8", *flags).out
     assert (ws.root / "a.cpp").read_bytes() == "// 終了\nf();\n".encode("cp932")
 
 

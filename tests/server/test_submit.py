@@ -106,7 +106,7 @@ def test_triggers_io(ws):
     refusal = ws.submit()
     assert not refusal.accepted
     assert "//depot/100%250Aaction:pass.cpp:1:4: error swallowed-newline" in refusal.output
-    assert '"action:pass\\x1b%0A"\n' in refusal.output
+    assert '"action:pass\\x1b%0A".' in refusal.output
 
 
 def test_an_empty_environment_and_a_c_locale(ws, policy):
@@ -117,7 +117,7 @@ def test_an_empty_environment_and_a_c_locale(ws, policy):
     )
     ws.commit({"日本/a.txt": b"\xe9\n"})
     ws.add("語.txt", "表\n".encode())
-    assert "//depot/\\u8a9e.txt:1:1: error non-ascii: U+8868" in ws.submit().output
+    assert "//depot/\\u8a9e.txt:1:1: error non-ascii: " in ws.submit().output
 
 
 def test_twenty_submits_at_once(ws, tmp_path):

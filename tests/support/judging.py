@@ -1,17 +1,24 @@
 """Runs the real pipeline on bytes in memory."""
 
-from p4enc.engine.file_check import DisplayLimit
+from p4enc.engine.file_check import NO_ANCESTRY
+from p4enc.engine.filters import DisplayLimit
+from p4enc.engine.repair.draft import Draft
+from p4enc.engine.repair.planning import plan_repair
 from p4enc.engine.source_check import check_source
 from p4enc.engine.tally import Tally
 from p4enc.model.file import File, LocalCopy
+from p4enc.model.repair import Request
 from p4enc.model.server_traits import ServerTraits
+from p4enc.model.source import Whereabouts
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import read_local_file
 from p4enc.policy.schema import parse_policy
+from p4enc.report.advice import advice_lines
 
 
 class MemorySource:
     history = None
+    whereabouts = Whereabouts.OPENED
 
     def __init__(self, file, pieces):
         self._file, self._pieces = file, pieces
@@ -24,16 +31,33 @@ class MemorySource:
             receiver.receive(self._file, piece, index == len(self._pieces))
 
 
-def checklists_for(preset="default", entry=""):
+def checklists_for(preset="default", entry="", **server):
     """`entry` is the inside of one flow mapping, applied to //..."""
     text = f"extends: {preset}\n" + (f"paths: [{{match: //..., {entry}}}]" if entry else "")
-    return Checklists(parse_policy(text.encode(), "policy.yaml", read_local_file), ServerTraits())
+    return Checklists(parse_policy(text.encode(), "policy.yaml", read_local_file), ServerTraits(**server))
 
 
-def judge(
+def judge(*arguments, **options):
+    result = result_of(*arguments, **options)
+    return result.findings if result else []
+
+
+def advice(*arguments, **options):
+    """What each finding's fix line says."""
+    result = result_of(*arguments, **options)
+    return [", ".join(advice_lines(result, finding, ())) for finding in result.findings]
+
+
+def plan(content, name, type, checklists, *request):
+    file = File(b"//depot/" + name.encode(), type.encode(), local=LocalCopy(name, "win"))
+    original = Draft(file, content, checklists, NO_ANCESTRY)
+    return original, plan_repair(original, Request(*request)).draft
+
+
+def result_of(
     content, name="a.txt", type="text", preset="default", entry="", stored=False, checklists=None, line_end="win"
 ):
-    """The findings in a workspace file, or with `stored` in what the server holds. `content` may be pieces."""
+    """For a workspace file, or with `stored` for what the server holds. `content` may be pieces."""
     results = []
     tally = Tally(results.append)
     local = None if stored else LocalCopy(name, line_end)
@@ -42,7 +66,7 @@ def judge(
     check_source(source, checklists or checklists_for(preset, entry), tally, DisplayLimit(10_000))
     for failure in tally.unchecked:
         raise failure.crash or AssertionError(failure.reason)
-    return results[0].findings if results else []
+    return results[0] if results else None
 
 
 def places(findings, severity="error"):

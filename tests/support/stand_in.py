@@ -45,7 +45,10 @@ class _Connection(socketserver.StreamRequestHandler):
             yield _message(_NO_PROTECTIONS)
             return
         if command == "change":
-            yield encode("client-FstatInfo", User="admin")
+            yield encode("client-FstatInfo", User="admin", Status="pending")
+            return
+        if command == "describe":
+            yield encode("client-FstatInfo", depotFile0=min(self.server.files))
             return
         assert command in ("files", "print"), command
         for argument in (argument for argument in arguments if argument.startswith(b"//")):

@@ -6,7 +6,8 @@ import stat
 from collections.abc import Iterator
 
 from p4enc.admin.setup import NEEDS_SUPER, OK, UNKNOWN, WARN, Diagnosis
-from p4enc.engine.file_check import COUNT_ONLY, inspect_whole
+from p4enc.engine.file_check import check_whole
+from p4enc.engine.filters import COUNT_ONLY
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File
 from p4enc.model.paths import path_bytes, path_text
@@ -99,4 +100,4 @@ def _broken_by_type(path: bytes, file_type: str, checklists: Checklists) -> list
         content = "A=\xe9\n".encode("utf-16")
     else:
         content = "A=1\n".encode("utf-8-sig" if settings.is_on("missing-bom") and base != "utf8" else "ascii")
-    return [rule for rule, _ in inspect_whole(file, checklist, content, COUNT_ONLY).counts]
+    return [rule for rule, _ in check_whole(file, checklist, content, COUNT_ONLY).result.counts]

@@ -7,7 +7,7 @@ from collections import Counter
 from contextlib import AbstractContextManager, nullcontext
 
 from p4enc.commands import connecting, options, reporting
-from p4enc.engine.file_check import COUNT_ONLY
+from p4enc.engine.filters import COUNT_ONLY
 from p4enc.engine.source_check import check_source
 from p4enc.engine.tally import Tally
 from p4enc.model.finding import FileResult, Unchecked

@@ -4,7 +4,7 @@ import re
 from argparse import ArgumentParser, Namespace
 
 from p4enc.commands import connecting, options, reporting
-from p4enc.engine.file_check import DisplayLimit
+from p4enc.engine.filters import DisplayLimit
 from p4enc.engine.tally import Tally
 from p4enc.engine.verdict import REFUSED, worst
 from p4enc.gate.gate import Gate
@@ -66,7 +66,7 @@ def _judge_each(server: Server, gate: Gate, numbers: list[str], report: Report, 
             user = source.changelist.user
             gate.judge(source, tally, limit)
         if tally.counts or tally.unchecked:
-            for line in lines.note_lines(tally):
+            for line in lines.waiver_lines(tally):
                 report.say(line)
             found = f", {lines.totals(tally)}" if tally.counts else ""
             report.say(f"change {number}{f' by {user}' if user else ''}: {tally.verdict.name}{found}")

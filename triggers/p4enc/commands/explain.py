@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from p4enc.commands import options
 from p4enc.model.errors import CouldNotCheck
-from p4enc.model.paths import extension_of, path_bytes, path_text
+from p4enc.model.paths import path_bytes, path_text
 from p4enc.model.server_traits import ServerTraits
 from p4enc.model.settings import OFF, Settings
 from p4enc.policy.checklists import Checklists
@@ -12,8 +12,8 @@ from p4enc.policy.document import unknown_word
 from p4enc.policy.loading import is_depot_path, load_policy
 from p4enc.policy.model import RULE_PREFIX
 from p4enc.report.console import Console, open_console
-from p4enc.rules import RULES
-from p4enc.syntax.languages import language_of
+from p4enc.rules import RULE_NAMES, rule_named
+from p4enc.syntax.languages import kind_of, syntax_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,26 +29,26 @@ def run(arguments: Namespace) -> int:
     if arguments.all:
         console.page(rule_reference())
     elif topic is None:
-        for name, rule in sorted(RULES.items()):
-            console.line(f"{name:<19}{rule.page.splitlines()[0]}")
+        for name in RULE_NAMES:
+            console.line(f"{name:<19}{rule_named(name).page.splitlines()[0]}")
     elif is_depot_path(topic):
         _explain_path(console, path_bytes(topic), _checklists(arguments))
-    elif topic.lower() in RULES:
+    elif topic.lower() in RULE_NAMES:
         console.page(_page(topic.lower()))
     else:
-        raise CouldNotCheck(unknown_word(topic, RULES, "rule") + " A depot path starts with //")
+        raise CouldNotCheck(unknown_word(topic, RULE_NAMES, "rule") + " A depot path starts with //")
     return 0
 
 
 def _page(name: str) -> str:
-    return f"## {name}\n\n{RULES[name].page}"
+    return f"## {name}\n\n{rule_named(name).page}"
 
 
 def rule_reference() -> str:
     heading = (
         "# Rules\n\nThis page is the output of `p4enc explain --all`. [Presets](policy.md#presets) turn rules on.\n"
     )
-    return "\n".join([heading, *map(_page, sorted(RULES))])
+    return "\n".join([heading, *map(_page, RULE_NAMES)])
 
 
 def _checklists(arguments: Namespace) -> Checklists:
@@ -63,10 +63,10 @@ def _checklists(arguments: Namespace) -> Checklists:
 def _explain_path(console: Console, path: bytes, checklists: Checklists) -> None:
     assignments = checklists.assignments(path)
     defaults = {field.replace("_", "-"): value for field, value in Settings._field_defaults.items()}
-    defaults |= {RULE_PREFIX + name: OFF for name in sorted(RULES)}
+    defaults |= {RULE_PREFIX + name: OFF for name in RULE_NAMES}
     console.line(path_text(path))
     console.line(f"  policy: {checklists.policy.location or 'none, so the default preset applies'}")
-    console.line(f"  language: {language_of(extension_of(path)) or 'none'}")
+    console.line(f"  language: {syntax_of(kind_of(path)).language or 'none'}")
     for key, default in defaults.items():
         value, place = assignments.get(key, (default, "not set"))
         console.line(f"  {f'{key}: {_as_yaml(value)}':<50} # {place}")

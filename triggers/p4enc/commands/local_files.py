@@ -12,7 +12,6 @@ from p4enc.model.file_type import parse_type
 from p4enc.model.server_traits import ServerTraits
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import load_policy, read_local_file
-from p4enc.rules.wording import shell_word
 from p4enc.sources.local import LocalSource
 
 
@@ -55,14 +54,7 @@ def checklists_from(arguments: Namespace) -> Checklists:
 
 
 def source_from(arguments: Namespace, locations: Sequence[str], tally: Tally) -> LocalSource:
-    values = {
-        "--config": arguments.config,
-        "--type": arguments.type,
-        "--depot-root": arguments.depot_root,
-        "--line-end": arguments.line_end == "unix" and "unix",
-    }
-    flags = [f"{flag} {shell_word(os.fsdecode(value))}" for flag, value in values.items() if value]
-    template = LocalCopy("", arguments.line_end, flags=(*flags, *["--ignore-case"] * arguments.ignore_case))
+    template = LocalCopy("", arguments.line_end, is_type_detected=arguments.type is None)
     return LocalSource(locations, arguments.type, arguments.depot_root, template, tally)
 
 

@@ -1,146 +1,157 @@
 """Runs the rules over one file as its pieces arrive."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
+from p4enc.engine.filters import DisplayLimit, Hits, Inheritance, Overlap
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File
 from p4enc.model.finding import FileResult, Finding
-from p4enc.model.settings import ERROR, WARNING
+from p4enc.model.settings import WARNING
 from p4enc.policy.checklists import Checklist
 from p4enc.reading.block import Block
 from p4enc.reading.reader import Reader
-from p4enc.rules.rule import LINE, WHOLE_MEANING, Check
 from p4enc.syntax.languages import PROGRAM_SOURCES
 from p4enc.text.encodings import is_plain
 from p4enc.text.sniffing import count_controls
 
 MAX_WHOLE_FILE = 64 << 20
+MAX_KEPT = 2 << 20  # A file up to this size is kept, so that it need not be read again.
 
-# Is shown each finding's fingerprint, and says whether an older revision had it.
-Recogniser = Callable[[int], bool]
-
-
-class DisplayLimit:
-    """How many findings to describe. The rest are only counted."""
-
-    def __init__(self, per_rule: int, in_all: int = 1 << 62) -> None:
-        self._per_rule = per_rule
-        self._left = {ERROR: in_all, WARNING: in_all}
-
-    def left(self, severity: str) -> int:
-        return self._left[severity]
-
-    def take(self, severity: str, wanted: int, already_found: int) -> int:
-        granted = max(0, min(wanted, self._per_rule - already_found, self._left[severity]))
-        self._left[severity] -= granted
-        return granted
+_EXCERPT_REACH = 150
 
 
-COUNT_ONLY = DisplayLimit(per_rule=0)
+class Ancestry(NamedTuple):
+    """What a check needs of the revisions that a file was made from."""
+
+    finding_keys: Sequence[Sequence[int]] = ()  # For each of them.
+    blocks: Sequence[Block] = ()
 
 
-class Inspection:
+NO_ANCESTRY = Ancestry()
+
+
+class FileCheck:
     def __init__(
-        self, file: File, checklist: Checklist, limit: DisplayLimit, recognise: Recogniser | None = None
+        self,
+        file: File,
+        checklist: Checklist,
+        limit: DisplayLimit,
+        ancestry: Ancestry | None = NO_ANCESTRY,
+        in_one_block: bool = False,
     ) -> None:
-        self.result = FileResult(file.name, [], Counter())
-        self._checklist = checklist
+        """With None for `ancestry`, the check stops as soon as it would need one, and `awaits_ancestry`."""
+        self.file = file
+        self.checklist = checklist
+        self.ancestry = ancestry
+        self.awaits_ancestry = False
+        self.may_need_earlier_revisions = False
+        self.result = FileResult(file, [], Counter())
+        self.content: bytes | None = b""  # None past MAX_KEPT.
+        self.block: Block | None = None  # The last that was judged,
+        self.hits: list[Hits] = []  # and what was found in it.
         self._limit = limit
-        self._recognise = recognise
-        self._reader = Reader(file, checklist.traits, checklist.needs_whole_file)
+        self._reader = Reader(file, checklist.traits, in_one_block or checklist.needs_whole_file)
+        self._overlap = Overlap()
+        self._inheritance = Inheritance(ancestry.finding_keys) if ancestry and ancestry.finding_keys else None
         self._size = 0
         self._passes_as_plain = checklist.passes_plain_ascii
-        self._is_settled = False
-        self._last_line_found: dict[Check, int] = {}
+        self.is_data = False
+
+    @property
+    def is_masked(self) -> bool:
+        return self._overlap.is_masked
 
     def feed(self, piece: bytes, is_last: bool) -> None:
         self._size += len(piece)
-        if self._is_settled:
-            return
-        if self._checklist.needs_whole_file and (self._size > MAX_WHOLE_FILE or not is_last):
-            # Plain ASCII needs no scan, so it may pass the limit. A file that has ended within it is not asked.
-            self._passes_as_plain = self._passes_as_plain and is_plain(piece)
-            if self._size > MAX_WHOLE_FILE and self._passes_as_plain:
-                return
-            if self._size > MAX_WHOLE_FILE:
-                raise CouldNotCheck(
-                    f"it is over {MAX_WHOLE_FILE >> 20} MiB, the limit for a file that is scanned whole; "
-                    "split it, or have the policy skip it"
-                )
-        for text in self._reader.blocks(piece, is_last):
-            if text.is_first or not (self._checklist.passes_plain_ascii and is_plain(text.data)):
-                self._is_settled = self._is_settled or _is_data(text) or self._judge(text)
-        if is_last or self._is_settled:
+        self.content = self.content + piece if self.content is not None and self._size <= MAX_KEPT else None
+        if not self._is_settled and not self._is_too_large_but_plain(piece, is_last):
+            for block in self._reader.blocks(piece, is_last):
+                if not self._is_settled:
+                    self._judge(block)
+        if is_last:
             self.result.findings.sort(key=lambda finding: finding[:2])
 
-    def _judge(self, text: Block) -> bool:
-        """Whether the rest of the file no longer matters."""
-        claimed: dict[str, set[int]] = {ERROR: set(), WARNING: set()}
-        for rule in self._checklist.rules:
+    @property
+    def _is_settled(self) -> bool:
+        return self.is_data or self.awaits_ancestry or self._overlap.is_masked
+
+    def _is_too_large_but_plain(self, piece: bytes, is_last: bool) -> bool:
+        """Plain ASCII needs no scan, so it may pass the limit. A file that has ended within it is not asked."""
+        if not self.checklist.needs_whole_file or (is_last and self._size <= MAX_WHOLE_FILE):
+            return False
+        self._passes_as_plain = self._passes_as_plain and is_plain(piece)
+        if self._size > MAX_WHOLE_FILE and not self._passes_as_plain:
+            raise CouldNotCheck(
+                f"it is over {MAX_WHOLE_FILE >> 20} MiB, the limit for a file that is scanned whole; "
+                "split it, or have the policy skip it"
+            )
+        return self._size > MAX_WHOLE_FILE
+
+    def _judge(self, block: Block) -> None:
+        checklist, ancestry = self.checklist, self.ancestry
+        self.block, self.hits = block, []
+        self.is_data = _is_data(block)
+        if self.is_data:
+            return
+        if ancestry is None and checklist.needs_earlier_revisions(block.data):
+            self.awaits_ancestry = self.may_need_earlier_revisions = True
+            return
+        block.earlier = ancestry.blocks if ancestry else ()
+        if not (block.is_first or block.earlier) and checklist.passes_plain_ascii and is_plain(block.data):
+            return
+        all_hits = self._overlap.filter(block, self._find(block))
+        if ancestry is None and checklist.forgives_inherited:
+            self.awaits_ancestry = next(all_hits, None) is not None
+            self.may_need_earlier_revisions = checklist.compares_revisions and not block.is_whole
+        else:
+            self.record(block, self._inheritance.filter(block, all_hits) if self._inheritance else all_hits)
+
+    def _find(self, block: Block) -> Iterator[Hits]:
+        severities = block.traits.settings.rules
+        for rule in self.checklist.rules:
             for check in rule.checks:
-                offsets = list(check.find(text))
-                if not offsets:
-                    continue
-                severity = WARNING if check.only_warns else text.traits.settings.rules[rule.name]
-                if check.scope == LINE:
-                    offsets = self._once_a_line(text, check, offsets)
-                    if claimed[severity]:
-                        offsets = [offset for offset in offsets if offset not in claimed[severity]]
-                    claimed[severity].update(offsets)
-                    if severity == ERROR:
-                        claimed[WARNING].update(offsets)
-                self._record(text, rule.name, check, severity, offsets)
-                if check.scope == WHOLE_MEANING:
-                    return True
-        return False
+                if offsets := list(check.find(block)):
+                    yield Hits(rule, check, WARNING if check.only_warns else severities[rule.name], offsets)
 
-    def _once_a_line(self, text: Block, check: Check, offsets: list[int]) -> list[int]:
-        """Only a line longer than a block can be found twice."""
-        is_repeat = text.start[1] > 1 and self._last_line_found.get(check) == text.position(offsets[0])[0]
-        if text.data.find(b"\n", offsets[-1]) < 0:
-            self._last_line_found[check] = text.position(offsets[-1])[0]
-        return offsets[1:] if is_repeat else offsets
-
-    def _record(self, text: Block, rule: str, check: Check, severity: str, offsets: list[int]) -> None:
-        inherited: list[int] = []
-        if self._recognise:
-            new: list[int] = []
-            for offset in offsets:
-                is_old = self._recognise(hash((rule, check.identify(text, offset))))
-                (inherited if is_old else new).append(offset)
-            offsets = new
-        for group, its_severity in ((offsets, severity), (inherited, WARNING)):
-            if not group:
-                continue
-            granted = self._limit.take(its_severity, len(group), self.result.counts[rule, its_severity])
-            self.result.counts[rule, its_severity] += len(group)
-            for offset in group[:granted]:
-                advice = check.describe(text, offset)
-                line, column = text.position(offset if advice.offset is None else advice.offset)
-                self.result.findings.append(
-                    Finding(
-                        line,
-                        column,
-                        rule,
-                        its_severity,
-                        advice.message,
-                        advice.fix,
-                        group is inherited,
-                        advice.bom_repairs,
-                    )
-                )
+    def record(self, block: Block, all_hits: Iterable[Hits]) -> None:
+        _, findings, counts, _ = self.result
+        for hits in all_hits:
+            key = hits.rule.name, hits.severity
+            findings += (_describe(block, hits, offset) for offset in self._limit.filter(hits, counts[key]))
+            counts[key] += len(hits.offsets)
+            self.hits.append(hits)
 
 
-def inspect_whole(file: File, checklist: Checklist, content: bytes, limit: DisplayLimit) -> FileResult:
-    inspection = Inspection(file, checklist, limit)
-    inspection.feed(content, is_last=True)
-    return inspection.result
+def check_whole(
+    file: File, checklist: Checklist, content: bytes, limit: DisplayLimit, ancestry: Ancestry | None = NO_ANCESTRY
+) -> FileCheck:
+    check = FileCheck(file, checklist, limit, ancestry, in_one_block=True)
+    check.feed(content, is_last=True)
+    return check
 
 
-def _is_data(text: Block) -> bool:
+def _describe(block: Block, hits: Hits, offset: int) -> Finding:
+    message, advice, span, cause = hits.check.describe(block, offset)
+    start, end = span or (offset, offset)
+    return Finding(
+        *block.position(start),
+        hits.rule.name,
+        hits.severity,
+        message,
+        advice,
+        length=max(1, len(block.decoded(start, end))),
+        excerpt=block.excerpt(start, _EXCERPT_REACH),
+        identity=hits.check.identify(block, offset),
+        is_inherited=hits.is_inherited,
+        cause=cause,
+    )
+
+
+def _is_data(block: Block) -> bool:
     """A real binary that happens to have a source file's extension, such as .inc or .m."""
-    if not text.is_first or text.traits.type.is_textual or text.traits.language not in PROGRAM_SOURCES:
+    if not block.is_first or block.traits.type.is_textual or block.traits.language not in PROGRAM_SOURCES:
         return False
-    controls = count_controls(text.form.head)
-    return 0 in text.form.head and controls >= 16 and controls * 20 > len(text.form.head)
+    controls = count_controls(block.form.head)
+    return not block.form.wide and 0 in block.form.head and controls >= 16 and controls * 20 > len(block.form.head)

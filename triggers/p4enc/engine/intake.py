@@ -1,36 +1,38 @@
-"""Receives files from a source and inspects each, so that every one ends as clean, with findings, or failed."""
+"""Receives files from a source and checks each, so that every one ends as plain, checked or failed."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
-from p4enc.engine.file_check import Inspection
+from p4enc.engine.file_check import FileCheck
 from p4enc.model.file import File
-from p4enc.model.finding import FileResult, Unchecked
+from p4enc.model.finding import Unchecked
 from p4enc.model.source import History, Source
 from p4enc.policy.checklists import Checklist
 from p4enc.text.encodings import is_plain
 
 
-class Inspector(ABC):
-    def __init__(self, wanted: Mapping[File, Checklist]) -> None:
+class Intake:
+    def __init__(
+        self,
+        wanted: Mapping[File, Checklist],
+        start: Callable[[File, Checklist], FileCheck],
+        on_checked: Callable[[FileCheck], None],
+        on_failure: Callable[[File, Unchecked], None],
+        has_history: bool = False,
+    ) -> None:
         self._waiting = dict(wanted)
-        self._inspection: Inspection | None = None
+        self._start = start
+        self._on_checked = on_checked
+        self._on_failure = on_failure
+        self._has_history = has_history
+        self._check: FileCheck | None = None
+        self.plain = 0  # The files that needed no rule to look at them.
 
-    @abstractmethod
-    def start(self, file: File, checklist: Checklist) -> Inspection: ...
-
-    @abstractmethod
-    def on_clean(self) -> None: ...
-
-    @abstractmethod
-    def on_findings(self, file: File, checklist: Checklist, result: FileResult) -> None: ...
-
-    @abstractmethod
-    def on_failure(self, file: File, failure: Unchecked) -> None: ...
-
-    def run(self, source: Source | History) -> None:
-        for file in [file for file, checklist in self._waiting.items() if not checklist.reads_content]:
-            self.receive(file, b"", is_last=True)
+    def run(self, source: Source | History, kept: Mapping[File, bytes] | None = None) -> None:
+        """`kept` has the content of files that need not be read again."""
+        for file, checklist in list(self._waiting.items()):
+            content = kept.get(file) if kept else None
+            if content is not None or not checklist.reads_content:
+                self.receive(file, content or b"", is_last=True)
         if self._waiting:
             source.read(list(self._waiting), self)
         for file in list(self._waiting):
@@ -40,28 +42,26 @@ class Inspector(ABC):
         checklist = self._waiting.get(file)
         if checklist is None:
             return  # The rest of a file that has failed.
-        if self._inspection is None and is_last and checklist.passes_plain_ascii and is_plain(piece):
+        is_plain_file = self._check is None and is_last and checklist.passes_plain_ascii and is_plain(piece)
+        if is_plain_file and not (self._has_history and checklist.needs_earlier_revisions(piece)):
             del self._waiting[file]
-            self.on_clean()
+            self.plain += 1
             return
         try:
-            inspection = self._inspection = self._inspection or self.start(file, checklist)
-            inspection.feed(piece, is_last)
+            check = self._check = self._check or self._start(file, checklist)
+            check.feed(piece, is_last)
         except Exception as error:
             self._end_in_failure(file, Unchecked.because_of(error, file.name))
             return
         if is_last:
-            self._inspection = None
+            self._check = None
             del self._waiting[file]
-            if inspection.result.counts:
-                self.on_findings(file, checklist, inspection.result)
-            else:
-                self.on_clean()
+            self._on_checked(check)
 
     def fail(self, file: File, reason: str) -> None:
         self._end_in_failure(file, Unchecked(file.name, reason))
 
     def _end_in_failure(self, file: File, failure: Unchecked) -> None:
         if self._waiting.pop(file, None) is not None:
-            self._inspection = None
-            self.on_failure(file, failure)
+            self._check = None
+            self._on_failure(file, failure)

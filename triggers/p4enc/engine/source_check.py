@@ -1,34 +1,28 @@
-"""Source, policy, rules, tally. Every command checks through here, which is why they cannot disagree."""
+"""Checks all the files of a source. Every command that checks does so through here."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
-from p4enc.engine.file_check import DisplayLimit, Inspection, Recogniser
-from p4enc.engine.inheritance import Fingerprinter, recognisers_for
-from p4enc.engine.intake import Inspector
+from p4enc.engine.file_check import NO_ANCESTRY, Ancestry, FileCheck
+from p4enc.engine.filters import DisplayLimit
+from p4enc.engine.intake import Intake
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File
 from p4enc.model.finding import FileResult, Unchecked
-from p4enc.model.settings import WARNING
-from p4enc.model.source import History, Source
+from p4enc.model.source import Source, Whereabouts
 from p4enc.policy.checklists import Checklist, Checklists
+
+_MAX_KEPT_IN_ALL = 48 << 20
 
 
 def check_source(source: Source, checklists: Checklists, tally: Tally, limit: DisplayLimit) -> None:
     for listing in source.listings():
-        wanted = _select(listing, checklists, tally)
-        history = source.history
-        if history is None:
-            _Pass(wanted, tally, limit).run(source)
-            continue
-        first_pass = _FirstPass(wanted, tally, limit)
-        first_pass.run(source)
-        if first_pass.deferred:
-            _weigh_against_ancestors(first_pass, source, history, checklists, tally, limit)
+        _ListingCheck(source, checklists, tally, limit).run(select(listing, checklists, tally))
 
 
-def _select(listing: Sequence[File], checklists: Checklists, tally: Tally) -> dict[File, Checklist]:
+def select(listing: Sequence[File], checklists: Checklists, tally: Tally) -> dict[File, Checklist]:
+    """The files that some rule looks at. The others are accounted for."""
     wanted = {}
     for file in listing:
         try:
@@ -43,68 +37,69 @@ def _select(listing: Sequence[File], checklists: Checklists, tally: Tally) -> di
     return wanted
 
 
-class _Pass(Inspector):
-    def __init__(
-        self,
-        wanted: Mapping[File, Checklist],
-        tally: Tally,
-        limit: DisplayLimit,
-        recognisers: Callable[[File], Recogniser | None] = lambda _: None,
-    ) -> None:
-        super().__init__(wanted)
+class _ListingCheck:
+    def __init__(self, source: Source, checklists: Checklists, tally: Tally, limit: DisplayLimit) -> None:
+        self._source = source
+        self._checklists = checklists
         self._tally = tally
         self._limit = limit
-        self._recognisers = recognisers
+        self._results: list[FileResult] = []
+        self._deferred: dict[File, Checklist] = {}
+        self._to_compare: set[File] = set()
+        self._kept: dict[File, bytes] = {}
+        self._room = _MAX_KEPT_IN_ALL
 
-    def start(self, file: File, checklist: Checklist) -> Inspection:
-        return Inspection(file, checklist, self._limit, self._recognisers(file))
+    def run(self, wanted: Mapping[File, Checklist]) -> None:
+        history = self._source.history
+        try:
+            self._check(wanted, dict.fromkeys(wanted, NO_ANCESTRY) if history is None else {})
+            if history and self._deferred:
+                from p4enc.engine.ancestry import ancestries
 
-    def on_clean(self) -> None:
-        self._tally.checked += 1
+                for batch in ancestries(self._deferred, self._to_compare, history, self._checklists, self._tally):
+                    self._check({file: self._deferred[file] for file in batch}, batch)
+        finally:
+            self._report()
 
-    def on_findings(self, file: File, checklist: Checklist, result: FileResult) -> None:
-        self._tally.add(result)
-
-    def on_failure(self, file: File, failure: Unchecked) -> None:
-        self._tally.unchecked.append(failure)
-
-
-class _FirstPass(_Pass):
-    """Defers the files whose findings may be inherited: which to describe depends on which are new."""
-
-    def __init__(self, wanted: Mapping[File, Checklist], tally: Tally, limit: DisplayLimit) -> None:
-        super().__init__(wanted, tally, limit)
-        self.fingerprinter = Fingerprinter()
-        self.deferred: dict[File, tuple[Checklist, FileResult]] = {}
-
-    def start(self, file: File, checklist: Checklist) -> Inspection:
-        return (
-            self.fingerprinter.start(file, checklist)
-            if checklist.forgives_inherited
-            else super().start(file, checklist)
+    def _check(self, wanted: Mapping[File, Checklist], known: Mapping[File, Ancestry]) -> None:
+        intake = Intake(
+            wanted,
+            lambda file, checklist: FileCheck(file, checklist, self._limit, known.get(file)),
+            self._on_checked,
+            lambda _, failure: self._tally.unchecked.append(failure),
+            has_history=self._source.history is not None,
         )
+        try:
+            intake.run(self._source, self._kept)
+        finally:
+            self._tally.checked += intake.plain
 
-    def on_findings(self, file: File, checklist: Checklist, result: FileResult) -> None:
-        if checklist.forgives_inherited:
-            self.deferred[file] = (checklist, result)
+    def _on_checked(self, check: FileCheck) -> None:
+        if check.awaits_ancestry:
+            self._defer(check)
+        elif check.result.findings:
+            from p4enc.engine.repair.remedies import with_remedies
+
+            self._limit.spend(finding.severity for finding in check.result.findings)
+            self._results.append(with_remedies(check, self._checklists))
+        elif check.result.counts:
+            self._results.append(check.result)
         else:
-            super().on_findings(file, checklist, result)
+            self._tally.checked += 1
 
+    def _defer(self, check: FileCheck) -> None:
+        self._deferred[check.file] = check.checklist
+        if check.may_need_earlier_revisions:
+            self._to_compare.add(check.file)
+        if check.content is not None and len(check.content) <= self._room:
+            self._room -= len(check.content)
+            self._kept[check.file] = check.content
 
-def _weigh_against_ancestors(
-    first_pass: _FirstPass, source: Source, history: History, checklists: Checklists, tally: Tally, limit: DisplayLimit
-) -> None:
-    recognisers = recognisers_for(list(first_pass.deferred), history, checklists, tally)
-    to_describe: dict[File, Checklist] = {}
-    for file, (checklist, result) in first_pass.deferred.items():
-        found = first_pass.fingerprinter.found[file]
-        has_room = len(to_describe) < limit.left(WARNING)
-        if has_room or len(found) < result.counts.total() or not all(map(recognisers(file), found)):
-            to_describe[file] = checklist
-        else:
-            # All inherited, and past what the report will show: there is no need to read it again.
-            warnings: Counter[tuple[str, str]] = Counter()
-            for (rule, _), count in result.counts.items():
-                warnings[rule, WARNING] += count
-            tally.add(result._replace(counts=warnings))
-    _Pass(to_describe, tally, limit, recognisers).run(source)
+    def _report(self) -> None:
+        """Only now, since a source cannot answer questions while it hands over content."""
+        whereabouts = Whereabouts.OPENED
+        if self._results:
+            with suppress(CouldNotCheck):
+                whereabouts = self._source.whereabouts
+        for result in self._results:
+            self._tally.add(result._replace(whereabouts=whereabouts))

@@ -33,6 +33,7 @@ class Tally:
         self.skipped += other.skipped
         self.unchecked += [failure for failure in other.unchecked if failure.name or failure not in self.unchecked]
         self.counts += other.counts
+        self.notes |= other.notes
         self.files_with_findings += other.files_with_findings
 
     @contextmanager

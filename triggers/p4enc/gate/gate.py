@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from p4enc.engine.file_check import DisplayLimit
+from p4enc.engine.filters import DisplayLimit
 from p4enc.engine.source_check import check_source
 from p4enc.engine.tally import Tally
 from p4enc.gate.policy_guard import BreaksPolicy, proposed_policy

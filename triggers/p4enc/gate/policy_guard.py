@@ -19,10 +19,10 @@ BROKEN_POLICY = "broken-policy"
 
 class BreaksPolicy(Exception):
     def __init__(self, file: File, error: PolicyError) -> None:
-        message = f"after this submit the policy would not load, and every later submit would be refused: {error}"
+        message = f"Every later submit would be refused, because the policy would not load: {error}"
         fix = "correct it, or revert it. To move the policy, first point the trigger at a copy (p4enc install --config)"
-        finding = Finding(1, 1, BROKEN_POLICY, ERROR, message, fix, is_inherited=False, bom_repairs=False)
-        self.result = FileResult(file.name, [finding], Counter({(BROKEN_POLICY, ERROR): 1}))
+        finding = Finding(1, 1, BROKEN_POLICY, ERROR, message, fix)
+        self.result = FileResult(file, [finding], Counter({(BROKEN_POLICY, ERROR): 1}))
 
 
 def proposed_policy(server: Server, config: str | None, fonts: Sequence[str], submission: Submission) -> Policy | None:

@@ -15,7 +15,7 @@ class LocalCopy(NamedTuple):
     line_end: str
     charset: str = "utf-8"
     in_workspace: bool = False
-    flags: tuple[str, ...] = ()  # What `fix` must be given to see the file as `check` did.
+    is_type_detected: bool = False  # From its first bytes, as `p4 add` would with no typemap.
 
 
 class File(NamedTuple):

@@ -4,6 +4,16 @@ from collections import Counter
 from typing import NamedTuple
 
 from p4enc.model.errors import CouldNotCheck, explain_failure
+from p4enc.model.file import File
+from p4enc.model.repair import Edit, Remedy
+from p4enc.model.source import Whereabouts
+
+
+class Cause(NamedTuple):
+    """What many findings in a file have in common, so that a report can say it once."""
+
+    message: str
+    advice: str
 
 
 class Finding(NamedTuple):
@@ -12,15 +22,36 @@ class Finding(NamedTuple):
     rule: str
     severity: str
     message: str
-    fix: str
-    is_inherited: bool
-    bom_repairs: bool
+    advice: str  # What a person can do, with no command.
+    length: int = 1  # Of its span, in columns.
+    excerpt: str = ""  # Its line, or the part of a long line that is around it.
+    identity: bytes = b""  # What stays the same when its line moves.
+    is_inherited: bool = False
+    cause: Cause | None = None
+    remedy: Remedy | None = None  # None unless `fix` repairs it.
+    edits: tuple[Edit, ...] = ()  # What `fix` changes on its line.
+
+    @property
+    def fingerprint(self) -> str:
+        """The same in every run, on every machine, until the offending text changes."""
+        import hashlib
+
+        return hashlib.blake2b(b"%s\0%s" % (self.rule.encode(), self.identity), digest_size=8).hexdigest()
 
 
 class FileResult(NamedTuple):
-    name: str
+    file: File
     findings: list[Finding]  # The ones that were described, in the file's order.
     counts: Counter[tuple[str, str]]  # All of them, by rule and severity.
+    whereabouts: Whereabouts = Whereabouts.OPENED
+
+    @property
+    def name(self) -> str:
+        return self.file.name
+
+    @property
+    def omitted(self) -> Counter[tuple[str, str]]:
+        return self.counts - Counter((finding.rule, finding.severity) for finding in self.findings)
 
 
 class Unchecked(NamedTuple):

@@ -12,9 +12,9 @@ from p4enc.policy.loading import load_font
 from p4enc.policy.model import Assignment, Policy, settings_from
 from p4enc.policy.patterns import PatternSet
 from p4enc.reading.traits import FileTraits
-from p4enc.rules import RULES
-from p4enc.rules.rule import Rule
-from p4enc.syntax.languages import MEDIA_WHEN_BINARY, language_of
+from p4enc.rules import rules_named
+from p4enc.rules.common.rule import Needs, Rule
+from p4enc.syntax.languages import MEDIA_WHEN_BINARY, UNKNOWN, kind_of, syntax_of
 
 NO_RULE_APPLIES = "no rule applies"
 # Stands for the unknown depot folder of a local file. No typed pattern can spell it.
@@ -22,16 +22,22 @@ UNMAPPED_ROOT = b"//\0"
 
 
 class Checklist:
-    """Shared by all files with the same settings, type and language."""
+    """The rules for all files with the same settings, type and language."""
 
     def __init__(self, traits: FileTraits, rules: Sequence[Rule], skip_reason: str | None) -> None:
         self.traits = traits
         self.rules = rules
         self.skip_reason = skip_reason
-        self.reads_content = any(rule.reads_content for rule in rules)
-        self.needs_whole_file = any(rule.needs_whole_file for rule in rules)
+        self.reads_content = any(Needs.CONTENT in rule.needs for rule in rules)
+        self.needs_whole_file = any(Needs.WHOLE_FILE in rule.needs for rule in rules)
         self.passes_plain_ascii = not any(rule.objects_to_plain_ascii(traits) for rule in rules)
         self.forgives_inherited = traits.settings.inherited == WARNING
+        self._suspicions = [rule.suspects for rule in rules if Needs.EARLIER_REVISIONS in rule.needs]
+        self.compares_revisions = bool(self._suspicions)
+        self.uses_history = self.forgives_inherited or self.compares_revisions
+
+    def needs_earlier_revisions(self, data: bytes) -> bool:
+        return any(suspects(data) for suspects in self._suspicions) if self._suspicions else False
 
 
 class Checklists:
@@ -47,8 +53,8 @@ class Checklists:
         self._fonts: dict[int | str, Font] = {}
 
     def of(self, file: File) -> Checklist:
-        bits, extension = self._match(file.path)
-        key = (bits, extension, file.type, file.action in WITHOUT_CONTENT)
+        bits, kind = self._match(file.path)
+        key = (bits, kind, file.type, file.action in WITHOUT_CONTENT)
         checklist = self._checklists.get(key)
         if checklist is None:
             if len(self._checklists) > 10_000:
@@ -58,15 +64,15 @@ class Checklists:
 
     def assignments(self, path: bytes) -> dict[str, Assignment]:
         """Each setting in force for a path, with the line that set it."""
-        bits, extension = self._match(path)
-        return self._assignments(bits, language_of(extension))
+        bits, kind = self._match(path)
+        return self._assignments(bits, syntax_of(kind).language)
 
     def _match(self, path: bytes) -> tuple[int, bytes]:
         if self.ignore_case:
             path = path.lower()  # ASCII only, as on the server.
         extension = extension_of(path)
         bits = self._patterns.matching(path, extension)
-        return (bits & self._rootless if path.startswith(UNMAPPED_ROOT) else bits), extension
+        return (bits & self._rootless if path.startswith(UNMAPPED_ROOT) else bits), kind_of(path, extension)
 
     def _assignments(self, bits: int, language: str | None) -> dict[str, Assignment]:
         is_included = {}
@@ -81,19 +87,19 @@ class Checklists:
                 assignments.update(entry.assignments)
         return assignments
 
-    def _build(self, bits: int, extension: bytes, spelling: bytes, lacks_content: bool) -> Checklist:
-        file_type, language = parse_type(spelling), language_of(extension)
-        settings = settings_from(self._assignments(bits, language))
-        is_media = not file_type.is_textual and extension.lower() in MEDIA_WHEN_BINARY
-        traits = FileTraits(file_type, None if is_media else language, settings)
+    def _build(self, bits: int, kind: bytes, spelling: bytes, lacks_content: bool) -> Checklist:
+        file_type, syntax = parse_type(spelling), syntax_of(kind)
+        settings = settings_from(self._assignments(bits, syntax.language))
+        is_media = not file_type.is_textual and kind.lower() in MEDIA_WHEN_BINARY
+        traits = FileTraits(file_type, UNKNOWN if is_media else syntax, settings, self.server)
         if lacks_content:
             return Checklist(traits, (), "deleted")
         if settings.skip:
             return Checklist(traits, (), "skipped by the policy")
         if not file_type.is_textual and file_type.base != "binary":
             return Checklist(traits, (), f"type {file_type.base}")
-        rules = [rule for rule in RULES.values() if settings.is_on(rule.name) and rule.applies(traits)]
-        if any(rule.needs_font for rule in rules):
+        rules = [rule for rule in rules_named(filter(settings.is_on, settings.rules)) if rule.applies(traits)]
+        if any(Needs.FONT in rule.needs for rule in rules):
             if settings.font not in self._fonts:
                 self._fonts[settings.font] = load_font(self.policy, settings.font)
             traits = traits._replace(font=self._fonts[settings.font])

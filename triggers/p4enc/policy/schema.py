@@ -10,7 +10,7 @@ from p4enc.model.settings import ERROR, OFF, WARNING
 from p4enc.policy.document import Node, parse_document
 from p4enc.policy.model import RULE_PREFIX, Assignment, Bypass, Entry, Match, Policy
 from p4enc.policy.patterns import problem_with
-from p4enc.rules import RULES
+from p4enc.rules import RULE_NAMES
 from p4enc.syntax.languages import CPP, EXTENSIONS, LOCALISATION
 from p4enc.targets.cpp.code_pages import KNOWN_PAGES
 from p4enc.text.encodings import codec_named
@@ -102,7 +102,7 @@ def _matches(node: Node) -> tuple[Match, ...]:
 def _rules(node: Node) -> dict[str, Assignment]:
     severities = {
         name: Assignment(_word(value, (ERROR, WARNING, OFF)), value.place)
-        for name, value in node.fields(RULES, "rule").items()
+        for name, value in node.fields(RULE_NAMES, "rule").items()
     }
     for name, opposite in _OPPOSITE_RULES.items():
         if name in severities and severities[name].value != OFF:

@@ -1,13 +1,18 @@
 """What a rule is shown: a block of one file, in an ASCII-compatible encoding whose lines end in LF or CRLF."""
 
 import re
-from collections.abc import Callable, Iterator
+from bisect import bisect_right
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from p4enc.model.file import File
+from p4enc.model.repair import Edit
 from p4enc.reading.traits import FileTraits
 from p4enc.text.encodings import UTF8_BOM, is_valid, is_wide
+
+if TYPE_CHECKING:
+    from p4enc.syntax.regions import Region
 
 T = TypeVar("T")
 
@@ -40,14 +45,18 @@ _HIGH = byte_marker(_HIGH_BYTES)
 
 
 class Block:
+    # For rules that need them: the revision that this file replaces, then those that were merged into it.
+    earlier: Sequence["Block"] = ()
+
     def __init__(
-        self, file: File, traits: FileTraits, form: SavedForm, data: bytes, start: tuple[int, int] | None
+        self, file: File, traits: FileTraits, form: SavedForm, data: bytes, start: tuple[int, int] | None, is_last: bool
     ) -> None:
         self.file = file
         self.traits = traits
         self.form = form
         self.data = data
         self.is_first = start is None
+        self.is_whole = self.is_first and is_last
         self.bom_length = 3 if self.is_first and data.startswith(UTF8_BOM) else 0
         self.declared_codec = form.declared_codec(traits)
         self.start = start or (1, 1)
@@ -72,6 +81,17 @@ class Block:
         if self.is_utf8:
             return "utf-8"
         return None if self.declared_codec in ("utf-8", "ascii") else self.declared_codec
+
+    @cached_property
+    def regions(self) -> list["Region"]:
+        """The comments and literals that are not ASCII. Part of a file does not show where they are."""
+        from p4enc.syntax.regions import regions_of
+
+        return list(regions_of(self.data, self.codec, self.traits.syntax)) if self.is_whole else []
+
+    def region_at(self, offset: int) -> "Region | None":
+        index = bisect_right(self.regions, offset, key=lambda region: region.start) - 1
+        return self.regions[index] if index >= 0 and offset < self.regions[index].end else None
 
     def shared(self, analyse: Callable[["Block"], T]) -> T:
         """Runs an analysis once for all the rules that use it."""
@@ -103,6 +123,21 @@ class Block:
         start, end = self.line_span(offset, reach)
         return self.data[start:end].strip()
 
+    def decoded(self, start: int, end: int) -> str:
+        """With a surrogate for each byte that is not valid, or is of an unknown encoding."""
+        return self.data[start:end].decode(self.codec or "ascii", "surrogateescape")
+
+    def excerpt(self, offset: int, reach: int) -> str:
+        """A long line is cut before `offset` only at a byte that is never part of another character."""
+        start, end = self.line_span(offset, reach)
+        if start and self.data[start - 1] != ord("\n"):
+            boundary = re.compile(rb"[\0-\x2f]").search(self.data, start, offset)
+            start = boundary.start() if boundary else offset
+        return self.decoded(max(start, self.bom_length), end).rstrip()
+
+    def edit(self, start: int, end: int, new: str) -> Edit:
+        return Edit(*self.position(start), self.decoded(start, end), new)
+
     def position(self, offset: int) -> tuple[int, int]:
         """Line and column, from 1. Columns count characters where the encoding is evident, else bytes."""
         offset = max(offset, self.bom_length)
@@ -111,7 +146,7 @@ class Block:
         known, line, column = self._last_position
         if line_ends := self.data.count(b"\n", known, offset):
             known, line, column = self.data.rfind(b"\n", known, offset) + 1, line + line_ends, 1
-        column += len(self.data[known:offset].decode(self.codec or "latin-1", "replace"))
+        column += len(self.decoded(known, offset))
         self._last_position = (offset, line, column)
         return line, column
 

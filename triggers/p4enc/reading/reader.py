@@ -3,9 +3,11 @@
 import codecs
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from p4enc.model.file import File
 from p4enc.reading.block import Block, SavedForm
+from p4enc.reading.keywords import without_keyword_values
 from p4enc.reading.traits import FileTraits
 from p4enc.text import sniffing
 from p4enc.text.encodings import UTF8_BOM, is_wide
@@ -42,7 +44,7 @@ class Reader:
             yield self._block(data[:cut], self._form)
             data = data[cut:]
         if is_last:
-            yield self._block(data, self._form)
+            yield self._block(data, self._form, is_last=True)
         else:
             self._waiting.append(data)
 
@@ -63,7 +65,7 @@ class Reader:
         marked = sniffing.wide_by_bom(head)
         if wide := marked or sniffing.wide_without_bom(head):
             self._convert_from(wide)
-            return SavedForm(wide, has_bom=bool(marked), is_unicode=True), data
+            return SavedForm(wide, has_bom=bool(marked), is_unicode=True, head=head), data
         if base in ("utf8", "unicode"):
             body = data.removeprefix(UTF8_BOM) if local else data
             return SavedForm(None, has_bom=base == "utf8" and bool(body), is_unicode=True), body
@@ -94,25 +96,34 @@ class Reader:
         decoder.decode(data[:BLOCK_SIZE])
         return BLOCK_SIZE - len(decoder.getstate()[0])
 
-    def _block(self, data: bytes, form: SavedForm) -> Block:
+    def _block(self, data: bytes, form: SavedForm, is_last: bool = False) -> Block:
+        local = self._file.local
+        if local and self._traits.type.is_textual:
+            data = without_keyword_values(_with_stored_line_ends(data, local.line_end), self._traits.type)
         if b"\r" in data:
-            data = self._with_stored_line_ends(data)
-        if self._file.local and self._traits.type.is_textual and "k" in self._traits.type.modifiers:
-            data = _without_keyword_values(data, is_old_style="ko" in self._traits.type.modifiers)
+            # A lone CR ends a line too. Rules need then know only LF, and CR as a blank before it.
+            data = re.sub(rb"\r(?!\n)", b"\n", data)
+        if self._traits.type.base == "unicode" and not form.wide:
+            data, form = self._as_synced(data, form)
         start = self._previous.position(len(self._previous.data)) if self._previous else None
-        self._previous = Block(self._file, self._traits, form, data, start)
+        self._previous = Block(self._file, self._traits, form, data, start, is_last)
         return self._previous
 
-    def _with_stored_line_ends(self, data: bytes) -> bytes:
-        local = self._file.local
-        if local and self._traits.type.is_textual and local.line_end != "unix":
-            data = data if local.line_end == "mac" else data.replace(b"\r\n", b"\n")
-            data = data if local.line_end == "win" else data.replace(b"\r", b"\n")
-        # A lone CR ends a line too. Rules need then know only LF, and CR as a blank before it.
-        return re.sub(rb"\r(?!\n)", b"\n", data)
+    def _as_synced(self, data: bytes, form: SavedForm) -> tuple[bytes, SavedForm]:
+        """Workspaces get a `unicode` file in their own charset, which the path's `encoding` stands for."""
+        encoding = self._traits.settings.encoding
+        if encoding is not None and encoding != "utf-8" and not is_wide(encoding):
+            with suppress(UnicodeError):  # Then it stays UTF-8, and invalid-encoding says why.
+                return data.decode().encode(encoding), form._replace(is_unicode=False)
+        return data, form
 
 
-def _without_keyword_values(data: bytes, is_old_style: bool) -> bytes:
-    """The server stores `$Author$`, whatever name a sync has put in it."""
-    names = b"Id|Header" if is_old_style else b"Id|Header|Author|Change|File|Revision|Date(?:Time)?(?:UTC|TZ)?"
-    return re.sub(rb"\$(%s):[^$\n]*\$" % names, rb"$\1$", data)
+def read_whole(file: File, traits: FileTraits, content: bytes) -> Block:
+    return next(Reader(file, traits, in_one_block=True).blocks(content, is_last=True))
+
+
+def _with_stored_line_ends(data: bytes, line_end: str) -> bytes:
+    if line_end == "unix" or b"\r" not in data:
+        return data
+    data = data if line_end == "mac" else data.replace(b"\r\n", b"\n")
+    return data if line_end == "win" else data.replace(b"\r", b"\n")

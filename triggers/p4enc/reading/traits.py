@@ -4,14 +4,21 @@ from typing import NamedTuple
 
 from p4enc.model.file_type import FileType
 from p4enc.model.font import Font
+from p4enc.model.server_traits import ServerTraits
 from p4enc.model.settings import Settings
+from p4enc.syntax.languages import Syntax
 
 
 class FileTraits(NamedTuple):
     type: FileType
-    language: str | None
+    syntax: Syntax
     settings: Settings
+    server: ServerTraits
     font: Font | None = None
+
+    @property
+    def language(self) -> str | None:
+        return self.syntax.language
 
     @property
     def holds_text(self) -> bool:

@@ -1,5 +1,6 @@
-"""All output passes through here, so that nothing from a file, a name or a description acts on a terminal."""
+"""Writes text so that nothing from a file, a name or a description acts on a terminal."""
 
+import codecs
 import sys
 from typing import TextIO
 
@@ -14,13 +15,27 @@ def _visible(character: str) -> str:
         return character
     if character == "\t":
         return " "
-    if "\udc80" <= character <= "\udcff":
-        return f"\\x{ord(character) & 0xFF:02x}"
-    return character.encode("unicode_escape").decode()
+    return {"\n": "\\n", "\r": "\\r"}.get(character) or escaped(character)
+
+
+def escaped(character: str) -> str:
+    """Above 7F, `\\x` is always a byte that is not UTF-8, and never a character."""
+    code = ord(character)
+    if code < 0x80 or 0xDC80 <= code <= 0xDCFF:
+        return f"\\x{code & 0xFF:02x}"
+    return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
+
+
+def _escape_unencodable(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return "".join(map(escaped, error.object[error.start : error.end])), error.end
+
+
+codecs.register_error("p4enc-escape", _escape_unencodable)
 
 
 def ascii_line(text: str) -> str:
-    return printable(text).encode("ascii", "backslashreplace").decode()
+    return printable(text).encode("ascii", "p4enc-escape").decode()
 
 
 class Console:
@@ -32,7 +47,7 @@ class Console:
 
     def encodable(self, text: str) -> str:
         encoding = self._stream.encoding or "ascii"
-        return text.encode(encoding, "backslashreplace").decode(encoding)
+        return text.encode(encoding, "p4enc-escape").decode(encoding)
 
     def page(self, markdown: str) -> None:
         for line in markdown.splitlines():

@@ -1,25 +1,34 @@
-"""Shows what `fix` changes in a file."""
+"""Shows what `fix` changes in a file, as decoded lines."""
 
 from collections.abc import Iterator
+from itertools import zip_longest
 
+from p4enc.engine.repair.draft import Draft
 from p4enc.model.words import plural
-from p4enc.reading.block import Block
+from p4enc.text.encodings import label
 
 _LINES_SHOWN = 20
 _LINE_LENGTH = 300
 
 
-def changed_lines(before: Block, after: Block) -> Iterator[str]:
-    """No repair adds or removes a line, so they pair up."""
-    if (before.codec, before.form.wide) != (after.codec, after.form.wide):
-        return  # Every line's bytes change, and none of its text.
-    pairs = enumerate(zip(_lines(before), _lines(after), strict=False), 1)
-    changed = [(number, old, new) for number, (old, new) in pairs if old != new]
-    for number, old, new in changed[:_LINES_SHOWN]:
-        yield from (f"@@ line {number}", f"-{old[:_LINE_LENGTH].rstrip()}", f"+{new[:_LINE_LENGTH].rstrip()}")
+def preview_lines(original: Draft, draft: Draft) -> Iterator[str]:
+    before, read_as = _text_before(original, draft), draft.read_as
+    pairs = list(zip_longest(before, draft.meant, fillvalue=""))
+    edited = [index for index, (old, new) in enumerate(pairs) if old != new]
+    encoding = draft.document.wide or "utf-8"
+    recoded = [index for index, codec in enumerate(read_as) if codec != encoding and not pairs[index][1].isascii()]
+    # With a BOM alone, or ASCII made UTF-16, the first line stands for all.
+    changed = list(dict.fromkeys(edited + recoded)) or [0][: len(pairs)]
+    for index in sorted(changed[:_LINES_SHOWN]):
+        was = f", was {label(read_as[index])}" if index < len(read_as) and read_as[index] != "ascii" else ""
+        old, new = (line[:_LINE_LENGTH].rstrip() for line in pairs[index])
+        yield from (f"@@ line {index + 1}{was}", f"-{old}", f"+{new}")
     if len(changed) > _LINES_SHOWN:
         yield f"@@ and {plural(len(changed) - _LINES_SHOWN, 'more line')}"
 
 
-def _lines(text: Block) -> list[str]:
-    return text.data[text.bom_length :].decode(text.codec or "ascii", "backslashreplace").split("\n")
+def _text_before(original: Draft, draft: Draft) -> list[str]:
+    document = original.document
+    if not draft.read_as or draft.origin is not original or document.wide or len(draft.read_as) != len(document.lines):
+        return document.text
+    return [line.decode(codec, "replace") for line, codec in zip(document.lines, draft.read_as, strict=True)]

@@ -6,6 +6,7 @@ from p4enc.engine.tally import Tally
 from p4enc.engine.verdict import Verdict
 from p4enc.model.finding import FileResult
 from p4enc.model.settings import ERROR, WARNING
+from p4enc.model.source import Whereabouts
 from p4enc.model.words import plural
 from p4enc.report import lines
 from p4enc.report.console import ascii_line
@@ -14,6 +15,22 @@ MAX_BYTES = 16_000
 _MAX_LINE = 1500
 _MAX_UNCHECKED = 10
 _MAX_NOTES = 3
+_TO_SEE_ALL: dict[Whereabouts | None, str] = {
+    Whereabouts.OPENED: "run: p4enc precheck -c {}",
+    Whereabouts.POPULATED: "run p4enc audit on the path that you populate from.",
+}
+_NEXT_STEPS = {
+    None: ["Nothing was submitted, and nothing is lost. When the cause is gone, submit again."],
+    Whereabouts.OPENED: ["Nothing was submitted. Your files are still open. When they are ready, run: p4 submit -c {}"],
+    Whereabouts.SHELVED: [
+        "Nothing was submitted. When the files are ready, run: p4 shelve -f -c {}",
+        "then run: p4 revert -c {} //...",
+        "then run: p4 submit -e {}",
+    ],
+    Whereabouts.POPULATED: [
+        "Nothing was branched. Repair the files that you populate from, submit them, and populate again."
+    ],
+}
 
 
 def compose_reply(
@@ -22,16 +39,28 @@ def compose_reply(
     if not (tally.counts or tally.unchecked or tally.notes):
         return ""
     is_refused = verdict.exit_status != 0
+    # Once the change has gone through, its files are no longer where they were.
+    results = results if is_refused else [result._replace(whereabouts=Whereabouts.SUBMITTED) for result in results]
+    whereabouts = results[0].whereabouts if results else None
     opening = _fitted([_opening(change, tally, is_refused, verdict.let_through_by)])
-    closing = _fitted(list(_closing(change, tally, contact, is_refused)))
+    if whereabouts is Whereabouts.SHELVED:
+        opening += f"The files are on a shelf. Before you repair them, run: p4 unshelve -s {change} -c {change}\n"
+    next_steps = _NEXT_STEPS.get(whereabouts, ()) if is_refused else ()
+    closing = _fitted([*_closing(tally, contact), *(step.format(change) for step in next_steps)])
     body, room = "", MAX_BYTES - len(opening) - len(closing)
     for block in _blocks(tally, results):
         text = _fitted(block)
         if len(body) + len(text) > room - 200:
-            body += "The rest is not shown. To see it all, run: p4enc precheck\n"
+            body += f"The rest is not shown.{_to_see_all(change, whereabouts)}\n"
             break
         body += text
     return f"{opening}\n{body}\n{closing}".rstrip("\n") + "\n"
+
+
+def _to_see_all(change: str, whereabouts: Whereabouts | None) -> str:
+    if whereabouts is Whereabouts.SUBMITTED:
+        return " To see it all, run p4enc change with the number of the submitted change."
+    return " To see it all, " + _TO_SEE_ALL.get(whereabouts, "run: p4enc change {}").format(change)
 
 
 def _fitted(block: Sequence[str]) -> str:
@@ -58,18 +87,15 @@ def _blocks(tally: Tally, results: Sequence[FileResult]) -> Iterator[list[str]]:
         yield [f"could not check {plural(len(tally.unchecked) - _MAX_UNCHECKED, 'more file')}"]
     for severity in (ERROR, WARNING):
         for result in results:
-            yield from lines.finding_blocks(result, severity)
+            yield from lines.finding_blocks(result, severity=severity)
 
 
-def _closing(change: str, tally: Tally, contact: str | None, is_refused: bool) -> Iterator[str]:
+def _closing(tally: Tally, contact: str | None) -> Iterator[str]:
     if tally.counts:
         by_rule = ", ".join(f"{count:,} {rule}" for rule, count in tally.by_rule.items())
-        yield f"Totals: {by_rule}. To read about a rule, run: p4enc explain RULE"
+        yield f"Totals: {by_rule}. To read about a rule, run: p4enc explain {next(iter(tally.by_rule))}"
     yield from lines.note_lines(tally)[-_MAX_NOTES:]
     if tally.unchecked:
         yield f"For what could not be checked, ask {contact or 'your Perforce administrator'}."
     elif contact and tally.errors:
         yield f"Questions: ask {contact}."
-    if is_refused:
-        yield "Nothing was submitted. After submit -e or populate, repair the shelf or the source, and run it again."
-        yield f"Otherwise your files are still open. When they are ready, run: p4 submit -c {change}"

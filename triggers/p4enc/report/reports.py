@@ -2,13 +2,14 @@
 
 import json
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Protocol
 
 from p4enc.engine.tally import Tally
 from p4enc.model.finding import FileResult
 from p4enc.model.words import plural
 from p4enc.report import lines
+from p4enc.report.advice import advice_lines, commands_for
 from p4enc.report.console import Console, printable
 
 LISTED_PER_RULE = 100
@@ -28,11 +29,12 @@ class Report(Protocol):
 class TextReport:
     change: int | None = None
 
-    def __init__(self, console: Console) -> None:
+    def __init__(self, console: Console, fix_flags: Sequence[str]) -> None:
+        self.fix_flags = fix_flags
         self.console = console
 
     def add(self, result: FileResult) -> None:
-        for block in lines.finding_blocks(result):
+        for block in lines.finding_blocks(result, self.fix_flags):
             for line in block:
                 self.console.line(line)
 
@@ -54,7 +56,8 @@ class TextReport:
 class JsonReport:
     change: int | None = None
 
-    def __init__(self) -> None:
+    def __init__(self, fix_flags: Sequence[str]) -> None:
+        self._fix_flags = fix_flags
         self._separator = ""
         self._omitted: list[dict[str, object]] = []
         sys.stdout.write('{"findings": [')
@@ -63,21 +66,26 @@ class JsonReport:
         place: dict[str, object] = {"path": json_text(result.name)}
         if self.change is not None:
             place["change"] = self.change
-        left = result.counts.copy()
         for finding in result.findings:
-            left[finding.rule, finding.severity] -= 1
             fields = {
                 "line": finding.line,
                 "column": finding.column,
                 "rule": finding.rule,
                 "severity": finding.severity,
                 "message": printable(lines.full_message(finding)),
-                "fix": printable(finding.fix),
+                "fix": printable(", ".join(advice_lines(result, finding, self._fix_flags))),
+                "commands": commands_for(result, finding, self._fix_flags),
                 "inherited": finding.is_inherited,
+                "end_column": finding.column + finding.length,
+                "excerpt": json_text(finding.excerpt),
+                "edits": [
+                    {"column": column, "old": json_text(old), "new": new} for _, column, old, new in finding.edits
+                ],
+                "fingerprint": finding.fingerprint,
             }
             sys.stdout.write(f"{self._separator}\n{json.dumps(place | fields)}")
             self._separator = ","
-        for (rule, severity), count in (+left).items():
+        for (rule, severity), count in result.omitted.items():
             self._omitted.append(place | {"rule": rule, "severity": severity, "count": count})
 
     def say(self, line: str) -> None:

@@ -1,41 +1,25 @@
-"""One module a rule. Its docstring is its manual page."""
+"""One module a rule: it finds, describes and repairs. Its docstring is its manual page."""
 
-from p4enc.rules import (
-    backslash_trail,
-    bad_utf16,
-    bidi_control,
-    engine_misread,
-    invalid_encoding,
-    missing_bom,
-    non_ascii,
-    outside_bmp,
-    swallowed_byte,
-    swallowed_newline,
-    undrawable_text,
-    unlocked_binary,
-    unwanted_bom,
-    utf16_source,
-    wrong_type,
+import os
+from collections.abc import Iterable
+from functools import cache
+from importlib import import_module
+
+from p4enc.rules.common.rule import Rule
+
+RULE_NAMES = sorted(
+    name.removesuffix(".py").replace("_", "-")
+    for name in os.listdir(os.path.dirname(__file__))
+    if name.endswith(".py") and not name.startswith(("_", "."))
 )
 
-# The more specific come first: where two find the same byte, the first one speaks.
-RULES = {
-    module.RULE.name: module.RULE
-    for module in (
-        wrong_type,
-        bad_utf16,
-        unlocked_binary,
-        utf16_source,
-        missing_bom,
-        unwanted_bom,
-        backslash_trail,
-        swallowed_byte,
-        swallowed_newline,
-        bidi_control,
-        engine_misread,
-        outside_bmp,
-        undrawable_text,
-        invalid_encoding,
-        non_ascii,
-    )
-}
+
+@cache
+def rule_named(name: str) -> Rule:
+    rule: Rule = import_module(f"{__name__}.{name.replace('-', '_')}").RULE
+    return rule
+
+
+def rules_named(names: Iterable[str]) -> list[Rule]:
+    """In the order in which they speak. A rule that no policy turns on is never loaded."""
+    return sorted(map(rule_named, names), key=lambda rule: (rule.rank, rule.name))

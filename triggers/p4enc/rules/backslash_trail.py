@@ -20,10 +20,11 @@ In Shift-JIS, U+80FD is `94 5C`, so `Lock();` is never compiled:
     Lock();
 
 ### How to fix it
-In a comment, put a full stop after the character (`p4enc fix` does); a space is not enough.
-In a literal, write it as `\x94\x5C`. Or convert the file: `p4enc fix --to utf-8-bom`.
+In a comment, add "." (ASCII period) after the character (`p4enc fix` does); a space is not enough.
+In a narrow literal, write it as `\x94\x5C`, and in a wide one as `\u80FD`.
+Or convert the file: `p4enc fix --to utf-8-bom`.
 """
 
-from p4enc.rules.cpp_hazards import hazard_rule
+from p4enc.rules.common.cpp_hazards import hazard_rule
 
 RULE = hazard_rule("backslash-trail", __doc__)

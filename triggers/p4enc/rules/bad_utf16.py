@@ -1,7 +1,8 @@
-"""A file of type `utf16` is not real UTF-16.
+"""A file that is marked as UTF-16 is not real UTF-16.
 
 ### Files
-Those of type `utf16`. An empty file passes.
+Those of type `utf16`, and source, config and localisation files stored as `binary` that start
+with a UTF-16 BOM. An empty file passes.
 
 On disk (`check`, `precheck`) the file needs a BOM, in either byte order, an even length and
 paired surrogates. The server sees none of that: the client strips the BOM, converts the file
@@ -9,8 +10,9 @@ to UTF-8, and itself refuses odd lengths and lone surrogates. So **only a local 
 a missing UTF-16LE BOM**, which harms nobody else, because a sync adds one.
 
 Everywhere, the rule recognises ASCII, UTF-8, ANSI, byte-swapped and UTF-32 content that was
-read as UTF-16, and 8-bit lines appended to real UTF-16. A file of a few ideographs and no
-line end can be both real and ASCII; that only warns.
+read as UTF-16, 8-bit lines appended to real UTF-16, and line ends that were translated as if
+the file were 8-bit text. A file of a few ideographs and no line end
+can be both real and ASCII; that only warns.
 
 ### Why it matters
 The client pairs up the bytes of whatever it is given. `[Core]` becomes three CJK characters,
@@ -22,112 +24,153 @@ Unreal saves an `.int` file as 8-bit when every character fits in a byte. Its ty
 
 ### How to fix it
 Save the file as UTF-16 with a BOM (`p4enc fix --to utf-16`), or give an ASCII file its own
-type with `p4 reopen -t text FILE`. `p4enc fix` recovers 8-bit text from behind a false BOM.
+type with `p4 reopen -t text FILE`. `p4enc fix` recovers 8-bit text from behind a false BOM,
+corrects a BOM of the wrong byte order, and takes out the CR bytes of translated line ends.
 """
 
 import re
 from collections.abc import Iterator
 
+from p4enc.model.repair import UTF16, Repair
 from p4enc.reading.block import Block
-from p4enc.rules import wording
-from p4enc.rules.rule import WHOLE_MEANING, Advice, Check, Rule, file_check
+from p4enc.rules.common import repairs, wording
+from p4enc.rules.common.rule import Check, Description, Rank, Rule, Scope, file_check
 from p4enc.text import sniffing
-from p4enc.text.encodings import label
-from p4enc.text.misread_utf16 import ANSI, ASCII, EIGHT_BIT, Misreading, find_misreading
+from p4enc.text.encodings import PLAIN_ASCII, UTF8_BOM, label
+from p4enc.text.misread_utf16 import EIGHT_BIT, SWAPPED, Misreading, find_misreading
+from p4enc.text.utf16_recovery import EIGHT_BIT_CRLF, has_inserted_crs, with_swapped_bom, without_false_bom
 
-_EIGHT_BIT_CRLF = "\u0a0d".encode()  # The bytes 0D 0A as one unit. Unicode has no such character.
 _REFUSED_BY_CLIENT = rb"\xef\xb7[\x90-\xaf]"  # U+FDD0 to U+FDEF
+_SAVE_AS_UTF16 = "save the file as UTF-16 with a BOM"
 
 
-def misreading_of(text: Block) -> Misreading | None:
-    return find_misreading(text.data)
+def _claims_utf16(block: Block) -> bool:
+    return block.traits.type.base == "utf16" or sniffing.has_utf16_bom(block.form.head)
 
 
-def _is_misread(text: Block, is_certain: bool) -> bool:
-    misreading = text.shared(misreading_of)
-    return misreading is not None and misreading.is_certain == is_certain
+def _misreading(block: Block) -> Misreading | None:
+    return find_misreading(block.data[block.bom_length if block.traits.type.base == "binary" else 0 :])
 
 
-def _describe_missing_bom(text: Block) -> Advice:
-    head = text.form.head
-    if wide := sniffing.wide_codec(head):
-        if "32" in wide:
-            return _advice(text, f"this utf16 file is {label(wide)}, and would be stored as rubbish", None)
-        return Advice(
-            f"this utf16 file is {label(wide)} without a BOM, so programs have to guess how to read it",
-            f"add a BOM: {wording.fix_command(text)}",
-        )
-    actual = ASCII if head.isascii() and b"\0" not in head else None
-    return _advice(
-        text,
-        f"this utf16 file {'is ASCII, with' if actual else 'has'} no UTF-16 BOM; "
-        "Perforce would pair up its bytes into other characters",
-        actual,
+def _misread_as(block: Block, is_certain: bool) -> str | None:
+    misreading = block.shared(_misreading) if _claims_utf16(block) else None
+    return misreading.actual if misreading and misreading.is_certain == is_certain else None
+
+
+def _describe_misreading(block: Block) -> Description:
+    misreading = block.shared(_misreading)
+    assert misreading
+    actual = misreading.actual + (f" ({wording.quote(misreading.preview)})" if misreading.preview.strip() else "")
+    claim = "Its type is utf16" if block.traits.type.base == "utf16" else "It starts with a UTF-16 BOM"
+    if misreading.is_certain:
+        message = f"Nobody will be able to read this file. {claim}, but it is really {actual}."
+    else:
+        message = f"This file may be unreadable. {claim}, but it is too short to tell: it may be CJK text, or {actual}."
+    is_eight_bit = misreading.actual in EIGHT_BIT
+    return Description(message, "change its file type to text, or " * is_eight_bit + _SAVE_AS_UTF16)
+
+
+def _repair_misreading(block: Block) -> Iterator[Repair]:
+    if _misread_as(block, is_certain=True) in EIGHT_BIT:
+        summary = "remove the false UTF-16 BOM" if block.form.has_bom else ""
+        as_text = block.traits.type.respelled("text") if block.traits.type.base == "utf16" else None
+        yield Repair(summary, recover=without_false_bom, type=as_text)
+        yield repairs.convert(UTF16)
+    elif not block.form.has_bom:
+        yield from _repair_missing_bom(block)
+    elif _misread_as(block, is_certain=True) == SWAPPED:
+        yield Repair("correct the byte order in the BOM", recover=with_swapped_bom)
+
+
+def _translated(block: Block) -> str | None:
+    head = _head(block)
+    return "translated line ends" if head and _claims_utf16(block) and has_inserted_crs(head) else None
+
+
+def _head(block: Block) -> bytes:
+    """The file's first bytes in a workspace."""
+    if block.form.head or b"\xe0" not in block.data:
+        return block.form.head
+    return ("\ufeff" + block.data[: sniffing.HEAD_SIZE].decode("utf-8", "ignore")).encode("utf-16-le")
+
+
+def _describe_translated(_: Block) -> Description:
+    return Description(
+        "Every second line of this UTF-16 file is unreadable. "
+        "It was once handled as 8-bit text, which put an extra CR byte in each line end.",
+        "get the file again from a revision or a copy that is not damaged",
     )
 
 
-def _describe_misreading(text: Block) -> Advice:
-    misreading = text.shared(misreading_of)
-    assert misreading
-    actual = misreading.actual + (f" ({wording.quote(misreading.preview)})" if misreading.preview.strip() else "")
-    if misreading.is_certain:
-        message = f"this utf16 file is really {actual}; read as UTF-16 it is rubbish, and would be synced so"
+def _describe_missing_bom(block: Block) -> Description:
+    wide = sniffing.wide_codec(block.form.head)
+    if wide and "16" in wide:
+        message = f"Programs must guess how to read this file. It is {label(wide)} without a BOM."
     else:
-        message = f"this utf16 file is too short to tell: it may be CJK text, or {actual} read as UTF-16"
-    return _advice(text, message, misreading.actual)
+        actual = f"it is {label(wide)}" if wide else "it has no UTF-16 BOM"
+        message = f"Perforce will store other characters than you wrote. The file's type is utf16, but {actual}."
+    return Description(message, _SAVE_AS_UTF16)
 
 
-def _advice(text: Block, message: str, actual: str | None) -> Advice:
-    fix = "save it as UTF-16 with a BOM"
-    if actual in EIGHT_BIT:
-        fix += f" ({wording.fix_command(text, 'utf-16', is_source_known=actual != ANSI)})"
-    if actual == ASCII:
-        fix += f", or keep it as ASCII and run: {wording.retype(text, 'text')}"
-    return Advice(message, fix)
+def _repair_missing_bom(block: Block) -> Iterator[Repair]:
+    wide = sniffing.wide_codec(block.form.head)
+    if wide and "16" in wide:
+        yield repairs.ADD_BOM
+    elif block.form.head.startswith(UTF8_BOM) or not block.form.head.translate(None, PLAIN_ASCII):
+        yield repairs.retype(block, "text")
+    yield repairs.convert(UTF16)
 
 
-def _find_damage(text: Block) -> list[int]:
-    offsets = [] if text.is_utf8 else list(text.invalid_offsets("utf-8"))
-    for pattern in (_EIGHT_BIT_CRLF, _REFUSED_BY_CLIENT):
-        offsets += (match.start() for match in re.finditer(pattern + rb"[^\n]*", text.data))
-    return list(_first_on_each_line(text, sorted(offsets)))
-
-
-def _first_on_each_line(text: Block, offsets: list[int]) -> Iterator[int]:
+def _find_damage(block: Block) -> Iterator[int]:
+    if not _claims_utf16(block):
+        return
+    offsets = [] if block.is_utf8 else list(block.invalid_offsets("utf-8"))
+    for pattern in (EIGHT_BIT_CRLF.encode(), _REFUSED_BY_CLIENT):
+        offsets += (match.start() for match in re.finditer(pattern + rb"[^\n]*", block.data))
     line_end = -1
-    for offset in offsets:
+    for offset in sorted(offsets):
         if offset > line_end:
-            line_end = text.line_span(offset)[1]
+            line_end = block.line_span(offset)[1]
             yield offset
 
 
-def _describe_damage(text: Block, offset: int) -> Advice:
-    unit = text.data[offset : offset + 3]
-    if unit == _EIGHT_BIT_CRLF:
-        return Advice(
-            "an 8-bit line end (0D 0A) is in this UTF-16 file, so the text around it is rubbish",
-            "a tool appended 8-bit text, or the file was once synced as text: retype or restore these lines",
+def _describe_damage(block: Block, offset: int) -> Description:
+    unit = block.data[offset : offset + 3]
+    if unit == EIGHT_BIT_CRLF.encode():
+        return Description(
+            "The text here is unreadable. This UTF-16 file has an 8-bit line end (0D 0A), "
+            "so a tool has added 8-bit text to it.",
+            "type these lines again, or get them from an earlier revision",
         )
     if surrogate := re.fullmatch(rb"\xed[\xa0-\xbf][\x80-\xbf]", unit):
         problem = f"U+{ord(surrogate[0].decode('utf-8', 'surrogatepass')):04X} is half of a surrogate pair"
     elif re.fullmatch(_REFUSED_BY_CLIENT, unit):
-        problem = f"{wording.name_what_is_at(text, offset)} is not a character"
-    elif text.file.local:
-        problem = "the file has an odd length, so it ends in half of a character"
+        problem = f"{wording.name_what_is_at(block, offset)} is not a character"
+    elif block.form.head:
+        problem = "It has an odd length, so it ends in half of a character"
     else:
-        problem = f"the stored content is damaged ({wording.name_what_is_at(text, offset)})"
-    return Advice(f"{problem}; Perforce cannot convert this file", "delete it, and save the file again as UTF-16")
+        problem = f"The stored content is damaged ({wording.name_what_is_at(block, offset)})"
+    return Description(f"Perforce cannot convert this file. {problem}.", "delete it, and save the file again as UTF-16")
 
 
 RULE = Rule(
     "bad-utf16",
     __doc__,
-    lambda traits: traits.type.base == "utf16",
+    Rank.FORM,
+    lambda traits: traits.type.base == "utf16" or (traits.type.base == "binary" and traits.holds_text),
     (
-        file_check(lambda text: not text.form.has_bom, _describe_missing_bom, WHOLE_MEANING),
-        file_check(lambda text: _is_misread(text, is_certain=True), _describe_misreading, WHOLE_MEANING),
-        file_check(lambda text: _is_misread(text, is_certain=False), _describe_misreading, only_warns=True),
+        file_check(_translated, _describe_translated, lambda _: [repairs.REMOVE_INSERTED_CRS], Scope.WHOLE_MEANING),
+        file_check(
+            lambda block: _misread_as(block, True), _describe_misreading, _repair_misreading, Scope.WHOLE_MEANING
+        ),
+        file_check(
+            lambda block: "no BOM" if block.traits.type.base == "utf16" and not block.form.has_bom else None,
+            _describe_missing_bom,
+            _repair_missing_bom,
+            Scope.WHOLE_MEANING,
+        ),
+        file_check(lambda block: _misread_as(block, False), _describe_misreading, only_warns=True),
         Check(_find_damage, _describe_damage),
     ),
-    objects_to_plain_ascii=lambda _: True,
+    objects_to_plain_ascii=lambda traits: traits.type.base == "utf16",
 )

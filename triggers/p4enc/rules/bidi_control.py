@@ -20,33 +20,30 @@ import re
 from collections.abc import Iterator
 
 from p4enc.reading.block import Block
-from p4enc.rules import wording
-from p4enc.rules.rule import Advice, Check, Rule
+from p4enc.rules.common import wording
+from p4enc.rules.common.rule import Check, Description, Rank, Rule
 from p4enc.syntax.languages import PROGRAM_SOURCES
 from p4enc.text.encodings import is_valid
 
 
-def _find(text: Block) -> Iterator[int]:
-    if 0xE2 not in text.data:
+def _find(block: Block) -> Iterator[int]:
+    if 0xE2 not in block.data:
         return
-    for match in re.finditer(rb"\xe2(?:\x80[\xaa-\xae]|\x81[\xa6-\xa9])[^\n]*", text.data):
+    for match in re.finditer(rb"\xe2(?:\x80[\xaa-\xae]|\x81[\xa6-\xa9])[^\n]*", block.data):
         # In a legacy encoding these bytes can be parts of ordinary characters.
-        if text.form.is_unicode or is_valid(text.line_at(match.start()), "utf-8") or text.codec is None:
+        if block.form.is_unicode or is_valid(block.line_at(match.start()), "utf-8") or block.codec is None:
             yield match.start()
 
 
-def _describe(text: Block, offset: int) -> Advice:
-    character = text.data[offset : offset + 3].decode()
-    return Advice(
-        f"{wording.name_character(character)} is invisible and reorders this line on screen, "
-        "so reviewers read other code than the compiler does",
-        f"delete it, or in a string write \\u{ord(character):04X}",
+def _describe(block: Block, offset: int) -> Description:
+    character, escape = block.data[offset : offset + 3].decode(), wording.spell_in_literal(block, offset)
+    return Description(
+        "Reviewers will see other code than the compiler does. "
+        f"{wording.name_character(character)} is invisible, and changes the order of this line on screen.",
+        "delete it" + (f", or {wording.advise_escape(escape)}" if escape else ""),
     )
 
 
 RULE = Rule(
-    "bidi-control",
-    __doc__,
-    lambda traits: traits.language in PROGRAM_SOURCES,
-    (Check(_find, _describe),),
+    "bidi-control", __doc__, Rank.PROGRAM, lambda traits: traits.language in PROGRAM_SOURCES, (Check(_find, _describe),)
 )

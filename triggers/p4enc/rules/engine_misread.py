@@ -11,145 +11,133 @@ whose `engine` is `ue3` or `ue5`; for `ue3`, UnrealScript too.
   `.po` files too.
 
 ### Why it matters
-Nothing fails. The text looks right in the editor, and the player sees rubbish.
+Nothing fails. The text looks right in the editor, and the player sees other characters.
 
 ### Example
 `Café` saved as UTF-8 in `Menu.fra` is shown by Unreal Engine 3 as `CafÃ©`.
 
 ### How to fix it
-For `ue3`: `p4enc fix --to utf-16 FILE`, then `p4 reopen -t utf16 FILE`. For `ue5`: `p4enc fix --to utf-8 FILE`.
+For `ue3`: `p4enc fix --to utf-16 FILE`, and type `utf16`. For `ue5`: `p4enc fix --to utf-8 FILE`.
 """
 
 from collections.abc import Iterable
 
 from p4enc.model.paths import extension_of
+from p4enc.model.repair import UTF8, UTF16, Repair
 from p4enc.reading.block import Block
 from p4enc.reading.traits import FileTraits
-from p4enc.rules import wording
-from p4enc.rules.rule import WHOLE_MEANING, Advice, Check, Rule, file_check
+from p4enc.rules.common import repairs, wording
+from p4enc.rules.common.rule import Check, Description, Rank, Rule, Scope, file_check
 from p4enc.syntax.languages import CONFIG, LOCALISATION, SHADER, UNREALSCRIPT
-from p4enc.text.encodings import UTF8_BOM, label
-from p4enc.text.misread_utf16 import find_misreading
+from p4enc.text.encodings import UTF8_BOM
 
 _LANGUAGES = {"ue3": (LOCALISATION, CONFIG, SHADER, UNREALSCRIPT), "ue5": (LOCALISATION, CONFIG, SHADER)}
-_ENGINE_NAMES = {"ue3": "Unreal Engine 3", "ue5": "Unreal Engine"}
+_TO_UTF16 = "save the file as UTF-16 with a BOM, and change its file type to utf16"
 
 
 def _applies(traits: FileTraits) -> bool:
     return traits.language in _LANGUAGES.get(traits.settings.engine, ())
 
 
-def _is_loaded(text: Block) -> bool:
+def _is_loaded(block: Block) -> bool:
     """Other tools, with other habits, read the rest of the config files."""
-    extension = extension_of(text.file.path).lower()
-    if text.traits.language == CONFIG:
+    extension = extension_of(block.file.path).lower()
+    if block.traits.language == CONFIG:
         return extension in (b"ini", b"uproject", b"uplugin")
-    return not (_is_ue3(text) and extension == b"po")
+    return not (_is_ue3(block) and extension == b"po")
 
 
-def _is_ue3(text: Block) -> bool:
-    return text.traits.settings.engine == "ue3"
+def _is_ue3(block: Block) -> bool:
+    return block.traits.settings.engine == "ue3"
 
 
-def _has_false_bom(text: Block) -> bool:
-    """What bad-utf16 finds, in a file that `p4 add` typed as binary because of it."""
-    misreading = find_misreading(text.data[text.bom_length :]) if text.traits.type.base == "binary" else None
-    return misreading is not None and misreading.is_certain
+def _unreadable_form(block: Block) -> str | None:
+    wide = block.form.wide
+    if not (wide and block.data and _is_loaded(block)):
+        return None
+    is_unreadable = "32" in wide or not block.form.has_bom or (_is_ue3(block) and block.traits.language == SHADER)
+    return wording.name_form(block) if is_unreadable else None
 
 
-def _is_unreadable_wide(text: Block) -> bool:
-    wide = text.form.wide
-    if not (wide and text.data and _is_loaded(text)):
-        return False
-    return (
-        "32" in wide
-        or _has_false_bom(text)
-        or not text.form.has_bom
-        or (_is_ue3(text) and text.traits.language == SHADER)
+def _describe_wide(block: Block) -> Description:
+    if block.traits.language == SHADER:
+        return Description(
+            "The shader compiler cannot read this file. It is not 8-bit text.",
+            "save the file as ASCII, and change its file type to text",
+        )
+    return Description(
+        f"The engine will stop reading this file at its first NUL. It is {wording.name_form(block)}, "
+        "and the engine knows only UTF-16 with a BOM.",
+        _TO_UTF16,
     )
 
 
-def _describe_wide(text: Block) -> Advice:
-    if text.traits.language == SHADER:
-        return Advice(
-            "this shader is not 8-bit text, and the shader compiler cannot read it",
-            f"save it as ASCII ({wording.fix_command(text, 'utf-8')}), then run: {wording.retype(text, 'text')}",
-        )
-    if text.form.has_bom and _has_false_bom(text):
-        return Advice(
-            f"this file has a UTF-16 BOM, but is not UTF-16: the player would see {_as_utf16(text)}",
-            f"recover the text: {wording.fix_command(text)}",
-        )
-    form = label(text.form.wide or "") + ("" if text.form.has_bom else " without a BOM")
-    return Advice(
-        f"this file is {form}; the engine recognises only UTF-16 with a BOM, and would stop at the first NUL",
-        _to_utf16(text),
-    )
+def _repair_wide(block: Block) -> list[Repair]:
+    return [repairs.convert(UTF8)] if block.traits.language == SHADER else [repairs.ADD_BOM, repairs.convert(UTF16)]
 
 
-def _is_code_page_script(text: Block) -> bool:
-    return text.traits.language == UNREALSCRIPT and text.codec != "utf-8"
+def _is_code_page_script(block: Block) -> bool:
+    return block.traits.language == UNREALSCRIPT and block.codec != "utf-8"
 
 
-def _garbled_lines(text: Block) -> Iterable[int]:
-    if text.form.wide or not _is_loaded(text):
+def _garbled_lines(block: Block) -> Iterable[int]:
+    if block.form.wide or not _is_loaded(block):
         return ()
-    if not _is_ue3(text):
-        return () if text.is_utf8 or text.traits.language == SHADER else text.invalid_offsets("utf-8")
-    offsets = [] if text.traits.language == SHADER else [line.start() for line in text.lines_with()]
-    if text.is_first and text.form.has_bom and not text.bom_length:  # The sync adds it.
-        first_line_end = text.line_span(0)[1]
+    if not _is_ue3(block):
+        return () if block.is_utf8 or block.traits.language == SHADER else block.invalid_offsets("utf-8")
+    offsets = [] if block.traits.language == SHADER else [line.start() for line in block.lines_with()]
+    if block.is_first and block.form.has_bom and not block.bom_length:  # The sync adds it.
+        first_line_end = block.line_span(0)[1]
         return [0, *(offset for offset in offsets if offset > first_line_end)]
     return offsets
 
 
-def _describe_garbled(text: Block, offset: int) -> Advice:
-    engine = _ENGINE_NAMES[text.traits.settings.engine]
-    start = text.line_span(offset, reach=24)[0]
-    saved = text.data[start : text.line_span(offset, reach=120)[1]]
-    if not _is_ue3(text):
-        return Advice(
-            f"{engine} reads this file as UTF-8, which it is not: "
-            f"the player would see {wording.quote(saved.decode('utf-8', 'replace'))}",
-            f"convert it: {wording.fix_command(text, 'utf-8')}",
+def _has_only_a_bom(block: Block) -> bool:
+    return block.form.has_bom and block.data[block.bom_length :].isascii()
+
+
+def _describe_garbled(block: Block, offset: int) -> Description:
+    saved = block.data[block.line_span(offset, reach=24)[0] : block.line_span(offset, reach=120)[1]]
+    if not _is_ue3(block):
+        return Description(
+            f"Players will see {wording.quote(saved.decode('utf-8', 'replace'))}. "
+            "Unreal Engine reads this file as UTF-8, but this line is not UTF-8.",
+            "save the file as UTF-8",
         )
-    if offset == 0 and text.is_first and text.form.has_bom:
+    if offset == 0 and block.is_first and block.form.has_bom:
         saved = UTF8_BOM + saved.removeprefix(UTF8_BOM)
-    if text.codec == "utf-8":
-        cause, seen = f"{engine} never recognises UTF-8: on Western Windows", _as_western(saved)
-    elif (seen := _as_western(saved)) != saved.decode(text.codec or "cp1252", "replace"):
-        cause = f"{engine} reads {wording.name_encoding(text)} in each machine's code page: on Western Windows"
-    else:
-        cause = (
-            f"{engine} reads 8-bit text in each machine's code page: "
-            f"on Western Windows it is {wording.quote(seen)}, but on Japanese Windows"
-        )
-        seen = saved.decode("cp932", "replace")
-    return Advice(f"{cause} the player would see {wording.quote(seen)}", _to_utf16(text))
+    region, seen = "Western", saved.decode("cp1252", "replace")
+    if seen == saved.decode(block.codec or "cp1252", "replace"):
+        region, seen = "Japanese", saved.decode("cp932", "replace")
+    cause = "cannot read UTF-8" if block.codec == "utf-8" else "reads 8-bit text in each machine's own code page"
+    return Description(
+        f"Players on {region} Windows will see {wording.quote(seen)}. Unreal Engine 3 {cause}.",
+        "remove the BOM" if _has_only_a_bom(block) else _TO_UTF16,
+    )
 
 
-def _as_utf16(text: Block) -> str:
-    return wording.quote(text.data[text.bom_length : 60].decode("utf-8", "ignore"))
-
-
-def _as_western(data: bytes) -> str:
-    return data.decode("cp1252", "replace")
-
-
-def _to_utf16(text: Block) -> str:
-    return f"convert it ({wording.fix_command(text, 'utf-16')}), then run: {wording.retype(text, 'utf16')}"
+def _repair_garbled(block: Block, _: int) -> list[Repair]:
+    if block.shared(_has_only_a_bom):
+        return [repairs.remove_bom(block)]
+    return [repairs.convert(UTF16 if _is_ue3(block) else UTF8)]
 
 
 RULE = Rule(
     "engine-misread",
     __doc__,
+    Rank.TARGET,
     _applies,
     (
-        file_check(_is_unreadable_wide, _describe_wide, WHOLE_MEANING),
-        Check(lambda text: () if _is_code_page_script(text) else _garbled_lines(text), _describe_garbled),
+        file_check(_unreadable_form, _describe_wide, _repair_wide, Scope.WHOLE_MEANING),
         Check(
-            lambda text: _garbled_lines(text) if _is_code_page_script(text) else (),
+            lambda block: () if _is_code_page_script(block) else _garbled_lines(block),
             _describe_garbled,
+            _repair_garbled,
+        ),
+        Check(
+            lambda block: _garbled_lines(block) if _is_code_page_script(block) else (),
+            _describe_garbled,
+            _repair_garbled,
             only_warns=True,
         ),
     ),

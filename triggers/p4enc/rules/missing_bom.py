@@ -19,23 +19,30 @@ A studio that builds in Tokyo and Montreal wants a BOM on all its C++:
 Save the file as "UTF-8 with signature", or run `p4enc fix`.
 """
 
+from p4enc.model.repair import UTF8_WITH_BOM
 from p4enc.reading.block import Block
-from p4enc.rules import wording
-from p4enc.rules.rule import Advice, Rule, file_check
+from p4enc.rules.common import repairs
+from p4enc.rules.common.rule import Description, Rank, Rule, file_check
 
 
-def _describe(text: Block) -> Advice:
-    command = wording.fix_command(text, None if text.data.isascii() or text.codec == "utf-8" else "utf-8-bom")
-    return Advice(
-        "this file has no UTF-8 BOM, so each Windows machine will read it in its own code page",
-        f"save it as UTF-8 with a BOM: {command}",
+def _describe(_: Block) -> Description:
+    return Description(
+        "Each Windows machine will read this file in its own code page. It has no UTF-8 BOM.",
+        'save the file as UTF-8 with a BOM ("UTF-8 with signature")',
     )
 
 
 RULE = Rule(
     "missing-bom",
     __doc__,
+    Rank.FILE,
     lambda traits: traits.holds_text and traits.type.base not in ("utf8", "utf16"),
-    (file_check(lambda text: text.data and not text.form.has_bom and not text.form.wide, _describe),),
+    (
+        file_check(
+            lambda block: "no BOM" if block.data and not block.form.has_bom and not block.form.wide else None,
+            _describe,
+            lambda _: [repairs.ADD_BOM, repairs.convert(UTF8_WITH_BOM)],
+        ),
+    ),
     objects_to_plain_ascii=lambda _: True,
 )

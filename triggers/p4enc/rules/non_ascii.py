@@ -15,18 +15,24 @@ as a half-width katakana.
 
 ### How to fix it
 Write the character in ASCII; `p4enc fix` does so for curly quotes and dashes in comments.
-If the text is meant to be there, save the file as UTF-16 with type `utf16`, or as UTF-8 with
-type `utf8` (servers from 2015.2). The `cjk-source` and `ue5` presets turn this rule off for C++.
+In a literal, write an escape. If the text is meant to be there, and the file's own tool can read
+it so, save the file as UTF-16 with type `utf16`, or as UTF-8 with type `utf8` (servers from
+2015.2). Scripts and JSON can take neither: the policy has to allow their text.
+The `cjk-source` and `ue5` presets turn this rule off for C++.
 """
 
+import re
 from collections.abc import Iterator
 
+from p4enc.model.paths import extension_of
+from p4enc.model.repair import UTF8, UTF16, Edit, Repair
 from p4enc.reading.block import Block, byte_marker
-from p4enc.rules import wording
-from p4enc.rules.rule import Advice, Check, Rule
+from p4enc.rules.common import repairs, wording
+from p4enc.rules.common.rule import Check, Description, Rank, Rule
+from p4enc.syntax.languages import CONFIG, CPP, LOCALISATION, UNREALSCRIPT
 from p4enc.text.encodings import PLAIN_ASCII
 
-ASCII_FOR_PUNCTUATION = {
+_ASCII_FOR_PUNCTUATION = {
     **dict.fromkeys("\u2018\u2019\u201a\u201b", "'"),
     **dict.fromkeys("\u201c\u201d\u201e\u201f", '"'),
     **dict.fromkeys("\u2010\u2011\u2012\u2013\u2212", "-"),
@@ -37,37 +43,90 @@ _ASCII_FOR_SIGNS = {"\xa9": "(c)", "\xae": "(R)", "\u2122": "(TM)", "\xa0": "a s
 _FORBIDDEN = byte_marker(bytes(range(1, 256)).translate(None, PLAIN_ASCII))
 
 
-def _find(text: Block) -> Iterator[int]:
-    start = text.bom_length if text.traits.settings.is_on("missing-bom") else 0
-    return (line.start() for line in text.lines_with(_FORBIDDEN, start))
+def _find(block: Block) -> Iterator[int]:
+    start = block.bom_length if block.traits.settings.is_on("missing-bom") else 0
+    return (line.start() for line in block.lines_with(_FORBIDDEN, start))
 
 
-def _describe(text: Block, offset: int) -> Advice:
-    found, character = wording.name_what_is_at(text, offset), text.character_at(offset) or ""
-    if text.data[offset] < 0x80:
-        return Advice(
-            f"control character {found} in a text file; tools drop it, or stop reading at it",
-            "delete it, or write it as an escape sequence",
+def _describe(block: Block, offset: int) -> Description:
+    found, character = wording.name_what_is_at(block, offset), block.character_at(offset) or ""
+    if block.data[offset] < 0x80:
+        return Description(
+            f"Some tools will drop this character, or stop reading at it. {found} is a control character.", "delete it"
         )
-    if offset < text.bom_length:
-        return Advice(
-            f"this text file starts with {found}, which tools that expect ASCII read as three stray characters",
-            f"save it without the BOM, or on a server from 2015.2 run: {wording.retype(text, 'utf8')}",
+    if offset < block.bom_length:
+        return Description(
+            f"Tools that expect ASCII will see three extra characters. This text file starts with {found}.",
+            "remove the BOM",
         )
-    if character in ASCII_FOR_PUNCTUATION:
-        if ASCII_FOR_PUNCTUATION[character] in "'\"":
-            found += ", a curly quote,"
-        fix = f"write {ASCII_FOR_PUNCTUATION[character]} in its place; in comments: {wording.fix_command(text)}"
-    elif character in _ASCII_FOR_SIGNS:
-        fix = f"write {_ASCII_FOR_SIGNS[character]} in its place"
-    elif text.traits.language in ("c++", "shader"):
-        fix = "write it in ASCII (in a literal, as a \\u or \\x escape), or ask for this path to allow other text"
-    else:
-        fix = f"write it in ASCII, or save the file as UTF-16 and run: {wording.retype(text, 'utf16')}"
-    return Advice(
-        f"{found} in a text file is not ASCII; a machine with another code page will show and save something else",
-        fix,
+    if character == "\ufeff":
+        return Description(f"This line has an invisible character, {found}, which is not ASCII.", "delete it")
+    return Description(
+        "Machines with another code page will show and save other text. "
+        f"This line has {found}, but a text file must be ASCII.",
+        _advice(block, offset, character),
     )
 
 
-RULE = Rule("non-ascii", __doc__, lambda traits: traits.type.base == "text", (Check(_find, _describe),))
+def _advice(block: Block, offset: int, character: str) -> str:
+    if escape := wording.spell_in_literal(block, offset):
+        return wording.advise_escape(escape)
+    if replacement := _ASCII_FOR_PUNCTUATION.get(character) or _ASCII_FOR_SIGNS.get(character):
+        return f"write {replacement} in its place"
+    if _suits_utf16(block):
+        return "write it in ASCII, or save the file as UTF-16 and change its file type to utf16"
+    return "write it in ASCII, or ask your Perforce administrator to allow other text in this file"
+
+
+def _suits_utf16(block: Block) -> bool:
+    """Only MSVC compiles UTF-16, and a file of an unknown kind may be for any tool."""
+    syntax = block.traits.syntax
+    is_known = bool(syntax.extensions) or extension_of(block.file.path).lower() == b"txt"
+    return is_known and syntax.reads_utf16 and syntax.language != CPP and not block.data.startswith(b"#!")
+
+
+def _repair(block: Block, offset: int) -> Iterator[Repair]:
+    if block.data[offset] < 0x80:
+        return
+    if offset < block.bom_length:
+        yield repairs.remove_bom(block)
+    elif block.character_at(offset) in (*_ASCII_FOR_PUNCTUATION, *_ASCII_FOR_SIGNS, "\ufeff"):
+        if edits := _punctuation_edits(block, offset):
+            yield Repair("write the punctuation of comments in ASCII", edits=edits)
+        return  # Too little to convert a file for.
+    if block.traits.server.has_utf8_type and block.form.has_bom:
+        yield repairs.retype(block, "utf8")
+    conversions = [repairs.convert(UTF16)] if _suits_utf16(block) else []
+    if block.traits.server.has_utf8_type:
+        as_utf8 = repairs.convert(UTF8)._replace(type=block.traits.type.respelled("utf8"))
+        # Engines and Windows read these as UTF-16 or in a code page.
+        conversions.insert(block.traits.language in (CONFIG, LOCALISATION, UNREALSCRIPT), as_utf8)
+    yield from conversions
+
+
+def _punctuation_edits(block: Block, offset: int) -> tuple[Edit, ...]:
+    """None unless they leave the whole line ASCII: a line that is half repaired is a new finding."""
+    from p4enc.syntax.regions import COMMENT
+
+    if block.codec is None or not block.traits.syntax.comments_are_certain:
+        return ()
+    edits, end = [], block.line_span(offset)[1]
+    for gap, character in re.findall(
+        r"([\t\r -~]*)([^\t\r -~])", block.decoded(offset, end).rstrip(PLAIN_ASCII.decode())
+    ):
+        offset += len(gap)
+        region = block.region_at(offset) if character in _ASCII_FOR_PUNCTUATION else None
+        if region is None or region.kind != COMMENT:
+            return ()
+        start, offset = offset, offset + len(character.encode(block.codec))
+        edits.append(block.edit(start, offset, _ASCII_FOR_PUNCTUATION[character]))
+    return tuple(edits)
+
+
+RULE = Rule(
+    "non-ascii",
+    __doc__,
+    Rank.REPERTOIRE,
+    lambda traits: traits.type.base == "text",
+    (Check(_find, _describe, _repair),),
+)

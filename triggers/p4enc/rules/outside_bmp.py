@@ -19,22 +19,22 @@ import re
 from collections.abc import Iterable
 
 from p4enc.reading.block import Block
-from p4enc.rules import wording
-from p4enc.rules.rule import Advice, Check, Rule
+from p4enc.rules.common import wording
+from p4enc.rules.common.rule import Check, Description, Rank, Rule
 
 
-def _find(text: Block) -> Iterable[int]:
-    if text.codec != "utf-8":
+def _find(block: Block) -> Iterable[int]:
+    if block.codec != "utf-8":
         return ()
-    return (match.start() for match in re.finditer(rb"[\xf0-\xf4][\x80-\xbf]{3}[^\n]*", text.data))
+    return (match.start() for match in re.finditer(rb"[\xf0-\xf4][\x80-\xbf]{3}[^\n]*", block.data))
 
 
-def _describe(text: Block, offset: int) -> Advice:
-    return Advice(
-        f"{wording.name_what_is_at(text, offset)} is above U+FFFF; "
-        "the engine's 16-bit strings split it into two characters that cannot be drawn",
+def _describe(block: Block, offset: int) -> Description:
+    return Description(
+        f"The engine cannot draw {wording.name_what_is_at(block, offset)}. "
+        "It is above U+FFFF, so 16-bit strings split it into two characters.",
         "use a character below U+10000, or an image",
     )
 
 
-RULE = Rule("outside-bmp", __doc__, lambda traits: traits.holds_text, (Check(_find, _describe),))
+RULE = Rule("outside-bmp", __doc__, Rank.TARGET, lambda traits: traits.holds_text, (Check(_find, _describe),))

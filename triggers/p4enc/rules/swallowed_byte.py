@@ -1,4 +1,4 @@
-r"""MSVC on an East Asian code page would swallow a quote, `*`, backslash, `%` or the `)` that ends a raw string.
+r"""MSVC on an East Asian code page would miss a quote, `*`, backslash, `%` or the `)` that ends a raw string.
 
 ### Files
 C, C++, Objective-C and CUDA sources and headers, of any Perforce type, unless they have a BOM.
@@ -23,6 +23,6 @@ as `\x` escapes. A UTF-8 BOM repairs the whole file, but makes MSVC convert narr
 machine's code page. If every build passes `/utf-8`, set `compiler-code-pages: [65001]`.
 """
 
-from p4enc.rules.cpp_hazards import hazard_rule
+from p4enc.rules.common.cpp_hazards import hazard_rule
 
 RULE = hazard_rule("swallowed-byte", __doc__)

@@ -1,4 +1,4 @@
-"""MSVC on an East Asian code page would swallow a line feed, and lose the next line.
+"""MSVC on an East Asian code page would miss a line feed, and lose the next line.
 
 ### Files
 C, C++, Objective-C and CUDA sources and headers, of any Perforce type, unless they have a BOM.
@@ -16,12 +16,12 @@ In UTF-8 on code page 932, `Save();` is never compiled:
     Save();
 
 ### How to fix it
-End the comment with a full stop, or give the file a UTF-8 BOM; `p4enc fix` picks the smaller
-repair. If every Windows workspace gets CRLF, set `compiled-line-ends: crlf` (the CR is swallowed,
+End the comment with "." (ASCII period), or give the file a UTF-8 BOM; `p4enc fix` picks the smaller
+repair. If every Windows workspace gets CRLF, set `compiled-line-ends: crlf` (the CR is hidden,
 harmlessly; `binary` files get no CR). If every build passes `/utf-8`, set
 `compiler-code-pages: [65001]`.
 """
 
-from p4enc.rules.cpp_hazards import hazard_rule
+from p4enc.rules.common.cpp_hazards import hazard_rule
 
 RULE = hazard_rule("swallowed-newline", __doc__)

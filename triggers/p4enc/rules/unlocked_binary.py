@@ -16,28 +16,41 @@ Give it a type that merges: `p4 reopen -t text FILE`, or `-t utf16`. If it has t
 as ANSI text does in Unreal Engine 3, use `-t binary+l`. A typemap prevents it for new files.
 """
 
+from collections.abc import Iterator
+
+from p4enc.model.repair import Repair
 from p4enc.reading.block import Block
 from p4enc.reading.traits import FileTraits
-from p4enc.rules import wording
-from p4enc.rules.rule import Advice, Rule, file_check
+from p4enc.rules.common import repairs
+from p4enc.rules.common.rule import Description, Needs, Rank, Rule, file_check
+from p4enc.text import sniffing
 
 
 def _applies(traits: FileTraits) -> bool:
     return traits.language is not None and traits.type.base == "binary" and "l" not in traits.type.modifiers
 
 
-def _describe(text: Block) -> Advice:
-    return Advice(
-        "this file is stored as binary without +l; it cannot be merged, so one person's edit will replace another's",
-        f"give it type text or utf16, whichever it is, or run: {wording.retype(text, 'binary', 'l')}",
+def _describe(_: Block) -> Description:
+    return Description(
+        "One person's edit will replace another's. This file is stored as binary without +l, so it cannot be merged.",
+        "change its file type to text or utf16, whichever it is, or add +l",
     )
+
+
+def _repair(block: Block) -> Iterator[Repair]:
+    if sniffing.has_utf16_bom(block.form.head):
+        yield repairs.retype(block, "utf16")
+    elif block.data and not block.form.wide and not sniffing.count_controls(block.data):
+        yield repairs.retype(block, "text")
+    yield repairs.retype(block, "binary", "l")
 
 
 RULE = Rule(
     "unlocked-binary",
     __doc__,
+    Rank.FILE,
     _applies,
-    (file_check(lambda _: True, _describe),),
+    (file_check(lambda _: "unlocked", _describe, _repair),),
+    Needs.TYPE_ONLY,
     objects_to_plain_ascii=lambda _: True,
-    reads_content=False,
 )

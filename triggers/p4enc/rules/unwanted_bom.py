@@ -16,25 +16,31 @@ Save the file without the BOM (`p4enc fix` does), and give it type `text`.
 """
 
 from p4enc.reading.block import Block
-from p4enc.rules import wording
-from p4enc.rules.rule import Advice, Rule, bom_check
+from p4enc.rules.common import repairs
+from p4enc.rules.common.rule import Description, Rank, Rule, Scope, file_check
 
 
-def _describe(text: Block) -> Advice:
-    harm = "tools that read this path fail on its first line"
-    fix = f"save it without the BOM: {wording.fix_command(text)}"
-    if text.traits.type.base == "utf8":
-        return Advice(
-            f"type utf8 gives this file a BOM at every sync; {harm}",
-            f"{fix}, then run: {wording.retype(text, 'text')}",
+def _describe(block: Block) -> Description:
+    harm = "The tools that read this file will fail on its first line."
+    if block.traits.type.base == "utf8":
+        return Description(
+            f"{harm} Type utf8 gives it a BOM at every sync.", "remove the BOM, and change its file type to text"
         )
-    return Advice(f"this file starts with a UTF-8 BOM; {harm}", fix)
+    return Description(f"{harm} It starts with a UTF-8 BOM.", "remove the BOM")
 
 
 RULE = Rule(
     "unwanted-bom",
     __doc__,
+    Rank.FILE,
     lambda traits: traits.holds_text and traits.type.base != "utf16",
-    (bom_check(_describe),),
+    (
+        file_check(
+            lambda block: "BOM" if block.form.has_bom and not block.form.wide else None,
+            _describe,
+            lambda block: [repairs.remove_bom(block)],
+            Scope.LINE,
+        ),
+    ),
     objects_to_plain_ascii=lambda traits: traits.type.base == "utf8",
 )

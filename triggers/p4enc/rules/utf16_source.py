@@ -12,28 +12,33 @@ first line.
 Visual Studio creates `resource.h` as UTF-16, and the Linux build fails when it is included.
 
 ### How to fix it
-Convert it with `p4enc fix --to utf-8-bom FILE`, then run the `p4 reopen -t` that it prints.
+Convert it with `p4enc fix --to utf-8-bom FILE`, which also changes its type.
 For code that only MSVC builds, turn the rule off for the path.
 """
 
+from p4enc.model.repair import UTF8, UTF8_WITH_BOM, Repair
 from p4enc.reading.block import Block
-from p4enc.rules import wording
-from p4enc.rules.rule import Advice, Rule, file_check
+from p4enc.rules.common import repairs
+from p4enc.rules.common.rule import Description, Rank, Rule, file_check
 from p4enc.syntax.languages import CPP
 
 
-def _describe(text: Block) -> Advice:
-    target = "utf-8" if text.data[text.bom_length :].isascii() else "utf-8-bom"
-    return Advice(
-        f"this source file is {(text.form.wide or '')[:6].upper()}, which gcc and clang cannot compile",
-        f"convert it: {wording.fix_command(text, target)}",
+def _describe(block: Block) -> Description:
+    return Description(
+        f"gcc and clang cannot compile this file. It is {(block.form.wide or '')[:6].upper()}.",
+        "save the file as UTF-8, and change its file type to text",
     )
+
+
+def _repair(block: Block) -> list[Repair]:
+    return [repairs.convert(UTF8 if block.data[block.bom_length :].isascii() else UTF8_WITH_BOM)]
 
 
 RULE = Rule(
     "utf16-source",
     __doc__,
+    Rank.FILE,
     lambda traits: traits.language == CPP and traits.type.base in ("utf16", "binary"),
-    (file_check(lambda text: text.form.wide and text.data, _describe),),
+    (file_check(lambda block: "wide" if block.form.wide and block.data else None, _describe, _repair),),
     objects_to_plain_ascii=lambda traits: traits.type.base == "utf16",
 )

@@ -10,38 +10,59 @@ Perforce translates the line ends of these types one byte at a time. A Windows s
 
 ### Example
 An editor saves `Game.ini` as UTF-16 when someone types a name in kanji. `p4 edit` keeps the
-old type, `text`, and everyone who syncs gets rubbish from the second line on.
+old type, `text`, and everyone who syncs gets unreadable text from the second line on.
 
 ### How to fix it
-Run `p4 reopen -t utf16 FILE`; the file needs a BOM, which `p4enc fix` adds. Or convert the
-file with `p4enc fix --to utf-8`. Perforce has no type for UTF-32: convert it, or use `binary+l`.
+Run `p4enc fix`: it changes the type to `utf16`, adds a missing BOM, and takes out the bytes that a
+Windows sync has put in. A script must be converted instead, with `p4enc fix --to utf-8`.
+Perforce has no type for UTF-32: convert it, or use `binary+l`.
 """
 
+from collections.abc import Iterator
+
+from p4enc.model.repair import UTF8, UTF16, Repair
 from p4enc.reading.block import Block
-from p4enc.rules import wording
-from p4enc.rules.rule import WHOLE_MEANING, Advice, Rule, file_check
-from p4enc.text.encodings import label
+from p4enc.rules.common import repairs, wording
+from p4enc.rules.common.rule import Description, Rank, Rule, Scope, file_check
+from p4enc.text import sniffing
+from p4enc.text.utf16_recovery import has_inserted_crs
 
 
-def _describe(text: Block) -> Advice:
-    wide = text.form.wide or ""
-    form = label(wide) + ("" if text.form.has_bom else " without a BOM")
-    if "32" in wide:
-        fix = f"convert it ({wording.fix_command(text, 'utf-16')}), or run: {wording.retype(text, 'binary', 'l')}"
-    elif text.form.has_bom:
-        fix = wording.retype(text, "utf16")
+def _can_stay_utf16(block: Block) -> bool:
+    return block.traits.syntax.reads_utf16 and not block.data.startswith(b"#!", block.bom_length)
+
+
+def _describe(block: Block) -> Description:
+    if not _can_stay_utf16(block):
+        advice = "save the file as UTF-8, which its own tool can read"
+    elif has_inserted_crs(block.form.head):
+        advice = "get the file again from a copy that is not damaged, and change its file type to utf16"
+    elif sniffing.has_utf16_bom(block.form.head):
+        advice = "change its file type to utf16"
     else:
-        fix = f"add a BOM ({wording.fix_command(text)}), then run: {wording.retype(text, 'utf16')}"
-    return Advice(
-        f"this file is {form}, but its type is {text.traits.type.base}; "
-        "line-end translation will corrupt it when it is synced on Windows",
-        fix,
+        advice = "save the file as UTF-16 with a BOM, and change its file type to utf16"
+    return Description(
+        "A sync on Windows will destroy this file, by translating its line ends. "
+        f"It is {wording.name_form(block)}, but its type is {block.traits.type.base}.",
+        advice,
     )
+
+
+def _repair(block: Block) -> Iterator[Repair]:
+    if has_inserted_crs(block.form.head):
+        yield repairs.REMOVE_INSERTED_CRS
+    elif not _can_stay_utf16(block):
+        yield repairs.convert(UTF8)
+    elif "32" in (block.form.wide or ""):
+        yield repairs.convert(UTF16)
+    else:
+        yield repairs.retype(block, "utf16")
 
 
 RULE = Rule(
     "wrong-type",
     __doc__,
+    Rank.FORM,
     lambda traits: traits.type.base in ("text", "utf8", "unicode"),
-    (file_check(lambda text: text.form.wide, _describe, WHOLE_MEANING),),
+    (file_check(lambda block: block.form.wide and wording.name_form(block), _describe, _repair, Scope.WHOLE_MEANING),),
 )

@@ -1,6 +1,7 @@
 """Encodings by name, and facts about them."""
 
 import codecs
+import re
 
 UTF8_BOM = codecs.BOM_UTF8
 PLAIN_ASCII = bytes([9, 10, 13, *range(32, 127)])
@@ -15,6 +16,10 @@ _AS_WINDOWS_SAVES_IT = {
 }
 _LABELS = {"cp932": "Shift-JIS", "cp950": "Big5", "cp1252": "Windows-1252", "iso8859-1": "ISO 8859-1"}
 _ASCII_PROBE = "A +AGE- ~{ \\u0041 \x1b$B"
+_LEADS_BEFORE_ASCII = {
+    **dict.fromkeys(("cp932", "shift_jis_2004", "shift_jisx0213"), rb"\x81-\x9f\xe0-\xfc"),
+    **dict.fromkeys(("gbk", "gb18030", "cp949", "cp950", "big5hkscs", "johab"), rb"\x81-\xfe"),
+}
 
 
 def codec_named(name: str) -> str | None:
@@ -49,3 +54,9 @@ def is_valid(data: bytes, codec: str) -> bool:
 def is_plain(data: bytes) -> bool:
     """Printable ASCII, tabs and line ends: what nearly every file is, and nearly no rule objects to."""
     return not data.translate(None, PLAIN_ASCII)
+
+
+def without_ascii_trails(data: bytes, codec: str | None) -> bytes:
+    """The same number of bytes, of which none is both ASCII and the second half of a character."""
+    leads = _LEADS_BEFORE_ASCII.get(codec or "")
+    return re.sub(rb"(?:[%s][\x40-\xfe]){1,500}" % leads, lambda run: b"\x80" * len(run[0]), data) if leads else data

@@ -1,1 +1,1 @@
-"""Repairs that keep a file's text, and a program's meaning."""
+"""The one step that applies repairs, and proves that they keep the text."""

@@ -1,95 +1,116 @@
-"""A file's content and type part-way through a repair, judged by the same rules as everything else."""
+"""A file's content and type part-way through a repair, judged by the same path as a submit."""
 
-import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from itertools import groupby
 
-from p4enc.engine.file_check import COUNT_ONLY, DisplayLimit, inspect_whole
+from p4enc.engine.file_check import Ancestry, FileCheck, check_whole
+from p4enc.engine.filters import COUNT_ONLY
+from p4enc.engine.repair.document import Document
 from p4enc.model.file import File
-from p4enc.model.finding import FileResult
+from p4enc.model.repair import Edit
 from p4enc.model.settings import ERROR
 from p4enc.policy.checklists import Checklists
 from p4enc.reading.block import Block
-from p4enc.reading.reader import Reader
-from p4enc.text.encodings import UTF8_BOM
-from p4enc.text.sniffing import wide_codec
-
-_LINE = re.compile(rb"[^\r\n]+")
-
-
-class Declined(Exception):
-    """Why a repair is left to a person."""
-
-
-class Edit(NamedTuple):
-    offset: int  # In the draft's `text`.
-    length: int
-    replacement: bytes
 
 
 class Draft:
-    def __init__(
-        self, file: File, content: bytes, checklists: Checklists, steps: Sequence[str] = (), size: int = 0
-    ) -> None:
+    def __init__(self, file: File, content: bytes, checklists: Checklists, ancestry: Ancestry) -> None:
         self.file = file
         self.content = content
-        self.steps = steps
-        self.size = size  # How many bytes the steps have touched.
-        self._checklists = checklists
+        self.ancestry = ancestry
         self.checklist = checklists.of(file)
         self.traits = self.checklist.traits
+        self._checklists = checklists
+        self.steps: tuple[str, ...] = ()
+        self.edits: tuple[Edit, ...] = ()
+        self.size = 0  # How many characters the steps have touched.
+        self.origin = self  # The first draft whose text could be read.
+        self.read_as: Sequence[str] = ()  # If it has been converted: the encoding that each line had.
 
     @cached_property
-    def text(self) -> Block:
-        return self.read_as(self.traits.settings.encoding)
-
-    @cached_property
-    def counts(self) -> Counter[tuple[str, str]]:
-        return self.inspect(COUNT_ONLY).counts
+    def check(self) -> FileCheck:
+        return check_whole(self.file, self.checklist, self.content, COUNT_ONLY, self.ancestry)
 
     @property
-    def errors(self) -> Counter[str]:
-        return Counter({rule: count for (rule, severity), count in self.counts.items() if severity == ERROR})
+    def block(self) -> Block:
+        assert self.check.block
+        return self.check.block
 
-    def inspect(self, limit: DisplayLimit) -> FileResult:
-        return inspect_whole(self.file, self.checklist, self.content, limit)
+    @cached_property
+    def document(self) -> Document:
+        return Document(self.content, self.block)
 
-    def changed(self, content: bytes, step: str, size: int) -> "Draft":
-        return Draft(self.file, content, self._checklists, (*self.steps, step), self.size + size)
+    @cached_property
+    def meant(self) -> list[str]:
+        """The lines that the file should hold. Each step works these out apart from its bytes."""
+        return self.document.text
 
-    def retyped(self, base: str, extra_modifiers: str = "") -> "Draft":
-        file = self.file._replace(type=self.traits.type.respelled(base, extra_modifiers).encode())
-        return Draft(file, self.content, self._checklists, self.steps, self.size)
+    @cached_property
+    def places(self) -> set[tuple[str, int, str]]:
+        """The rule, line and severity of each finding."""
+        position = self.block.position
+        return {
+            (hits.rule.name, position(offset)[0], hits.severity) for hits in self.check.hits for offset in hits.offsets
+        }
 
-    def read_as(self, codec: str | None) -> Block:
-        """The text, if the path's encoding were this."""
-        traits = self.traits._replace(settings=self.traits.settings._replace(encoding=codec))
-        # Keywords stay expanded here, so that offsets in the text are offsets in the file.
-        traits = traits._replace(type=traits.type._replace(modifiers=""))
-        return next(Reader(self.file, traits, in_one_block=True).blocks(self.content, is_last=True))
+    @property
+    def error_places(self) -> set[tuple[str, int]]:
+        return {(rule, line) for rule, line, severity in self.places if severity == ERROR} if self.errors else set()
 
-    def edited(self, edits: Sequence[Edit], step: str) -> "Draft":
-        """Unchanged if the edits cannot be placed for certain, as in a damaged or mistyped wide file."""
-        wide = wide_codec(self.content)
-        try:
-            body = self.content.decode(wide, "surrogatepass").encode("utf-8", "surrogatepass") if wide else self.content
-        except UnicodeDecodeError:
-            return self
-        dropped_bom = len(UTF8_BOM) * (body.count(UTF8_BOM) - self.text.data.count(UTF8_BOM))
-        if _LINE.findall(self.text.data) != _LINE.findall(body, dropped_bom):
-            return self
-        # The text has other line ends than the content, so edits are carried over line by line.
-        lines = zip(_LINE.finditer(self.text.data), _LINE.finditer(body, dropped_bom), strict=True)
-        pieces: list[bytes] = []
-        copied, (in_text, in_body) = 0, next(lines)
-        for offset, length, replacement in edits:
-            while offset > in_text.end():
-                in_text, in_body = next(lines)
-            start = in_body.start() + offset - in_text.start()
-            pieces += (body[copied:start], replacement)
-            copied = start + length
-        body = b"".join((*pieces, body[copied:]))
-        content = body.decode("utf-8", "surrogatepass").encode(wide, "surrogatepass") if wide else body
-        return self.changed(content, step, sum(max(edit.length, len(edit.replacement)) for edit in edits))
+    @property
+    def error_lines(self) -> set[int]:
+        return {line for _, line in self.error_places}
+
+    @property
+    def errors(self) -> int:
+        return sum(count for (_, severity), count in self.check.result.counts.items() if severity == ERROR)
+
+    @property
+    def findings(self) -> int:
+        return self.check.result.counts.total()
+
+    def recovered(self, content: bytes) -> "Draft":
+        """Its text is not the old text, which nobody could read."""
+        draft = self._followed_by(self.file, content, abs(len(content) - len(self.content)))
+        draft.origin = draft
+        return draft
+
+    def converted(self, content: bytes, meant: list[str], read_as: Sequence[str]) -> "Draft":
+        draft = self._followed_by(self.file, content, len(content))
+        draft.meant, draft.read_as = meant, read_as
+        return draft
+
+    def edited(self, edits: Sequence[Edit]) -> "Draft":
+        placed = self.document.placed(edits)
+        size = sum(max(len(edit.old), len(edit.new)) for edit in placed)
+        draft = self._followed_by(self.file, self.document.edited(placed), size)
+        draft.meant, draft.edits = with_edits(self.meant, placed), (*self.edits, *edits)
+        return draft
+
+    def with_bom(self, has_bom: bool) -> "Draft":
+        draft = self._followed_by(self.file, self.document.with_bom(has_bom), 3)
+        draft.meant = self.meant
+        return draft
+
+    def retyped(self, file_type: str) -> "Draft":
+        draft = self._followed_by(self.file._replace(type=file_type.encode()), self.content, 0)
+        draft.meant = self.meant
+        return draft
+
+    def _followed_by(self, file: File, content: bytes, size: int) -> "Draft":
+        draft = Draft(file, content, self._checklists, self.ancestry)
+        draft.steps, draft.edits, draft.origin, draft.read_as = self.steps, self.edits, self.origin, self.read_as
+        draft.size = self.size + size
+        return draft
+
+
+def with_edits(lines: Sequence[str], placed: Sequence[Edit]) -> list[str]:
+    edited = list(lines)
+    for index, edits in groupby(sorted(placed), key=lambda edit: edit.line):
+        pieces, copied = [], 0
+        for _, column, old, new in edits:
+            pieces += [lines[index][copied:column], new]
+            copied = column + len(old)
+        edited[index] = "".join([*pieces, lines[index][copied:]])
+    return edited

@@ -1,113 +1,122 @@
-"""Chooses the smallest repair that the path's policy accepts."""
+"""Searches the repairs that rules offer for the smallest that is safe and leaves the least."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from p4enc.engine.repair import comments, encoding
-from p4enc.engine.repair.draft import Declined, Draft
-from p4enc.rules.cpp_hazards import HAZARD_RULES
-from p4enc.text.encodings import UTF8_BOM, is_plain, label
-from p4enc.text.misread_utf16 import EIGHT_BIT, find_misreading
-from p4enc.text.sniffing import count_controls, has_utf16_bom, wide_codec
+from p4enc.engine.repair.conversion import convert
+from p4enc.engine.repair.draft import Draft
+from p4enc.engine.repair.invariant import require_no_worse, require_same_text
+from p4enc.model.repair import UTF8, UTF8_WITH_BOM, Declined, Edit, Repair, Request
 
-_FOR_A_BOM_TO_REPAIR = {*HAZARD_RULES, "missing-bom", "unwanted-bom", "undrawable-text"}
+_MAX_DRAFTS = 16
 
 
 class Plan(NamedTuple):
     draft: Draft
-    declined: list[str]  # Why more was not done.
+    declined: list[Declined]  # Why more was not done.
+    is_refused: bool = False  # The conversion that was asked for cannot be made.
 
 
-def plan_repair(original: Draft, target: str | None, stated_source: str | None) -> Plan:
-    local = original.file.local
-    if original.traits.type.base == "unicode" and local and local.charset != "utf-8":
-        reason = f"left alone, because Perforce converts it from {label(local.charset)}"
-        return Plan(original, [reason] if original.counts or target else [])
-    draft = encoding.recover_from_false_bom(original)
-    if original.counts or target:
-        draft = encoding.add_utf16_bom(draft)
-    draft = _with_fitting_type(draft)
-    declined: list[str] = []
-    if target:
+def plan_repair(original: Draft, request: Request) -> Plan:
+    if original.check.is_data:
+        return Plan(original, [])
+    if request.target is None:
+        return _search(original, original, request)
+    # A file that is not what it seems must be made readable before it is converted.
+    readable = _search(original, original, Request()).draft if original.check.is_masked else original
+    try:
+        return _converted(readable, request)
+    except Declined as reason:
+        return Plan(original, [reason], is_refused=True)
+
+
+def _converted(start: Draft, request: Request) -> Plan:
+    draft = convert(start, request)
+    if draft is start:
+        return _search(start, start, request)
+    try:
+        require_same_text(draft)
+    except Declined:
+        if request.target != UTF8 or not draft.traits.syntax.skips_bom:
+            raise
+        draft = _applied(draft, Repair("add a BOM", bom=True), request)
+        require_same_text(draft)
+    plan = _search(draft, start, request)
+    require_no_worse(plan.draft, start)
+    return plan
+
+
+def _search(start: Draft, baseline: Draft, request: Request) -> Plan:
+    """The cheapest first, so that the first to leave nothing is the answer."""
+
+    def cost(draft: Draft) -> tuple[bool, int]:
+        return draft.file.type != start.file.type, draft.size
+
+    def merit(draft: Draft) -> tuple[bool, int, int, tuple[bool, int]]:
+        return draft.check.is_masked, draft.errors, draft.findings, cost(draft)
+
+    best, declined = start, list[Declined]()
+    waiting, seen = [start], {(start.content, start.file.type)}
+    for _ in range(_MAX_DRAFTS):
+        if not (waiting and best.findings):
+            break
+        waiting.sort(key=cost)
+        draft = waiting.pop(0)
+        if merit(draft) < merit(best):
+            try:
+                require_same_text(draft)
+                require_no_worse(draft, baseline)
+                best = draft
+            except Declined as reason:
+                declined.append(reason)
+        for following in _following(draft, baseline, request, declined):
+            if (following.content, following.file.type) not in seen:
+                seen.add((following.content, following.file.type))
+                waiting.append(following)
+    return Plan(best, list({str(reason): reason for reason in declined}.values()) if best.findings else [])
+
+
+def _following(draft: Draft, baseline: Draft, request: Request, declined: list[Declined]) -> Iterator[Draft]:
+    for repair in offered_repairs(draft):
+        undoes_request = repair.bom is False and request.target == UTF8_WITH_BOM
+        if undoes_request or (repair.on_request and repair.convert_to != request.target):
+            continue
         try:
-            converted = encoding.convert(draft, target, stated_source)
-            if target != "utf-16" and converted.content != draft.content and converted.traits.type.base == "utf16":
-                converted = converted.retyped("text")
-            converted = _with_fitting_type(converted)
-            best = _best(converted, declined, target)
-            if new_errors := best.errors.keys() - draft.errors.keys():
-                raise Declined(f"as {target} it would break {', '.join(sorted(new_errors))}")
-            return Plan(best, declined)
+            following = _applied(draft, repair, request)
+            # An edit makes its line new, and with it any finding that the line had inherited.
+            if (
+                repair.edits
+                and draft.ancestry.finding_keys
+                and (harmed := {line for _, line in following.error_places - baseline.error_places})
+            ):
+                edits = tuple(edit for edit in repair.edits if edit.line not in harmed)
+                yield following
+                following = _applied(draft, repair._replace(edits=edits), request)
+            yield following
         except Declined as reason:
-            return Plan(original, [f"not converted: {reason}"])
-    return Plan(_best(draft, declined, None), declined)
+            declined.append(reason)
 
 
-def _with_fitting_type(draft: Draft) -> Draft:
-    """Mends a type that would corrupt the content."""
-    base, content = draft.traits.type.base, draft.content
-    if base in ("text", "utf8", "unicode") and has_utf16_bom(content):
-        return draft.retyped("utf16")
-    if base == "utf16" and content and not wide_codec(content) and _is_eight_bit(draft):
-        return draft.retyped("text")
-    return draft
+def offered_repairs(draft: Draft) -> list[Repair]:
+    """Those that differ only in their edits are joined into one."""
+    edits: dict[Repair, list[Edit]] = {}
+    for hits in draft.check.hits:
+        for offset in hits.offsets:
+            for repair in hits.check.repair(draft.block, offset):
+                edits.setdefault(repair._replace(edits=()) if repair.edits else repair, []).extend(repair.edits)
+    return [repair._replace(edits=tuple(its_edits)) for repair, its_edits in edits.items()]
 
 
-def _is_eight_bit(draft: Draft) -> bool:
-    misreading = find_misreading(draft.text.data)
-    is_evident = draft.content.startswith(UTF8_BOM) or is_plain(draft.content)
-    return is_evident or (misreading is not None and misreading.actual in EIGHT_BIT)
-
-
-def _best(start: Draft, declined: list[str], target: str | None) -> Draft:
-    if not start.counts:
-        return start
-    reasons: list[str] = []
-    has_bom = start.content.startswith(UTF8_BOM)
-    candidates = [
-        typed
-        for draft in _contents(start, reasons)
-        if draft.content.startswith(UTF8_BOM) or not (has_bom and target == "utf-8-bom")
-        for typed in _types(draft, may_be_utf8=has_bom or target is not None)
-        if not typed.errors - start.errors  # No repair may trade one error for another.
-    ]
-    best = min(
-        candidates,
-        key=lambda draft: (draft.errors.total(), draft.counts.total(), draft.file.type != start.file.type, draft.size),
-    )
-    if _FOR_A_BOM_TO_REPAIR & {rule for rule, _ in best.counts}:
-        declined += dict.fromkeys(reasons)
-    return best
-
-
-def _contents(start: Draft, reasons: list[str]) -> Iterator[Draft]:
-    def changes(draft: Draft, step: Callable[[Draft], Draft]) -> list[Draft]:
-        try:
-            changed = step(draft) if draft.counts else draft
-        except Declined as reason:
-            reasons.append(f"BOM left as it is: {reason}")
-            return []
-        return [] if changed is draft else [changed]
-
-    for punctuated in (start, *changes(start, comments.replace_punctuation)):
-        bom_changes = changes(punctuated, encoding.add_utf8_bom) + changes(punctuated, encoding.remove_utf8_bom)
-        for draft in (punctuated, *bom_changes):
-            yield draft
-            yield from changes(draft, comments.end_hazardous_comments)
-
-
-def _types(draft: Draft, may_be_utf8: bool) -> Iterator[Draft]:
-    yield draft
-    base, form = draft.traits.type.base, draft.text.form
-    if not draft.counts:
-        return
-    if base == "binary":
-        if form.wide:
-            yield from [draft.retyped("utf16")] if form.has_bom and "16" in form.wide else []
-        elif not count_controls(form.head):
-            yield draft.retyped("text")
-        yield draft.retyped("binary", "l")
-    elif base == "utf8":
-        yield draft.retyped("text")
-    elif base == "text" and may_be_utf8 and draft.text.codec == "utf-8":
-        yield draft.retyped("utf8")
+def _applied(start: Draft, repair: Repair, request: Request) -> Draft:
+    draft = start
+    if repair.recover and (content := repair.recover(draft.content)) != draft.content:
+        draft = draft.recovered(content)
+    if repair.convert_to and not repair.on_request:
+        draft = convert(draft, request._replace(target=repair.convert_to))
+    if repair.edits:
+        draft = draft.edited(repair.edits)
+    if repair.bom is not None and repair.bom != draft.document.has_bom:
+        draft = draft.with_bom(repair.bom)
+    if repair.summary and draft is not start:
+        draft.steps += (repair.summary,)
+    return draft.retyped(repair.type) if repair.type else draft

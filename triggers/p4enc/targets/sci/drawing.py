@@ -36,7 +36,7 @@ class Engine(NamedTuple):
             predicate = f"is {len(encoded)} bytes, and with UTF-8 off the engine draws a glyph for each"
             return Trouble(predicate, "save the file in the font's own code page")
         if 0xDC80 <= code <= 0xDCFF:
-            predicate = "is not UTF-8; the engine would draw a wrong glyph, and may eat what follows"
+            predicate = "is not UTF-8; the engine would draw a wrong glyph, and may skip what follows"
             return Trouble(predicate, "save the file as UTF-8")
         if code > 0xFFFF:
             return Trouble("is above U+FFFF, and is drawn as ?", "use a character that the font has")

@@ -1,0 +1,125 @@
+"""Inheritance, overlap, earlier revisions and what a finding carries, with no server."""
+
+import subprocess
+import sys
+
+import pytest
+
+from p4enc.engine import file_check
+from p4enc.model.repair import Edit
+from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule
+from support.judging import checklists_for, judge
+from support.memory_depot import MemoryDepot
+
+OLD = "one\ncafé\ntwo\nnaïve\n".encode()
+FORGIVING = "inherited: warning"
+
+
+@pytest.fixture
+def depot():
+    return MemoryDepot()
+
+
+def severities(depot, checklists=None):
+    return [
+        (finding.line, finding.severity) for finding in depot.check(checklists or checklists_for(entry=FORGIVING))[1]
+    ]
+
+
+@pytest.mark.parametrize("is_kept", [True, False])
+def test_old_findings_warn_wherever_they_move_and_a_second_copy_is_new(depot, monkeypatch, is_kept):
+    monkeypatch.setattr(file_check, "MAX_KEPT", 1000 * is_kept)
+    depot.open("a.txt", "  naïve\r\nthé\ncafé\ncafé\n".encode(), depot.revision("a.txt", OLD))
+    assert severities(depot) == [(1, "warning"), (2, "error"), (3, "warning"), (4, "error")]
+    assert len(depot.reads) == (2 if is_kept else 3)
+
+
+def test_nothing_is_inherited_unless_the_policy_says_so(depot):
+    depot.open("a.txt", OLD, depot.revision("a.txt", OLD))
+    assert severities(depot, checklists_for()) == [(2, "error"), (4, "error")]
+    assert len(depot.reads) == 1
+
+
+def test_two_ancestors_with_one_finding_excuse_it_once(depot):
+    sides = [depot.revision(name, b"\xe9\n") for name in ("a.txt", "b.txt")]
+    depot.open("a.txt", b"\xe9\n\xe9\n", *sides)
+    assert severities(depot) == [(1, "warning"), (2, "error")]
+
+
+def test_an_ancestor_that_was_skipped_or_cannot_be_read_hands_nothing_down(depot):
+    depot.open("a.txt", b"\xe9\n", depot.revision("a.png", b"\xe9\n", "binary"), depot.revision("b.txt", None))
+    tally, [finding] = depot.check(checklists_for(entry=FORGIVING))
+    assert finding.severity == "error"
+    assert list(tally.notes) == ["no findings count as inherited from //depot/b.txt#2: its content never arrived"]
+
+
+def test_ancestors_are_read_only_for_files_with_findings_and_together(depot):
+    for name, content in (("a.txt", OLD), ("b.txt", b"ok\n"), ("c.txt", OLD)):
+        depot.open(name, content, depot.revision(f"old-{name}", OLD))
+    severities(depot)
+    assert depot.reads[1:] == [["//depot/old-a.txt", "//depot/old-c.txt"]]
+
+
+def test_one_fault_of_a_whole_file_does_not_excuse_another(depot):
+    ascii_as_utf16 = b"[Core]\r\nA=1\n".decode("utf-16-le").encode()
+    depot.open("a.int", ascii_as_utf16, depot.revision("a.int", "敵".encode(), "utf16"), type="utf16")
+    depot.open("b.int", ascii_as_utf16, depot.revision("b.int", ascii_as_utf16, "utf16"), type="utf16")
+    assert severities(depot) == [(1, "error"), (1, "warning")]
+
+
+def test_no_repair_is_named_that_would_make_an_inherited_finding_new(depot):
+    old = "// it’s old\n// Müller’s code\n// 中\n\n// it’s too\n".encode()
+    depot.open("a.cpp", old.replace(b"\n\n", b"\nf();\n"), depot.revision("a.cpp", old))
+    findings = depot.check(checklists_for(entry=FORGIVING, has_utf8_type=False))[1]
+    assert [(finding.line, finding.severity, bool(finding.remedy)) for finding in findings] == [
+        (1, "warning", True),
+        (2, "warning", False),
+        (3, "error", False),
+        (3, "warning", False),
+        (5, "warning", True),
+    ]
+
+
+def test_a_file_whose_content_never_arrives_is_not_clean(depot):
+    depot.open("a.txt", None)
+    tally, _ = depot.check(checklists_for())
+    assert (tally.verdict.name, tally.checked, tally.unchecked[0].reason) == (
+        "unchecked",
+        0,
+        "its content never arrived",
+    )
+
+
+def test_a_warning_does_not_repeat_an_errors_byte():
+    findings = judge(b"caf\xe9\n", entry="encoding: utf-8, rules: {non-ascii: warning}")
+    assert [(finding.rule, finding.severity) for finding in findings] == [("invalid-encoding", "error")]
+
+
+def test_a_rule_gets_earlier_revisions_only_for_what_it_suspects(depot, mocker):
+    check = Check(
+        lambda block: [0] if block.earlier else [], lambda block, _: Description(block.earlier[0].data.decode(), "")
+    )
+    rule = Rule("non-ascii", "", Rank.DAMAGE, lambda _: True, (check,), Needs.CONTENT | Needs.EARLIER_REVISIONS)
+    mocker.patch(
+        "p4enc.policy.checklists.rules_named", return_value=[rule._replace(suspects=lambda data: b"?" in data)]
+    )
+    for name, content, older in (("a.txt", b"?", b"was"), ("b.txt", b"ok", b"was"), ("c.txt", b"?", None)):
+        depot.open(name, content, depot.revision(f"old-{name}", older))
+    tally, findings = depot.check(checklists_for())
+    assert [finding.message for finding in findings] == ["was"]
+    assert depot.reads[1:] == [["//depot/old-a.txt", "//depot/old-c.txt"]]
+    assert [failure.name for failure in tally.unchecked] == ["//depot/c.txt"]
+
+
+def test_a_finding_has_a_span_an_excerpt_and_its_edits():
+    [finding] = judge("a;\nf(); // it’s — x\n".encode(), "a.cpp")
+    assert (finding.line, finding.column, finding.length, finding.excerpt) == (2, 11, 1, "f(); // it’s — x")
+    assert finding.edits == (Edit(2, 11, "’", "'"), Edit(2, 14, "—", "--"))
+
+
+def test_a_fingerprint_outlasts_the_run_and_a_move(tmp_path):
+    (tmp_path / "a.txt").write_bytes("\n\n  café\n".encode())
+    command = [sys.executable, "-m", "p4enc", "check", "--format", "json", "a.txt"]
+    first, second = judge("café\nthé\n".encode())
+    output = subprocess.run(command, capture_output=True, text=True, check=False).stdout
+    assert (first.fingerprint in output, second.fingerprint in output) == (True, False)

@@ -1,0 +1,102 @@
+"""What stands between the rules' raw hits and a report: overlap, inheritance and display limits."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from p4enc.model.settings import ERROR, WARNING
+from p4enc.reading.block import Block
+from p4enc.rules.common.rule import Check, Rule, Scope
+
+
+class Hits(NamedTuple):
+    """What one check found in one block."""
+
+    rule: Rule
+    check: Check
+    severity: str
+    offsets: list[int]
+    is_inherited: bool = False
+
+    def keys(self, block: Block) -> list[int]:
+        """What identifies each within this process, at less cost than a fingerprint."""
+        name, only_warns, identify = self.rule.name, self.check.only_warns, self.check.identify
+        return [hash((name, only_warns, identify(block, offset))) for offset in self.offsets]
+
+
+class Overlap:
+    """Lets one cause give one finding, through all the blocks of a file."""
+
+    def __init__(self) -> None:
+        self.is_masked = False  # The file is not what it seems, so the rest of it no longer matters.
+        self._last_line_found: dict[Check, int] = {}
+
+    def filter(self, block: Block, all_hits: Iterable[Hits]) -> Iterator[Hits]:
+        claimed: dict[str, set[int]] = {ERROR: set(), WARNING: set()}
+        for hits in all_hits:
+            if hits.check.scope is Scope.LINE:
+                offsets, taken = self._once_a_line(block, hits), claimed[hits.severity]
+                hits = hits._replace(
+                    offsets=[offset for offset in offsets if offset not in taken] if taken else offsets
+                )
+                # A warning must not hide an error.
+                for severity in {hits.severity, WARNING}:
+                    claimed[severity].update(hits.offsets)
+            if hits.offsets:
+                yield hits
+            if hits.check.scope is Scope.WHOLE_MEANING:
+                self.is_masked = True
+                return
+
+    def _once_a_line(self, block: Block, hits: Hits) -> list[int]:
+        """Only a line longer than a block can be found twice."""
+        check, offsets = hits.check, hits.offsets
+        is_repeat = block.start[1] > 1 and self._last_line_found.get(check) == block.position(offsets[0])[0]
+        if not block.is_whole and block.data.find(b"\n", offsets[-1]) < 0:
+            self._last_line_found[check] = block.position(offsets[-1])[0]
+        return offsets[1:] if is_repeat else offsets
+
+
+class Inheritance:
+    """Turns into warnings the hits that an ancestor had too."""
+
+    def __init__(self, keys_by_ancestor: Iterable[Iterable[int]]) -> None:
+        self._left: Counter[int] = Counter()
+        for keys in keys_by_ancestor:
+            self._left |= Counter(keys)
+
+    def filter(self, block: Block, all_hits: Iterable[Hits]) -> Iterator[Hits]:
+        left = self._left
+        for hits in all_hits:
+            new: list[int] = []
+            old: list[int] = []
+            for offset, key in zip(hits.offsets, hits.keys(block), strict=True):
+                # Each old finding excuses one: a pasted copy of a bad line is new.
+                if left.get(key):
+                    left[key] -= 1
+                    old.append(offset)
+                else:
+                    new.append(offset)
+            if new:
+                yield hits._replace(offsets=new)
+            if old:
+                yield hits._replace(offsets=old, severity=WARNING, is_inherited=True)
+
+
+class DisplayLimit:
+    """How many findings to describe. The rest are only counted."""
+
+    def __init__(self, per_rule: int, in_all: int = 1 << 62) -> None:
+        self._per_rule = per_rule
+        self._left = {ERROR: in_all, WARNING: in_all}
+
+    def filter(self, hits: Hits, already_found: int) -> list[int]:
+        """`already_found` is how many of this rule and severity the file has had."""
+        return hits.offsets[: max(0, min(self._per_rule - already_found, self._left[hits.severity]))]
+
+    def spend(self, severities: Iterable[str]) -> None:
+        for severity in severities:
+            self._left[severity] -= 1
+
+
+COUNT_ONLY = DisplayLimit(per_rule=0)

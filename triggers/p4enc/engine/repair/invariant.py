@@ -1,0 +1,61 @@
+"""What must hold before a repair is offered or written: the text is kept, and the verdict is no worse."""
+
+from p4enc.engine.repair.draft import Draft
+from p4enc.model.repair import Declined
+from p4enc.reading.block import Block
+from p4enc.reading.reader import read_whole
+from p4enc.targets import tools
+from p4enc.text.encodings import is_wide
+
+
+def require_same_text(draft: Draft) -> None:
+    """What the file's own tool reads is what it was meant to read before, apart from the edits."""
+    origin, document = draft.origin, draft.document
+    document.require_sound()
+    _require_fitting_type(draft)
+    if draft.read_as or _saved_form(draft) != _saved_form(origin):
+        before, after = _as_synced(origin), _as_synced(draft)
+        if not after.is_utf8:
+            raise Declined("it is not UTF-8, so it must be converted first")
+        tools.require_readable(after)
+        is_from_legacy = any(codec not in ("ascii", "utf-8") and not is_wide(codec) for codec in set(draft.read_as))
+        tools.require_same_literals(before, after, is_from_legacy)
+    if document.text != draft.meant:
+        raise Declined("it would not read back as the same text")
+
+
+def require_no_worse(draft: Draft, baseline: Draft) -> None:
+    if draft.check.is_masked:
+        is_worse = True
+    elif baseline.check.is_masked and baseline.errors:
+        is_worse = False  # Its errors were there, but could not be seen.
+    elif draft.read_as:
+        # One rule may take over a line from another, as non-ascii does from invalid-encoding.
+        is_worse = draft.errors > baseline.errors or not draft.error_lines <= baseline.error_lines
+    else:
+        is_worse = draft.errors > baseline.errors or not draft.error_places <= baseline.error_places
+    if is_worse:
+        rules = {place[0] for place in draft.error_places - baseline.error_places or draft.places}
+        raise Declined(f"the result would break {', '.join(sorted(rules))}")
+
+
+def _require_fitting_type(draft: Draft) -> None:
+    """Whichever rules are on, the type must carry the content."""
+    base, document = draft.traits.type.base, draft.document
+    is_utf16 = document.has_bom and (document.wide or "").startswith("utf-16")
+    if base != "binary" and not document.charset and (not is_utf16 if base == "utf16" else document.wide):
+        raise Declined(f"type {base} would damage it")
+    if base == "utf8" and not draft.block.is_utf8:
+        raise Declined("type utf8 needs UTF-8")
+
+
+def _saved_form(draft: Draft) -> tuple[str | None, bool]:
+    return draft.document.wide, draft.document.has_bom or draft.traits.type.base == "utf8"
+
+
+def _as_synced(draft: Draft) -> Block:
+    """Read by its content alone, since its type may be wrong about that."""
+    traits = draft.traits
+    if traits.type.base in ("text", "binary", "utf8"):
+        return draft.block
+    return read_whole(draft.file, traits._replace(type=traits.type._replace(base="binary")), draft.content)

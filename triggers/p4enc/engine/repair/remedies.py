@@ -1,0 +1,78 @@
+"""Learns which findings `fix` would repair, by making its plans. So a finding names it only when it works."""
+
+import codecs
+from functools import cache
+
+from p4enc.engine.file_check import NO_ANCESTRY, FileCheck
+from p4enc.engine.repair.conversion import UnknownEncoding
+from p4enc.engine.repair.draft import Draft
+from p4enc.engine.repair.planning import offered_repairs, plan_repair
+from p4enc.model.file import LocalCopy
+from p4enc.model.finding import FileResult, Finding
+from p4enc.model.repair import Remedy, Request
+from p4enc.policy.checklists import Checklists
+from p4enc.text.encodings import UTF8_BOM
+from p4enc.text.readings import likely_encoding
+
+_MAX_FINDINGS = 5000  # In a file with more, the plans would hold up the report.
+
+
+def with_remedies(check: FileCheck, checklists: Checklists) -> FileResult:
+    result = check.result
+    if check.content is None or result.counts.total() > _MAX_FINDINGS:
+        return _with_untried_remedies(check)
+    file = check.file if check.file.local else check.file._replace(local=LocalCopy("", "unix"))
+    original = Draft(file, _as_in_a_workspace(check, check.content), checklists, check.ancestry or NO_ANCESTRY)
+    if original.content is check.content and check.block and check.block.is_whole:
+        original.check = check
+    return result._replace(findings=remedied(result.findings, original))
+
+
+def remedied(findings: list[Finding], original: Draft) -> list[Finding]:
+    @cache
+    def outcome(target: str | None) -> tuple[Remedy, Draft, set[tuple[str, int]]]:
+        request = Request(target)
+        plan = plan_repair(original, request)
+        is_unknown = plan.is_refused and isinstance(plan.declined[0], UnknownEncoding)
+        if is_unknown and (suggestion := likely_encoding(original.document.lines)):
+            request = Request(target, suggestion)
+            plan = plan_repair(original, request)
+        draft = plan.draft
+        only_type = draft.file.type.decode() if draft.content == original.content else None
+        return Remedy(request, only_type, needs_a_look=is_unknown), draft, {place[:2] for place in draft.places}
+
+    def with_remedy(finding: Finding) -> Finding:
+        for target in targets:
+            remedy, draft, left = outcome(target)
+            # Once a file is what it seems, the same rule may have something else to say of line 1.
+            is_unmasked = original.check.is_masked and finding.rule == original.check.hits[-1].rule.name
+            if draft is not original and (is_unmasked or (finding.rule, finding.line) not in left):
+                return finding._replace(
+                    remedy=remedy, edits=tuple(edit for edit in draft.edits if edit.line == finding.line)
+                )
+        return finding
+
+    repairs = offered_repairs(original)
+    targets = list(dict.fromkeys(repair.convert_to if repair.on_request else None for repair in repairs))
+    targets.sort(key=bool)
+    return list(map(with_remedy, findings))
+
+
+def _with_untried_remedies(check: FileCheck) -> FileResult:
+    """For a file that is too large to try: the preview of what its last block's rules offer."""
+    remedies: dict[str, Remedy] = {}
+    for hits in check.hits:
+        for repair in hits.check.repair(check.block, hits.offsets[0]) if check.block else ():
+            request = Request(repair.convert_to if repair.on_request else None)
+            remedies.setdefault(hits.rule.name, Remedy(request, needs_a_look=True))
+    findings = [finding._replace(remedy=remedies.get(finding.rule)) for finding in check.result.findings]
+    return check.result._replace(findings=findings)
+
+
+def _as_in_a_workspace(check: FileCheck, content: bytes) -> bytes:
+    base = check.checklist.traits.type.base
+    if check.file.local or not content:
+        return content
+    if base == "utf16":
+        return codecs.BOM_UTF16_LE + content.decode("utf-8", "surrogateescape").encode("utf-16-le", "surrogatepass")
+    return UTF8_BOM + content if base == "utf8" else content

@@ -1,0 +1,143 @@
+"""Plans the repair of each file of a source, and carries it out."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+from p4enc.engine.ancestry import ancestries
+from p4enc.engine.file_check import MAX_WHOLE_FILE, NO_ANCESTRY, Ancestry, check_whole
+from p4enc.engine.filters import COUNT_ONLY, DisplayLimit
+from p4enc.engine.repair.draft import Draft
+from p4enc.engine.repair.planning import Plan, plan_repair
+from p4enc.engine.repair.remedies import remedied
+from p4enc.engine.repair.saving import replace_content, why_unwritable
+from p4enc.engine.source_check import select
+from p4enc.engine.tally import Tally
+from p4enc.model.errors import CouldNotCheck
+from p4enc.model.file import File
+from p4enc.model.finding import FileResult, Unchecked
+from p4enc.model.repair import Declined, Request
+from p4enc.model.source import Source
+from p4enc.policy.checklists import Checklist, Checklists
+from p4enc.text.encodings import is_plain
+
+SHOWN_PER_RULE = 10
+
+Retype = Callable[[bytes, bytes], None]  # Gives an opened file another type.
+
+
+class Outcome(NamedTuple):
+    original: Draft
+    plan: Plan
+    is_retyped: bool  # Or will be, with --write. Otherwise a new type is left to the user.
+
+    @property
+    def waits_for_type(self) -> bool:
+        """Whether errors remain until the user changes a type that is known, and was not merely detected."""
+        local, draft = self.original.file.local, self.plan.draft
+        is_known = not (local and local.is_type_detected)
+        return is_known and draft.retyped(self.original.file.type.decode()).errors > 0
+
+
+def repair_source(
+    source: Source, checklists: Checklists, request: Request, tally: Tally, writes: bool, retype: Retype | None
+) -> Iterator[Outcome]:
+    """What is left goes to the tally."""
+    for listing in source.listings():
+        wanted = select(listing, checklists, tally)
+        for file, content, ancestry in _read(wanted, source, checklists, request, tally):
+            try:
+                original = Draft(file, content, checklists, ancestry)
+                plan = _unless_out_of_reach(original, plan_repair(original, request))
+                draft = plan.draft
+                is_retyped = retype is not None and file.is_in_perforce and draft.traits.type != original.traits.type
+                if writes and file.local and draft.content != content:
+                    replace_content(file.local.location, content, draft.content)
+                if writes and retype and is_retyped:
+                    retype(file.path, draft.file.type)
+            except Exception as error:
+                tally.unchecked.append(_failure(file, error))
+                continue
+            yield Outcome(original, plan, is_retyped)
+            if draft.findings:
+                tally.add(
+                    _what_is_left(draft, checklists, is_stuck=bool(plan.declined))._replace(
+                        whereabouts=source.whereabouts
+                    )
+                )
+
+
+def _read(
+    wanted: Mapping[File, Checklist], source: Source, checklists: Checklists, request: Request, tally: Tally
+) -> Iterator[tuple[File, bytes, Ancestry]]:
+    """Those that need their history come last, so that it is read in batches."""
+    history, deferred, to_compare = source.history, {}, set()
+    for file, checklist in wanted.items():
+        content = _content_of(file, source, tally)
+        if content is None:
+            continue
+        is_suspect = history is not None and checklist.needs_earlier_revisions(content)
+        if not (request.target or is_suspect) and checklist.passes_plain_ascii and is_plain(content):
+            continue
+        check = check_whole(file, checklist, content, COUNT_ONLY, None) if history and checklist.uses_history else None
+        if check and (check.awaits_ancestry or (request.target and checklist.forgives_inherited)):
+            deferred[file] = checklist
+            to_compare.update([file] * check.may_need_earlier_revisions)
+        else:
+            yield file, content, NO_ANCESTRY
+    for batch in ancestries(deferred, to_compare, history, checklists, tally) if history and deferred else ():
+        for file, ancestry in batch.items():
+            if (content := _content_of(file, source, tally)) is not None:
+                yield file, content, ancestry
+
+
+class _Content:
+    """Receives one file whole."""
+
+    def __init__(self) -> None:
+        self.content = bytearray()
+
+    def receive(self, file: File, piece: bytes, is_last: bool) -> None:
+        self.content += piece
+        if len(self.content) > MAX_WHOLE_FILE:
+            raise CouldNotCheck(f"it is over {MAX_WHOLE_FILE >> 20} MiB, the limit for fix")
+
+    def fail(self, file: File, reason: str) -> None:
+        raise CouldNotCheck(reason)
+
+
+def _content_of(file: File, source: Source, tally: Tally) -> bytes | None:
+    receiver = _Content()
+    try:
+        source.read([file], receiver)
+    except CouldNotCheck as error:
+        tally.unchecked.append(_failure(file, error))
+        return None
+    return bytes(receiver.content)
+
+
+def _unless_out_of_reach(original: Draft, plan: Plan) -> Plan:
+    file, draft = original.file, plan.draft
+    if draft is original:
+        return plan
+    if not (file.is_edited and file.local):
+        obstacle: str | None = "a submit sends the branched or merged revision, and not your copy. Open it with p4 edit"
+    else:
+        obstacle = why_unwritable(file.local.location) if draft.content != original.content else None
+    return Plan(original, [Declined(obstacle)], is_refused=True) if obstacle else plan
+
+
+def _what_is_left(draft: Draft, checklists: Checklists, is_stuck: bool) -> FileResult:
+    result = check_whole(
+        draft.file, draft.checklist, draft.content, DisplayLimit(SHOWN_PER_RULE), draft.ancestry
+    ).result
+    if is_stuck:
+        return result  # The reason has been given, and the same command would give it again.
+    return result._replace(
+        findings=remedied(result.findings, Draft(draft.file, draft.content, checklists, draft.ancestry))
+    )
+
+
+def _failure(file: File, error: Exception) -> Unchecked:
+    if isinstance(error, OSError):
+        return Unchecked(file.name, error.strerror or str(error))
+    return Unchecked.because_of(error, file.name)

@@ -1,0 +1,47 @@
+"""How a rule says what would repair a finding, and how a user asks for it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+UTF8, UTF8_WITH_BOM, UTF16 = TARGETS = ("utf-8", "utf-8-bom", "utf-16")
+
+
+class Declined(Exception):
+    """Why a repair is left to a person."""
+
+
+class Edit(NamedTuple):
+    """A change to one line. Lines and columns are those of findings."""
+
+    line: int
+    column: int
+    old: str
+    new: str
+
+
+class Repair(NamedTuple):
+    """The parts that are set are carried out in this order. Repairs with one summary are made together."""
+
+    summary: str
+    recover: Callable[[bytes], bytes] | None = None  # Takes back damage to the bytes, such as a false BOM.
+    convert_to: str | None = None  # One of TARGETS.
+    edits: tuple[Edit, ...] = ()
+    bom: bool | None = None
+    type: str | None = None
+    on_request: bool = False  # Made only when `--to` names its `convert_to`.
+
+
+class Request(NamedTuple):
+    """A conversion that the user asks for."""
+
+    target: str | None = None
+    source: str | None = None
+    ambiguous_as: str | None = None  # For lines that are valid both as UTF-8 and in `source`.
+
+
+class Remedy(NamedTuple):
+    """The run of `fix` that repairs a finding."""
+
+    request: Request
+    only_type: str | None = None  # The new type, if that is the whole repair.
+    needs_a_look: bool = False  # The source encoding is a suggestion, or the file was too large to try.

@@ -1,0 +1,43 @@
+"""Names in printed commands. They must mean the same in cmd.exe, PowerShell and a POSIX shell."""
+
+import os
+import re
+
+from p4enc.model.file import File
+from p4enc.model.paths import escape_name, path_bytes, path_text
+from p4enc.report.console import escaped
+
+# No quoting keeps these from every shell. PowerShell takes curly quotes for plain ones.
+_UNQUOTABLE = '["$`!\\\\\u201c-\u201e]'
+
+
+def p4enc_word(name: str) -> str:
+    """A path for p4enc, which reads escapes such as \\u65e5, and so can be given any name."""
+    name = name.replace(os.sep, "/")
+    unsafe = _UNQUOTABLE if name.startswith("//") or name.count("%") < 2 else f"{_UNQUOTABLE}|%"
+    name = re.sub(unsafe, lambda match: escaped(match[0]), name)
+    return _quoted("".join(character if character.isprintable() else escaped(character) for character in name))
+
+
+def p4_word(file: File) -> str | None:
+    """A path for p4; None if no spelling of it is sure to reach p4 as it is."""
+    name = file.name if file.is_in_perforce else path_text(escape_name(path_bytes(file.name.replace(os.sep, "/"))))
+    is_shown_as_it_is = name.isprintable() and (name.isascii() or not file.is_in_perforce)
+    return _quoted(name) if is_shown_as_it_is and not re.search(_UNQUOTABLE, name) else None
+
+
+def _quoted(name: str) -> str:
+    name = f"./{name}" if name.startswith("-") else name
+    return name if re.fullmatch(r"[\w/.:%+=-]+", name, re.ASCII) else f'"{name}"'
+
+
+def path_named_by(word: str) -> str:
+    """The reverse of `p4enc_word`, and of the escapes in a report."""
+    if "\\" not in word or (not word.startswith("//") and os.path.lexists(word)):
+        return word
+    return re.sub(r"\\x([0-9a-f]{2})|\\u([0-9a-f]{4})|\\U(000[0-9a-f]{5})", _unescaped, word)
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    code = int(escape[escape.lastindex or 0], 16)
+    return chr(0xDC00 + code if escape[1] and code > 127 else code)

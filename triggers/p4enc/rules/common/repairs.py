@@ -1,0 +1,22 @@
+"""Repairs that several rules offer."""
+
+from p4enc.model.repair import Repair
+from p4enc.reading.block import Block
+from p4enc.text.utf16_recovery import without_inserted_crs
+
+ADD_BOM = Repair("add a BOM", bom=True)
+REMOVE_INSERTED_CRS = Repair("remove the CR bytes that line-end translation put in", recover=without_inserted_crs)
+
+
+def retype(block: Block, base: str, extra_modifiers: str = "") -> Repair:
+    return Repair("", type=block.traits.type.respelled(base, extra_modifiers))
+
+
+def convert(target: str) -> Repair:
+    return Repair("", convert_to=target, on_request=True)
+
+
+def remove_bom(block: Block) -> Repair:
+    """Type utf8 would put it back at every sync."""
+    file_type = block.traits.type
+    return Repair("remove the BOM", bom=False, type=file_type.respelled("text") if file_type.base == "utf8" else None)

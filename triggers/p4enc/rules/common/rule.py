@@ -1,0 +1,88 @@
+"""What a rule is. A rule knows nothing of I/O or of commands, and leaves severity to the policy."""
+
+from collections.abc import Callable, Iterable
+from enum import Enum, Flag, IntEnum, auto
+from typing import NamedTuple
+
+from p4enc.model.finding import Cause
+from p4enc.model.repair import Repair
+from p4enc.reading.block import Block
+from p4enc.reading.traits import FileTraits
+
+
+class Description(NamedTuple):
+    message: str  # The harm first, then what causes it.
+    advice: str  # What a person can do. The engine adds a command where a repair works.
+    span: tuple[int, int] | None = None  # By default, the character that was found.
+    cause: Cause | None = None
+
+
+class Scope(Enum):
+    """What a finding is about, and so which later findings it stands for."""
+
+    LINE = auto()  # The first offence on a line. Where two rules find the same byte, the earlier one speaks.
+    BYTE = auto()  # Reported whatever else is.
+    FILE = auto()
+    WHOLE_MEANING = auto()  # The file is not what it seems, so no other rule has anything to say.
+
+
+class Check(NamedTuple):
+    """Finding is cheap and the rest is not, so only the findings that are shown get described."""
+
+    find: Callable[[Block], Iterable[int]]  # Offsets, in order.
+    describe: Callable[[Block, int], Description]
+    # Alternatives, the best first. The engine tries them, and keeps only what is safe and helps.
+    repair: Callable[[Block, int], Iterable[Repair]] = lambda _block, _offset: ()
+    scope: Scope = Scope.LINE
+    only_warns: bool = False
+    # What must be the same in an older revision for the finding to count as inherited.
+    identify: Callable[[Block, int], bytes] = Block.line_at
+
+
+def file_check(
+    fault: Callable[[Block], str | None],
+    describe: Callable[[Block], Description],
+    repair: Callable[[Block], Iterable[Repair]] = lambda _: (),
+    scope: Scope = Scope.FILE,
+    only_warns: bool = False,
+) -> Check:
+    """`fault` names what is wrong with the file, if anything. Only a fault of the same name hands itself down."""
+    return Check(
+        lambda block: [0] if block.is_first and fault(block) else [],
+        lambda block, _: describe(block),
+        lambda block, _: repair(block),
+        scope,
+        only_warns,
+        lambda block, _: f"{fault(block)} as {block.traits.type.base}".encode(),
+    )
+
+
+class Needs(Flag):
+    TYPE_ONLY = 0
+    CONTENT = auto()
+    WHOLE_FILE = auto()  # In one block.
+    EARLIER_REVISIONS = auto()  # In `Block.earlier`, for content that the rule `suspects`.
+    FONT = auto()
+
+
+class Rank(IntEnum):
+    """The more specific speak first."""
+
+    FORM = auto()  # The file is not what its type says.
+    DAMAGE = auto()
+    FILE = auto()
+    PROGRAM = auto()
+    TARGET = auto()  # An engine or a tool cannot take it.
+    VALIDITY = auto()
+    REPERTOIRE = auto()
+
+
+class Rule(NamedTuple):
+    name: str
+    page: str
+    rank: Rank
+    applies: Callable[[FileTraits], bool]
+    checks: tuple[Check, ...]
+    needs: Needs = Needs.CONTENT
+    objects_to_plain_ascii: Callable[[FileTraits], bool] = lambda _: False
+    suspects: Callable[[bytes], bool] = lambda _: True

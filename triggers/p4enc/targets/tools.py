@@ -1,0 +1,86 @@
+"""Whether a file's own compiler, interpreter or parser reads the same text after its encoding or BOM changes."""
+
+import re
+
+from p4enc.model.repair import Declined
+from p4enc.reading.block import Block
+from p4enc.syntax.regions import COMMENT, LITERAL, Region, regions_of
+from p4enc.targets.cpp.code_pages import UTF8
+from p4enc.text.encodings import label
+
+_UNICODE_PREFIX = rb"(?<!\w)(?:(?:u8|[uUL])R?|(?:TEXT|_T|_TEXT|__T)[ \t]*\([ \t]*R?)\Z"
+
+
+def holds_bytes(block: Block, literal: Region) -> bool:
+    """Whether the program gets this literal as bytes, and not as characters."""
+    syntax = block.traits.syntax
+    has_prefix = re.compile(_UNICODE_PREFIX).search(block.data, max(0, literal.start - 20), literal.start)
+    return syntax.literals_are_bytes and not (syntax.is_c_family and has_prefix)
+
+
+def needs_bom(block: Block) -> bool:
+    """Whether this UTF-8 would be taken for a legacy encoding without one."""
+    syntax = block.traits.syntax
+    if block.data[block.bom_length :].isascii() or (syntax.declaration and syntax.declaration.find(block.data)):
+        return False
+    return syntax.reads_code_page or block.traits.settings.encoding not in (None, "utf-8")
+
+
+def require_readable(block: Block) -> None:
+    """Of a file in UTF-8 or UTF-16, as workspaces will get it."""
+    syntax, form = block.traits.syntax, block.form
+    if form.has_bom and block.data.startswith(b"#!", block.bom_length):
+        raise Declined("a BOM before #! would stop this script from running")
+    if form.wide:
+        if not syntax.reads_utf16:
+            raise Declined("the tools that read this kind of file cannot read UTF-16")
+        return
+    if form.has_bom and not syntax.skips_bom:
+        raise Declined("the tools that read this kind of file take a BOM for text")
+    if not form.has_bom and needs_bom(block):
+        raise Declined("without a BOM, its tools would read UTF-8 in a code page")
+    declared = syntax.declaration.find(block.data) if syntax.declaration else []
+    if form.has_bom or not block.data.isascii():
+        for start, end, codec in declared:
+            if codec != "utf-8":
+                raise Declined(f"it declares that it is {label(codec) if codec else block.decoded(start, end)}")
+        if declared and syntax.reads_code_page and not block.data[: declared[0].start].isascii():
+            raise Declined("the text before its declaration would be read in a code page")
+
+
+def require_same_literals(before: Block, after: Block, is_from_legacy: bool) -> None:
+    """`is_from_legacy` says that the bytes of some characters have changed."""
+    traits = after.traits
+    if not traits.syntax.literals_are_bytes:
+        return
+    # A policy that asks for UTF-8 says that the program wants its strings in it.
+    changes_bytes = is_from_legacy and traits.settings.encoding != "utf-8"
+    regions = regions_of(after.data, "utf-8", traits.syntax._replace(proof=b""))
+    if not traits.syntax.is_c_family:
+        comments = [after.data[start:end] for kind, start, end in regions if kind == COMMENT]
+        if changes_bytes and _count_high_bytes(b"".join(comments)) < _count_high_bytes(after.data[after.bom_length :]):
+            raise Declined(
+                "the script would get other bytes in its strings. If it should, set encoding: utf-8 in the policy"
+            )
+        return
+    was_unicode, is_unicode = _compiles_as_unicode(before), _compiles_as_unicode(after)
+    if was_unicode == is_unicode and not (changes_bytes or (is_from_legacy and not is_unicode)):
+        return
+    for literal in (region for region in regions if region.kind == LITERAL):
+        line = after.position(literal.start)[0]
+        if holds_bytes(after, literal):
+            cause = "its bytes would change" if is_from_legacy else "a BOM changes how MSVC encodes it"
+            raise Declined(
+                f"line {line} has a non-ASCII narrow literal, and {cause}. "
+                "Make it a u8 or L literal, or write its bytes as \\x escapes. Then run this again"
+            )
+        if not is_unicode:
+            raise Declined(f"line {line} has a non-ASCII literal that MSVC reads rightly only with a BOM or /utf-8")
+
+
+def _compiles_as_unicode(block: Block) -> bool:
+    return block.form.has_bom or block.traits.settings.compiler_code_pages == (UTF8,)
+
+
+def _count_high_bytes(data: bytes) -> int:
+    return len(data) - len(data.decode("ascii", "ignore"))
