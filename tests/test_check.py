@@ -8,6 +8,7 @@ import pytest
 
 from p4enc.cli import COMMANDS
 from p4enc.report.console import Console
+from p4enc.rules import RULE_NAMES
 from support.terminal import on_a_terminal
 
 HAZARD = "// 中\nf();\n".encode()
@@ -146,7 +147,7 @@ def test_version_and_bad_usage(p4enc):
 
 def test_explain_a_rule(p4enc):
     assert p4enc("explain", "Backslash-Trail").out.startswith("## backslash-trail\n\nA double-byte character")
-    assert len(p4enc("explain").out.splitlines()) == 15
+    assert len(p4enc("explain").out.splitlines()) == len(RULE_NAMES)
     assert "Did you mean 'non-ascii'?" in p4enc("explain", "nonascii").err
 
 

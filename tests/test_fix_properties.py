@@ -32,8 +32,8 @@ def test_fix_never_worsens_the_verdict_and_is_done_after_one_run():
         original, first = plan(content, name, type, checklists, target)
         repaired += first.content != content
         assert first.errors <= original.errors or (original.check.is_masked and original.errors), content
-        # With the new type, and with the old (but not `unicode`, which drops a BOM that was added).
-        for again in [first.file.type.decode(), *[type] * (type != "unicode")]:
+        # With the new type, and with the old (unless one of them drops or adds a BOM by itself).
+        for again in [first.file.type.decode(), *[type] * (type != "unicode" and first.traits.type.base != "utf8")]:
             assert plan(first.content, name, again, checklists, target)[1].content == first.content, (
                 content,
                 name,
