@@ -2,9 +2,8 @@
 extends: ue5
 contact: build-team@example.com
 paths:
-  - match: [//....md, //....txt, //....csv]
-    encoding: utf-8
-    rules:
-      non-ascii: off
+  # An older title in the same depot.
+  - match: //depot/OldGame/...
+    extends: ue3
   - match: //.../Source/ThirdParty/...
     skip: true

@@ -62,8 +62,8 @@ def test_ancestors_are_read_only_for_files_with_findings_and_together(depot):
 
 def test_one_fault_of_a_whole_file_does_not_excuse_another(depot):
     ascii_as_utf16 = b"[Core]\r\nA=1\n".decode("utf-16-le").encode()
-    depot.open("a.int", ascii_as_utf16, depot.revision("a.int", "敵".encode(), "utf16"), type="utf16")
-    depot.open("b.int", ascii_as_utf16, depot.revision("b.int", ascii_as_utf16, "utf16"), type="utf16")
+    depot.open("a.txt", ascii_as_utf16, depot.revision("a.txt", "敵".encode(), "utf16"), type="utf16")
+    depot.open("b.txt", ascii_as_utf16, depot.revision("b.txt", ascii_as_utf16, "utf16"), type="utf16")
     assert severities(depot) == [(1, "error"), (1, "warning")]
 
 

@@ -92,9 +92,9 @@ def test_types(fix):
 
 
 def test_a_shader_loses_its_bom_and_a_script_gets_none(fix):
-    assert fix("a.usf", BOM + b"float a;\n", "extends: ue5")[1] == b"float a;\n"
+    assert fix("a.hlsl", BOM + b"float a;\n", "extends: ue5")[1] == b"float a;\n"
     run, content = fix("a.sh", b"#!/bin/sh\n", "paths: [{match: //..., rules: {missing-bom: error}}]")
-    assert (content, "before #!" in run.out) == (b"#!/bin/sh\n", True)
+    assert (content, run.status) == (b"#!/bin/sh\n", 0)
 
 
 def test_permissions_are_kept_and_read_only_files_left_alone(p4enc):

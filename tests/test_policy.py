@@ -159,3 +159,41 @@ def test_mistakes_name_the_place_and_the_cause(text, message):
 def test_limits(text, message):
     with pytest.raises(PolicyError, match=message):
         parse(text)
+
+
+def test_a_preset_for_a_path_takes_the_place_of_what_came_before():
+    text = """\
+extends: ue5
+paths:
+  - {match: //..., inherited: warning}
+  - {match: [//d/old/..., -//d/old/tools/...], extends: sci11, font: 300, rules: {bidi-control: off}}
+  - {match: //d/old/a.txt, encoding: gbk}
+"""
+    old, tools, new = (settings(text, f"//d/{folder}/a.txt") for folder in ("old", "old/tools", "new"))
+    assert (old.engine, old.inherited, old.font, old.encoding) == ("none", "error", 300, "gbk")
+    assert [old.is_on(rule) for rule in ("undrawable-text", "engine-misread", "bidi-control")] == [True, False, False]
+    assert not settings(text, "//d/old/a.ini").is_on("undrawable-text")
+    assert tools == new
+    assert (new.engine, new.inherited, new.is_on("undrawable-text")) == ("ue5", "warning", False)
+
+
+@pytest.mark.parametrize("typed", ["localisation: [det, est]", "Localization: .DET", "localisation: 'est, *.det'"])
+def test_more_extensions_for_a_language(typed):
+    text = f"extends: ue3\nlanguages:\n  {typed}"
+    assert [settings(text, f"//d/a.{name}").is_on("outside-bmp") for name in ("det", "Det", "int", "dat")] == [
+        True
+    ] * 3 + [False]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("languages: {shaders: [a]}", "Did you mean 'shader'?"),
+        ("languages: {shader: [a], config: [a]}", "given to two languages"),
+        ("languages: {shader: [a.b]}", "is not an extension"),
+        (entry("extends: ue4"), "unknown preset"),
+    ],
+)
+def test_mistakes_in_languages_and_presets(text, message):
+    with pytest.raises(PolicyError, match=message):
+        parse(text)

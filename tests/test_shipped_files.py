@@ -58,7 +58,7 @@ def test_the_p4v_tools_arguments_are_prechecks(p4enc, ws):
     assert p4enc(*(values.get(word, word) for word in arguments)).status == 1
 
 
-@pytest.mark.parametrize("preset", ["default", "cjk-source", "ue3", "ue5", "sci11"])
+@pytest.mark.parametrize("preset", ["default", "cjk-source", "utf8", "ue3", "ue5", "sci11"])
 def test_each_example_installs_with_the_deployed_forms_and_agrees_with_its_typemap(p4enc, ws, preset):
     def form(name):
         return (ROOT / "deploy" / name).read_text()
@@ -66,7 +66,7 @@ def test_each_example_installs_with_the_deployed_forms_and_agrees_with_its_typem
     ws.commit({"admin/p4enc.yaml": (ROOT / f"config/{preset}.yaml").read_bytes()})
     ws.p4.run("user", "-f", "-i", input=form("user.txt"))
     ws.save("group", form("group.txt"))
-    ws.save("typemap", form(f"typemap-{preset.replace('cjk-source', 'default')}.txt"))
+    ws.save("typemap", form(f"typemap-{re.sub('cjk-source|utf8', 'default', preset)}.txt"))
     ws.protect(*form("protections.txt").partition("Protections:")[2].strip().split("\n\t"))
     for name in ("triggers-windows.txt", "triggers.txt"):
         ws.save("triggers", form(name))

@@ -1,6 +1,7 @@
 import pytest
 
-from support.judging import judge, places
+from support.judging import checklists_for, judge, places
+from support.memory_depot import MemoryDepot
 
 REAL = [
     "[Menu]\r\nStart=開始\r\n",
@@ -79,7 +80,7 @@ def test_a_tiny_file_that_reads_both_ways_only_warns():
         ("A\nB\n".encode("utf-16") + b"\x00\xd8", 3, "U+D800 is half"),
         ("A\n\udc00B".encode("utf-16", "surrogatepass"), 2, "U+DC00 is half of a surrogate pair"),
         ("A\n\ufdd0".encode("utf-16"), 2, "U+FDD0 is not a character"),
-        ("A=1\r\n".encode("utf-16") + b"BB=2\r\n", 2, "8-bit line end"),
+        ("A=1\r\n".encode("utf-16") + b"BB=2\r\n", 2, "added 8-bit lines"),
     ],
 )
 def test_damage_on_disk(raw, line, words):
@@ -95,3 +96,18 @@ def test_stored_content_that_is_not_utf8():
 @pytest.mark.parametrize("raw", [b"", b"\xff\xfe", b"\xfe\xff"])
 def test_empty_files_pass(raw):
     assert judge(raw, type="utf16") == []
+
+
+@pytest.mark.parametrize(
+    ("before", "raw"), [("1.0.22", b"1.0.23"), ("中文字很好看大小上下人", "中文字很好用大小上下人".encode("cp950"))]
+)
+def test_the_files_kind_or_its_previous_revision_settles_a_tiny_file(before, raw):
+    def severity(name, *earlier):
+        depot = MemoryDepot()
+        depot.open(
+            name, as_stored(raw), *(depot.revision(name, text.encode(), "utf16") for text in earlier), type="utf16"
+        )
+        return [finding.severity for finding in depot.check(checklists_for())[1]]
+
+    assert severity("a.txt") == severity("a.txt", as_stored(raw).decode()) == ["warning"]
+    assert severity("a.txt", before) == severity("a.ini") == ["error"]

@@ -22,4 +22,4 @@ def test_each_policy(content, type, is_missing, is_unwanted):
 
 
 def test_turning_one_on_turns_the_other_off():
-    assert judge(BOM + b"a\n", "a.usf", preset="ue5", entry="rules: {missing-bom: error}") == []
+    assert judge(BOM + b"a\n", "a.hlsl", preset="ue5", entry="rules: {missing-bom: error}") == []

@@ -62,7 +62,7 @@ def on_2015_1(content, name, preset="default"):
     "name", ["a.py", "a.sh", "a.bat", "a.json", "a.lua", "a.java", "CMakeLists.txt", "a.md", "a.xyz"]
 )
 def test_utf16_is_advised_only_where_the_files_tool_reads_it(name):
-    [fix] = on_2015_1("a = 日\n".encode(), name)
+    [fix] = on_2015_1("rem 日\n".encode(), name)
     assert fix == "write it in ASCII, or ask your Perforce administrator to allow other text in this file"
 
 

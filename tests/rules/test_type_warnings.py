@@ -8,7 +8,7 @@ def test_unlocked_binary(name):
     [finding] = judge(b"a\n", name, "xbinary")
     assert (finding.rule, finding.severity) == ("unlocked-binary", "warning")
     assert advice(b"a\n", name, "xbinary")[0].endswith(f"p4 reopen -t text+x {name}")
-    assert advice(b"\xe9.\n", name, "xbinary")[0].endswith(f"p4 reopen -t binary+xl {name}")
+    assert advice(b"\x1a\n", name, "xbinary")[0].endswith(f"p4 reopen -t binary+xl {name}")
     assert judge(b"a\n", name, "binary+l") == []
 
 

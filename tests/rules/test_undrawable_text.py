@@ -54,10 +54,10 @@ def test_a_small_font_turns_utf8_off_only_where_the_build_says_so():
 
 @pytest.mark.parametrize(
     ("case_map", "unchanged"),
-    [("unicode", "ωґ"), ("cp437", "êÿœжωґ"), ("Windows-1252", "жωґ"), ("ISO-8859-1", "ÿœжωґ"), ("none", "")],
+    [("unicode", "ßñωґ"), ("cp437", "êÿœжωґ"), ("Windows-1252", "жωґ"), ("ISO-8859-1", "ÿœжωґ"), ("none", "")],
 )
 def test_letters_that_the_case_map_cannot_change_only_warn(case_map, unchanged):
-    letters = "aéßêÿœжωґ"
+    letters = "aéßñêÿœжωґ"
     findings = sci("\n".join(letters), f"case-map: {case_map}")
     assert "".join(letters[finding.line - 1] for finding in findings) == unchanged
     assert all(finding.severity == "warning" for finding in findings)
@@ -69,7 +69,7 @@ def test_comments_in_scripts_are_not_drawn():
 
 
 def test_stage_directions():
-    assert [finding.severity for finding in sci("(はい)\n(はい, yes)\n(LAUGHS)")] == ["warning"]
+    assert [finding.severity for finding in sci("(はい)\n(はい, yes)\n(LAUGHS)\n(だい1しょう)")] == ["warning"] * 2
 
 
 def test_a_font_file_says_which_slots_are_empty(tmp_path):
@@ -107,3 +107,8 @@ def test_a_damaged_font_is_could_not_check(p4enc, policy, tmp_path):
     run = p4enc("check", "--config", policy("extends: sci11\npaths: [{match: //..., font: 0.fon}]"), "a.txt")
     assert run.status == 2
     assert "0.fon is damaged: it ends inside its table of 128 slots" in run.out
+
+
+def test_a_message_source_is_judged_as_its_compiler_leaves_it():
+    findings = sci("!utf8\r\n// 한국어\r\ncafe\u0301 か\u3099\r\ne\u0301x\u0301\r\n")
+    assert [(finding.line, finding.column, finding.severity) for finding in findings] == [(4, 4, "error")]

@@ -70,4 +70,18 @@ def test_ue5_takes_utf8(name):
 def test_ue5_refuses_legacy_encodings_and_shader_boms():
     assert places(judge("// あ.\n".encode("cp932"), "a.cpp", preset="ue5")) == [("invalid-encoding", 1)]
     assert places(judge("[A]\nB=あ\n".encode("cp932"), "a.ini", preset="ue5")) == MISREAD
-    assert places(judge("float a;\n".encode("utf-8-sig"), "a.usf", preset="ue5")) == [("unwanted-bom", 1)]
+    assert places(judge("float a;\n".encode("utf-8-sig"), "a.hlsl", preset="ue5")) == [("unwanted-bom", 1)]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("README.md", "# ゲーム\n"),
+        ("Lines.csv", "Key,SourceString\r\nHi,こんにちは\r\n"),
+        ("a.vcxproj", "\ufeff<Project/>\r\n"),
+        ("a.usf", "\ufefffloat4 F() { return 1; }\n"),
+    ],
+)
+def test_ue5_takes_a_projects_other_text(name, text):
+    assert judge(text.encode(), name, preset="ue5") == []
+    assert places(judge("あ\n".encode("cp932"), name, preset="utf8"))[0][1] == 1

@@ -21,7 +21,7 @@ paths:
   - {match: //depot/bom/..., rules: {missing-bom: error, non-ascii: off}}
   - {match: //depot/no-bom/..., rules: {unwanted-bom: error}}
   - {match: //depot/sci/..., rules: {undrawable-text: error, non-ascii: off}}
-  - {match: //depot/strict/..., rules: {utf16-source: error, unlocked-binary: error}}
+  - {match: //depot/strict/..., rules: {utf16-source: error, unlocked-binary: error, stored-crlf: error}}
   - {match: //depot/old/..., inherited: warning}
 """
 XML = '<?xml version="1.0" encoding="{}"?>\n<a>扉を表示する</a>\n'
@@ -45,7 +45,9 @@ CASES = [
     ("swallowed-byte", "cjk.cc", "text", 'f(L"中");\n'.encode(), 'f(L"中");\n'),
     ("swallowed-newline", "cjk.cpp", "text", "// 終了\nf();\n".encode() * 30, "// 終了\nf();\n" * 30),
     ("invalid-encoding", "utf8.ini", "text", MIXED, "A=Café\n" * 3 + "B=Café crème\n"),
-    ("invalid-encoding", "utf8.xml", "text", XML.format("Shift_JIS").encode("cp932"), XML.format("UTF-8")),
+    ("tool-misread", "utf8.xml", "text", XML.format("Shift_JIS").encode(), XML.format("UTF-8")),
+    ("tool-misread", "utf8.ps1", "text", '"—"\n'.encode(), '"—"\n'),
+    ("stored-crlf", "strict.txt", "text", b"a\r\n", "a\n"),
     ("invalid-encoding", "utf8.cs", "text", "// 설정을 읽는다\n".encode("cp949"), "// 설정을 읽는다\n"),
     ("invalid-encoding", "cjk/sjis.txt", "text", "日本語\n".encode(), "日本語\n"),
     ("engine-misread", "ue3.int", "text", "A=Café\n".encode(), "A=Café\n"),

@@ -26,6 +26,10 @@ FRAGMENTS = [
         b"#if 0\n",
         b"#endif\n",
         b"#else\n",
+        b"# coding: cp932\n",
+        b"chcp 936\n",
+        b"a\0b\0c\0\n\0",
+        b"// p4enc: allow invalid-encoding -- why",
         b"#pragma region ",
         b"#include ",
         b"#define A ",
@@ -46,16 +50,33 @@ POLICIES = [
     ("ue3", ""),
     ("ue3", "encoding: cp949"),
     ("ue5", ""),
+    ("utf8", "allow-inline: true, rules: {stored-crlf: error}"),
     ("sci11", ""),
     ("sci11", "utf8-text: never, case-map: cp1252, encoding: cp932"),
     ("sci11", "utf8-text: never, case-map: cp1252"),
 ]
-NAMES = ["a.cpp", "a.cpp", "a.cpp", "a.int", "a.uc", "a.usf", "a.sc", "a.txt", "a.ini"]
+NAMES = [
+    "a.cpp",
+    "a.cpp",
+    "a.cpp",
+    "a.int",
+    "a.uc",
+    "a.usf",
+    "a.sc",
+    "a.txt",
+    "a.ini",
+    "a.py",
+    "a.bat",
+    "a.ps1",
+    "a.xml",
+    "a.hlsl",
+    "é.txt",
+]
 TYPES = ["text", "text", "text", "binary", "utf16", "utf8", "unicode"]
 
 
 def random_cases(count):
-    checklists = [checklists_for(*policy) for policy in POLICIES]
+    checklists = [checklists_for(*policy, is_unicode=False) for policy in POLICIES]
     for seed in range(count * SCALE):
         chance = random.Random(seed)
         content = b"".join(chance.choices(FRAGMENTS, k=chance.randint(0, 25)))

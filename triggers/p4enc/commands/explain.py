@@ -13,7 +13,6 @@ from p4enc.policy.loading import is_depot_path, load_policy
 from p4enc.policy.model import RULE_PREFIX
 from p4enc.report.console import Console, open_console
 from p4enc.rules import RULE_NAMES, rule_named
-from p4enc.syntax.languages import kind_of, syntax_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -66,7 +65,7 @@ def _explain_path(console: Console, path: bytes, checklists: Checklists) -> None
     defaults |= {RULE_PREFIX + name: OFF for name in RULE_NAMES}
     console.line(path_text(path))
     console.line(f"  policy: {checklists.policy.location or 'none, so the default preset applies'}")
-    console.line(f"  language: {syntax_of(kind_of(path)).language or 'none'}")
+    console.line(f"  language: {checklists.language_of(path) or 'none'}")
     for key, default in defaults.items():
         value, place = assignments.get(key, (default, "not set"))
         console.line(f"  {f'{key}: {_as_yaml(value)}':<50} # {place}")

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from p4enc.engine.filters import DisplayLimit, Hits, Inheritance, Overlap
 from p4enc.model.errors import CouldNotCheck
@@ -15,6 +15,9 @@ from p4enc.reading.reader import Reader
 from p4enc.syntax.languages import PROGRAM_SOURCES
 from p4enc.text.encodings import is_plain
 from p4enc.text.sniffing import count_controls
+
+if TYPE_CHECKING:
+    from p4enc.engine.excuses import Excuses
 
 MAX_WHOLE_FILE = 64 << 20
 MAX_KEPT = 2 << 20  # A file up to this size is kept, so that it need not be read again.
@@ -55,6 +58,7 @@ class FileCheck:
         self._reader = Reader(file, checklist.traits, in_one_block or checklist.needs_whole_file)
         self._overlap = Overlap()
         self._inheritance = Inheritance(ancestry.finding_keys) if ancestry and ancestry.finding_keys else None
+        self._excuses: Excuses | None = None
         self._size = 0
         self._passes_as_plain = checklist.passes_plain_ascii
         self.is_data = False
@@ -71,7 +75,18 @@ class FileCheck:
                 if not self._is_settled:
                     self._judge(block)
         if is_last:
-            self.result.findings.sort(key=lambda finding: finding[:2])
+            self._finish()
+
+    def _finish(self) -> None:
+        findings = self.result.findings
+        findings.sort(key=lambda finding: finding[:2])
+        if findings and self.block and not self.checklist.traits.settings.allow_inline:
+            self._collect_excuses(self.block)  # Only to say why they do not count.
+        if self._excuses:
+            for index, finding in enumerate(findings):
+                if hint := self._excuses.why_not_excused(finding.line, finding.rule):
+                    findings[index] = finding._replace(message=f"{finding.message} {hint}")
+            self.result = self.result._replace(excuses=tuple(self._excuses.used))
 
     @property
     def _is_settled(self) -> bool:
@@ -99,14 +114,24 @@ class FileCheck:
             self.awaits_ancestry = self.may_need_earlier_revisions = True
             return
         block.earlier = ancestry.blocks if ancestry else ()
+        if checklist.traits.settings.allow_inline:
+            self._collect_excuses(block)
         if not (block.is_first or block.earlier) and checklist.passes_plain_ascii and is_plain(block.data):
             return
-        all_hits = self._overlap.filter(block, self._find(block))
+        found = self._excuses.filter(block, self._find(block)) if self._excuses else self._find(block)
+        all_hits = self._overlap.filter(block, found)
         if ancestry is None and checklist.forgives_inherited:
             self.awaits_ancestry = next(all_hits, None) is not None
             self.may_need_earlier_revisions = checklist.compares_revisions and not block.is_whole
         else:
             self.record(block, self._inheritance.filter(block, all_hits) if self._inheritance else all_hits)
+
+    def _collect_excuses(self, block: Block) -> None:
+        if b"p4enc:" in block.data or b"P4ENC:" in block.data:
+            from p4enc.engine.excuses import Excuses
+
+            self._excuses = self._excuses or Excuses(block.traits.settings.allow_inline)
+            self._excuses.collect(block)
 
     def _find(self, block: Block) -> Iterator[Hits]:
         severities = block.traits.settings.rules
@@ -116,7 +141,7 @@ class FileCheck:
                     yield Hits(rule, check, WARNING if check.only_warns else severities[rule.name], offsets)
 
     def record(self, block: Block, all_hits: Iterable[Hits]) -> None:
-        _, findings, counts, _ = self.result
+        findings, counts = self.result.findings, self.result.counts
         for hits in all_hits:
             key = hits.rule.name, hits.severity
             findings += (_describe(block, hits, offset) for offset in self._limit.filter(hits, counts[key]))

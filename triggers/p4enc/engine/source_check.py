@@ -82,7 +82,7 @@ class _ListingCheck:
 
             self._limit.spend(finding.severity for finding in check.result.findings)
             self._results.append(with_remedies(check, self._checklists))
-        elif check.result.counts:
+        elif check.result.counts or check.result.excuses:
             self._results.append(check.result)
         else:
             self._tally.checked += 1

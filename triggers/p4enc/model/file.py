@@ -5,6 +5,7 @@ from typing import NamedTuple
 from p4enc.model.paths import path_text
 
 DELETES = frozenset({b"delete", b"move/delete"})
+NEW_PATHS = frozenset({b"add", b"branch", b"move/add", b"import"})
 WITHOUT_CONTENT = DELETES | {b"purge", b"archive"}
 
 

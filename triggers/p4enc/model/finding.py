@@ -39,11 +39,20 @@ class Finding(NamedTuple):
         return hashlib.blake2b(b"%s\0%s" % (self.rule.encode(), self.identity), digest_size=8).hexdigest()
 
 
+class Excuse(NamedTuple):
+    """A finding that a comment in the file has excused."""
+
+    line: int
+    rule: str
+    reason: str
+
+
 class FileResult(NamedTuple):
     file: File
     findings: list[Finding]  # The ones that were described, in the file's order.
     counts: Counter[tuple[str, str]]  # All of them, by rule and severity.
     whereabouts: Whereabouts = Whereabouts.OPENED
+    excuses: tuple[Excuse, ...] = ()
 
     @property
     def name(self) -> str:

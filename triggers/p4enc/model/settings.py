@@ -15,6 +15,7 @@ class Settings(NamedTuple):
     compiler_code_pages: tuple[int, ...] = (1252, 932, 936, 949, 950)
     compiled_line_ends: str = "lf"
     inherited: str = ERROR
+    allow_inline: bool = False
     engine: str = "none"
     font: int | str = 1280  # A glyph count, or where the .fon file is.
     utf8_text: str = "always"

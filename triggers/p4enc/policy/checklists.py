@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from p4enc.model.file import WITHOUT_CONTENT, File
+from p4enc.model.file import NEW_PATHS, WITHOUT_CONTENT, File
 from p4enc.model.file_type import parse_type
 from p4enc.model.font import Font
 from p4enc.model.paths import extension_of
@@ -14,7 +14,7 @@ from p4enc.policy.patterns import PatternSet
 from p4enc.reading.traits import FileTraits
 from p4enc.rules import rules_named
 from p4enc.rules.common.rule import Needs, Rule
-from p4enc.syntax.languages import MEDIA_WHEN_BINARY, UNKNOWN, kind_of, syntax_of
+from p4enc.syntax.languages import MEDIA_WHEN_BINARY, UNKNOWN, Syntax, kind_of, syntax_of
 
 NO_RULE_APPLIES = "no rule applies"
 # Stands for the unknown depot folder of a local file. No typed pattern can spell it.
@@ -29,7 +29,10 @@ class Checklist:
         self.rules = rules
         self.skip_reason = skip_reason
         self.reads_content = any(Needs.CONTENT in rule.needs for rule in rules)
-        self.needs_whole_file = any(Needs.WHOLE_FILE in rule.needs for rule in rules)
+        declaration = traits.syntax.declaration
+        self.needs_whole_file = any(Needs.WHOLE_FILE in rule.needs for rule in rules) or bool(
+            declaration and declaration.may_change
+        )
         self.passes_plain_ascii = not any(rule.objects_to_plain_ascii(traits) for rule in rules)
         self.forgives_inherited = traits.settings.inherited == WARNING
         self._suspicions = [rule.suspects for rule in rules if Needs.EARLIER_REVISIONS in rule.needs]
@@ -49,12 +52,19 @@ class Checklists:
         patterns = [match.pattern for _, match in self._matches]
         self._patterns = PatternSet([pattern.lower() for pattern in patterns] if ignore_case else patterns)
         self._rootless = sum(1 << bit for bit, pattern in enumerate(patterns) if pattern.startswith(b"//..."))
-        self._checklists: dict[tuple[int, bytes, bytes, bool], Checklist] = {}
+        self._checklists: dict[tuple[int, bytes, bytes, bool, bool], Checklist] = {}
+        self._languages = dict(policy.languages)
         self._fonts: dict[int | str, Font] = {}
 
     def of(self, file: File) -> Checklist:
         bits, kind = self._match(file.path)
-        key = (bits, kind, file.type, file.action in WITHOUT_CONTENT)
+        key = (
+            bits,
+            kind,
+            file.type,
+            file.action in WITHOUT_CONTENT,
+            not file.path.isascii() and file.action in NEW_PATHS,
+        )
         checklist = self._checklists.get(key)
         if checklist is None:
             if len(self._checklists) > 10_000:
@@ -65,7 +75,13 @@ class Checklists:
     def assignments(self, path: bytes) -> dict[str, Assignment]:
         """Each setting in force for a path, with the line that set it."""
         bits, kind = self._match(path)
-        return self._assignments(bits, syntax_of(kind).language)
+        return self._assignments(bits, self._syntax(kind).language)
+
+    def language_of(self, path: bytes) -> str | None:
+        return self._syntax(kind_of(path)).language
+
+    def _syntax(self, kind: bytes) -> Syntax:
+        return syntax_of(kind, self._languages.get(kind.lower()))
 
     def _match(self, path: bytes) -> tuple[int, bytes]:
         if self.ignore_case:
@@ -81,17 +97,24 @@ class Checklists:
             is_included[index] = not match.is_exclusion
             bits &= bits - 1
         assignments: dict[str, Assignment] = {}
+        applying = set()
         for index, included in is_included.items():
             entry = self.policy.entries[index]
-            if included and (not entry.languages or language in entry.languages):
+            is_in_scope = not entry.within or index - entry.within in applying
+            if included and is_in_scope and (not entry.languages or language in entry.languages):
+                applying.add(index)
+                if entry.starts_afresh:
+                    assignments.clear()
                 assignments.update(entry.assignments)
         return assignments
 
-    def _build(self, bits: int, kind: bytes, spelling: bytes, lacks_content: bool) -> Checklist:
-        file_type, syntax = parse_type(spelling), syntax_of(kind)
+    def _build(
+        self, bits: int, kind: bytes, spelling: bytes, lacks_content: bool, has_new_non_ascii_path: bool
+    ) -> Checklist:
+        file_type, syntax = parse_type(spelling), self._syntax(kind)
         settings = settings_from(self._assignments(bits, syntax.language))
         is_media = not file_type.is_textual and kind.lower() in MEDIA_WHEN_BINARY
-        traits = FileTraits(file_type, UNKNOWN if is_media else syntax, settings, self.server)
+        traits = FileTraits(file_type, UNKNOWN if is_media else syntax, settings, self.server, has_new_non_ascii_path)
         if lacks_content:
             return Checklist(traits, (), "deleted")
         if settings.skip:

@@ -23,6 +23,8 @@ class Entry(NamedTuple):
     matches: tuple[Match, ...]
     languages: frozenset[str]  # Empty for every file.
     assignments: Mapping[str, Assignment]  # By policy key; a rule's key has RULE_PREFIX.
+    starts_afresh: bool = False  # It drops what earlier entries have set.
+    within: int = 0  # If not 0, it applies only where the entry this many places before it does.
 
 
 class Bypass(NamedTuple):
@@ -37,6 +39,7 @@ class Policy(NamedTuple):
     contact: str | None = None
     bypass: Bypass | None = None
     exempt_users: tuple[str, ...] = ()
+    languages: tuple[tuple[bytes, str], ...] = ()  # More extensions, each with its language.
 
     @property
     def matches(self) -> list[Match]:

@@ -4,6 +4,7 @@ import os
 import posixpath
 import re
 from collections.abc import Callable, Collection
+from functools import cache
 from typing import Any
 
 from p4enc.model.settings import ERROR, OFF, WARNING
@@ -15,10 +16,10 @@ from p4enc.syntax.languages import CPP, EXTENSIONS, LOCALISATION
 from p4enc.targets.cpp.code_pages import KNOWN_PAGES
 from p4enc.text.encodings import codec_named
 
-PRESETS = ("default", "cjk-source", "ue3", "ue5", "sci11", "none")
+PRESETS = ("default", "cjk-source", "utf8", "ue3", "ue5", "sci11", "none")
 MAX_PATTERNS = 10_000
 
-_TOP_KEYS = ("extends", "contact", "paths", "bypass", "exempt-users")
+_TOP_KEYS = ("extends", "contact", "paths", "languages", "bypass", "exempt-users")
 _SYNONYMS = {"false": OFF, "no": OFF, "warn": WARNING, "c": CPP, "cpp": CPP, "localization": LOCALISATION}
 _BOOLEANS = {"true": True, "false": False, "yes": True, "no": False, "on": True, "off": False}
 _CASE_MAPS = ("cp437", "cp1252", "iso8859-1")
@@ -35,8 +36,9 @@ def parse_policy(data: bytes, location: str, read_file: Callable[[str], bytes]) 
     entries = list(preset_entries(base))
     patterns = 0
     for node in fields["paths"].items() if "paths" in fields else ():
-        entries.append(_entry(node, location))
-        patterns += len(entries[-1].matches)
+        added = _entries(node, location)
+        entries += added
+        patterns += sum(len(entry.matches) for entry in added)
         if patterns > MAX_PATTERNS:
             node.fail(f"a policy may have at most {MAX_PATTERNS} patterns")
     return Policy(
@@ -46,9 +48,11 @@ def parse_policy(data: bytes, location: str, read_file: Callable[[str], bytes]) 
         contact=fields["contact"].text() if "contact" in fields else None,
         bypass=_bypass(fields["bypass"]) if "bypass" in fields else None,
         exempt_users=_names(fields["exempt-users"]) if "exempt-users" in fields else (),
+        languages=_languages(fields["languages"]) if "languages" in fields else (),
     )
 
 
+@cache
 def preset_entries(name: str) -> tuple[Entry, ...]:
     if name == "none":
         return ()
@@ -68,11 +72,27 @@ def _bypass(node: Node) -> Bypass:
     return Bypass(fields["tag"].text() if "tag" in fields else "p4enc-bypass", groups)
 
 
-def _entry(node: Node, location: str) -> Entry:
-    fields = node.fields(("match", "language", "rules", "font", *_SETTINGS))
+def _languages(node: Node) -> tuple[tuple[bytes, str], ...]:
+    languages: dict[bytes, str] = {}
+    spellings = [*EXTENSIONS, *(synonym for synonym, word in _SYNONYMS.items() if word in EXTENSIONS)]
+    for spelling, extensions in node.fields(spellings, "language").items():
+        language = _SYNONYMS.get(spelling, spelling)
+        for item in extensions.items():
+            for word in re.split(r"[\s,;]+", item.text()):
+                extension = word.lower().removeprefix("*").removeprefix(".")
+                if not re.fullmatch(r"[\w+-]{1,40}", extension):
+                    item.fail(f"'{word[:100]}' is not an extension: write what follows the last full stop, such as det")
+                if languages.setdefault(extension.encode(), language) != language:
+                    item.fail(f"the extension '{extension}' is given to two languages")
+    return tuple(languages.items())
+
+
+def _entries(node: Node, location: str) -> list[Entry]:
+    """One, or with `extends` the preset's as well."""
+    fields = node.fields(("match", "language", "extends", "rules", "font", *_SETTINGS))
     if "match" not in fields and "language" not in fields:
         node.fail("an entry needs 'match' or 'language' (a stray - starts a new entry)")
-    matches = _matches(fields["match"]) if "match" in fields else (Match(b"//...", False, node.place),)
+    matches = _matches(fields["match"]) if "match" in fields else _everywhere(node)
     languages = fields["language"].items() if "language" in fields else []
     if "language" in fields and not languages:
         fields["language"].fail("'language' has no value")
@@ -83,7 +103,19 @@ def _entry(node: Node, location: str) -> Entry:
         assignments["font"] = Assignment(_font(fields["font"], location), fields["font"].place)
     if "rules" in fields:
         assignments |= _rules(fields["rules"])
-    return Entry(matches, frozenset(_word(item, EXTENSIONS) for item in languages), assignments)
+    entry = Entry(matches, frozenset(_word(item, EXTENSIONS) for item in languages), assignments)
+    if "extends" not in fields:
+        return [entry]
+    inner = [
+        *preset_entries(fields["extends"].word(PRESETS, "preset")),
+        Entry(_everywhere(node), frozenset(), assignments),
+    ]
+    head = entry._replace(assignments={}, starts_afresh=True)
+    return [head, *(entry._replace(within=distance) for distance, entry in enumerate(inner, 1))]
+
+
+def _everywhere(node: Node) -> tuple[Match, ...]:
+    return (Match(b"//...", False, node.place),)
 
 
 def _matches(node: Node) -> tuple[Match, ...]:
@@ -115,6 +147,10 @@ def _rules(node: Node) -> dict[str, Assignment]:
 def _word(node: Node, valid: Collection[str]) -> str:
     synonym = _SYNONYMS.get(node.text().lower())
     return synonym if synonym is not None and synonym in valid else node.word(valid)
+
+
+def _boolean(node: Node) -> bool:
+    return _BOOLEANS[node.word(_BOOLEANS)]
 
 
 def _encoding(node: Node) -> str:
@@ -153,7 +189,8 @@ def _font(node: Node, location: str) -> int | str:
 
 
 _SETTINGS: dict[str, Callable[[Node], Any]] = {
-    "skip": lambda node: _BOOLEANS[node.word(_BOOLEANS)],
+    "skip": _boolean,
+    "allow-inline": _boolean,
     "encoding": _encoding,
     "compiler-code-pages": _code_pages,
     "compiled-line-ends": lambda node: node.word(("lf", "crlf")),

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 from p4enc.model.file import File
 from p4enc.model.repair import Edit
 from p4enc.reading.traits import FileTraits
+from p4enc.syntax.declarations import Declaration
 from p4enc.text.encodings import UTF8_BOM, is_valid, is_wide
 
 if TYPE_CHECKING:
@@ -26,9 +27,12 @@ class SavedForm(NamedTuple):
     has_bom: bool
     is_unicode: bool  # Its type or BOM says that the blocks are UTF-8, whatever the path's `encoding`.
     head: bytes = b""  # Its first bytes, unconverted.
+    declared: str | None = None  # The encoding that it says it is in, or the first of them.
+    saved_as: str | None = None  # What its declaration shows that it is in. "" if that changes along the file.
+    declaration: Declaration | None = None
 
     def declared_codec(self, traits: FileTraits) -> str | None:
-        encoding = traits.settings.encoding
+        encoding = traits.settings.encoding if self.saved_as is None else self.saved_as or None
         return "utf-8" if self.is_unicode else None if encoding is None or is_wide(encoding) else encoding
 
 
@@ -55,6 +59,7 @@ class Block:
         self.traits = traits
         self.form = form
         self.data = data
+        self.declaration = form.declaration
         self.is_first = start is None
         self.is_whole = self.is_first and is_last
         self.bom_length = 3 if self.is_first and data.startswith(UTF8_BOM) else 0
@@ -62,6 +67,10 @@ class Block:
         self.start = start or (1, 1)
         self._last_position = (self.bom_length, *self.start)
         self._shared: dict[Any, Any] = {}
+
+    @property
+    def has_shebang(self) -> bool:
+        return self.is_first and self.data.startswith((b"#!/", b"#! /"), self.bom_length)
 
     @cached_property
     def is_utf8(self) -> bool:

@@ -4,13 +4,14 @@ import codecs
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import islice
 
 from p4enc.model.file import File
 from p4enc.reading.block import Block, SavedForm
 from p4enc.reading.keywords import without_keyword_values
 from p4enc.reading.traits import FileTraits
 from p4enc.text import sniffing
-from p4enc.text.encodings import UTF8_BOM, is_wide
+from p4enc.text.encodings import UTF8_BOM, is_valid, is_wide
 
 BLOCK_SIZE = 1 << 20
 ODD_BYTE = b"\xff"  # Stands for half a UTF-16 unit: it is not UTF-8, so it cannot pass.
@@ -54,7 +55,9 @@ class Reader:
         head = data[: sniffing.HEAD_SIZE]
         if base == "utf16":
             if local is None:
-                return SavedForm("utf-16", has_bom=True, is_unicode=True), data
+                # The bytes that a workspace has matter only where one of them may be a damaged line end.
+                as_synced = head.decode("utf-8-sig", "ignore") if b"\xe0\xa8" in head else ""
+                return SavedForm("utf-16", True, True, f"\ufeff{as_synced}".encode("utf-16-le")), data
             codec = "utf-16-be" if head.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
             self._convert_from(codec)
             body = data.removeprefix(sniffing.WIDE_BOMS[codec])
@@ -103,6 +106,8 @@ class Reader:
         if b"\r" in data:
             # A lone CR ends a line too. Rules need then know only LF, and CR as a blank before it.
             data = re.sub(rb"\r(?!\n)", b"\n", data)
+        if self._previous is None:
+            form = self._form = _with_declaration(form, self._traits, data)
         if self._traits.type.base == "unicode" and not form.wide:
             data, form = self._as_synced(data, form)
         start = self._previous.position(len(self._previous.data)) if self._previous else None
@@ -120,6 +125,29 @@ class Reader:
 
 def read_whole(file: File, traits: FileTraits, content: bytes) -> Block:
     return next(Reader(file, traits, in_one_block=True).blocks(content, is_last=True))
+
+
+def _with_declaration(form: SavedForm, traits: FileTraits, data: bytes) -> SavedForm:
+    declaration = traits.syntax.declaration_in(data)
+    if declaration is None:
+        return form
+    declared = [codec for _, _, codec in declaration.find(data) if codec]
+    form = form._replace(declaration=declaration, declared=declared[0] if declared else None)
+    if not declared or form.is_unicode or is_wide(declared[0]) or data.isascii():
+        return form
+    if _is_really_utf8(data, declared[0]):
+        return form._replace(saved_as="utf-8")
+    return form._replace(saved_as=declared[0] if len(set(declared)) == 1 else "")
+
+
+def _is_really_utf8(data: bytes, declared: str) -> bool:
+    """As after an editor has saved the file, and left its declaration alone."""
+    if declared == "utf-8" or not is_valid(data, "utf-8"):
+        return False
+    from p4enc.text.readings import fitting_encodings
+
+    lines = islice((line for line in data.splitlines() if not line.isascii()), 20)
+    return any(fitting_encodings(line, declared) == ["utf-8"] for line in lines)
 
 
 def _with_stored_line_ends(data: bytes, line_end: str) -> bytes:

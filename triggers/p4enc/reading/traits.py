@@ -14,6 +14,7 @@ class FileTraits(NamedTuple):
     syntax: Syntax
     settings: Settings
     server: ServerTraits
+    has_new_non_ascii_path: bool = False
     font: Font | None = None
 
     @property

@@ -2,7 +2,7 @@
 
 ### Files
 Those of type `utf16`, and source, config and localisation files stored as `binary` that start
-with a UTF-16 BOM. An empty file passes.
+with a UTF-16 BOM or have UTF-16 lines in them. An empty file passes.
 
 On disk (`check`, `precheck`) the file needs a BOM, in either byte order, an even length and
 paired surrogates. The server sees none of that: the client strips the BOM, converts the file
@@ -11,8 +11,8 @@ a missing UTF-16LE BOM**, which harms nobody else, because a sync adds one.
 
 Everywhere, the rule recognises ASCII, UTF-8, ANSI, byte-swapped and UTF-32 content that was
 read as UTF-16, 8-bit lines appended to real UTF-16, and line ends that were translated as if
-the file were 8-bit text. A file of a few ideographs and no line end
-can be both real and ASCII; that only warns.
+the file were 8-bit text. A file of a few ideographs and no line end can be both real and ASCII.
+That only warns, unless the file's language or its previous revision settles it.
 
 ### Why it matters
 The client pairs up the bytes of whatever it is given. `[Core]` becomes three CJK characters,
@@ -25,7 +25,8 @@ Unreal saves an `.int` file as 8-bit when every character fits in a byte. Its ty
 ### How to fix it
 Save the file as UTF-16 with a BOM (`p4enc fix --to utf-16`), or give an ASCII file its own
 type with `p4 reopen -t text FILE`. `p4enc fix` recovers 8-bit text from behind a false BOM,
-corrects a BOM of the wrong byte order, and takes out the CR bytes of translated line ends.
+corrects a BOM of the wrong byte order, takes out the CR bytes of translated line ends, and
+converts appended lines that are ASCII or UTF-8.
 """
 
 import re
@@ -34,13 +35,17 @@ from collections.abc import Iterator
 from p4enc.model.repair import UTF16, Repair
 from p4enc.reading.block import Block
 from p4enc.rules.common import repairs, wording
-from p4enc.rules.common.rule import Check, Description, Rank, Rule, Scope, file_check
+from p4enc.rules.common.mixed_widths import JOIN_WIDTHS, WIDE_LINES
+from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, file_check
 from p4enc.text import sniffing
 from p4enc.text.encodings import PLAIN_ASCII, UTF8_BOM, label
 from p4enc.text.misread_utf16 import EIGHT_BIT, SWAPPED, Misreading, find_misreading
-from p4enc.text.utf16_recovery import EIGHT_BIT_CRLF, has_inserted_crs, with_swapped_bom, without_false_bom
+from p4enc.text.mixed_widths import eight_bit_runs
+from p4enc.text.utf16_recovery import has_inserted_crs, with_swapped_bom, without_false_bom
 
 _REFUSED_BY_CLIENT = rb"\xef\xb7[\x90-\xaf]"  # U+FDD0 to U+FDEF
+_SHORT = 200
+_EIGHT_BIT_CODECS = ("ascii", "utf-8", "cp932", "gbk", "cp949", "cp950")
 _SAVE_AS_UTF16 = "save the file as UTF-16 with a BOM"
 
 
@@ -49,7 +54,25 @@ def _claims_utf16(block: Block) -> bool:
 
 
 def _misreading(block: Block) -> Misreading | None:
-    return find_misreading(block.data[block.bom_length if block.traits.type.base == "binary" else 0 :])
+    stored = block.data[block.bom_length if block.traits.type.base == "binary" else 0 :]
+    misreading = find_misreading(stored)
+    if misreading and not misreading.is_certain and misreading.actual in EIGHT_BIT:
+        # No file in a known language is without ASCII.
+        return misreading._replace(is_certain=bool(block.traits.syntax.extensions) or _was_eight_bit(block, stored))
+    return misreading
+
+
+def _was_eight_bit(block: Block, stored: bytes) -> bool:
+    """Whether the revision before has more in common with the file's bytes than with its characters."""
+    before = set(block.earlier[0].decoded(0, _SHORT * 4)) if block.earlier else set()
+    text = stored.decode("utf-8", "ignore")
+    readings = (text.encode("utf-16-le").decode(codec, "surrogateescape") for codec in _EIGHT_BIT_CODECS)
+    return max(len(before.intersection(reading)) for reading in readings) > len(before.intersection(text)) + 1
+
+
+def _may_be_too_short_to_tell(data: bytes) -> bool:
+    misreading = find_misreading(data) if len(data) <= _SHORT and not data.isascii() else None
+    return misreading is not None and not misreading.is_certain
 
 
 def _misread_as(block: Block, is_certain: bool) -> str | None:
@@ -74,6 +97,7 @@ def _repair_misreading(block: Block) -> Iterator[Repair]:
     if _misread_as(block, is_certain=True) in EIGHT_BIT:
         summary = "remove the false UTF-16 BOM" if block.form.has_bom else ""
         as_text = block.traits.type.respelled("text") if block.traits.type.base == "utf16" else None
+        yield JOIN_WIDTHS
         yield Repair(summary, recover=without_false_bom, type=as_text)
         yield repairs.convert(UTF16)
     elif not block.form.has_bom:
@@ -83,22 +107,16 @@ def _repair_misreading(block: Block) -> Iterator[Repair]:
 
 
 def _translated(block: Block) -> str | None:
-    head = _head(block)
-    return "translated line ends" if head and _claims_utf16(block) and has_inserted_crs(head) else None
+    return "translated line ends" if _claims_utf16(block) and has_inserted_crs(block.form.head) else None
 
 
-def _head(block: Block) -> bytes:
-    """The file's first bytes in a workspace."""
-    if block.form.head or b"\xe0" not in block.data:
-        return block.form.head
-    return ("\ufeff" + block.data[: sniffing.HEAD_SIZE].decode("utf-8", "ignore")).encode("utf-16-le")
-
-
-def _describe_translated(_: Block) -> Description:
+def _describe_translated(block: Block) -> Description:
+    first = max(0, block.data.find(b"\xe0\xa8"))  # What the first damaged line end has become.
     return Description(
         "Every second line of this UTF-16 file is unreadable. "
         "It was once handled as 8-bit text, which put an extra CR byte in each line end.",
         "get the file again from a revision or a copy that is not damaged",
+        (first, first),
     )
 
 
@@ -114,6 +132,7 @@ def _describe_missing_bom(block: Block) -> Description:
 
 def _repair_missing_bom(block: Block) -> Iterator[Repair]:
     wide = sniffing.wide_codec(block.form.head)
+    yield JOIN_WIDTHS
     if wide and "16" in wide:
         yield repairs.ADD_BOM
     elif block.form.head.startswith(UTF8_BOM) or not block.form.head.translate(None, PLAIN_ASCII):
@@ -121,12 +140,16 @@ def _repair_missing_bom(block: Block) -> Iterator[Repair]:
     yield repairs.convert(UTF16)
 
 
+def _eight_bit_runs(block: Block) -> set[int]:
+    return set(eight_bit_runs(block.data))
+
+
 def _find_damage(block: Block) -> Iterator[int]:
     if not _claims_utf16(block):
         return
     offsets = [] if block.is_utf8 else list(block.invalid_offsets("utf-8"))
-    for pattern in (EIGHT_BIT_CRLF.encode(), _REFUSED_BY_CLIENT):
-        offsets += (match.start() for match in re.finditer(pattern + rb"[^\n]*", block.data))
+    offsets += (match.start() for match in re.finditer(_REFUSED_BY_CLIENT + rb"[^\n]*", block.data))
+    offsets += block.shared(_eight_bit_runs)
     line_end = -1
     for offset in sorted(offsets):
         if offset > line_end:
@@ -136,17 +159,16 @@ def _find_damage(block: Block) -> Iterator[int]:
 
 def _describe_damage(block: Block, offset: int) -> Description:
     unit = block.data[offset : offset + 3]
-    if unit == EIGHT_BIT_CRLF.encode():
+    if offset in block.shared(_eight_bit_runs):
         return Description(
-            "The text here is unreadable. This UTF-16 file has an 8-bit line end (0D 0A), "
-            "so a tool has added 8-bit text to it.",
+            "The text here is unreadable. The file is UTF-16, but a tool has added 8-bit lines to it.",
             "type these lines again, or get them from an earlier revision",
         )
     if surrogate := re.fullmatch(rb"\xed[\xa0-\xbf][\x80-\xbf]", unit):
         problem = f"U+{ord(surrogate[0].decode('utf-8', 'surrogatepass')):04X} is half of a surrogate pair"
     elif re.fullmatch(_REFUSED_BY_CLIENT, unit):
         problem = f"{wording.name_what_is_at(block, offset)} is not a character"
-    elif block.form.head:
+    elif block.file.local or block.traits.type.base == "binary":
         problem = "It has an odd length, so it ends in half of a character"
     else:
         problem = f"The stored content is damaged ({wording.name_what_is_at(block, offset)})"
@@ -170,7 +192,10 @@ RULE = Rule(
             Scope.WHOLE_MEANING,
         ),
         file_check(lambda block: _misread_as(block, False), _describe_misreading, only_warns=True),
-        Check(_find_damage, _describe_damage),
+        Check(_find_damage, _describe_damage, lambda _block, _offset: [JOIN_WIDTHS]),
+        WIDE_LINES,
     ),
+    Needs.CONTENT | Needs.EARLIER_REVISIONS,
+    suspects=_may_be_too_short_to_tell,
     objects_to_plain_ascii=lambda traits: traits.type.base == "utf16",
 )

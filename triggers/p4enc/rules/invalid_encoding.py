@@ -3,7 +3,8 @@
 ### Files
 Those of type `utf8` or `unicode`, and `text` files with a UTF-8 BOM, must be UTF-8. Other text
 files, and source, config and localisation files stored as `binary`, must be valid in the path's
-`encoding`, if it has one. A BOM overrides `encoding`. The first bad byte on each line is reported.
+`encoding`, if it has one. A BOM or a declaration overrides `encoding`.
+The first bad byte on each line is reported.
 
 Workspaces get a `unicode` file in their own charset, so it must also fit in the path's `encoding`.
 
@@ -55,7 +56,7 @@ def _utf8_character_start(data: bytes, offset: int) -> int:
 
 def _describe(block: Block, offset: int) -> Description:
     expected, found = label(block.form.wide or block.declared_codec or "utf-8"), wording.name_what_is_at(block, offset)
-    reason = "its type or BOM" if block.form.is_unicode else "the policy"
+    reason = "its type or BOM" if block.form.is_unicode else "its declaration" if block.form.saved_as else "the policy"
     if block.form.wide:
         return Description(
             f"Half of a character will be lost. It is not valid {expected}.", "delete it, and save again"

@@ -3,7 +3,7 @@
 ### Files
 Off unless the policy turns it on. Then: text files, and source, config and localisation files stored
 as `binary`, ASCII ones too. Empty files and UTF-16 pass, and so does type `utf8`, which gets its BOM
-at sync. Turning it on turns `unwanted-bom` off.
+at sync, and a script that a BOM would stop. Turning it on turns `unwanted-bom` off.
 
 ### Why it matters
 With a BOM, MSVC and Windows editors read the file as UTF-8 on every machine. Without one they use the
@@ -25,6 +25,11 @@ from p4enc.rules.common import repairs
 from p4enc.rules.common.rule import Description, Rank, Rule, file_check
 
 
+def _fault(block: Block) -> str | None:
+    must_have_none = block.traits.syntax.fails_on_bom or block.has_shebang
+    return "no BOM" if block.data and not (block.form.has_bom or block.form.wide or must_have_none) else None
+
+
 def _describe(_: Block) -> Description:
     return Description(
         "Each Windows machine will read this file in its own code page. It has no UTF-8 BOM.",
@@ -39,7 +44,7 @@ RULE = Rule(
     lambda traits: traits.holds_text and traits.type.base not in ("utf8", "utf16"),
     (
         file_check(
-            lambda block: "no BOM" if block.data and not block.form.has_bom and not block.form.wide else None,
+            _fault,
             _describe,
             lambda _: [repairs.ADD_BOM, repairs.convert(UTF8_WITH_BOM)],
         ),

@@ -18,7 +18,7 @@ Write the character in ASCII; `p4enc fix` does so for curly quotes and dashes in
 In a literal, write an escape. If the text is meant to be there, and the file's own tool can read
 it so, save the file as UTF-16 with type `utf16`, or as UTF-8 with type `utf8` (servers from
 2015.2). Scripts and JSON can take neither: the policy has to allow their text.
-The `cjk-source` and `ue5` presets turn this rule off for C++.
+The `cjk-source` preset turns this rule off for C++, and `utf8` and `ue5` for all files.
 """
 
 import re
@@ -82,7 +82,7 @@ def _suits_utf16(block: Block) -> bool:
     """Only MSVC compiles UTF-16, and a file of an unknown kind may be for any tool."""
     syntax = block.traits.syntax
     is_known = bool(syntax.extensions) or extension_of(block.file.path).lower() == b"txt"
-    return is_known and syntax.reads_utf16 and syntax.language != CPP and not block.data.startswith(b"#!")
+    return is_known and syntax.reads_utf16 and syntax.language != CPP and not block.has_shebang
 
 
 def _repair(block: Block, offset: int) -> Iterator[Repair]:

@@ -3,6 +3,7 @@
 ### Files
 Text files on paths where the rule is on. `sci11` turns it on for scripts of any type (`.sc`, `.shm`, `.shp`), and
 for `.sh`, `.txt`, `.msg` and `.tex` files of a text type. Comments in scripts and `.sh` headers are ignored.
+In a message source that starts with `!utf8`, so are `//` lines, and accents count as composed.
 Packed resources are not read. The first such character on each line is reported.
 
 The policy describes the build: `font` is a glyph count or a `.fon` file, `utf8-text` says when the engine
@@ -14,8 +15,8 @@ small it draws U+2000 to U+2044 from slots 300 to 344 (hex), and U+3000 to U+30F
 the characters that own those slots come out as punctuation or kana. A slot that the font lacks draws nothing
 and moves the pen by a random distance. With UTF-8 off, each byte is a glyph.
 
-Two things only warn: a letter that the case map cannot change, and, outside scripts, a bracketed phrase with
-no a-z in it, which the engine deletes from messages as a stage direction.
+Two things only warn: a letter that the case map cannot change, or changes wrongly, and, outside scripts, a
+bracketed phrase with no a-z in it, which the engine deletes from messages as a stage direction.
 
 ### Example
 Romanian `ș` (U+0219) is drawn as the bracket U+3019. `e` followed by U+0301 is drawn as `e` and a gap.
@@ -36,7 +37,7 @@ from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope
 from p4enc.syntax.languages import SCI, SCI_SCRIPT
 from p4enc.targets.sci.drawing import Engine, Trouble
 
-_STAGE_DIRECTION = r"\((?=[^()\n]*[^\0-\x7f])[^a-z0-9()\n]*\)"
+_STAGE_DIRECTION = r"\((?=[^()\n]*[^\0-\x7f])[^a-z()\n]*\)"
 
 
 def _engine(block: Block) -> Engine:
@@ -61,10 +62,23 @@ def _drawn_text(block: Block) -> str:
 
     codec, drawn = _file_codec(block), bytearray(block.data)
     drawn[: block.bom_length] = b"\t" * block.bom_length
-    for kind, start, end in regions_of(block.data, codec, SCI_SCRIPT, even_ascii=True) if _is_script(block) else ():
+    for kind, start, end in regions_of(block.data, codec, SCI_SCRIPT, holding=b".") if _is_script(block) else ():
         if kind == COMMENT:
             drawn[start:end] = b"\t" * (end - start)
-    return drawn.decode(codec, "surrogateescape")
+    text = drawn.decode(codec, "surrogateescape")
+    return _as_compiled(text) if re.match(r"(?:\t{3})?!utf8\r?\n", text) and codec == "utf-8" else text
+
+
+def _as_compiled(source: str) -> str:
+    """The message compiler skips comments, and composes accents. Tabs keep each line's length in bytes."""
+    import unicodedata
+
+    def compiled(match: re.Match[str]) -> str:
+        kept = "" if match[1] else unicodedata.normalize("NFC", match[0])
+        spare = len(match[0].encode("utf-8", "surrogateescape")) - len(kept.encode("utf-8", "surrogateescape"))
+        return kept + "\t" * spare if spare >= 0 else match[0]
+
+    return re.sub(r"(?m)(^//.*)|.[\u0300-\u036f\u3099\u309a]{1,30}", compiled, source)
 
 
 def _repertoire(block: Block) -> list[str]:

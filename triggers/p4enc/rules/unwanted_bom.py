@@ -1,7 +1,8 @@
 """A file has a UTF-8 BOM, on a path whose policy forbids one.
 
 ### Files
-Off unless the policy turns it on; `ue5` does so for shaders. Then: text files, and source, config and
+Off unless the policy turns it on; `ue5` does so for shaders that the engine does not load.
+Then: text files, and source, config and
 localisation files stored as `binary`. Type `utf8` counts as having a BOM, because a sync adds one by
 default. Turning it on turns `missing-bom` off.
 
@@ -9,7 +10,7 @@ default. Turning it on turns `missing-bom` off.
 Some shader compilers, shells and JSON parsers take the BOM for text, and fail on the first line.
 
 ### Example
-Notepad saves `Fog.usf` with a BOM. `p4 add` then types it `utf8`, and every sync puts the BOM back.
+Notepad saves `Fog.hlsl` with a BOM. `p4 add` then types it `utf8`, and every sync puts the BOM back.
 
 ### How to fix it
 Save the file without the BOM (`p4enc fix` does), and give it type `text`.

@@ -2,7 +2,7 @@
 
 ### Files
 Those of type `text`, `utf8` or `unicode`. The first 64 KiB decide, with or without a BOM.
-No other rule reports on such a file.
+So does a UTF-16 line that was added to 8-bit text. No other rule reports on such a file.
 
 ### Why it matters
 Perforce translates the line ends of these types one byte at a time. A Windows sync turns
@@ -23,13 +23,14 @@ from collections.abc import Iterator
 from p4enc.model.repair import UTF8, UTF16, Repair
 from p4enc.reading.block import Block
 from p4enc.rules.common import repairs, wording
+from p4enc.rules.common.mixed_widths import JOIN_WIDTHS, WIDE_LINES
 from p4enc.rules.common.rule import Description, Rank, Rule, Scope, file_check
 from p4enc.text import sniffing
 from p4enc.text.utf16_recovery import has_inserted_crs
 
 
 def _can_stay_utf16(block: Block) -> bool:
-    return block.traits.syntax.reads_utf16 and not block.data.startswith(b"#!", block.bom_length)
+    return block.traits.syntax.reads_utf16 and not block.has_shebang
 
 
 def _describe(block: Block) -> Description:
@@ -49,6 +50,7 @@ def _describe(block: Block) -> Description:
 
 
 def _repair(block: Block) -> Iterator[Repair]:
+    yield JOIN_WIDTHS
     if has_inserted_crs(block.form.head):
         yield repairs.REMOVE_INSERTED_CRS
     elif not _can_stay_utf16(block):
@@ -64,5 +66,8 @@ RULE = Rule(
     __doc__,
     Rank.FORM,
     lambda traits: traits.type.base in ("text", "utf8", "unicode"),
-    (file_check(lambda block: block.form.wide and wording.name_form(block), _describe, _repair, Scope.WHOLE_MEANING),),
+    (
+        file_check(lambda block: block.form.wide and wording.name_form(block), _describe, _repair, Scope.WHOLE_MEANING),
+        WIDE_LINES,
+    ),
 )

@@ -18,6 +18,7 @@ class Declaration(NamedTuple):
     pattern: bytes  # Its group is the encoding's name.
     utf8: str  # What it calls UTF-8.
     utf16: str | None = None  # None if a UTF-16 file's declaration is not looked at.
+    default: str | None = None  # What the tool assumes when there is none, if that is certain.
     may_change: bool = False  # Each one holds from its line on. Otherwise the first holds for the whole file.
 
     def find(self, data: bytes) -> list[Declared]:
@@ -33,9 +34,11 @@ def _codec(name: str) -> str | None:
 
 
 _BOM = rb"\A(?:\xef\xbb\xbf)?"
-XML = Declaration(_BOM + rb"""<\?xml[^>]{0,100}?\sencoding\s*=\s*["']([\w.:-]{1,40})["']""", "UTF-8", "UTF-16")
+XML = Declaration(_BOM + rb"""<\?xml[^>]{0,100}?\sencoding\s*=\s*["']([\w.:-]{1,40})["']""", "UTF-8", "UTF-16", "utf-8")
 CODING_LINE = Declaration(
-    _BOM + rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([\w.-]{1,40})", "utf-8"
+    _BOM + rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([\w.-]{1,40})",
+    "utf-8",
+    default="utf-8",
 )
 PO = Declaration(rb'(?im)^"Content-Type:[^\n]{0,100}?charset=(?!CHARSET)([\w.-]{1,40})', "UTF-8", "UTF-16")
 HTML = Declaration(rb"""(?i)<meta[^>]{1,200}?charset\s{0,9}=\s{0,9}["']?([\w.-]{1,40})""", "utf-8")

@@ -33,9 +33,16 @@ class Syntax(NamedTuple):
     declaration: Declaration | None = None
     reads_utf16: bool = True
     skips_bom: bool = True
+    # Where the two above are false a tool may yet cope. These are known not to.
+    fails_on_utf16: bool = False
+    fails_on_bom: bool = False
     reads_code_page: bool = False  # With no BOM or declaration, its tool takes the machine's code page.
     literals_are_bytes: bool = False  # The program gets the file's own bytes, whatever they encode.
     escape: str = ""  # How a literal spells a character in ASCII.
+
+    def declaration_in(self, head: bytes) -> Declaration | None:
+        """XML goes by many extensions."""
+        return declarations.XML if head.startswith((b"<?xml ", b"\xef\xbb\xbf<?xml ")) else self.declaration
 
     def is_proved_by(self, data: bytes) -> bool:
         return not self.proof or re.search(self.proof, data, re.MULTILINE) is not None
@@ -48,7 +55,9 @@ _U, _BRACED_U = r"\u{:04X}", r"\u{{{:X}}}"
 
 _C = Syntax(CPP, "", is_c_family=True, comments_are_certain=True, literals_are_bytes=True, escape=_U)
 _CURLY = Syntax(OTHER_SOURCE, "", _SLASHES, _QUOTED, reads_utf16=False, escape=_U)
-_SCRIPT = Syntax(OTHER_SOURCE, "", _HASH, _QUOTED, reads_utf16=False, skips_bom=False, literals_are_bytes=True)
+_SCRIPT = Syntax(
+    OTHER_SOURCE, "", _HASH, _QUOTED, reads_utf16=False, skips_bom=False, fails_on_utf16=True, literals_are_bytes=True
+)
 _XML = Syntax(CONFIG, "", rb"<!--.*?(?:-->|\Z)", declaration=declarations.XML, escape="&#x{:X};")
 _INI = Syntax(CONFIG, "", rb"(?<!\\\n)(?<!\\\r\n)^[ \t]*;[^\n]*")
 _JSON = Syntax(CONFIG, "", literals=_QUOTED, reads_utf16=False, skips_bom=False, escape=_U)
@@ -79,9 +88,10 @@ TABLE = (
     ),
     SCI_SCRIPT,
     _CURLY._replace(extensions="cs", reads_utf16=True),
-    _CURLY._replace(extensions="java", skips_bom=False),
-    _CURLY._replace(extensions="kt go js jsx mjs ts tsx as"),
-    _CURLY._replace(extensions="swift rs", escape=_BRACED_U),
+    _CURLY._replace(extensions="java", skips_bom=False, fails_on_utf16=True, fails_on_bom=True),
+    _CURLY._replace(extensions="kt js jsx mjs ts tsx as"),
+    _CURLY._replace(extensions="go", fails_on_utf16=True),
+    _CURLY._replace(extensions="swift rs", fails_on_utf16=True, escape=_BRACED_U),
     _SCRIPT._replace(
         extensions="py",
         literals=rb'""".*?(?:"""|\Z)|' + rb"'''.*?(?:'''|\Z)|" + _QUOTED,
@@ -91,8 +101,14 @@ TABLE = (
         escape=_U,
     ),
     _SCRIPT._replace(extensions="gd", literals_are_bytes=False, escape=_U),
-    _SCRIPT._replace(extensions="rb", declaration=declarations.CODING_LINE, literals_are_bytes=False, escape=_BRACED_U),
-    _SCRIPT._replace(extensions="pl sh"),
+    _SCRIPT._replace(
+        extensions="rb",
+        declaration=declarations.CODING_LINE._replace(default=None),
+        literals_are_bytes=False,
+        escape=_BRACED_U,
+    ),
+    _SCRIPT._replace(extensions="pl"),
+    _SCRIPT._replace(extensions="sh", fails_on_bom=True),
     _SCRIPT._replace(extensions="php", comments=_SLASHES + b"|" + _HASH),
     _SCRIPT._replace(
         extensions="lua",
@@ -106,6 +122,8 @@ TABLE = (
         "bat cmd",
         rb"^[ \t@]*(?:[Rr][Ee][Mm]\b|::)[^\n]*",
         declaration=declarations.CHCP,
+        fails_on_utf16=True,
+        fails_on_bom=True,
         reads_utf16=False,
         skips_bom=False,
         reads_code_page=True,
@@ -159,5 +177,12 @@ def kind_of(path: bytes, extension: bytes | None = None) -> bytes:
     return extension
 
 
-def syntax_of(kind: bytes) -> Syntax:
-    return _BY_KIND.get(kind.lower(), UNKNOWN)
+def syntax_of(kind: bytes, language: str | None = None) -> Syntax:
+    """`language` is the one that a policy gives to this extension."""
+    syntax = _BY_KIND.get(kind.lower(), UNKNOWN)
+    if language in (None, syntax.language):
+        return syntax
+    # These two have no one way of writing.
+    if language in (OTHER_SOURCE, CONFIG):
+        return syntax._replace(language=language)
+    return next(row for row in TABLE if row.language == language)

@@ -1,4 +1,4 @@
-"""Finds the comments and literals that hold a file's non-ASCII text."""
+"""Finds the comments and literals of a file."""
 
 import re
 from collections.abc import Iterator
@@ -16,35 +16,36 @@ class Region(NamedTuple):
     end: int
 
 
-def regions_of(data: bytes, codec: str | None, syntax: Syntax, even_ascii: bool = False) -> Iterator[Region]:
-    """In order. Whatever is in none of them is code or data."""
+def regions_of(data: bytes, codec: str | None, syntax: Syntax, holding: bytes = rb"[\x80-\xff]") -> Iterator[Region]:
+    """Those with a match for `holding`, in order. Whatever is in none of them is code or data."""
     if not syntax.is_proved_by(data):
         return
     data = without_ascii_trails(data, codec)
     if data.startswith(UTF8_BOM):
         data = b"   " + data[3:]
+    wanted = re.compile(holding)
     data_start = re.search(syntax.data_from, data, re.MULTILINE) if syntax.data_from else None
-    for region in _lexed(data) if syntax.is_c_family else _matched(data, syntax, even_ascii):
+    for region in _lexed(data, wanted) if syntax.is_c_family else _matched(data, syntax, wanted):
         if not data_start or region.start < data_start.start() or _is_whole_line_comment(data, region):
             yield region
 
 
-def _lexed(data: bytes) -> Iterator[Region]:
+def _lexed(data: bytes, wanted: re.Pattern[bytes]) -> Iterator[Region]:
     from p4enc.syntax.c_lexer import CODE, COMMENTS, UNCLOSED, Lexer
 
-    lexer, high_byte, offset = Lexer(data), re.compile(rb"[\x80-\xff]"), 0
-    while found := high_byte.search(data, offset):
+    lexer, offset = Lexer(data), 0
+    while found := wanted.search(data, offset):
         token = lexer.token_at(found.start())
         if token.kind not in (CODE, UNCLOSED):
             yield Region(COMMENT if token.kind in COMMENTS else LITERAL, token.start, token.end)
         offset = token.end
 
 
-def _matched(data: bytes, syntax: Syntax, even_ascii: bool) -> Iterator[Region]:
+def _matched(data: bytes, syntax: Syntax, wanted: re.Pattern[bytes]) -> Iterator[Region]:
     kinds = {COMMENT: syntax.comments, LITERAL: syntax.literals}
     pattern = b"|".join(b"(?P<%s>%s)" % (kind.encode(), part) for kind, part in kinds.items() if part)
     for match in re.finditer(pattern, data, re.DOTALL | re.MULTILINE) if pattern else ():
-        if even_ascii or not match[0].isascii():
+        if wanted.search(match[0]):
             yield Region(match.lastgroup or "", *match.span())
 
 

@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from p4enc.text.encodings import UTF8_BOM, is_plain
+from p4enc.text.encodings import UTF8_BOM, is_plain, is_valid
 from p4enc.text.plausibility import reads_as_writing
 
 HEAD_SIZE = 1 << 16  # As much as `p4 add` looks at.
@@ -34,9 +34,19 @@ def wide_without_bom(head: bytes) -> str | None:
     """The UTF-16 or UTF-32 codec in which these bytes read as text, if their NULs suggest one."""
     if 0 not in head or head.count(0) < 2:
         return None
+    if _starts_with_eight_bit_lines(head):
+        return None
     shares = {codec: _ascii_share(head, codec) for codec in WIDE_BOMS}
     best = max(shares, key=shares.__getitem__)
     return best if shares[best] else None
+
+
+def _starts_with_eight_bit_lines(head: bytes) -> bool:
+    start = head[: head.find(0) - 1]
+    lines = start[: start.rfind(b"\n") + 1]
+    return (
+        (lines.endswith(b"\r\n") or lines.count(b"\n") > 2) and is_valid(lines, "utf-8") and not count_controls(lines)
+    )
 
 
 def wide_codec(content: bytes) -> str | None:

@@ -3,9 +3,8 @@
 import re
 
 from p4enc.text.misread_utf16 import find_misreading
+from p4enc.text.mixed_widths import eight_bit_runs
 from p4enc.text.sniffing import wide_by_bom, wide_codec
-
-EIGHT_BIT_CRLF = "\u0a0d"  # The bytes 0D 0A as one unit. Unicode has no such character.
 
 
 def is_sound(content: bytes, codec: str) -> bool:
@@ -16,8 +15,10 @@ def is_sound(content: bytes, codec: str) -> bool:
         return False
     if "32" in codec:
         return True
-    misreading = find_misreading(text.encode())
-    return not (misreading and misreading.is_certain) and not has_inserted_crs(content) and EIGHT_BIT_CRLF not in text
+    stored = text.encode()
+    misreading = find_misreading(stored)
+    is_damaged = (misreading and misreading.is_certain) or has_inserted_crs(content)
+    return not is_damaged and next(eight_bit_runs(stored), None) is None
 
 
 def has_inserted_crs(content: bytes) -> bool:

@@ -10,5 +10,7 @@ paths:
       swallowed-byte: error
       swallowed-newline: error
       bidi-control: error
+      tool-misread: error
       unlocked-binary: warning
       utf16-source: warning
+      non-ascii-name: warning

@@ -1,14 +1,12 @@
-extends: default
+extends: utf8
 paths:
   - match: //...
     engine: ue5
     compiler-code-pages: 65001
     rules:
       engine-misread: error
-  - language: [c++, other-source, shader, config, localisation]
-    encoding: utf-8
-    rules:
-      non-ascii: off
+  # The engine loads its own shaders, and skips a BOM. Shader compilers do not.
   - language: shader
+    match: [//..., -//....usf, -//....ush, -//....USF, -//....USH]
     rules:
       unwanted-bom: error

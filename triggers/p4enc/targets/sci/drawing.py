@@ -7,6 +7,8 @@ from p4enc.text.encodings import label
 
 # First character, last character, and the slot that the first is drawn from.
 _MOVED_BLOCKS = ((0x2000, 0x2044, 0x300), (0x3000, 0x30FF, 0x200))
+_MISMAPPED = "\xdf\xf0\xf1\xf2\xf3\xf4\xf5\xf6\xf8\xf9\xfa\xfb\xfc\xfd\xfe\u0106\u017e"
+_AS_SHOWN = "write the text in the case that it is shown in"
 _PRECOMPOSE = "use the precomposed letter (Unicode NFC)"
 
 
@@ -54,6 +56,9 @@ class Engine(NamedTuple):
 
     def why_caseless(self, character: str, saved_as: str) -> Trouble | None:
         other = character.swapcase()
+        if self.case_map == "unicode" and character in _MISMAPPED and not self.why_undrawable(character, saved_as):
+            predicate = "is wrong in the engine's Unicode case map, so StrCase gives another letter or none"
+            return Trouble(predicate, _AS_SHOWN)
         if self.case_map == "none" or len(other) != 1 or other == character or self.why_undrawable(character, saved_as):
             return None
         if self.case_map == "unicode":
@@ -62,7 +67,7 @@ class Engine(NamedTuple):
             is_mapped = len((character + other).encode(self.case_map, "ignore")) == 2
         name = "Unicode" if self.case_map == "unicode" else label(self.case_map)
         predicate = f"is a letter that the {name} case map cannot change, so StrCase leaves it as it is"
-        return None if is_mapped else Trouble(predicate, "write the text in the case that it is shown in")
+        return None if is_mapped else Trouble(predicate, _AS_SHOWN)
 
     def _why_no_glyph(self, slot: int, character: str) -> Trouble | None:
         slots, fix = self.font.slots, "use a character that the font has, or add the glyph to the font"

@@ -1,0 +1,6 @@
+extends: default
+paths:
+  - match: //...
+    encoding: utf-8
+    rules:
+      non-ascii: off

@@ -1,0 +1,39 @@
+"""A new file's path is not ASCII, on a server that is not in unicode mode.
+
+### Files
+Those of any type that are added, branched or moved. Only the path is looked at. A file that is only edited passes,
+and `check`, which knows no server, never reports it.
+
+### Why it matters
+Such a server stores a name as the bytes that the submitter's machine sent. Windows sends its own code page, and macOS
+and Linux send UTF-8. Other machines then get another name, or cannot sync the file at all.
+
+### Example
+`設定.ini`, added on Japanese Windows, arrives on Western Windows as `Ý’è.ini`.
+
+### How to fix it
+Give the file and its folders ASCII names, with `p4 move`. If every machine has the same code page, turn the rule off.
+"""
+
+from p4enc.reading.block import Block
+from p4enc.rules.common.rule import Description, Needs, Rank, Rule, file_check
+
+
+def _describe(block: Block) -> Description:
+    part = "name" if not block.file.path.rpartition(b"/")[2].isascii() else "folder's name"
+    return Description(
+        "Machines with another code page will get this file under another path, or not at all. "
+        f"Its {part} is not ASCII, and this server is not in unicode mode.",
+        f"change its {part} to an ASCII one",
+    )
+
+
+RULE = Rule(
+    "non-ascii-name",
+    __doc__,
+    Rank.FORM,
+    lambda traits: traits.has_new_non_ascii_path and traits.server.is_unicode is False,
+    (file_check(lambda _: "name", _describe),),
+    Needs.TYPE_ONLY,
+    objects_to_plain_ascii=lambda _: True,
+)
