@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import errno
 import gc
 import os
 import sys
@@ -10,8 +11,6 @@ from importlib import import_module
 from typing import NoReturn
 
 from p4enc import __version__
-from p4enc.model.errors import explain_failure
-from p4enc.report.console import Console, printable
 
 COMMANDS = {
     "precheck": "check the files open in your workspace, as a submit would",
@@ -29,30 +28,68 @@ _EXIT_STATUS = "Exit status: 0 no errors, 1 errors found, 2 could not check."
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
+        from p4enc.report.console import printable
+
         super().error(printable(message))  # It may quote a file's name, from the shell's wildcard.
+
+
+class _TriggerParser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise argparse.ArgumentError(None, message)
 
 
 def main(arguments: Sequence[str]) -> int:
     if not arguments or arguments[0] not in COMMANDS:
         _overview().parse_args(arguments[:1])
-    name = arguments[0]
+    name, *words = arguments
+    if name == "trigger":
+        return _run_trigger(words)
     try:
-        # Only the chosen command is imported: every submit waits for the trigger to start.
-        command = import_module(f"p4enc.commands.{name}")
-        parser = _Parser(f"p4enc {name}", description=command.__doc__, epilog=_EXIT_STATUS)
-        command.add_arguments(parser)
-        status: int = command.run(parser.parse_args(arguments[1:]))
+        status = _run(name, words, _Parser, argparse.Namespace())
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        return 2
     except Exception as error:
+        if _is_closed_pipe(error):
+            return 2
         if os.environ.get("P4ENC_DEBUG"):
             raise
+        from p4enc.model.errors import explain_failure
+        from p4enc.report.console import Console
+
         Console(sys.stderr).line(f"p4enc: {explain_failure(error)}")
         return 2
     return status
+
+
+def _run(name: str, words: list[str], parser_class: type[argparse.ArgumentParser], given: argparse.Namespace) -> int:
+    # Only the chosen command is imported: every submit waits for the trigger to start.
+    command = import_module(f"p4enc.commands.{name}")
+    parser = parser_class(f"p4enc {name}", description=command.__doc__, epilog=_EXIT_STATUS)
+    command.add_arguments(parser)
+    status: int = command.run(parser.parse_args(words, given))
+    return status
+
+
+def _run_trigger(words: list[str]) -> int:
+    """p4d gets a proper answer, and --warn-only and --on-error hold, even if the rest of p4enc cannot be imported."""
+    from p4enc.commands.trigger_exchange import Exchange
+
+    exchange = Exchange(words)
+    try:
+        return _run("trigger", words, _TriggerParser, argparse.Namespace(exchange=exchange))
+    except argparse.ArgumentError as error:
+        return exchange.answer_failure(f"the trigger's command line is wrong: {error}")
+    except (Exception, KeyboardInterrupt) as error:
+        if os.environ.get("P4ENC_DEBUG"):
+            raise
+        return exchange.answer_failure(f"internal error in p4enc ({type(error).__name__}: {error})")
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows reports one as an invalid argument, with no file named."""
+    is_invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and error.filename is None
+    return isinstance(error, BrokenPipeError) or (os.name == "nt" and is_invalid)
 
 
 def _overview() -> argparse.ArgumentParser:

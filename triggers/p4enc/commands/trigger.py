@@ -1,16 +1,16 @@
 """Checks a change in flight. p4d runs this on change-content; `p4enc install` writes the line."""
 
-import sys
 import time
-from argparse import ArgumentParser, Namespace
+from argparse import REMAINDER, ArgumentParser, Namespace
 from contextlib import suppress
 
 from p4enc.commands import options
-from p4enc.engine.filters import DisplayLimit
+from p4enc.commands.trigger_exchange import REQUEST_FLAG, Exchange
+from p4enc.engine.file_check import DisplayLimit
 from p4enc.engine.tally import Tally
 from p4enc.engine.verdict import as_enforced
 from p4enc.gate.gate import Gate
-from p4enc.model.errors import CouldNotCheck
+from p4enc.model.errors import CouldNotCheck, explain_failure
 from p4enc.model.finding import FileResult
 from p4enc.perforce.server import Login, Server
 from p4enc.report.lines import SHOWN_PER_RULE
@@ -30,19 +30,21 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="COMMAND",
         help="give %%command%%, on a commit server whose edges run the trigger on edge-content",
     )
+    parser.add_argument(
+        REQUEST_FLAG,
+        nargs=REMAINDER,
+        help="last of all, give %%quote%%%%command%%,%%argsQuoted%%%%quote%%: it names the source of a populate",
+    )
 
 
 def run(arguments: Namespace) -> int:
     started = time.monotonic()
-    variables = _read_variables() if arguments.io else {}
-    # With triggers.io=0 none arrive, and the dictionary's exit status of 0 would pass every submit.
-    arguments.io = bool(variables)
+    exchange: Exchange = arguments.exchange
     for name in ("change", "port", "unless_from_edge"):
-        given = getattr(arguments, name) or ""
-        setattr(arguments, name, variables.get(given.strip("%"), given) if given.startswith("%") else given)
+        setattr(arguments, name, exchange.expanded(getattr(arguments, name) or ""))
     if arguments.unless_from_edge == _EDGE_SUBMIT:
         # The edge has judged it, and knew where its files came from. The commit server is not told.
-        return _answer(arguments, "", 0)
+        return exchange.answer("", 0)
     results: list[FileResult] = []
     tally = Tally(lambda result: results.append(result) if result.findings else None)
     gate = source = None
@@ -60,9 +62,17 @@ def run(arguments: Namespace) -> int:
 
     verdict = as_enforced(tally.verdict, tally.errors, arguments.warn_only, arguments.on_error == "allow")
     if arguments.log:
-        _log(arguments, variables.get("user") or _submitter(source), verdict.name, tally, time.monotonic() - started)
-    reply = compose_reply(arguments.change, tally, results, gate.contact if gate else None, verdict)
-    return _answer(arguments, reply, verdict.exit_status)
+        _log(arguments, source, verdict.name, tally, time.monotonic() - started)
+    try:
+        reply = compose_reply(arguments.change, tally, results, gate.contact if gate else None, verdict)
+    except Exception as error:
+        # The verdict is known, so this is no submit that could not be checked.
+        outcome = "refused" if verdict.exit_status else "accepted"
+        reply = (
+            f"p4enc {outcome} this change, but could not write its report: {explain_failure(error)!a}\n"
+            "To see the findings, run: p4enc precheck\n"
+        )
+    return exchange.answer(reply, verdict.exit_status)
 
 
 def _submitter(source: ChangeSource | None) -> str | None:
@@ -71,28 +81,15 @@ def _submitter(source: ChangeSource | None) -> str | None:
     return None
 
 
-def _log(arguments: Namespace, user: str | None, verdict: str, tally: Tally, seconds: float) -> None:
-    from p4enc.report.log import append_to_log
-
+def _log(arguments: Namespace, source: ChangeSource | None, verdict: str, tally: Tally, seconds: float) -> None:
     try:
+        from p4enc.report.log import append_to_log
+
+        user = arguments.exchange.variables.get("user") or _submitter(source)
         append_to_log(arguments.log, arguments.change, user, verdict, tally, seconds)
-    except OSError as error:
+    except Exception as error:
+        reason = (error.strerror or error) if isinstance(error, OSError) else explain_failure(error)
         tally.note(
-            f"the log {arguments.log} could not be written ({error.strerror or error}). "
+            f"the log {arguments.log} could not be written ({reason}). "
             "The verdict stands; please tell your Perforce administrator."
         )
-
-
-def _read_variables() -> dict[str, str]:
-    lines = sys.stdin.buffer.read().decode("utf-8", "surrogateescape").split("\n")
-    return {key: value.rstrip("\r") for key, _, value in (line.partition(":") for line in lines) if key}
-
-
-def _answer(arguments: Namespace, reply: str, status: int) -> int:
-    if not arguments.io:
-        sys.stdout.write(reply)
-        return status
-    # With triggers.io=1 the verdict is a dictionary. The reply is printable ASCII and line feeds.
-    message = reply.rstrip("\n").replace("%", "%25").replace("\n", "%0A")
-    sys.stdout.write(f"action:{'fail' if status else 'pass'}\n" + (f"message:{message}\n" if message else ""))
-    return 0
