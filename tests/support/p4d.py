@@ -15,6 +15,8 @@ import P4
 P4D = os.environ.get("P4D") or shutil.which("p4d")
 P4ENC = os.path.join(sysconfig.get_path("scripts"), "p4enc")
 BOT = "p4enc"
+TALK = b"Triggers: hello"
+REQUEST = "--request %quote%%command%,%argsQuoted%%quote%"
 
 
 def free_port():
@@ -45,6 +47,7 @@ class Server:
         self._flags = ["-C1"] if ignore_case else []
         self._environment = {**os.environ, **isolated_environment(folder)}
         self._process = None
+        self.other_triggers = []
         if unicode:
             self.offline("-xi")
         if ssl:
@@ -100,10 +103,10 @@ class Workspace:
         )
 
     def run(self, *arguments):
-        return self.p4.run(*arguments)
+        return [item for item in self.p4.run(*arguments) if item != TALK]
 
     def save(self, kind, form):
-        return self.p4.run(kind, "-i", input=form)
+        return [item for item in self.p4.run(kind, "-i", input=form) if item != TALK]
 
     def table(self, kind, field, *lines):
         self.save(kind, f"{field}:\n" + "".join(f"\t{line}\n" for line in lines))
@@ -117,7 +120,14 @@ class Workspace:
 
     def set_trigger(self, flags="", program=P4ENC, event="change-content", port="%serverport%", change="%change%"):
         command = f"{program} trigger --change {change} --port {port} --user {BOT} {flags}"
-        self.table("triggers", "Triggers", f'p4enc {event} //... "{command}"')
+        self.table("triggers", "Triggers", *self.server.other_triggers, f'p4enc {event} //... "{command}"')
+
+    def add_talkative_triggers(self):
+        """Other people's triggers, which print a line before and after every command, and with each form."""
+        events = [f"form-out {form}" for form in ("change", "client", "triggers", "typemap", "branch", "stream")]
+        events += ["command pre-user-.*", "command post-user-.*"]
+        self.server.other_triggers = [f'talk{n} {event} "/bin/echo Triggers: hello"' for n, event in enumerate(events)]
+        self.table("triggers", "Triggers", *self.server.other_triggers)
 
     def write(self, name, content):
         location = self.root / os.fsdecode(name)
@@ -135,7 +145,7 @@ class Workspace:
 
     def number(self, description="A change", type="public"):
         """Moves the default changelist's files to a numbered one."""
-        form = self.p4.fetch_change()
+        form = self.run("change", "-o")[0]
         reply = self.save("change", f"Change: new\nClient: {self.name}\nType: {type}\nDescription:\n\t{description}\n")
         change = reply[0].split()[1].decode()
         if "Files" in form:

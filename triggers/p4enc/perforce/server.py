@@ -1,10 +1,9 @@
 """One connection, in raw mode, with failures turned into errors that say what to do."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import suppress
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import P4
 
@@ -12,71 +11,77 @@ from p4enc import DEFAULT_TIMEOUT, __version__
 from p4enc.model.errors import RequestTooLarge, ServerError
 from p4enc.model.paths import path_bytes, path_text
 from p4enc.model.server_traits import ServerTraits
+from p4enc.perforce.charsets import native_bytes, native_text
+from p4enc.perforce.settings import Login as Login
+from p4enc.perforce.settings import Settings, is_utf8
 
 Record = dict[str, Any]
 
 FAILED = 3  # The severity of an error.
 
+_TRIGGER_OUTPUT = 7530
 _UNICODE_CLIENTS_ONLY = 7190
 _NO_PROTECTIONS = 6600
 _LEVEL_WITH_UTF8_TYPE = 40  # 2015.2
-_TOO_LARGE = ("Request too large", "Too many rows scanned", "Operation took too long")
-# A real workspace could be restricted, or share the host's name with a depot.
-_NO_WORKSPACE = "p4enc-no-workspace"
+_TOO_LARGE = ("Request too large", "Too many rows scanned", "Operation took too long", "Too much memory used")
+_NO_TICKET = ("P4PASSWD", "session has expired", "session was logged out")
 _ADVICE = (
+    (_NO_TICKET, "The account '{user}' has no valid ticket in {tickets}: it must log in again (p4 login)"),
     (
-        (
-            "P4PASSWD",
-            "session has expired",
-            "session was logged out",
-            "password has expired",
-            "Password must be set",
-        ),
-        "The account '{user}' has no valid ticket in {tickets}: it must log in again (p4 login)",
+        ("password has expired", "Password must be set"),
+        "The account '{user}' must set a new password itself (p4 passwd), and then log in again (p4 login). "
+        "With dm.user.resetpassword=1, a password that an administrator set is not enough",
+    ),
+    (
+        ("login2", "factor authentication"),
+        "The account '{user}' needs a multi-factor login (p4 login2). A trigger cannot answer one, "
+        "so a trigger's account needs an AuthMethod without +2fa",
     ),
     (
         ("authenticity of", "IDENTIFICATION HAS CHANGED"),
         "The server's fingerprint must be trusted first (p4 trust)",
     ),
-    (_TOO_LARGE, "The account '{user}' needs a group with unlimited MaxResults, MaxScanRows and MaxLockTime"),
+    (
+        _TOO_LARGE,
+        "The account '{user}' needs a group with unlimited MaxResults, MaxScanRows, MaxLockTime and MaxMemory",
+    ),
     (("exceeded maximum configured duration",), "The server at {port} stopped answering"),
 )
 
 
-class Login(NamedTuple):
-    """Each that is None comes from the environment, as it does for `p4`."""
-
-    port: str | None = None
-    user: str | None = None
-    client: str | None = _NO_WORKSPACE
-    tickets: str | None = None
-    trust: str | None = None
-    timeout: int | None = None
-
-
 class Server:
     def __init__(self, login: Login) -> None:
-        self._trust = login.trust
-        self._has_run = False
+        self._login = login
+        self._settings = Settings(login)
+        self._has_run = self._speaks_unicode = False
         self._failure: ServerError | None = None
-        given = {"port": login.port, "user": login.user, "client": login.client, "ticket_file": login.tickets}
-        try:
+        self._attributes: dict[str, object] = {}
+        with self._settings.applied():
             self._p4 = p4 = P4.P4()
-            self.user_charset: str = p4.charset
-            for attribute, value in given.items():
-                if value is not None:
-                    # P4Python crashes the interpreter on a string that is not valid Unicode.
-                    setattr(p4, attribute, value.encode("utf-8", "replace").decode())
-        except P4.P4Exception as error:
-            raise ServerError(f"bad Perforce settings: {error}") from error
         p4.prog, p4.version, p4.encoding = "p4enc", __version__, "raw"
-        # Left unset, it costs a round trip and writes to the P4ENVIRO file.
-        p4.charset = "none"
         p4.set_tunable("net.maxwait", str(login.timeout or DEFAULT_TIMEOUT))
-        self.port: str = p4.port
-        self.user: str = p4.user
-        self.client: str = p4.client
-        self.ticket_file: str = p4.ticket_file
+        self.port = self._settings.port
+        self.ticket_file = self._settings.ticket_file
+        self.user_charset = self._settings.charset
+
+    @property
+    def user(self) -> str:
+        return self._settings.name("P4USER", self._speaks_unicode)
+
+    @property
+    def client(self) -> str:
+        return self._settings.name("P4CLIENT", self._speaks_unicode)
+
+    def in_workspace(self, name: str) -> "Server":
+        """The server as that workspace sees it: with its opened files, and the whole of its task stream."""
+        if not (is_utf8(name) and is_utf8(self.client)):
+            exact = name if self.is_unicode else native_text(path_bytes(name))
+            return Server(self._login._replace(client=exact))  # P4Python could not set it, or put it back.
+        from copy import copy
+
+        view = copy(self)
+        view._attributes = {"client": name}
+        return view
 
     def run(self, *arguments: str | bytes | list[bytes], **attributes: object) -> list[Any]:
         """The command's output. Warnings, such as "no such file(s)", give none."""
@@ -90,28 +95,34 @@ class Server:
         encoded = [path_bytes(argument) if isinstance(argument, str) else argument for argument in arguments]
         if self._failure:
             raise self._failure  # Asking again would only wait for the time limit again.
-        with _trust_file(self._trust):
-            if not self._has_run:
+        is_first, self._has_run = not self._has_run, True
+        with self._settings.applied():
+            if is_first:
                 self._connect()
-            output = self._p4.run(*encoded, **attributes)
-        messages = [message for message in self._p4.messages if message.severity >= FAILED]
-        if not self._has_run and any(message.msgid == _UNICODE_CLIENTS_ONLY for message in messages):
-            self._p4.charset, self._has_run = "utf8", True
-            return self.attempt(*arguments, **attributes)
-        self._has_run = True
-        errors = [str(message) for message in messages if message.msgid != _NO_PROTECTIONS]
+            output = self._p4.run(*encoded, **self._attributes, **attributes)
+            if is_first and self._has_met_unicode_server():
+                self._speak_unicode()  # It has refused the command; or for `info`, misread our names.
+                output = self._p4.run(*encoded, **attributes)
+        messages = self._p4.messages
+        errors = [str(item) for item in messages if item.severity >= FAILED and item.msgid != _NO_PROTECTIONS]
         if output is False or not self._p4.connected():
             self._failure = self.failure(errors[-1] if errors else "Partner exited unexpectedly.", is_lost=True)
             raise self._failure
         for error in errors:
             if error.startswith(_TOO_LARGE):
                 raise self.failure(error)
+        if chatter := [str(message) for message in messages if message.msgid == _TRIGGER_OUTPUT]:
+            output = [item for item in output if not _is_among(item, chatter)]
         return output, errors
 
     def failure(self, message: str, is_lost: bool = False) -> ServerError:
         otherwise = "The connection to {port} was lost. " if is_lost else ""
         advice = next((f"{text}. " for signs, text in _ADVICE if any(sign in message for sign in signs)), otherwise)
         text = advice.format(user=self.user, port=self.port, tickets=self.ticket_file)
+        if any(sign in message for sign in _NO_TICKET):
+            text = _why_unreadable("ticket", self.ticket_file) or text
+        elif "authenticity of" in message and (trust := self.setting("P4TRUST")):
+            text = _why_unreadable("trust", trust) or text
         text += "Perforce said: " + " ".join(message.split()).rstrip(".")
         return RequestTooLarge(text) if message.startswith(_TOO_LARGE) else ServerError(text)
 
@@ -119,16 +130,46 @@ class Server:
         self._p4.exception_level = 1  # At 0, a failed connect gives no reason.
         try:
             self._p4.connect()
-        except P4.P4Exception as error:
-            reason = self.failure(str(error).partition("] ")[2])
-            self._failure = ServerError(f"cannot connect to {self.port}. {reason}")
+        except (P4.P4Exception, UnicodeDecodeError) as error:
+            self._failure = ServerError(f"cannot connect to {self.port}. {self.failure(_reason_in(error))}")
             raise self._failure from error
         self._p4.exception_level = 0
 
+    def _has_met_unicode_server(self) -> bool:
+        if errors := [message.msgid for message in self._p4.messages if message.severity >= FAILED]:
+            return _UNICODE_CLIENTS_ONLY in errors
+        return bool(self._p4.connected() and self._p4.server_unicode)
+
+    def _speak_unicode(self) -> None:
+        self._speaks_unicode = True
+        self._p4.charset, self._p4.user, self._p4.client = "utf8", self.user, self.client
+        if os.name == "nt":
+            self._p4.ticket_file = self.ticket_file  # Its path is now taken as UTF-8.
+
     def setting(self, name: str) -> str | None:
         """A P4 variable, from the environment or a P4CONFIG file."""
-        value: str | None = self._p4.env(name)
-        return value
+        return self._settings.get(name)
+
+    def local_path(self, client_file: bytes) -> str:
+        """Where a file is that the server names in local syntax."""
+        if not self.is_unicode:
+            return native_text(client_file)
+        if os.name == "nt":
+            return path_text(client_file)
+        # On Unix the p4 program writes names in P4CHARSET, and other clients in UTF-8.
+        if not client_file.isascii() and not os.path.lexists(client_file):
+            with suppress(UnicodeError):
+                return os.fsdecode(client_file.decode().encode(self._settings.codec_of_names))
+        return os.fsdecode(client_file)
+
+    def as_typed(self, path: bytes) -> bytes:
+        """A path from the command line (`path_bytes`), as the p4 program would send it."""
+        text = path_text(path)
+        if path.isascii():
+            return path
+        if self.is_unicode:
+            return path if is_utf8(text) else path.decode(self._settings.codec_of_names, "replace").encode()
+        return native_bytes(text) if os.name == "nt" and is_utf8(text) else path
 
     @cached_property
     def info(self) -> dict[str, str]:
@@ -136,9 +177,14 @@ class Server:
 
     @cached_property
     def ignores_case(self) -> bool:
+        self._learn_modes()
+        return bool(self._p4.server_case_insensitive)
+
+    def _learn_modes(self) -> None:
+        if self._failure:
+            raise self._failure
         if not self._has_run:
             self.run("depots")
-        return bool(self._p4.server_case_insensitive)
 
     def folded(self, name: bytes | str) -> bytes:
         """Equal for names that the server takes to be the same."""
@@ -147,7 +193,8 @@ class Server:
 
     @property
     def is_unicode(self) -> bool:
-        return bool(self._p4.server_unicode)
+        self._learn_modes()
+        return self._speaks_unicode
 
     @cached_property
     def traits(self) -> ServerTraits:
@@ -179,19 +226,28 @@ class Server:
         return [group for group in records if b"1" in (group.get("isUser"), group.get("isSubGroup"))]
 
 
-@contextmanager
-def _trust_file(location: str | None) -> Iterator[None]:
-    """P4Python has no attribute for it, and `doctor` has two connections that differ in it."""
-    previous = os.environ.get("P4TRUST")
-    if location:
-        os.environ["P4TRUST"] = location
+def _is_among(item: object, texts: list[str]) -> bool:
+    return (item.decode("utf-8", "replace") if isinstance(item, bytes) else item) in texts
+
+
+def _reason_in(error: Exception) -> str:
+    """Why a connect failed. `str` gives only the first line, and Windows words the rest in its own code page."""
+    if isinstance(error, UnicodeDecodeError):
+        return native_text(error.object).removeprefix("[P4.connect()] ")
+    return str(getattr(error, "value", error)).removeprefix("[P4.connect()] ")
+
+
+def _why_unreadable(kind: str, location: str) -> str | None:
     try:
-        yield
-    finally:
-        if previous is not None:
-            os.environ["P4TRUST"] = previous
-        elif location:
-            del os.environ["P4TRUST"]
+        with open(location, "rb"):
+            return None
+    except FileNotFoundError:
+        return None  # Then logging in, or trusting, is the right advice.
+    except OSError as error:
+        return (
+            f"The {kind} file {location} cannot be read ({error.strerror}). "
+            "The OS account that runs p4enc (for the trigger, p4d's) needs read access to it and its folder. "
+        )
 
 
 def text_of(value: bytes | str) -> str:

@@ -89,4 +89,4 @@ class ChangeSource:
         shelved = run("fstat", "-Or", "-Rs", "-e", self.changelist.number, "//...")
         if any("depotFile" in record for record in shelved):
             return sources_of_opened(shelved)
-        return sources_of_opened(run("fstat", "-Or", everything, client=self.changelist.client))
+        return sources_of_opened(self._server.in_workspace(self.changelist.client).run("fstat", "-Or", everything))

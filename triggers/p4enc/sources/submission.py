@@ -17,7 +17,11 @@ class Changelist:
 
     @cached_property
     def _form(self) -> dict[str, str]:
-        form = self._server.run("change", "-o", self.number)[0]
+        form = dict(self._server.run("change", "-o", self.number)[0])
+        if "\ufffd" in form["User"] + form["Client"]:
+            # P4Python has replaced what is not UTF-8. It leaves this command's output alone.
+            described = self._server.run("describe", "-s", self.number)[0]
+            form |= {"User": described["user"], "Client": described["client"]}
         return {field: text_of(value) for field, value in form.items() if not isinstance(value, list)}
 
     @property

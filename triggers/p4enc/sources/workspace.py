@@ -1,6 +1,5 @@
 """The files that are open in a workspace, as a submit would send them."""
 
-import locale
 import os
 from collections.abc import Sequence
 from functools import cached_property
@@ -8,20 +7,11 @@ from functools import cached_property
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File, LocalCopy
 from p4enc.model.source import Receiver, Whereabouts
+from p4enc.perforce.charsets import codec_of
 from p4enc.perforce.history import ServerHistory, sources_of_opened
 from p4enc.perforce.server import Record, Server
 from p4enc.sources.local import read_local_copies
 from p4enc.sources.submission import Changelist
-from p4enc.text.encodings import codec_named
-
-_CODECS_BY_CHARSET = {
-    "": "utf-8",
-    "none": "utf-8",
-    "shiftjis": "cp932",
-    "winansi": "cp1252",
-    "winoem": "cp437",
-    "macosroman": "mac-roman",
-}
 
 
 class WorkspaceSource:
@@ -56,14 +46,16 @@ class WorkspaceSource:
         line_end = self._server.run("client", "-o")[0].get("LineEnd", "local")
         if line_end == "local":
             line_end = "win" if os.name == "nt" else "unix"
-        charset = self._charset() if any(b"unicode" in record["type"] for record in opened) else "utf-8"
+        charset = (
+            codec_of(self._server.user_charset) if any(b"unicode" in record["type"] for record in opened) else "utf-8"
+        )
         return [
             File(
                 record["depotFile"],
                 record["type"],
                 record["action"],
                 record.get("haveRev", b"head"),
-                LocalCopy(os.fsdecode(record["clientFile"]), line_end, charset, in_workspace=True),
+                LocalCopy(self._server.local_path(record["clientFile"]), line_end, charset, in_workspace=True),
             )
             for record in opened
         ]
@@ -73,13 +65,3 @@ class WorkspaceSource:
 
     def read(self, files: Sequence[File], receiver: Receiver) -> None:
         read_local_copies(files, receiver)
-
-    def _charset(self) -> str:
-        """What the client converts `unicode` files from."""
-        charset = self._server.user_charset.removesuffix("-bom").removesuffix("-nobom").removesuffix("unchecked")
-        name = locale.getpreferredencoding() if charset == "auto" else _CODECS_BY_CHARSET.get(charset, charset)
-        name = {"utf16": "utf-16", "utf16le": "utf-16-le", "utf16be": "utf-16-be"}.get(name, name)
-        codec = codec_named(name)
-        if codec is None:
-            raise CouldNotCheck(f"p4enc cannot read unicode files in P4CHARSET={charset}")
-        return codec
