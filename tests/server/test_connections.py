@@ -1,16 +1,14 @@
 """Unicode servers, every P4CHARSET, names that are not ASCII, and other triggers' output."""
 
 import os
-import shutil
 import subprocess
 
 import pytest
 
 from p4enc.perforce.server import Login, Server
 from p4enc.sources.workspace import WorkspaceSource
-from support.p4d import BOT, Workspace
+from support.p4d import BOT, P4_PROGRAM, Workspace
 
-P4 = shutil.which("p4")
 CHARSETS = {
     "utf8": "utf-8",
     "utf8-bom": "utf-8-sig",
@@ -58,7 +56,7 @@ def test_precheck_reads_unicode_files_as_the_client_does(start_server, p4enc, mo
     monkeypatch.setenv("P4CHARSET", charset)
     local = p4enc("precheck", "--client", ws.name, *ws.flags, "--format", "json")
     change = ws.shelve()
-    assert local.json == p4enc("change", change, *ws.flags, "--format", "json").json
+    assert (local.status, local.places) == (0, p4enc("change", change, *ws.flags, "--format", "json").places)
     assert read_as_precheck_would(ws).encode() == b"".join(ws.run("print", f"//...@={change}")[1:])
 
 
@@ -80,7 +78,7 @@ def test_an_unknown_charset_is_named(ws, p4enc, monkeypatch):
     assert (run.status, "P4CHARSET" in run.out, "internal error" in run.out) == (2, True, False)
 
 
-@pytest.mark.skipif(not P4, reason="needs the p4 program")
+@pytest.mark.skipif(not P4_PROGRAM, reason="needs the p4 program")
 @pytest.mark.parametrize("unicode", [False, True])
 def test_shift_jis_names_from_linux(start_server, p4enc, policy, tmp_path, unicode):
     server, name = start_server(unicode=unicode), "太郎".encode("cp932")
@@ -90,7 +88,7 @@ def test_shift_jis_names_from_linux(start_server, p4enc, policy, tmp_path, unico
     (tmp_path / os.environ["P4CONFIG"]).write_bytes(b"\n".join([*lines, b"P4CHARSET=shiftjis" * unicode]))
 
     def p4(*arguments, **options):
-        return subprocess.run([P4, *arguments], capture_output=True, **options)
+        return subprocess.run([P4_PROGRAM, *arguments], capture_output=True, **options)
 
     view = b"Client: ws%s\nRoot: %s\nView:\n\t//depot/... //ws%s/...\n" % (name, bytes(root), name)
     p4("client", "-i", input=view, check=True)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import P4
 
 P4D = os.environ.get("P4D") or shutil.which("p4d")
+P4_PROGRAM = shutil.which("p4")
 P4ENC = os.path.join(sysconfig.get_path("scripts"), "p4enc")
 BOT = "p4enc"
 TALK = b"Triggers: hello"
@@ -108,6 +109,13 @@ class Workspace:
     def save(self, kind, form):
         return [item for item in self.p4.run(kind, "-i", input=form) if item != TALK]
 
+    def stream(self, name, type="mainline", parent="none"):
+        """Makes a stream in //st, and switches this workspace to it."""
+        self.save("depot", "Depot: st\nType: stream\nMap: st/...\n")
+        fields = f"Stream: //st/{name}\nOwner: admin\nName: {name}\nParent: {parent}\nType: {type}\n"
+        self.save("stream", fields + "Paths:\n\tshare ...\n")
+        self.save("client", f"Client: {self.name}\nRoot: {self.root}\nStream: //st/{name}\n")
+
     def table(self, kind, field, *lines):
         self.save(kind, f"{field}:\n" + "".join(f"\t{line}\n" for line in lines))
 
@@ -179,3 +187,23 @@ class Workspace:
     @property
     def flags(self):
         return ["--port", self.server.port, "--user", self.user]
+
+
+def start_edge(start_server, ws):
+    """Makes the workspace's server a commit server, and gives a new edge of it."""
+    commit, edge = ws.server, start_server(start=False)
+    ws.save("server", "ServerID: commit\nType: server\nServices: commit-server\n")
+    ws.save("server", "ServerID: edge\nType: server\nServices: edge-server\n")
+    ws.run("serverid", "commit")
+    ws.p4.run("user", "-f", "-i", input="User: service\nType: service\nEmail: a@example.com\nFullName: service\n")
+    commit.create_user(BOT)
+    settings = [f"P4TARGET={commit.port}", "serviceUser=service", "db.replication=readonly", "lbr.replication=cache"]
+    for setting in (*settings, "rpl.forward.all=1", "startup.1=pull -i 1"):
+        ws.run("configure", "set", f"edge#{setting}")
+    commit.stop()
+    commit.offline("-jc")
+    commit.start()
+    edge.offline("-jr", commit.root / "checkpoint.1")
+    edge.offline("-xD", "edge")
+    edge.start()
+    return edge

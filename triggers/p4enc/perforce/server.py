@@ -56,8 +56,7 @@ class Server:
         self._has_run = self._speaks_unicode = False
         self._failure: ServerError | None = None
         self._attributes: dict[str, object] = {}
-        with self._settings.applied():
-            self._p4 = p4 = P4.P4()
+        self._p4 = p4 = self._settings.new_client()
         p4.prog, p4.version, p4.encoding = "p4enc", __version__, "raw"
         p4.set_tunable("net.maxwait", str(login.timeout or DEFAULT_TIMEOUT))
         self.port = self._settings.port

@@ -79,6 +79,22 @@ class Settings:
             return value.decode(self.codec_of_names, "replace")
         return path_text(value)
 
+    def new_client(self) -> P4.P4:
+        names = {variable: path_bytes(self.name(variable, is_unicode=False)) for variable in ("P4USER", "P4CLIENT")}
+        with self.applied():
+            if os.name != "nt" or all(map(bytes.isascii, names.values())):
+                return P4.P4()
+            # A file holds the exact bytes. The environment converts them twice, and Wine's cuts double-byte text short.
+            from tempfile import TemporaryDirectory
+
+            with TemporaryDirectory() as folder:
+                os.environ["P4ENVIRO"] = os.path.join(folder, "names")
+                with open(os.environ["P4ENVIRO"], "wb") as stream:
+                    stream.writelines(b"%s=%s\n" % (variable.encode(), name) for variable, name in names.items())
+                p4 = P4.P4()
+                p4.user, p4.client  # noqa: B018 (it keeps a name once it has been asked for it)
+                return p4
+
     @contextmanager
     def applied(self) -> Iterator[None]:
         """Needed around every command, since P4Python looks some variables up late."""

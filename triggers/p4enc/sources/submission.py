@@ -17,12 +17,13 @@ class Changelist:
 
     @cached_property
     def _form(self) -> dict[str, str]:
-        form = dict(self._server.run("change", "-o", self.number)[0])
+        record = self._server.run("change", "-o", self.number)[0]
+        form = {field: text_of(value) for field, value in record.items() if not isinstance(value, list)}
         if "\ufffd" in form["User"] + form["Client"]:
             # P4Python has replaced what is not UTF-8. It leaves this command's output alone.
             described = self._server.run("describe", "-s", self.number)[0]
-            form |= {"User": described["user"], "Client": described["client"]}
-        return {field: text_of(value) for field, value in form.items() if not isinstance(value, list)}
+            form |= {"User": text_of(described["user"]), "Client": text_of(described["client"])}
+        return form
 
     @property
     def user(self) -> str:
@@ -52,3 +53,5 @@ class Submission(Source, Protocol):
     @property
     def changelist(self) -> Changelist | None:
         """None for files that are not yet in one numbered change."""
+
+    def only_opens_sparse_files(self) -> bool: ...
