@@ -32,7 +32,7 @@ def refusal(ws, policy, tmp_path):
 
 
 def test_no_server(refusal):
-    assert "cannot connect to 127.0.0.1:" in refusal(port=f"127.0.0.1:{free_port()}")
+    assert re.search("cannot connect to 127.0.0.1:.*refused", refusal(port=f"127.0.0.1:{free_port()}"))
 
 
 def test_connection_cut_mid_print(ws, refusal):
@@ -182,3 +182,19 @@ def test_a_hidden_path_that_does_not_matter(ws, policy, line, config):
     ws.protect(line)
     ws.set_trigger(f"--config {policy(config)}")
     assert "p4enc" not in ws.commit({"secret/a.txt": b"ok\n"}).output
+
+
+def test_a_ticket_file_that_cannot_be_read(ws, refusal, tmp_path):
+    ws.server.create_user(BOT).run("passwd", input=["Secret-123", "Secret-123"])
+    (tmp_path / "tickets").mkdir()  # File modes would not stop root.
+    assert f"The ticket file {tmp_path}/tickets cannot be read (Is a directory)" in refusal(
+        f"--tickets {tmp_path}/tickets"
+    )
+
+
+def test_a_password_that_must_be_reset(ws, refusal, tmp_path):
+    bot = ws.server.create_user(BOT, ticket_file=str(tmp_path / "bot"))
+    bot.run("passwd", input=["Secret-123", "Secret-123"])
+    bot.run("login", input="Secret-123")
+    ws.run("admin", "resetpassword", "-u", BOT)
+    assert "'p4enc' must set a new password itself (p4 passwd)" in refusal(f"--tickets {tmp_path}/bot")

@@ -135,3 +135,22 @@ def test_io_on_a_server_without_it_still_refuses(ws):
     ws.set_trigger("--io")
     ws.add("a.txt", b"\xe9\n")
     assert not ws.submit().accepted
+
+
+@pytest.mark.parametrize("type", ["text+T", "ttext", "tbinary", "binary+lT", "text+kT"])
+def test_a_modifier_that_the_help_leaves_out(ws, type):
+    ws.set_trigger()
+    ws.add("a.cpp", b"ok\n", type)
+    ws.commit()
+    ws.add("b.cpp", "// 可能\nf();\n".encode("cp932"), type)
+    assert "b.cpp:1:" in ws.submit().output
+
+
+@pytest.mark.parametrize("ignore_case", [False])
+def test_a_pattern_matches_a_folder_named_in_a_code_page(start_server, policy, ignore_case):
+    ws = Workspace(start_server(ignore_case=ignore_case))
+    ws.set_trigger(f"--config {policy('paths: [{match: [//depot/外部/..., //depot/ファイル/...], skip: true}]')}")
+    names = [f"{folder}/a.txt".encode(codec) for folder in ("外部", "ファイル") for codec in ("cp932", "gbk")]
+    ws.commit(dict.fromkeys(names, b"\xe9\n"))
+    ws.add("内部/a.txt".encode("cp932"), b"\xe9\n")
+    assert not ws.submit().accepted

@@ -1,5 +1,6 @@
 """Perforce file types, in every spelling."""
 
+import re
 from functools import cache
 from typing import NamedTuple
 
@@ -7,7 +8,6 @@ from p4enc.model.errors import CouldNotCheck
 
 _TEXTUAL = ("text", "unicode", "utf8", "utf16")
 _BASES = (*_TEXTUAL, "binary", "symlink", "apple", "resource")
-_MODIFIERS = frozenset("mwxkolCDFXS0123456789")
 _ALIASES = {
     "ctext": "text+C",
     "cxtext": "text+Cx",
@@ -15,7 +15,9 @@ _ALIASES = {
     "kxtext": "text+kx",
     "ltext": "text+F",
     "xltext": "text+Fx",
+    "ttext": "text+T",
     "xtext": "text+x",
+    "tbinary": "binary+T",
     "ubinary": "binary+F",
     "uxbinary": "binary+Fx",
     "xbinary": "binary+x",
@@ -45,9 +47,10 @@ class FileType(NamedTuple):
 
 @cache
 def parse_type(spelling: bytes) -> FileType:
+    """Any letter is taken as a modifier: servers have some that their help leaves out, and may gain more."""
     text = spelling.decode("ascii", "replace")
     name, _, modifiers = text.partition("+")
     base, _, implied = _ALIASES.get(name, name).partition("+")
-    if base not in _BASES or not _MODIFIERS.issuperset(modifiers.replace("+", "")):
+    if base not in _BASES or not re.fullmatch("[A-Za-z0-9+]*", modifiers):
         raise CouldNotCheck(f"'{text}' is not a Perforce file type, such as text, text+x, utf16 or binary+l")
     return FileType(base, implied + modifiers.replace("+", ""))

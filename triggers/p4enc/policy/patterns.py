@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from p4enc.model.paths import extension_of
@@ -9,6 +10,7 @@ from p4enc.model.paths import extension_of
 MAX_WILDCARDS = 10  # The server's own limit.
 MAX_LENGTH = 2048
 
+_CODE_PAGES = ("cp932", "gbk", "cp949", "cp950", "cp1252", "cp1250", "cp1251", "euc_jp")
 _WILDCARD = re.compile(rb"(\.\.\.|\*|%%[0-9])")
 
 
@@ -88,10 +90,27 @@ def problem_with(pattern: str) -> str | None:
     return None
 
 
+def legacy_spellings(text: bytes) -> set[bytes]:
+    """How a server that is not unicode-mode knows a UTF-8 pattern's names: in the code page of whoever added them."""
+    spellings = set()
+    for codec in () if text.isascii() else _CODE_PAGES:
+        with suppress(UnicodeError):
+            # The server takes a character's second byte for @, and from Windows for the \\ between folders.
+            spelling = text.decode().encode(codec).replace(b"@", b"%40")
+            spellings |= {spelling, spelling.replace(b"\\", b"/")}
+    return spellings
+
+
 class PatternSet:
     """Which of many patterns match a path, as one bit for each, at little more than the cost of one."""
 
-    def __init__(self, texts: Sequence[bytes]) -> None:
+    def __init__(self, texts: Sequence[bytes], ignore_case: bool = False) -> None:
+        """With `ignore_case`, the patterns and the paths come in lower case."""
+        self._legacy = [
+            (1 << index, Pattern(spelling.lower() if ignore_case else spelling))
+            for index, text in enumerate(texts)
+            for spelling in legacy_spellings(text)
+        ]
         self._by_folder: list[tuple[int, Pattern]] = []
         self._by_name: dict[int, Pattern] = {}
         self._by_extension: dict[bytes, int] = {b"": 0}
@@ -125,4 +144,6 @@ class PatternSet:
             undecided ^= bit
             if not self._by_name[bit].matches(path):
                 bits ^= bit
+        if self._legacy and not path.isascii():
+            bits |= sum({bit for bit, pattern in self._legacy if pattern.matches(path)})
         return bits
