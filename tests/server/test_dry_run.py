@@ -202,3 +202,23 @@ def test_precheck_ignores_what_a_sync_put_in_keywords(ws, p4enc):
     assert location.read_text("utf-8").endswith("日本.cpp#1 $ it's\n")
     ws.set_trigger()
     assert ws.submit().accepted
+
+
+@pytest.mark.parametrize("how", ["copy", "copy -v", "copy over", "accept theirs", "accept yours"])
+@pytest.mark.parametrize("is_bad", [False, True])
+def test_precheck_judges_what_a_copy_will_store(ws, p4enc, how, is_bad):
+    stored, on_disk = (b"\xe9\n", b"ok\n") if is_bad else (b"ok\n", b"\xe9\n")
+    source, target = (b"other\n", stored) if how == "accept yours" else (stored, b"other\n")
+    ws.commit({"a.txt": source} | ({} if how in ("copy", "copy -v") else {"b.txt": target, "c.txt": target}))
+    for name in ("b.txt", "c.txt"):
+        if how.startswith("copy"):
+            ws.run(*how.removesuffix(" over").split(), "a.txt", name)
+        else:
+            ws.run("integrate", "-i", "a.txt", name)
+            ws.run("resolve", "-at" if how == "accept theirs" else "-ay")
+        if how not in ("copy -v", "accept yours"):  # After the second, the client itself refuses changed bytes.
+            ws.write(name, on_disk)
+    local = p4enc("precheck", "--client", ws.name, *ws.flags, "--format", "json")
+    assert (local.status, len(local.places)) == ((1, 2) if is_bad else (0, 0))
+    ws.set_trigger()
+    assert ws.submit().accepted != is_bad

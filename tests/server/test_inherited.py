@@ -1,6 +1,11 @@
+import hashlib
+
 import pytest
 
-from support.p4d import BOT, Workspace
+from p4enc.perforce.server import Login, Server
+from p4enc.sources.stored_digest import stored_digest
+from p4enc.sources.workspace import WorkspaceSource
+from support.p4d import BOT, REQUEST, Workspace, start_edge
 from support.relay import Relay
 
 OLD = "one\ncafé\ntwo\nnaïve\n".encode()
@@ -86,10 +91,149 @@ def test_nothing_is_inherited_from_a_source_that_the_account_cannot_see(ws, verd
     assert "//depot/b.txt:2:4: error non-ascii" in ws.submit().output
 
 
-def test_populate_counts_as_inherited(ws, verdict, policy):
+POPULATES = {
+    "paths": ["{source}/...", "//depot/new/..."],
+    "an old revision": ["{source}/...#1", "//depot/new/..."],
+    "a revision on the target": ["{source}/...", "//depot/new/...@2"],
+    "one file, renamed": ["{source}/b c.txt#1", "//depot/new/other.txt"],
+    "workspace syntax": ["//ws/{folder}/...", "//ws/new/..."],
+    "local syntax": ["{folder}/...", "new/..."],
+    "a branch": ["-b", "forward"],
+    "a reversed branch": ["-r", "-b", "backward", "@2"],
+    "a branch and a source": ["-b", "backward", "-s", "{source}/..."],
+}
+
+
+@pytest.mark.parametrize("line", [REQUEST, ""], ids=["today's line", "the line of 1.0.0"])
+@pytest.mark.parametrize("form", POPULATES)
+def test_populate_inherits_only_from_a_checked_path(ws, policy, p4enc, form, line):
+    config = policy(POLICY)
+    for folder in ("checked", "skipped"):
+        # With the arguments to go by, even a twin in a checked path excuses nothing.
+        ws.add(f"{folder}/b c.txt", OLD + (b"" if line else folder.encode()))
+        ws.add(f"{folder}/deep/d.txt", b"\xe9" + (b"" if line else folder.encode()))
+    ws.commit()
+    ws.commit({"other.txt": b"ok\n"})
+    for folder in ("checked", "skipped"):
+        ws.edit(f"{folder}/b c.txt", b"\xe8" + (b"" if line else folder.encode()))
+    ws.commit()
+    ws.protect(f"list user {BOT} * -//...", f"read user {BOT} * //...")
+    ws.set_trigger(f"--config {config} {line}")
+    for folder in ("skipped", "checked"):
+        source = f"//depot/{folder}"
+        ws.save("branch", f"Branch: forward\nView:\n\t{source}/... //depot/new/...\n")
+        ws.save("branch", f"Branch: backward\nView:\n\t//depot/new/... {source}/...\n")
+        description = 'x" --warn-only,//depot/checked/... %user%\nPopulate //depot/checked/... //depot/new/....'
+        words = [word.format(source=source, folder=folder) for word in POPULATES[form]]
+        outcome = ws.attempt("populate", "-d", description, *words)
+        assert (outcome.accepted, "could not check" in outcome.output) == (folder == "checked", False), outcome.output
+        assert ("warning non-ascii" in outcome.output) == (folder == "checked")
+    assert p4enc("change", ws.run("changes", "-m1")[0]["change"].decode(), "--config", config, *ws.flags).status == 0
+
+
+def test_an_old_line_reads_the_description_that_populate_writes(ws, verdict, policy):
     ws.set_trigger(f"--config {policy(POLICY)}")
     outcome = ws.attempt("populate", "//depot/skipped/...", "//depot/new/...")
-    assert (outcome.accepted, "//depot/new/a.txt:2:4: warning non-ascii" in outcome.output) == (True, True)
+    assert (outcome.accepted, "//depot/new/a.txt:2:4: error non-ascii" in outcome.output) == (False, True)
+
+
+def test_populate_of_a_tree_that_is_partly_skipped(ws, policy):
+    ws.commit({f"main/{folder}/a.txt": OLD for folder in ("lib", "src")})
+    config = policy("paths: [{match: //..., inherited: warning}, {match: //depot/main/lib/..., skip: true}]")
+    ws.set_trigger(f"--config {config} {REQUEST}")
+    output = ws.attempt("populate", "//depot/main/...", "//depot/new/...").output
+    assert ("new/lib/a.txt:2:4: error" in output, "new/src/a.txt:2:4: warning" in output) == (True, True)
+
+
+@pytest.mark.parametrize("line", [REQUEST, ""])
+@pytest.mark.parametrize("is_skipped", [False, True])
+def test_populate_of_a_stream(ws, policy, line, is_skipped):
+    ws.stream("main")
+    ws.commit({"a.txt": OLD})
+    ws.stream("dev", "development", "//st/main")
+    config = policy(f"paths: [{{match: //..., inherited: warning}}, {{match: //st/main/..., skip: {is_skipped}}}]")
+    ws.set_trigger(f"--config {config} {line}")
+    outcome = ws.attempt("populate", "-d", "Fill", "-r", "-S", "//st/dev")
+    assert (outcome.accepted, "could not check" in outcome.output) == (not is_skipped, False)
+
+
+@pytest.mark.parametrize("from_shelf", [False, True])
+@pytest.mark.parametrize("undone", ["edit", "delete"])
+def test_backing_out_inherits_from_the_equal_revision(ws, verdict, undone, from_shelf):
+    if undone == "edit":
+        ws.edit("a.txt", b"mended\n")
+    else:
+        ws.run("delete", "a.txt")
+    ws.commit()
+    (ws.edit if undone == "edit" else ws.add)("a.txt", OLD)
+    assert verdict(from_shelf) == [[], [2, 4]]
+
+
+def test_backing_out_a_file_with_keywords(ws, verdict):
+    ws.add("k.txt", b"$Id$\n" + OLD, "text+k")
+    ws.commit()
+    ws.edit("k.txt", b"$Id$\n")
+    ws.commit()
+    ws.edit("k.txt", b"$Id: //depot/k.txt#2 $\n" + OLD)
+    assert verdict() == [[], [3, 5]]
+
+
+def test_only_an_equal_revision_counts(ws, verdict):
+    ws.edit("a.txt", b"mended\n")
+    ws.commit()
+    ws.edit("a.txt", OLD + b"more\n")
+    assert verdict() == [[2, 4], []]
+
+
+def test_a_later_equal_revision_excuses_nothing(ws, verdict, p4enc, policy):
+    for content in (b"\xe8\n", b"ok\n", b"\xe8\n"):
+        ws.edit("a.txt", content)
+        ws.commit()
+    assert [p4enc("change", number, "--config", policy(POLICY), *ws.flags).status for number in (2, 4)] == [1, 0]
+
+
+@pytest.mark.parametrize("line_end", ["unix", "win", "share"])
+def test_precheck_knows_the_digest_that_the_server_will_give(start_server, line_end):
+    server = start_server(unicode=True)
+    server.charset = "shiftjis"
+    ws = Workspace(server, line_end=line_end)
+    text = "$Id: a $ $Author: b $\r\n表\r\r\nc\rd\n"
+    for type in ("text", "text+k", "text+ko", "binary", "unicode", "utf16", "utf16+k"):
+        ws.add(type, text.encode("utf-16" if "utf16" in type else "cp932"), type)
+    files = WorkspaceSource(Server(Login(server.port, "admin", "ws")), None).listing
+    local = [stored_digest(file._replace(local=file.local._replace(charset="cp932"))) for file in files]
+    ws.commit()
+    printed = [b"".join(ws.run("print", "-k", file.path)[1:]) for file in files]
+    assert local == [hashlib.md5(content).hexdigest().upper().encode() for content in printed]
+
+
+def test_a_copy_on_an_edge_inherits_when_only_the_commit_server_checks(ws, start_server, policy):
+    ws.commit({"a.txt": OLD, "skipped/b.txt": b"\xe9"})
+    ws.set_trigger(f"--config {policy(POLICY)}")
+    remote = Workspace(start_edge(start_server, ws), "on-edge")
+    remote.run("copy", "a.txt", "c.txt")
+    assert "warning non-ascii" in remote.commit().output
+    remote.run("copy", "skipped/b.txt", "d.txt")
+    assert "error non-ascii" in remote.submit().output
+
+
+def test_a_task_streams_unedited_files_are_seen(ws, verdict, policy, p4enc):
+    ws.stream("main")
+    ws.commit({"x.txt": OLD, "y.txt": OLD})
+    ws.stream("task", "task", "//st/main")
+    assert ws.attempt("populate", "-r", "-S", "//st/task").accepted
+    ws.run("sync")
+    ws.edit("x.txt", b"\n" + OLD)
+    ws.run("copy", "y.txt", "z.txt")
+    assert verdict() == [[], [3, 5, 2, 4]]
+    flags = ["--port", ws.server.port, "--user", BOT, "--format", "json"]
+    assert p4enc("change", 3, *flags).json["checked"] == 2
+    for path, checked in (("//st/task/...", 3), ("//st/task/y.txt", 1), ("//st/....txt", 5), ("//st/*/y.txt", 2)):
+        report = p4enc("audit", path, *flags).json
+        assert (report["checked"], report["errors"], report["unchecked"]) == (checked, 2 * checked, [])
+    ws.stream("main")
+    run = p4enc("audit", "//st/...", *flags)
+    assert (run.status, "p4 client -S //st/task" in run.out) == (2, True)
 
 
 def test_an_old_comment_that_now_swallows_a_new_line(ws, verdict):

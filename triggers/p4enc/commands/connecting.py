@@ -31,5 +31,5 @@ def find_policy(arguments: Namespace, server: Server) -> Published:
 
 
 def find_checklists(arguments: Namespace, server: Server) -> Checklists:
-    config, paths = find_policy(arguments, server)
-    return Checklists(load_from_server(server, config).limited_to(paths), server.traits)
+    published = find_policy(arguments, server)
+    return Checklists(load_from_server(server, published.config).limited_to(published.paths), server.traits)

@@ -21,9 +21,9 @@ def run(arguments: Namespace) -> int:
     with tally.catching_failures():
         server = connecting.connect(arguments)
         source = WorkspaceSource(server, arguments.change)
-        config, paths = connecting.find_policy(arguments, server)
-        Gate(server, config, paths).judge(source, tally, limit)
-        if not (config or paths):
+        published = connecting.find_policy(arguments, server)
+        Gate(server, published.config, published.paths).judge(source, tally, limit)
+        if not (published.config or published.paths):
             tally.note("p4enc install has not named a policy on this server, so the default preset was applied.")
         if not source.listing:
             tally.note(f"no files are open {'in that changelist' if arguments.change else 'in ' + server.client}.")

@@ -56,7 +56,7 @@ def run(arguments: Namespace) -> int:
             )
         login = Login(arguments.port, arguments.user, timeout=arguments.timeout)
         server = Server(login._replace(tickets=arguments.tickets, trust=arguments.trust))
-        source = ChangeSource(server, arguments.change, is_in_flight=True)
+        source = ChangeSource(server, arguments.change, is_in_flight=True, request=_request(arguments))
         gate = Gate(server, arguments.config, arguments.paths or ())
         gate.judge(source, tally, DisplayLimit(SHOWN_PER_RULE, _DESCRIBED))
 
@@ -73,6 +73,13 @@ def run(arguments: Namespace) -> int:
             "To see the findings, run: p4enc precheck\n"
         )
     return exchange.answer(reply, verdict.exit_status)
+
+
+def _request(arguments: Namespace) -> str | None:
+    variables = arguments.exchange.variables
+    if "command" in variables:
+        return f"{variables['command']},{variables.get('argsQuoted', '')}"
+    return " ".join(arguments.request) if arguments.request else None  # A line without %quote% splits it.
 
 
 def _submitter(source: ChangeSource | None) -> str | None:

@@ -7,7 +7,7 @@ from p4enc.engine.filters import DisplayLimit
 from p4enc.engine.source_check import check_source
 from p4enc.engine.tally import Tally
 from p4enc.gate.policy_guard import BreaksPolicy, proposed_policy
-from p4enc.gate.waivers import consider_bypass, exemption
+from p4enc.gate.waivers import consider_bypass, exemption, sparse_exemption
 from p4enc.model.errors import PolicyError
 from p4enc.model.finding import Unchecked
 from p4enc.perforce.depot_policy import load_from_server
@@ -44,6 +44,8 @@ class Gate:
         if blind_spot:
             tally.unchecked.append(Unchecked(None, blind_spot))
         check_source(submission, self._checklists_of(policy), tally, limit)
+        if tally.errors:
+            tally.waiver = sparse_exemption(submission)
         if tally.exit_status:
             consider_bypass(self._server, policy, submission, tally)
 

@@ -18,6 +18,13 @@ def exemption(server: Server, policy: Policy, submission: Submission) -> Waiver 
     return None
 
 
+def sparse_exemption(submission: Submission) -> Waiver | None:
+    """Refusing would keep a file from being opened, even to repair it."""
+    if submission.only_opens_sparse_files():
+        return Waiver("exempt", "it only opens files that the sparse stream already showed")
+    return None
+
+
 def consider_bypass(server: Server, policy: Policy, submission: Submission, tally: Tally) -> None:
     if policy.bypass is None or submission.changelist is None:
         return

@@ -1,60 +1,88 @@
 """Finds the revisions that a file was made from."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import zip_longest
+from typing import Protocol
 
 from p4enc.model.file import File
 from p4enc.model.source import Receiver
-from p4enc.perforce.printing import listed_files, print_revisions
-from p4enc.perforce.server import Record, Server
+from p4enc.perforce.revisions import Revision, Revisions, digests_by_reading, has_keywords
+from p4enc.perforce.server import Record
 
-Revision = tuple[bytes, bytes]  # A depot path, and a revision number or b"head".
 Sources = Mapping[bytes, Sequence[Revision]]
 
 _REPLACING_ACTIONS = (b"edit", b"integrate")
+_MAX_READ = 10  # Earlier revisions of a file with keywords, which have to be read to be compared.
+
+
+class Origins(Protocol):
+    """What a change or a workspace knows about its own files."""
+
+    def previous_revision(self, file: File) -> bytes: ...
+
+    def sources(self, files: Sequence[File]) -> Sources: ...
+
+    def digests(self, files: Sequence[File]) -> Mapping[bytes, bytes]:
+        """Of the content as the server stores it, with no keyword expanded, by path."""
+
+    def is_earlier(self, revision: File, file: File) -> bool: ...
 
 
 class ServerHistory:
-    def __init__(self, server: Server, previous: Callable[[File], bytes], find_sources: Callable[[], Sources]) -> None:
-        self._server = server
-        self._previous = previous
-        self._find_sources = find_sources
+    def __init__(self, revisions: Revisions, origins: Origins) -> None:
+        self._revisions = revisions
+        self._origins = origins
 
-    def ancestors(self, files: Sequence[File]) -> dict[File, list[File] | None]:
-        sources = self._find_sources()
-        revisions: dict[File, list[Revision]] = {}
+    def ancestors(self, files: Sequence[File]) -> dict[File, list[File]]:
+        """First the revision that each file replaces, or a rename's source. Then merged ones, and an equal one."""
+        sources = self._origins.sources(files)
+        wanted: dict[File, list[Revision]] = {}
         for file in files:
-            revisions[file] = list(sources.get(file.path, ()))
-            if file.action in _REPLACING_ACTIONS:
-                revisions[file].append((file.path, self._previous(file)))
-        found = self._look_up({revision for wanted in revisions.values() for revision in wanted})
-        return {
-            # Only populate branches a file without revealing from where.
-            file: None
-            if file.action == b"branch" and not sources
-            else [found[key] for key in map(self._key, wanted) if key in found]
-            for file, wanted in revisions.items()
-        }
+            replaced = [(file.path, self._origins.previous_revision(file))] if file.action in _REPLACING_ACTIONS else []
+            wanted[file] = [*replaced, *sources.get(file.path, ())]
+        found = self._revisions.look_up(revision for revisions in wanted.values() for revision in revisions)
+        ancestors = {file: [found[key] for key in revisions if key in found] for file, revisions in wanted.items()}
+        for file, equal in self._restored_revisions(files).items():
+            ancestors[file].append(equal)
+        return {file: list(dict.fromkeys(revisions)) for file, revisions in ancestors.items()}
 
     def read(self, files: Sequence[File], receiver: Receiver) -> None:
-        print_revisions(self._server, files, receiver)
+        self._revisions.read(files, receiver)
 
-    def _key(self, revision: Revision) -> Revision:
-        return self._server.folded(revision[0]), revision[1]
-
-    def _look_up(self, revisions: set[Revision]) -> dict[Revision, File]:
-        found = {}
-        for at_head in (True, False):
-            names = sorted(b"#".join(revision) for revision in revisions if (revision[1] == b"head") == at_head)
-            # A source that the account may not see is an error here, and simply hands nothing down.
-            for file in listed_files(self._server.attempt("files", names)[0]) if names else ():
-                found[self._key((file.path, b"head" if at_head else file.revision))] = file
-        return found
+    def _restored_revisions(self, files: Sequence[File]) -> dict[File, File]:
+        """For a file that backs out an edit or a delete: the earlier revision that it equals."""
+        folded = self._revisions.server.folded
+        stored = dict(self._revisions.with_digests((file.path for file in files if file.action != b"branch"), "-Of"))
+        by_path = defaultdict(list)
+        for revision in sorted(stored, key=lambda revision: -int(revision.revision)):
+            by_path[folded(revision.path)].append(revision)
+        earlier = {}
+        for file in files:
+            revisions = [
+                revision for revision in by_path[folded(file.path)] if self._origins.is_earlier(revision, file)
+            ]
+            if revisions:
+                earlier[file] = revisions[:_MAX_READ] if has_keywords(file) else revisions
+        to_read = [revision for file in filter(has_keywords, earlier) for revision in earlier[file]]
+        stored |= digests_by_reading(self.read, to_read)
+        digests = self._origins.digests(list(earlier)) if earlier else {}
+        restored = {}
+        for file, revisions in earlier.items():
+            if equal := [revision for revision in revisions if stored[revision] == digests.get(file.path)]:
+                restored[file] = next((revision for revision in equal if revision.type == file.type), equal[0])
+        return restored
 
 
 def sources_of_opened(records: Iterable[Record]) -> Sources:
     """From `fstat -Or`."""
     return {
-        record["depotFile"]: _taken(record["resolveAction"], record["resolveFromFile"], record["resolveEndFromRev"])
+        record["depotFile"]: _taken(
+            record["resolveAction"],
+            record["resolveFromFile"],
+            [b"%d" % (int(first) - 1) if first and first.isdigit() else b"" for first in record["resolveStartFromRev"]],
+            record["resolveEndFromRev"],
+        )
         for record in records
         if "resolveFromFile" in record
     }
@@ -63,16 +91,20 @@ def sources_of_opened(records: Iterable[Record]) -> Sources:
 def sources_of_submitted(records: Iterable[Record]) -> Sources:
     """From `filelog -m1`."""
     return {
-        record["depotFile"]: _taken(record["how"][0], record["file"][0], record["erev"][0])
+        record["depotFile"]: _taken(record["how"][0], record["file"][0], record["srev"][0], record["erev"][0])
         for record in records
         if "how" in record
     }
 
 
-def _taken(actions: Sequence[bytes], paths: Sequence[bytes], revisions: Sequence[bytes]) -> list[Revision]:
-    return [
-        (path, revision.lstrip(b"#"))
-        for action, path, revision in zip(actions, paths, revisions, strict=False)
+def _taken(
+    actions: Sequence[bytes], paths: Sequence[bytes], before: Sequence[bytes], last: Sequence[bytes]
+) -> list[Revision]:
+    """Each action is about a range of revisions: those after `before`, up to `last`."""
+    taken: list[Revision] = []
+    for action, path, start, end in zip_longest(actions, paths, before, last):
         # "ignored" took nothing from its source, and "... into" points the other way.
-        if path and revision and (action or b"").endswith(b" from")
-    ]
+        revision = start if action == b"undid" else end if (action or b"").endswith(b" from") else None
+        if path and revision and (number := revision.lstrip(b"#")).isdigit():
+            taken.insert(0 if action == b"moved from" else len(taken), (path, number))
+    return taken

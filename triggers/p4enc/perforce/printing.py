@@ -9,7 +9,7 @@ from p4enc.model.file import File
 from p4enc.model.source import PIECE_SIZE, Receiver
 from p4enc.perforce.server import FAILED, Record, Server
 
-_NAMES_A_COMMAND = 5000
+NAMES_A_COMMAND = 5000
 _REPORT, _HANDLED, _CANCEL = 0, 1, 3
 
 
@@ -28,8 +28,8 @@ def print_revisions(server: Server, files: Sequence[File], receiver: Receiver) -
     """Prints submitted revisions by name, which is cheap for them."""
     waiting = {(file.path, file.revision): file for file in files}
     names = [b"#".join(key) for key in waiting]
-    for start in range(0, len(names), _NAMES_A_COMMAND):
-        arguments = names[start : start + _NAMES_A_COMMAND]
+    for start in range(0, len(names), NAMES_A_COMMAND):
+        arguments = names[start : start + NAMES_A_COMMAND]
         _print(
             server,
             arguments,

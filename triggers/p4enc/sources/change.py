@@ -1,6 +1,6 @@
 """A change on the server: in flight, shelved or submitted."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from p4enc.model.errors import CouldNotCheck
@@ -9,7 +9,8 @@ from p4enc.model.paths import path_bytes, path_text
 from p4enc.model.source import Receiver, Whereabouts
 from p4enc.perforce.history import ServerHistory, Sources, sources_of_opened, sources_of_submitted
 from p4enc.perforce.printing import listed_files, print_matching
-from p4enc.perforce.server import Server
+from p4enc.perforce.revisions import Revisions, digests_by_reading, has_keywords
+from p4enc.perforce.server import Record, Server
 from p4enc.perforce.wildcards import cover
 from p4enc.sources.submission import Changelist
 
@@ -20,12 +21,15 @@ _TEXT_COST, _ASSET_COST = 1, 100
 class ChangeSource:
     may_hide_files = True
 
-    def __init__(self, server: Server, number: str, is_in_flight: bool) -> None:
+    def __init__(self, server: Server, number: str, is_in_flight: bool, request: str | None = None) -> None:
+        """`request` is the submitter's command: %command%,%argsQuoted%."""
+        self._request = request
+        self._revisions = Revisions(server)
         self._server = server
         self._is_in_flight = is_in_flight
         self._at_change = b"@=" + number.encode()
         self.changelist = Changelist(server, number)
-        self.history = ServerHistory(server, self._previous_revision, self._sources)
+        self.history = ServerHistory(self._revisions, self)
 
     @cached_property
     def listing(self) -> list[File]:
@@ -33,7 +37,19 @@ class ChangeSource:
         files = listed_files(self._server.run("files", b"//..." + self._at_change))
         if not files and not self.changelist.is_submitted:
             self._refuse_if_only_pending()
+        if not self._is_in_flight and all(file.action == b"branch" for file in files):
+            return self._listing_in_task_stream(files)
         return files
+
+    def _listing_in_task_stream(self, visible: list[File]) -> list[File]:
+        """Once it is submitted, the change that filled a task stream shows only to that stream's workspaces."""
+        streams = self._revisions.streams
+        for view in filter(None, map(streams.view_of, streams.tasks)):
+            files = listed_files(view.run("files", b"//..." + self._at_change))
+            if len(files) > len(visible):
+                self._server = view
+                return files
+        return visible
 
     @cached_property
     def whereabouts(self) -> Whereabouts:
@@ -41,12 +57,20 @@ class ChangeSource:
             return Whereabouts.SUBMITTED
         if self._describes_files():
             return Whereabouts.OPENED
-        return Whereabouts.SHELVED if not self._is_in_flight or self._describes_files("-S") else Whereabouts.POPULATED
+        if not self._is_in_flight or self._describes_files("-S"):
+            return Whereabouts.SHELVED
+        return Whereabouts.OPENED if self._is_from_edge else Whereabouts.POPULATED
+
+    @cached_property
+    def _is_from_edge(self) -> bool:
+        """An edge passes a submit to the commit server as a shelf, whose files `describe` does not list there."""
+        return any("shelved" in record and "depotFile" not in record for record in self._described("-S"))
 
     def _describes_files(self, *flags: str) -> bool:
-        return any(
-            "depotFile" in record for record in self._server.run("describe", "-s", *flags, self.changelist.number)
-        )
+        return any("depotFile" in record for record in self._described(*flags))
+
+    def _described(self, *flags: str) -> list[Record]:
+        return self._server.run("describe", "-s", *flags, self.changelist.number)
 
     def listings(self) -> list[list[File]]:
         return [self.listing]
@@ -76,17 +100,50 @@ class ChangeSource:
             + (". A trigger must be of type change-content, not change-submit" if self._is_in_flight else "")
         )
 
-    def _previous_revision(self, file: File) -> bytes:
+    def previous_revision(self, file: File) -> bytes:
         if self.changelist.is_submitted:
             return b"%d" % (int(file.revision) - 1)
         # A shelf lists the revision that it was made from.
         return b"head" if self._is_in_flight else file.revision
 
-    def _sources(self) -> Sources:
-        run, everything = self._server.run, b"//..." + self._at_change
+    def is_earlier(self, revision: File, file: File) -> bool:
+        return not self.changelist.is_submitted or int(revision.revision) < int(file.revision)
+
+    def digests(self, files: Sequence[File]) -> Mapping[bytes, bytes]:
+        read = digests_by_reading(self.read, list(filter(has_keywords, files)))
+        return self._digests | {file.path: digest for file, digest in read.items()}
+
+    @cached_property
+    def _digests(self) -> dict[bytes, bytes]:
+        records = self._server.run("fstat", "-Ol", "-T", "depotFile,digest", b"//..." + self._at_change)
+        return {record["depotFile"]: record["digest"] for record in records if "digest" in record}
+
+    def sources(self, files: Sequence[File]) -> Sources:
+        server, everything = self._server, b"//..." + self._at_change
         if self.changelist.is_submitted:
-            return sources_of_submitted(run("filelog", "-m1", everything))
-        shelved = run("fstat", "-Or", "-Rs", "-e", self.changelist.number, "//...")
+            return sources_of_submitted(server.run("filelog", "-m1", everything))
+        shelved = server.run("fstat", "-Or", "-Rs", "-e", self.changelist.number, "//...")
         if any("depotFile" in record for record in shelved):
             return sources_of_opened(shelved)
-        return sources_of_opened(self._server.in_workspace(self.changelist.client).run("fstat", "-Or", everything))
+        sources = sources_of_opened(server.in_workspace(self.changelist.client).run("fstat", "-Or", everything))
+        # Neither a populate nor an edge's submit tells this server where a branched file comes from.
+        if unknown := [file.path for file in files if file.action == b"branch" and file.path not in sources]:
+            from p4enc.perforce.populate import populate_arguments, populate_sources
+
+            arguments = populate_arguments(self._request, self.changelist.description)
+            digests = {path: self._digests[path] for path in unknown if path in self._digests}
+            return {**sources, **populate_sources(self._revisions, digests, arguments, self.changelist.client)}
+        return sources
+
+    def only_opens_sparse_files(self) -> bool:
+        """Whether it gives a sparse stream its own copies of files that it already showed, as `p4 edit` does there."""
+        files = [file for file in self.listing if file.action not in WITHOUT_CONTENT]
+        if not files or any(file.action != b"branch" for file in files):
+            return False
+        parents = {}
+        for file in files:
+            if (parent := self._revisions.streams.path_in_sparse_parent(file.path)) is None:
+                return False
+            parents[file.path] = parent
+        known = self._revisions.by_content(parents.values())
+        return all((self._server.folded(parent), self._digests.get(path)) in known for path, parent in parents.items())

@@ -9,6 +9,7 @@ from p4enc.model.paths import path_text
 from p4enc.model.source import Receiver, Whereabouts
 from p4enc.perforce.printing import listed_files, print_matching, print_revisions
 from p4enc.perforce.server import Server
+from p4enc.perforce.streams import Streams
 from p4enc.policy.patterns import Pattern
 
 BATCH_SIZE = 10_000
@@ -25,6 +26,7 @@ class DepotSource:
 
     def __init__(self, server: Server, argument: bytes) -> None:
         self._server = server
+        argument = server.as_typed(argument)
         path = re.split(b"[@#]", argument)[0]
         self._revision = argument[len(path) :]
         if self._revision in (b"", b"#head", b"@now"):
@@ -41,22 +43,46 @@ class DepotSource:
         return sum(int(total["fileCount"]) for total in totals)
 
     def listings(self) -> Iterator[list[File]]:
-        files = self._list(self.pattern.text, limited=True)
-        folder = self.pattern.prefix.rpartition(b"/")[0]
-        listing: list[File] = []
+        whole, streams = self._server, Streams(self._server)
+        tasks = [task for task in streams.tasks if self._may_reach(task)]
+        views = {task: view for task in tasks if (view := streams.view_of(task))}
         listed_any = False
-        for part in self._within(folder) if files is None else [(self.pattern.text + self._revision, files)]:
-            self._batch.append(part)
-            listing += part[1]
-            listed_any = listed_any or bool(listing)
-            if len(listing) >= BATCH_SIZE // 2:
+        for task, view in [(None, whole), *views.items()]:
+            # A task stream's unedited files show only to its own workspaces, so it is listed through one.
+            self._server = view
+            for listing in self._batches(task, others=() if task else tuple(views)):
+                listed_any = listed_any or bool(listing)
                 yield listing
-                self._batch, listing = [], []
+        self._server = whole
+        if hidden := [path_text(task) for task in tasks if task not in views]:
+            raise CouldNotCheck(
+                f"the unedited files of the task stream {', '.join(hidden)} were not checked. The server shows them "
+                f"only to a workspace of that stream, and there is none. To make one: p4 client -S {hidden[0]} NAME"
+            )
         if not listed_any:
             raise CouldNotCheck(
                 f"{path_text(self.pattern.text + self._revision)} matches no file that the account "
                 f"'{self._server.user}' can see (a folder is written with /... after it)"
             )
+
+    def _may_reach(self, stream: bytes) -> bool:
+        folder, prefix = self._server.folded(stream) + b"/", self._folded.prefix
+        return prefix.startswith(folder) or (folder.startswith(prefix) and bool(self._folded.wildcards))
+
+    def _batches(self, task: bytes | None, others: Sequence[bytes]) -> Iterator[list[File]]:
+        """Of the whole pattern, or its part in one task stream; without what lies in the other streams."""
+        wildcard = task + b"/..." if task and len(self.pattern.prefix) <= len(task) else self.pattern.text
+        files = self._list(wildcard, limited=True)
+        folder = Pattern(wildcard).prefix.rpartition(b"/")[0]
+        left_out = tuple(self._server.folded(stream) + b"/" for stream in others)
+        self._batch, listing = [], []
+        for argument, part in self._within(folder) if files is None else [self._part(wildcard, files)]:
+            kept = [file for file in part if not self._server.folded(file.path).startswith(left_out)]
+            self._batch.append((argument if len(kept) == len(part) else None, kept))
+            listing += kept
+            if len(listing) >= BATCH_SIZE // 2:
+                yield listing
+                self._batch, listing = [], []
         yield listing
 
     def read(self, files: Sequence[File], receiver: Receiver) -> None:
@@ -78,6 +104,8 @@ class DepotSource:
         return None if limited and len(records) > BATCH_SIZE else listed_files(records)
 
     def _part(self, wildcard: bytes, files: list[File]) -> _Part:
+        if wildcard == self.pattern.text:
+            return wildcard + self._revision, files
         matching = [file for file in files if self._folded.matches(self._server.folded(file.path))]
         return (wildcard + self._revision if len(matching) == len(files) else None), matching
 

@@ -1,14 +1,16 @@
 """The files that are open in a workspace, as a submit would send them."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import zip_longest
 
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File, LocalCopy
 from p4enc.model.source import Receiver, Whereabouts
 from p4enc.perforce.charsets import codec_of
-from p4enc.perforce.history import ServerHistory, sources_of_opened
+from p4enc.perforce.history import ServerHistory, Sources, sources_of_opened
+from p4enc.perforce.revisions import Revision, Revisions, digests_by_reading
 from p4enc.perforce.server import Record, Server
 from p4enc.sources.local import read_local_copies
 from p4enc.sources.submission import Changelist
@@ -23,7 +25,8 @@ class WorkspaceSource:
         self._change = change
         self._paths = list(paths)
         self.changelist = Changelist(server, change) if change and change != "default" else None
-        self.history = ServerHistory(server, lambda file: file.revision, lambda: sources_of_opened(self._opened))
+        self._revisions = Revisions(server)
+        self.history = ServerHistory(self._revisions, self)
 
     @cached_property
     def _opened(self) -> list[Record]:
@@ -37,7 +40,7 @@ class WorkspaceSource:
                 f"change {self._change} is not pending in the workspace '{server.client}'. "
                 f"For a submitted or shelved change, run: p4enc change {self._change}"
             )
-        records = server.run("fstat", "-Ro", "-Or", self._paths or f"//{server.client}/...")
+        records = server.run("fstat", "-Ro", "-Or", list(map(server.as_typed, self._paths)) or f"//{server.client}/...")
         return [record for record in records if self._change is None or record["change"] == self._change.encode()]
 
     @cached_property
@@ -55,7 +58,9 @@ class WorkspaceSource:
                 record["type"],
                 record["action"],
                 record.get("haveRev", b"head"),
-                LocalCopy(self._server.local_path(record["clientFile"]), line_end, charset, in_workspace=True),
+                None
+                if record["depotFile"] in self._lazy_copies
+                else LocalCopy(self._server.local_path(record["clientFile"]), line_end, charset, in_workspace=True),
             )
             for record in opened
         ]
@@ -64,4 +69,69 @@ class WorkspaceSource:
         return [self.listing]
 
     def read(self, files: Sequence[File], receiver: Receiver) -> None:
-        read_local_copies(files, receiver)
+        read_local_copies([file for file in files if file.local], receiver)
+        copies = [file for file in files if not file.local]
+        originals = self._revisions.look_up(self._lazy_copies[file.path] for file in copies)
+        while copies:
+            # A revision is printed once a command, so its second copy waits for the next.
+            targets: dict[File, File] = {}
+            waiting = []
+            for file in copies:
+                original = originals.get(self._lazy_copies[file.path])
+                if original is None:
+                    receiver.fail(file, "the revision that it is copied from cannot be read")
+                elif targets.setdefault(original, file) != file:
+                    waiting.append(file)
+            self._revisions.read(list(targets), _Renaming(targets, receiver))
+            copies = waiting
+
+    @cached_property
+    def _lazy_copies(self) -> dict[bytes, Revision]:
+        """The files that a submit takes from a revision on the server, whatever is on the disk."""
+        return {record["depotFile"]: revision for record in self._opened if (revision := _copied_revision(record))}
+
+    def previous_revision(self, file: File) -> bytes:
+        return file.revision
+
+    def is_earlier(self, revision: File, file: File) -> bool:
+        return True
+
+    def sources(self, files: Sequence[File]) -> Sources:
+        return sources_of_opened(self._opened)
+
+    def digests(self, files: Sequence[File]) -> Mapping[bytes, bytes]:
+        from p4enc.sources.stored_digest import stored_digest
+
+        digests = {file.path: digest for file in files if file.local and (digest := stored_digest(file))}
+        copies = digests_by_reading(self.read, [file for file in files if not file.local])
+        return digests | {file.path: digest for file, digest in copies.items()}
+
+    def only_opens_sparse_files(self) -> bool:
+        return False  # The server branches those by itself, in a change of their own.
+
+
+def _copied_revision(record: Record) -> Revision | None:
+    if record["action"] not in (b"branch", b"integrate") or "unresolved" in record:
+        return None
+    revision = (record["depotFile"], record["haveRev"]) if "haveRev" in record else None
+    resolves = (record.get(f"resolve{field}", ()) for field in ("Type", "Action", "FromFile", "EndFromRev"))
+    for kind, action, path, number in zip_longest(*resolves):
+        if action in (b"branch from", b"copy from") and kind in (None, b"content", b"branch"):
+            revision = (path, number)
+        elif action != b"ignored" and kind in (None, b"content"):
+            revision = None  # A merged result is only on the disk.
+    return revision
+
+
+class _Renaming:
+    """Hands a revision's content over as that of its copy."""
+
+    def __init__(self, targets: Mapping[File, File], receiver: Receiver) -> None:
+        self._targets = targets
+        self._receiver = receiver
+
+    def receive(self, file: File, piece: bytes, is_last: bool) -> None:
+        self._receiver.receive(self._targets[file], piece, is_last)
+
+    def fail(self, file: File, reason: str) -> None:
+        self._receiver.fail(self._targets[file], reason)

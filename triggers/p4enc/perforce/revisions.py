@@ -1,0 +1,90 @@
+"""Looks up and reads submitted revisions, wherever they lie."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from p4enc.model.file import WITHOUT_CONTENT, File
+from p4enc.model.source import Receiver
+from p4enc.perforce.printing import NAMES_A_COMMAND, listed_files, print_revisions
+from p4enc.perforce.server import Record, Server
+from p4enc.perforce.streams import Streams
+
+Revision = tuple[bytes, bytes]  # A depot path, and a revision number or b"head".
+
+_FIELDS = "depotFile,headType,headAction,headRev,digest"
+
+
+class Revisions:
+    def __init__(self, server: Server) -> None:
+        self.server = server
+        self.streams = Streams(server)
+
+    def look_up(self, revisions: Iterable[Revision]) -> dict[Revision, File]:
+        """Those that exist, and that the account may see."""
+        wanted, found, folded = set(revisions), {}, self.server.folded
+        for at_head in (True, False):
+            names = [b"#".join(revision) for revision in wanted if (revision[1] == b"head") == at_head]
+            for file in listed_files(self._ask(["files"], names)):
+                found[folded(file.path), b"head" if at_head else file.revision] = file
+        return {(path, number): match for path, number in wanted if (match := found.get((folded(path), number)))}
+
+    def with_digests(self, names: Iterable[bytes], *flags: str | bytes) -> list[tuple[File, bytes]]:
+        """The revisions with content that `fstat` gives for these names or wildcards."""
+        return digested_files(self._ask(["fstat", "-Ol", "-T", _FIELDS, *flags], names))
+
+    def by_content(self, paths: Iterable[bytes]) -> dict[tuple[bytes, bytes], list[File]]:
+        """Every revision of these files, by folded path and digest, the newest first."""
+        found = defaultdict(list)
+        for file, digest in self.with_digests(paths, "-Of"):
+            found[self.server.folded(file.path), digest].append(file)
+        return {key: sorted(files, key=lambda file: -int(file.revision)) for key, files in found.items()}
+
+    def read(self, files: Sequence[File], receiver: Receiver) -> None:
+        for view, group in self.streams.grouped(files, lambda file: file.path):
+            print_revisions(view, group, receiver)
+
+    def _ask(self, command: Sequence[str | bytes], names: Iterable[bytes]) -> list[Record]:
+        records = []
+        for view, group in self.streams.grouped(sorted(set(names)), lambda name: name):
+            for start in range(0, len(group), NAMES_A_COMMAND):
+                # A name that the account may not see is an error here, and simply hands nothing down.
+                records += view.attempt(*command, group[start : start + NAMES_A_COMMAND])[0]
+        return records
+
+
+def digested_files(records: Iterable[Record]) -> list[tuple[File, bytes]]:
+    return [
+        (File(record["depotFile"], record["headType"], record["headAction"], record["headRev"]), record["digest"])
+        for record in records
+        if "digest" in record and record["headAction"] not in WITHOUT_CONTENT
+    ]
+
+
+def has_keywords(file: File) -> bool:
+    """The server's digest of such a file covers its expanded keywords, so equal revisions have different ones."""
+    return b"k" in file.type
+
+
+def digests_by_reading(read: Callable[[Sequence[File], Receiver], None], files: Sequence[File]) -> dict[File, bytes]:
+    """Of the content as it is printed, with no keyword expanded."""
+    digester = _Digester()
+    if files:
+        read(files, digester)
+    return digester.digests
+
+
+class _Digester:
+    def __init__(self) -> None:
+        self.digests: dict[File, bytes] = {}
+        self._unfinished: dict[File, Any] = {}
+
+    def receive(self, file: File, piece: bytes, is_last: bool) -> None:
+        import hashlib
+
+        self._unfinished.setdefault(file, hashlib.md5(usedforsecurity=False)).update(piece)
+        if is_last:
+            self.digests[file] = self._unfinished.pop(file).hexdigest().upper().encode()
+
+    def fail(self, file: File, reason: str) -> None:
+        """With no digest, it equals nothing."""

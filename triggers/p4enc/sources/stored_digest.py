@@ -1,0 +1,44 @@
+"""The digest of a workspace file as the server will store it, with no keyword expanded."""
+
+import codecs
+import hashlib
+import io
+import re
+
+from p4enc.model.file import File
+from p4enc.model.file_type import parse_type
+from p4enc.model.source import PIECE_SIZE
+
+_OLD_KEYWORDS = "Id|Header"
+_KEYWORDS = _OLD_KEYWORDS + "|Author|Change|File|Revision|Date(?:Time)?(?:UTC|TZ)?"
+_LINE_ENDS = {"win": "\r\n", "mac": "\r", "share": "\r\n?"}
+
+
+def stored_digest(file: File) -> bytes | None:
+    """None for a file that the client could not send."""
+    assert file.local
+    file_type, digest = parse_type(file.type), hashlib.md5(usedforsecurity=False)
+    try:
+        with open(file.local.location, "rb") as stream:
+            if not file_type.is_textual:
+                while piece := stream.read(PIECE_SIZE):
+                    digest.update(piece)
+                return digest.hexdigest().upper().encode()
+            wide = "utf-16-be" if stream.peek(2).startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
+            codec = {"text": "latin-1", "utf8": "utf-8", "utf16": wide}.get(file_type.base, file.local.charset)
+            text, mark = io.TextIOWrapper(stream, codec, newline="\n"), "\ufeff"
+            while lines := "".join(text.readlines(PIECE_SIZE)):
+                stored = _as_stored(lines.removeprefix(mark), file.local.line_end, file_type.modifiers)
+                digest.update(stored.encode("latin-1" if file_type.base == "text" else "utf-8"))
+                mark = ""
+    except (OSError, UnicodeError):
+        return None
+    return digest.hexdigest().upper().encode()
+
+
+def _as_stored(lines: str, line_end: str, modifiers: str) -> str:
+    if line_end in _LINE_ENDS:
+        lines = re.sub(_LINE_ENDS[line_end], "\n", lines)
+    if "k" in modifiers:
+        lines = re.sub(rf"\$({_OLD_KEYWORDS if 'ko' in modifiers else _KEYWORDS}):[^$\n]*\$", r"$\1$", lines)
+    return lines
