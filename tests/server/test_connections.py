@@ -3,6 +3,7 @@
 import os
 import subprocess
 
+import P4
 import pytest
 
 from p4enc.perforce.server import Login, Server
@@ -70,6 +71,21 @@ def test_an_unset_charset_is_what_the_client_would_choose(start_server, monkeypa
     monkeypatch.setenv("LANG", "ja_JP.EUC-JP" if where == "LANG" else "C")
     assert read_as_precheck_would(ws) == "表\n"
     assert (tmp_path / "p4enviro").read_text() == kept
+
+
+def test_settings_come_from_where_perforce_takes_them(tmp_path, monkeypatch):
+    config = os.environ["P4CONFIG"]
+    (tmp_path / "sub").mkdir()
+    (tmp_path / "sub" / config).write_bytes(b"# P4USER=x\r\nP4USER=near \r\nP4USER=again\r\nP4TICKETS=$configdir/t\r\n")
+    (tmp_path / config).write_text("P4USER=far\nP4HOST=far\n")
+    (tmp_path / "p4enviro").write_text("P4USER=kept\nP4CLIENT=kept\nP4PORT=127.0.0.1:2\n")
+    monkeypatch.chdir(tmp_path / "sub")
+    for name, value in (("PWD", os.getcwd()), ("P4HOST", "environment")):
+        monkeypatch.setenv(name, value)
+    ours, theirs = Server(Login(client=None)), P4.P4()
+    for name in ("port", "user", "client", "ticket_file"):
+        assert getattr(ours, name) == getattr(theirs, name)
+    assert ours.setting("P4HOST") == theirs.host
 
 
 def test_an_unknown_charset_is_named(ws, p4enc, monkeypatch):

@@ -14,6 +14,7 @@ import P4
 from p4enc.model.errors import ServerError
 from p4enc.model.paths import path_bytes, path_text
 from p4enc.perforce.charsets import codec_of_names, native_bytes, native_text
+from p4enc.text.encodings import UTF8_BOM
 
 # A real workspace could be restricted, or share the host's name with a depot.
 _NO_WORKSPACE = "p4enc-no-workspace"
@@ -91,6 +92,7 @@ class Settings:
                 os.environ["P4ENVIRO"] = os.path.join(folder, "names")
                 with open(os.environ["P4ENVIRO"], "wb") as stream:
                     stream.writelines(b"%s=%s\n" % (variable.encode(), name) for variable, name in names.items())
+                _set_environment(dict.fromkeys(names))
                 p4 = P4.P4()
                 p4.user, p4.client  # noqa: B018 (it keeps a name once it has been asked for it)
                 return p4
@@ -125,19 +127,26 @@ def _set_environment(values: Mapping[str, str | None]) -> None:
 
 
 def _in_files(ambient: P4.P4) -> dict[str, bytes]:
-    """The variables of the P4CONFIG files, nearest first, and then of the P4ENVIRO file."""
+    """The nearest P4CONFIG file comes first, then those above it, the environment, and the P4ENVIRO file."""
+    enviro = os.environ.get("P4ENVIRO") or ambient.p4enviro_file
+    values = {name: value for name, value in _read(enviro).items() if name not in os.environ} if enviro else {}
     locations = []
     if config := ambient.env("P4CONFIG"):
         folder = ambient.cwd if ambient.cwd.isascii() and "?" not in ambient.cwd else os.getcwd()
         while (location := os.path.join(folder, config)) not in locations:
             locations.append(location)
             folder = os.path.dirname(folder)
+    for location in reversed(locations):
+        values |= _read(location)
+    return values
+
+
+def _read(location: str) -> dict[str, bytes]:
     values: dict[str, bytes] = {}
-    for location in filter(None, [*locations, os.environ.get("P4ENVIRO") or ambient.p4enviro_file]):
-        with suppress(OSError), open(location, "rb") as stream:
-            for line in stream.read().removeprefix(b"\xef\xbb\xbf").splitlines():
-                name, is_assignment, value = line.strip().partition(b"=")
-                if is_assignment and name.startswith(b"P4") and b"\0" not in line:
-                    value = value.replace(b"$configdir", native_bytes(os.path.dirname(location)))
-                    values.setdefault(native_text(name), value)
+    with suppress(OSError), open(location, "rb") as stream:
+        for line in stream.read().removeprefix(UTF8_BOM).splitlines():
+            name, is_assignment, value = line.strip().partition(b"=")
+            if is_assignment and name.startswith(b"P4") and b"\0" not in line:
+                folder = native_bytes(os.path.dirname(location))
+                values.setdefault(native_text(name), value.replace(b"$configdir", folder))
     return values
