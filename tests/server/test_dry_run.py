@@ -220,5 +220,6 @@ def test_precheck_judges_what_a_copy_will_store(ws, p4enc, how, is_bad):
             ws.write(name, on_disk)
     local = p4enc("precheck", "--client", ws.name, *ws.flags, "--format", "json")
     assert (local.status, len(local.places)) == ((1, 2) if is_bad else (0, 0))
+    assert p4enc("fix", "--write", "--client", ws.name, *ws.flags).status == is_bad
     ws.set_trigger()
     assert ws.submit().accepted != is_bad

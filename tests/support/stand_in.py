@@ -69,8 +69,10 @@ class _Connection(socketserver.StreamRequestHandler):
             below = [path.removeprefix(folder) for path in self.server.submitted if path.startswith(folder)]
             for name in sorted({rest.partition(b"/")[0] for rest in below if b"/" in rest}):
                 yield encode("client-FstatInfo", dir=folder + name)
+        elif command == "describe":
+            yield encode("client-FstatInfo", **({} if b"-S" in arguments else {"depotFile0": min(self.server.files)}))
         else:
-            assert command in ("streams", "describe", "changes", "depots", "property"), typed
+            assert command in ("streams", "changes", "depots", "property"), typed
 
     def _revisions(self, argument, all_of_them):
         wildcard, _, number = argument.partition(b"@")[0].partition(b"#")

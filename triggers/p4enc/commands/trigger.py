@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from p4enc.commands import options
 from p4enc.commands.trigger_exchange import REQUEST_FLAG, Exchange
-from p4enc.engine.file_check import DisplayLimit
+from p4enc.engine.filters import DisplayLimit
 from p4enc.engine.tally import Tally
 from p4enc.engine.verdict import as_enforced
 from p4enc.gate.gate import Gate
