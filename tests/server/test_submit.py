@@ -154,3 +154,12 @@ def test_a_pattern_matches_a_folder_named_in_a_code_page(start_server, policy, i
     ws.commit(dict.fromkeys(names, b"\xe9\n"))
     ws.add("内部/a.txt".encode("cp932"), b"\xe9\n")
     assert not ws.submit().accepted
+
+
+@pytest.mark.parametrize("io", [0, 1])
+def test_warn_only_holds_for_a_wrong_flag(ws, io):
+    ws.run("configure", "set", f"triggers.io={io}")
+    ws.set_trigger(f"--no-such-flag --warn-only {'--io' * io}")
+    ws.p4.disconnect()
+    ws.p4.connect()
+    assert "--no-such-flag" in ws.commit({"a.txt": b"ok\n"}).output
