@@ -73,7 +73,7 @@ def diagnose_installation(setup: Setup, admin: Server) -> Diagnosis:
 
 
 def publication(setup: Setup) -> Published:
-    return Published(setup.config, list(setup.paths or [b"//..."]))
+    return Published(setup.config, list(setup.paths or [b"//..."]), setup.warn_only)
 
 
 def _diagnose_io(setup: Setup, admin: Server) -> Diagnosis:
