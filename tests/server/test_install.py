@@ -7,27 +7,18 @@ from pathlib import Path
 
 import pytest
 
+from p4enc.perforce.published import read_published
+from p4enc.perforce.server import Login, Server
+from server.administering import PASSWORD, READ_ONLY, TALKATIVE, log_in, ssl_workspace, state, table, take_way_back
 from support.p4d import BOT, P4ENC, Workspace
 
-PASSWORD = "Secret-123"
 OTHERS = ['first form-out job "/bin/true %quote%a b%quote% é"', 'last change-commit "//depot/a b/..." "/bin/true x"']
-
-
-def table(ws):
-    return [
-        line.strip()
-        for line in ws.p4.run("triggers", "-o", tagged=False)[0].decode().split("\nTriggers:")[1].strip().splitlines()
-    ]
-
-
-def log_in(p4):
-    p4.run("passwd", input=[PASSWORD, PASSWORD])
-    p4.run("login", input=PASSWORD)
 
 
 @pytest.fixture
 def install(ws, p4enc):
-    ws.protect(f"list user {BOT} * -//...", f"read user {BOT} * //...")
+    ws.protect(*READ_ONLY)
+    ws.server.create_user(BOT)
     return lambda *flags: p4enc("install", *ws.flags, "--trigger-user", BOT, *flags)
 
 
@@ -35,7 +26,8 @@ def test_install_update_and_remove_leave_other_lines_alone(ws, install):
     ws.table("triggers", "Triggers", *OTHERS)
     shown = install("--warn-only")
     line = (
-        f'p4enc change-content //... "{P4ENC} trigger --change %change% --port %serverport% --user p4enc --warn-only"'
+        f'p4enc change-content //... "{P4ENC} trigger --change %change% --port %serverport% --user p4enc --warn-only'
+        ' --request %quote%%command%,%argsQuoted%%quote%"'
     )
     assert (shown.status, line in shown.out, table(ws)) == (0, True, OTHERS)
     assert install("--warn-only", "--write").status == 0
@@ -122,7 +114,7 @@ def test_doctor_on_the_policy(ws, install, p4enc):
     install("--config", "//depot/p4enc.yaml", "--write")
     lines = p4enc("doctor", *ws.flags).out.splitlines()
     assert f"ok    connection: {ws.server.port} as 'p4enc': p4d " in lines[0]
-    assert [line for line in lines if not line.startswith("ok")] == [
+    assert [line for line in lines if not line.startswith(("ok", "note"))] == [
         "warn  policy writers: everyone, so anyone can switch the rules off. Add: =write user * * -//depot/p4enc.yaml",
         "warn  patterns: //depot/Gmae/... (//depot/p4enc.yaml:2) matches no file",
         "warn  typemap: files added under 'text //....int' will break wrong-type",
@@ -143,13 +135,9 @@ def test_doctor_on_protections_and_a_bad_policy(ws, install, policy):
 
 
 def test_security_level_3_over_ssl(start_server, p4enc, tmp_path):
-    # Servers as old as 2015.1 speak only TLS 1.0.
-    (tmp_path / os.environ["P4CONFIG"]).write_text("ssl.client.tls.version.min=10\n")
-    server = start_server(ssl=True)
-    admin = server.connect()
-    admin.run("trust", "-y")
-    ws = Workspace(server, p4=admin)
-    ws.protect(f"list user {BOT} * -//...", f"read user {BOT} * //...")
+    ws = ssl_workspace(start_server, tmp_path)
+    server, admin = ws.server, ws.p4
+    ws.protect(*READ_ONLY)
     log_in(admin)
     bot = server.create_user(BOT, ticket_file=str(tmp_path / "bot.tickets"))
     log_in(bot)
@@ -240,3 +228,101 @@ def test_a_line_written_by_hand_is_not_known_to_developers(ws, p4enc, policy):
     ws.set_trigger(f"--config {policy('extends: ue3')}")
     assert "developers are not told of this policy" in p4enc("doctor", *ws.flags).out
     assert "the default preset was applied" in p4enc("precheck", "--client", ws.name, *ws.flags).out
+
+
+def test_off_and_on_again_gives_the_same_gate(ws, install, p4enc):
+    ws.commit({"p4enc.yaml": b"extends: ue5\n"})
+    install("--config", "//depot/p4enc.yaml", "--path", "//depot/A B/...", "--log", "a log", "--warn-only", "--write")
+    before = state(ws)
+    assert read_published(Server(Login(ws.server.port, BOT))).warn_only
+    assert "again: p4enc install --write\n" in p4enc("install", *ws.flags, "--remove", "--write").out
+    assert (table(ws), read_published(Server(Login(ws.server.port, BOT)))) == ([], (None, [], False))
+    assert (p4enc("install", *ws.flags, "--write").status, state(ws)) == (0, before)
+    ws.table("triggers", "Triggers")  # The other off switch.
+    assert (p4enc("install", *ws.flags, "--write").status, state(ws)) == (0, before)
+
+
+def test_a_remembered_program_must_be_named_again(ws, install, p4enc, tmp_path):
+    install("--program", shutil.copy(P4ENC, tmp_path), "--write")
+    before = state(ws)
+    flag = f"--program {tmp_path / 'p4enc'}"
+    assert f"p4enc install --write {flag}\n" in install("--remove", "--write").out
+    assert flag in p4enc("install", *ws.flags, "--write").err
+    assert (p4enc("install", *ws.flags, "--write", *flag.split()).status, state(ws)) == (0, before)
+
+
+def test_the_super_user_is_the_triggers_account_only_if_named(ws, install, p4enc):
+    run = p4enc("install", *ws.flags, "--write")
+    assert (run.status, "--trigger-user" in run.err, table(ws)) == (2, True, [])
+    install("--warn-only", "--write")
+    p4enc("install", *ws.flags, "--reset", "--write")
+    assert "--user p4enc --request" in table(ws)[0]
+    assert "'admin' is an administrator" in p4enc("install", *ws.flags, "--trigger-user", "admin", "--write").out
+
+
+def test_the_printed_way_back_is_whole(ws, install, policy):
+    ws.table("triggers", "Triggers", *OTHERS)
+    paths = ["--path", "//depot/a b/...", "--path", "//depot/c/..."]
+    for flags in (["--config", policy("extends: ue3"), *paths], ["--reset", "--warn-only"], ["--remove"]):
+        before = state(ws)
+        output = install(*flags, "--write").out
+        assert state(ws) != before
+        take_way_back(ws, output)
+        assert state(ws) == before
+        install(*flags, "--write")
+
+
+def test_lines_of_release_1_0_0_keep_working_and_upgrade(ws, install, p4enc, tmp_path):
+    ws.commit({"p4enc.yaml": b"contact: the build team\n"})
+    command = (
+        f"{P4ENC} trigger --change %change% --port %serverport% --user p4enc --config //depot/p4enc.yaml "
+        f"--path %quote%//depot/My Game/...%quote% --log {tmp_path}/log --timeout 30 --on-error allow"
+    )
+    old = [f'p4enc change-content {path} "{command}"' for path in ('"//depot/My Game/..."', "//depot/p4enc.yaml")]
+    ws.table("triggers", "Triggers", OTHERS[0], *old, OTHERS[1])
+    ws.run("property", "-a", "-n", "p4enc.config", "-v", "//depot/p4enc.yaml")
+    ws.run("property", "-a", "-n", "p4enc.paths", "-v", "//depot/My Game/...")
+    ws.add("My Game/a.txt", b"\xe9\n")
+    refusal = ws.submit()
+    assert "the build team" in refusal.output
+    run = p4enc("doctor", *ws.flags)
+    assert (run.status, "not those that this release writes" in run.out) == (0, True)
+
+    assert p4enc("install", *ws.flags, "--write").status == 0
+    upgraded = [line[:-1] + ' --request %quote%%command%,%argsQuoted%%quote%"' for line in old]
+    assert (table(ws)[:3], table(ws)[-1]) == ([OTHERS[0], *upgraded], OTHERS[1])
+    assert "ok    trigger table" in p4enc("doctor", *ws.flags).out
+    assert "the build team" in ws.submit("-c", refusal.change).output
+
+
+def test_a_damaged_line_can_be_replaced_or_removed(ws, install):
+    ws.set_trigger("--on-error maybe")
+    assert "p4enc install --reset" in install("--write").err
+    assert install("--reset", "--write").status == 0
+    ws.set_trigger("--on-error maybe")
+    assert (install("--remove", "--write").status, table(ws)) == (0, [])
+
+
+@pytest.mark.parametrize("others", [[], TALKATIVE], ids=["quiet", "talkative"])
+@pytest.mark.parametrize("ignore_case", [False, True])
+@pytest.mark.parametrize("unicode", [False, True])
+def test_on_each_kind_of_server(start_server, p4enc, unicode, ignore_case, others):
+    ws = Workspace(start_server(unicode=unicode, ignore_case=ignore_case))
+    ws.server.create_user(BOT)
+    ws.protect(*READ_ONLY)
+    ws.commit({"Admin/設定.yaml": b"extends: default\n"})
+    ws.table("typemap", "TypeMap", "binary //depot/ゲーム/....CPP")
+    ws.add("ゲーム/a.txt", b"\xe9\n")
+    ws.table("triggers", "Triggers", OTHERS[0], *others)
+    flags = ["--trigger-user", BOT, "--config", "//depot/Admin/設定.yaml", "--path", "//depot/ゲーム/..."]
+    assert p4enc("install", *ws.flags, *flags, "--write").status == 0
+    installed = state(ws)
+    assert table(ws)[: len(others) + 1] == [OTHERS[0], *others]
+    run = p4enc("doctor", *ws.flags)
+    assert run.status == 0
+    for text in ("ok    program: p4d started", "ok    trial", "ok    trigger table", "will break unlocked-binary"):
+        assert text in run.out
+    assert "error non-ascii" in ws.submit().output
+    p4enc("install", *ws.flags, "--remove", "--write")
+    assert table(ws) == [OTHERS[0], *others]
+    assert (p4enc("install", *ws.flags, "--write").status, state(ws)[::2]) == (0, installed[::2])

@@ -1,19 +1,60 @@
-"""Whether the trigger's account can do its job, today and next year."""
+"""Whether the trigger can do its job, found by doing it, in the process that stands in for it.
 
+Any user of the server can have p4d run these, so they name no file of the depot but the policy's.
+"""
+
+import os
+import subprocess
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from p4enc.admin.setup import FAIL, OK, WARN, Diagnosis
-from p4enc.model.paths import path_text
-from p4enc.perforce.protections import checked_examples, describe_blind_spot, may_list, may_read, own_protections
+from p4enc import __version__
+from p4enc.admin.machine import os_account_name, this_program
+from p4enc.admin.setup import FAIL, OK, UNKNOWN, WARN, Diagnosis, Setup
+from p4enc.model.errors import CouldNotCheck, RequestTooLarge
+from p4enc.perforce.depot_policy import load_from_server
 from p4enc.perforce.server import Server, text_of
-from p4enc.policy.checklists import Checklists
+from p4enc.policy.loading import load_fonts
 
 _OLDEST_RELEASE = "2015.1"
 _DAY = 86_400
-_LIMITS = {"maxResults": "MaxResults", "maxScanRows": "MaxScanRows", "maxLockTime": "MaxLockTime"}
+_SMALL_CHANGE = 50
 
 
-def diagnose_connection(server: Server) -> Iterator[Diagnosis]:
+class Rehearsal(NamedTuple):
+    diagnoses: list[Diagnosis]
+    port: str = ""
+    address: str = ""  # The trigger's own, as the protections table sees it.
+    os_account: str = ""
+    version: str = __version__
+
+
+def rehearse_here(setup: Setup) -> Rehearsal:
+    diagnoses: list[Diagnosis] = []
+    address, topic = "", "connection"
+    try:
+        server = setup.connect()
+        diagnoses += _diagnose_connection(server)
+        address = server.info.get("clientAddress", "")
+        topic = "ticket"
+        diagnoses.append(_diagnose_ticket(server))
+        topic = "policy"
+        load_fonts(load_from_server(server, setup.config))
+        text = f"{setup.config} is valid" if setup.config else "none, so the default preset applies"
+        diagnoses.append(Diagnosis(OK, topic, text))
+        topic = "trial"
+        diagnoses.append(_diagnose_trial(setup, server))
+    except CouldNotCheck as error:
+        if "p4 trust" in str(error) or "trust file" in str(error):
+            diagnoses.append(Diagnosis(FAIL, "trust", _trust_advice(setup, str(error))))
+        else:
+            diagnoses.append(Diagnosis(FAIL, topic, str(error)))
+    if setup.log:
+        diagnoses.append(_diagnose_log(setup.log))
+    return Rehearsal(diagnoses, setup.port, address, os_account_name())
+
+
+def _diagnose_connection(server: Server) -> Iterator[Diagnosis]:
     release = server.release
     mode = ("unicode, " if server.is_unicode else "") + (
         "case-insensitive" if server.ignores_case else "case-sensitive"
@@ -25,67 +66,55 @@ def diagnose_connection(server: Server) -> Iterator[Diagnosis]:
     yield Diagnosis(OK, "trust", "the fingerprint is trusted" if server.is_ssl else "not needed without ssl:")
 
 
-def diagnose_ticket(server: Server) -> Iterator[Diagnosis]:
+def _trust_advice(setup: Setup, cause: str) -> str:
+    if "cannot be read" in cause:
+        return cause
+    where = setup.trust or "a file that you then give with --trust"
+    return (
+        f"the trigger connects to {setup.port}, and does not trust that address. "
+        f"Set P4TRUST to {where}, and run: p4 -p {setup.port} trust ({cause})"
+    )
+
+
+def _diagnose_ticket(server: Server) -> Diagnosis:
     seconds = server.ticket_seconds()
     if seconds is None:
         if server.setting("P4PASSWD"):
-            yield Diagnosis(WARN, "ticket", "P4PASSWD is set here, and the trigger will not have it: use a ticket file")
-        else:
-            yield Diagnosis(OK, "ticket", "the account has no password, so it needs none")
-    elif seconds < 30 * _DAY:
-        yield Diagnosis(
+            return Diagnosis(WARN, "ticket", "P4PASSWD is set here, and the trigger may not have it: use a ticket file")
+        return Diagnosis(OK, "ticket", "the account has no password, so it needs none")
+    if seconds < 30 * _DAY:
+        return Diagnosis(
             FAIL,
             "ticket",
             f"it expires in {seconds / 3600:.0f} hours, and then every submit is refused. "
             f"Put '{server.user}' in a group with Timeout: unlimited, and log it in again",
         )
-    else:
-        yield Diagnosis(OK, "ticket", f"{server.ticket_file} holds one that lasts {seconds // _DAY:,} more days")
+    return Diagnosis(OK, "ticket", f"{server.ticket_file} holds one that lasts {seconds // _DAY:,} more days")
 
 
-def diagnose_limits(server: Server) -> Iterator[Diagnosis]:
-    groups, limited = server.groups_of(server.user), []
-    for field, name in _LIMITS.items():
-        # 0 is unset and -1 unlimited. Of the groups that set a limit, the highest counts.
-        values = [text_of(group.get(field, b"0")) for group in groups]
-        numbers = [int(value) for value in values if value.isdigit()]
-        if any(numbers) and not {"-1", "unlimited"} & set(values):
-            limited.append(f"{name} is {max(numbers):,}")
-    if limited:
-        advice = f"so larger submits are refused. Put '{server.user}' in a group that sets them to unlimited"
-        yield Diagnosis(FAIL, "limits", f"{', '.join(limited)}, {advice}")
-    else:
-        yield Diagnosis(OK, "limits", "none applies")
+def _diagnose_trial(setup: Setup, server: Server) -> Diagnosis:
+    """Runs the trigger itself on a change that is already in the depot."""
+    recent = (text_of(record["change"]) for record in server.run("changes", "-m10", "-s", "submitted"))
+    change = next((number for number in recent if _is_small(server, number)), None)
+    if change is None:
+        return Diagnosis(UNKNOWN, "trial", "the depot has no small, recent change to try the trigger on")
+    flags = setup.enforcing()._replace(log=None).flags()
+    command = [*this_program(), "trigger", "--change", change, *flags]
+    run = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
+    if run.returncode in (0, 1) and not run.stderr:
+        return Diagnosis(OK, "trial", f"the trigger read and judged change {change}")
+    return Diagnosis(WARN, "trial", f"the trigger could not check change {change}. To see why: p4enc change {change}")
 
 
-def diagnose_protections(server: Server, admin: Server, checklists: Checklists) -> Iterator[Diagnosis]:
-    protections = own_protections(server, admin)
-    if admin.configurable("dm.protects.hide") == "1":
-        advice = "so the trigger cannot notice a path being hidden from it: run doctor after each change to the table"
-        yield Diagnosis(WARN, "protections", f"dm.protects.hide is 1, {advice}")
-    if protections is None:
-        yield Diagnosis(WARN, "protections", "the table is empty, so anyone may remove the trigger")
-        return
-    if blind_spot := describe_blind_spot(server.user, protections, checklists):
-        yield Diagnosis(FAIL, "protections", blind_spot)
-        return
-    unreadable = [
-        path_text(line.pattern.text)
-        for line in protections
-        if (line.is_exclusion or line.level == "list")
-        and any(
-            may_list(protections, path) and not may_read(protections, path)
-            for path in checked_examples(line.pattern, checklists)
-        )
-    ]
-    if unreadable:
-        yield Diagnosis(
-            WARN,
-            "protections",
-            f"'{server.user}' can list but not read checked files in {', '.join(dict.fromkeys(unreadable))}, "
-            "so submits of those are refused: give it read, or skip them in the policy",
-        )
-    else:
-        yield Diagnosis(OK, "protections", f"'{server.user}' can read every checked path")
-    if any(line.level in ("super", "admin") and not line.is_exclusion for line in protections):
-        yield Diagnosis(WARN, "protections", f"'{server.user}' is an administrator; the trigger needs only read")
+def _is_small(server: Server, change: str) -> bool:
+    try:
+        return 0 < len(server.run("files", f"-m{_SMALL_CHANGE + 1}", f"//...@={change}")) <= _SMALL_CHANGE
+    except RequestTooLarge:
+        return False
+
+
+def _diagnose_log(location: str) -> Diagnosis:
+    target = location if os.path.exists(location) else os.path.dirname(location) or "."
+    if os.access(target, os.W_OK) and not os.path.isdir(location):
+        return Diagnosis(OK, "log", f"{location} can be written")
+    return Diagnosis(FAIL, "log", f"the OS account '{os_account_name()}' cannot write {location}")

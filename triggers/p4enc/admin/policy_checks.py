@@ -1,7 +1,6 @@
 """Whether the policy is safe from tampering, and fits the depot and the typemap."""
 
 import os
-import re
 import stat
 from collections.abc import Iterator
 
@@ -10,7 +9,8 @@ from p4enc.engine.file_check import check_whole
 from p4enc.engine.filters import COUNT_ONLY
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File
-from p4enc.model.paths import path_bytes, path_text
+from p4enc.model.paths import extension_of, path_text
+from p4enc.perforce.forms import Table
 from p4enc.perforce.protections import checked_examples, protection_from
 from p4enc.perforce.server import Server, text_of
 from p4enc.policy.checklists import Checklists
@@ -20,7 +20,6 @@ from p4enc.syntax.languages import LOCALISATION
 from p4enc.text.encodings import is_wide
 
 _WRITE_LEVELS = ("write", "=write", "owner", "admin", "super")
-_TYPEMAP_LINE = re.compile(r'(\S+)\s+"?([^"]*)"?')
 
 
 def diagnose_writers(admin: Server, location: str) -> Iterator[Diagnosis]:
@@ -63,9 +62,8 @@ def _matches_nothing(server: Server, pattern: bytes) -> bool:
     return not server.attempt("files", "-m1", pattern)[0]
 
 
-def diagnose_typemap(server: Server, checklists: Checklists) -> Iterator[Diagnosis]:
-    lines = [line for text in server.run("typemap", "-o")[0].get("TypeMap", []) if (line := _TYPEMAP_LINE.match(text))]
-    mappings = [(line[1], Pattern(path_bytes(line[2].lstrip("-+"))), line[2].startswith("-")) for line in lines]
+def diagnose_typemap(server: Server, typemap: Table, checklists: Checklists) -> Iterator[Diagnosis]:
+    mappings = [(row[0], Pattern(server.folded(row[1].lstrip("-+"))), row[1].startswith("-")) for row in typemap.rows]
     is_sound = True
     for index, (file_type, pattern, is_exclusion) in enumerate(mappings):
         if is_exclusion or file_type.startswith("+"):
@@ -94,9 +92,11 @@ def _broken_by_type(path: bytes, file_type: str, checklists: Checklists) -> list
     except CouldNotCheck:
         return []
     settings, base = checklist.traits.settings, checklist.traits.type.base
+    # Unreal Engine 3 has no .po files, so one in its folders is not its localisation.
+    is_localisation = checklist.traits.language == LOCALISATION and extension_of(path).lower() != b"po"
     if base == "utf16":
         content = b"A=1\n"  # As the server stores it.
-    elif (settings.engine == "ue3" and checklist.traits.language == LOCALISATION) or is_wide(settings.encoding or ""):
+    elif (settings.engine == "ue3" and is_localisation) or is_wide(settings.encoding or ""):
         content = "A=\xe9\n".encode("utf-16")
     else:
         content = "A=1\n".encode("utf-8-sig" if settings.is_on("missing-bom") and base != "utf8" else "ascii")

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from p4enc.model.paths import path_text
+from p4enc.perforce.published import Published
+from p4enc.perforce.server import Login, Server
 
-OK, WARN, FAIL, UNKNOWN = "ok", "warn", "FAIL", "?"
+OK, NOTE, WARN, FAIL, UNKNOWN = "ok", "note", "warn", "FAIL", "?"
 NEEDS_SUPER = "only a super user can see this: run as one, with --trigger-user"
+SERVER_PORT = "%serverport%"
 
 
 class Diagnosis(NamedTuple):
@@ -18,6 +21,7 @@ class Diagnosis(NamedTuple):
 class Setup(NamedTuple):
     user: str
     program: Sequence[str] = ()  # The words before `trigger`.
+    port: str = SERVER_PORT
     config: str | None = None
     paths: Sequence[bytes] = ()
     tickets: str | None = None
@@ -29,10 +33,28 @@ class Setup(NamedTuple):
     warn_only: bool = False
 
     def flags(self) -> list[str]:
-        flags = []
+        flags = ["--port", self.port]
         for name, value in self._asdict().items():
             if name == "paths":
                 flags += [word for path in value for word in ("--path", path_text(path))]
-            elif value and name != "program":
+            elif value and name not in ("program", "port"):
                 flags += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
         return flags
+
+    def enforcing(self) -> "Setup":
+        """Without the flags that only change how the trigger answers."""
+        return self._replace(on_error=None, io=False, warn_only=False)
+
+    def reaching(self, server_port: str) -> "Setup":
+        """With the variable that p4d would expand."""
+        return self._replace(port=server_port) if self.port == SERVER_PORT else self
+
+    def connect(self) -> Server:
+        return Server(Login(self.port, self.user, tickets=self.tickets, trust=self.trust, timeout=self.timeout))
+
+    def published(self) -> Published:
+        return Published(self.config, list(self.paths or [b"//..."]), self.warn_only)
+
+
+def is_healthy(diagnoses: Sequence[Diagnosis]) -> bool:
+    return all(diagnosis.status != FAIL for diagnosis in diagnoses)

@@ -1,21 +1,44 @@
-"""Proves the trigger's set-up, connected as its account. Flags that are not given come from the installed line."""
+"""Proves the trigger's set-up, and changes nothing. Flags that are not given come from the installed line."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
 
-from p4enc.admin.doctor import diagnose, diagnose_installation
+from p4enc.admin.account_checks import rehearse_here
+from p4enc.admin.doctor import diagnose, visible_table
+from p4enc.admin.machine import this_program
+from p4enc.admin.rehearsing import as_answer
+from p4enc.admin.setup import Setup, is_healthy
+from p4enc.admin.switching import with_credential_files
+from p4enc.admin.trigger_lines import KNOCK_ARGUMENTS
 from p4enc.commands import trigger_setup
+from p4enc.commands.trigger_exchange import Exchange
+from p4enc.perforce.server import Login, Server
+from p4enc.perforce.trigger_table import gate_command
 from p4enc.report.console import open_console
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     trigger_setup.add_arguments(parser)
+    parser.add_argument("--as-trigger", help=SUPPRESS)  # p4d gives %argc%.
 
 
 def run(arguments: Namespace) -> int:
-    admin = trigger_setup.connect(arguments)
-    setup = trigger_setup.wanted_setup(arguments, admin)
-    console = open_console()
-    if not trigger_setup.show_diagnoses(console, diagnose(setup, admin)):
-        return 1
-    trigger_setup.show_diagnoses(console, [diagnose_installation(setup, admin)])
-    return 0
+    if arguments.as_trigger:
+        return _answer_p4d(arguments)
+    login = Login(arguments.port, arguments.user, timeout=arguments.timeout)
+    if not arguments.trigger_user:  # Then the caller may be the trigger's account.
+        login = login._replace(tickets=arguments.tickets, trust=arguments.trust)
+    admin = Server(login)
+    table = visible_table(admin)
+    installed = trigger_setup.setup_of_command(gate_command(table)) if table else None
+    setup = trigger_setup.with_given_flags(installed or Setup(admin.user, this_program()), arguments)
+    diagnoses = diagnose(setup if installed else with_credential_files(setup, admin), admin)
+    trigger_setup.show_diagnoses(open_console(), diagnoses)
+    return 0 if is_healthy(diagnoses) else 1
+
+
+def _answer_p4d(arguments: Namespace) -> int:
+    exchange = Exchange(["--io"])  # It answers as triggers.io says, whichever that is today.
+    if exchange.expanded(arguments.as_trigger) != KNOCK_ARGUMENTS:
+        return exchange.answer("", 0)  # Someone wants the command itself.
+    setup = trigger_setup.setup_of_arguments(arguments)._replace(port=exchange.expanded(arguments.port))
+    return exchange.answer(as_answer(rehearse_here(setup)), 1)

@@ -1,129 +1,122 @@
 """Shows the trigger lines, and with --write adds or updates them. Flags that are not given keep their values."""
 
-import os
-import sys
-import sysconfig
-import tempfile
-import time
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from contextlib import nullcontext
+from itertools import takewhile
 
-from p4enc.admin.doctor import connect_as_trigger, diagnose, publication, uses_trigger_io
-from p4enc.admin.setup import Setup
+from p4enc.admin.coverage_checks import uses_trigger_io
+from p4enc.admin.doctor import diagnose, visible_table
+from p4enc.admin.machine import this_program
+from p4enc.admin.setup import Setup, is_healthy
+from p4enc.admin.switching import on_trial, switch_off, switch_on, with_credential_files
+from p4enc.admin.trigger_lines import wanted_lines
+from p4enc.admin.way_back import WayBack, typed
 from p4enc.commands import trigger_setup
 from p4enc.model.errors import CouldNotCheck
-from p4enc.model.paths import path_text
-from p4enc.perforce.depot_policy import load_from_server
-from p4enc.perforce.published import Published, publish
-from p4enc.perforce.server import Server
-from p4enc.perforce.trigger_table import TriggerTable, read_table, trigger_line, write_table
-from p4enc.policy.loading import is_depot_path
+from p4enc.perforce.forms import read_table
+from p4enc.perforce.published import LAST_COMMAND, read_properties
+from p4enc.perforce.server import Login, Server
+from p4enc.perforce.trigger_table import command_words, gate_command, own_lines
 from p4enc.report.console import Console, open_console
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--write", action="store_true", help="change the trigger table (needs super)")
+    parser.add_argument("--write", action="store_true", help="make the changes that are shown (needs super)")
     parser.add_argument("--remove", action="store_true", help="take p4enc's lines out")
-    parser.add_argument("--reset", action="store_true", help="keep none of the installed line's flags")
+    parser.add_argument("--reset", action="store_true", help="keep none of the installed flags but the account's")
     parser.add_argument("--force", action="store_true", help="write even if doctor finds a failure")
     parser.add_argument("--program", metavar="FILE", help="p4enc's path on the server (default: this one's)")
-    parser.add_argument("--backup-dir", default=".", metavar="DIR", help="where the old table is saved (default: here)")
+    parser.add_argument("--backup-dir", default=".", metavar="DIR", help="where old forms are saved (default: here)")
     trigger_setup.add_arguments(parser)
 
 
 def run(arguments: Namespace) -> int:
-    console, admin = open_console(), trigger_setup.connect(arguments)
-    if arguments.remove:
-        return _remove(arguments, admin, console)
-    setup = trigger_setup.wanted_setup(arguments, admin)
-    if arguments.io is None and (uses_io := uses_trigger_io(admin)) is not None:
-        setup = setup._replace(io=uses_io)
-    setup = setup._replace(program=[arguments.program] if arguments.program else setup.program or _this_program())
-    is_healthy = trigger_setup.show_diagnoses(console, diagnose(setup, admin))
-    own_lines = _lines(_with_credential_files(setup, admin) if is_healthy else setup, admin)
-    console.line()
-    for line in own_lines:
+    console, admin = open_console(), _connect(arguments)
+    way_back = WayBack(admin, arguments.backup_dir)
+    try:
+        return (_remove if arguments.remove else _install)(arguments, admin, way_back, console)
+    finally:
+        if way_back.commands:
+            console.line("To undo this run exactly, even without p4enc:")
+        for command in way_back.commands:
+            console.line(f"    {command}")
+
+
+def _connect(arguments: Namespace) -> Server:
+    return Server(Login(arguments.port, arguments.user, timeout=arguments.timeout))
+
+
+def _install(arguments: Namespace, admin: Server, way_back: WayBack, console: Console) -> int:
+    setup = with_credential_files(_wanted_setup(arguments, admin), admin)
+    lines = wanted_lines(setup, admin)
+    with on_trial(setup, admin, way_back) if arguments.write else nullcontext():
+        # A connection keeps the triggers that it began with.
+        diagnoses = diagnose(setup, _connect(arguments), is_installing=True)
+    trigger_setup.show_diagnoses(console, diagnoses)
+    for line in ("", *lines, ""):
         console.line(line)
-    console.line()
-    if not (is_healthy or (arguments.force and arguments.write)):
-        console.line("Nothing was written. Mend each FAIL first.")
+    if not (is_healthy(diagnoses) or (arguments.force and arguments.write)):
+        console.line("These lines were not written. Correct each FAIL, and run this again.")
         return 1
     if not arguments.write:
-        console.line("Nothing was written. To put these lines in the trigger table, add --write.")
+        console.line("Nothing was written. To do all this, add --write.")
         return 0
-    _write(admin, own_lines, arguments.backup_dir, console)
-    publish(admin, publication(setup))
-    console.line("The gate is on" + (", and only warns." if setup.warn_only else "."))
+    if own_lines(read_table(admin, "triggers")) == lines:
+        console.line("The trigger table already has these lines.")
+    switch_on(setup, lines, admin, way_back)
+    if setup.warn_only:
+        console.line("The gate is on, and only warns. To make it refuse: p4enc install --write --no-warn-only")
+    else:
+        console.line("The gate is on.")
     console.line("To switch it off: p4enc install --remove --write")
     return 0
 
 
-def _remove(arguments: Namespace, admin: Server, console: Console) -> int:
-    own_lines = read_table(admin).own_lines()
-    for line in own_lines:
+def _remove(arguments: Namespace, admin: Server, way_back: WayBack, console: Console) -> int:
+    table = read_table(admin, "triggers")
+    lines = own_lines(table)
+    for line in lines or ["The trigger table has no p4enc line."]:
         console.line(line)
-    if not own_lines:
-        console.line("The trigger table has no p4enc line.")
-    elif not arguments.write:
-        console.line("Nothing was written. To remove these lines, add --write.")
-    else:
-        _write(admin, [], arguments.backup_dir, console)
-        publish(admin, Published(None, ()))
+    if arguments.write:
+        switch_off(admin, way_back)
+    if lines and arguments.write:
+        flag = _program_flag(list(takewhile(lambda word: word != "trigger", command_words(gate_command(table)))))
         console.line("The gate is off: those lines were removed.")
+        console.line(f"To switch the same gate on again: p4enc install --write{flag}")
+    elif lines:
+        console.line("Nothing was written. To remove these lines, add --write.")
     return 0
 
 
-def _with_credential_files(setup: Setup, admin: Server) -> Setup:
-    """Names the files that doctor has just used, since p4d's environment is not this one."""
-    server = connect_as_trigger(setup, admin.port)
-    if not setup.tickets and server.ticket_seconds() is not None:
-        setup = setup._replace(tickets=os.path.abspath(server.ticket_file))
-    if not setup.trust and server.is_ssl:
-        default = os.path.expanduser("~/p4trust.txt" if os.name == "nt" else "~/.p4trust")
-        setup = setup._replace(trust=os.path.abspath(server.setting("P4TRUST") or default))
-    return setup
+def _wanted_setup(arguments: Namespace, admin: Server) -> Setup:
+    setup = trigger_setup.with_given_flags(_kept_setup(arguments, admin), arguments)
+    if not setup.user:
+        raise CouldNotCheck("name the account that the trigger reads with: add --trigger-user NAME")
+    if arguments.io is None and (uses_io := uses_trigger_io(admin)) is not None:
+        setup = setup._replace(io=uses_io)
+    if arguments.program and arguments.program != " ".join(setup.program):  # A kept one may be several words.
+        return setup._replace(program=[arguments.program])
+    return setup._replace(program=setup.program or this_program())
 
 
-def _lines(setup: Setup, admin: Server) -> list[str]:
-    command = [*setup.program, "trigger", "--change", "%change%", "--port", "%serverport%", *setup.flags()]
-    paths = [path_text(path) for path in setup.paths]
-    if paths:
-        paths += _policy_files(setup, admin)  # Or a submit could break them unseen.
-    commands = {"change-content": command}
-    if any(record.get("Services") == b"edge-server" for record in admin.attempt("servers")[0]):
-        commands = {"change-content": [*command, "--unless-from-edge", "%command%"], "edge-content": command}
-    if admin.release >= "2015.2":
-        commands["push-content"] = command  # Or push, fetch and unzip would go round the gate.
-    return [trigger_line(event, path, words) for event, words in commands.items() for path in paths or ["//..."]]
-
-
-def _policy_files(setup: Setup, admin: Server) -> list[str]:
+def _kept_setup(arguments: Namespace, admin: Server) -> Setup:
+    """The installed gate, or else the last one."""
+    table = visible_table(admin)
+    installed = gate_command(table) if table else ""
     try:
-        fonts = load_from_server(admin, setup.config).font_files
+        kept = trigger_setup.setup_of_command(installed or read_properties(admin).get(LAST_COMMAND, "")) or Setup("")
     except CouldNotCheck:
-        fonts = []  # doctor has said why.
-    return [location for location in (setup.config or "", *fonts) if is_depot_path(location)]
+        if not arguments.reset:
+            raise
+        kept = Setup("")
+    if arguments.reset:
+        return Setup("") if arguments.trigger_user else Setup(kept.user, tickets=kept.tickets, trust=kept.trust)
+    # An account with only admin access can set a property, and must not thereby choose what p4d runs.
+    if not (installed or arguments.program) and (flag := _program_flag(kept.program)):
+        raise CouldNotCheck(f"the last gate ran another program than this one. If that is right, add:{flag}")
+    return kept
 
 
-def _this_program() -> list[str]:
-    script = os.path.join(sysconfig.get_path("scripts"), "p4enc.exe" if os.name == "nt" else "p4enc")
-    return [script] if os.path.exists(script) else [sys.executable, "-m", "p4enc"]
-
-
-def _write(admin: Server, own_lines: list[str], backup_dir: str, console: Console) -> None:
-    old = read_table(admin)
-    if old.own_lines() == own_lines:
-        console.line("The trigger table already has these lines.")
-        return
-    console.line(f"The old table is saved in {_save(old, backup_dir)} (p4 triggers -i restores it).")
-    write_table(admin, old.with_own_lines(own_lines))
-
-
-def _save(table: TriggerTable, folder: str) -> str:
-    try:
-        # Other triggers' lines may hold secrets, so only the owner may read it.
-        descriptor, location = tempfile.mkstemp(".txt", time.strftime("p4-triggers-%Y%m%d-%H%M%S-"), folder)
-        with os.fdopen(descriptor, "wb") as stream:
-            stream.write(table.text.encode())
-    except OSError as error:
-        raise CouldNotCheck(f"cannot save the old table in {folder} ({error.strerror}): give --backup-dir") from error
-    return location
+def _program_flag(program: Sequence[str]) -> str:
+    return f" --program {typed(' '.join(program))}" if program and list(program) != this_program() else ""

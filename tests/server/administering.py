@@ -1,0 +1,61 @@
+"""What the tests of install and doctor share."""
+
+import os
+import shlex
+from pathlib import Path
+
+from support.p4d import BOT, Workspace
+
+PASSWORD = "Secret-123"
+READ_ONLY = (f"list user {BOT} * -//...", f"read user {BOT} * //...")
+# Each prints a line whenever it runs.
+TALKATIVE = [
+    f'talk{number} {event} "/bin/echo Triggers: hello"'
+    for number, event in enumerate(
+        [f"form-out {form}" for form in ("change", "client", "protect", "typemap", "group", "user")]
+        + [f"command {when}-user-[a-hj-z].*" for when in ("pre", "post")]
+    )
+]
+
+
+def table(ws, command="triggers"):
+    parts = ws.p4.run(command, "-o", tagged=False)
+    body = max(parts, key=len).decode().rpartition(":\n")[2]
+    return [line.strip() for line in body.strip().splitlines()]
+
+
+def records(ws, *command):
+    return [record for record in ws.run(*command) if isinstance(record, dict)]
+
+
+def state(ws):
+    """All that install may change."""
+    tables = [table(ws, command) for command in ("triggers", "protect", "typemap")]
+    lists = {"users": "User", "groups": "group", "clients": "client", "changes": "change"}
+    names = [sorted(record[field] for record in records(ws, command)) for command, field in lists.items()]
+    return tables, names, {record["name"]: record["value"] for record in records(ws, "property", "-l")}
+
+
+def log_in(p4):
+    p4.run("passwd", input=[PASSWORD, PASSWORD])
+    p4.run("login", input=PASSWORD)
+
+
+def ssl_workspace(start_server, tmp_path):
+    # Servers as old as 2015.1 speak only TLS 1.0.
+    (tmp_path / os.environ["P4CONFIG"]).write_text("ssl.client.tls.version.min=10\n")
+    server = start_server(ssl=True)
+    admin = server.connect()
+    admin.run("trust", "-y")
+    return Workspace(server, p4=admin)
+
+
+def take_way_back(ws, output):
+    """Runs the p4 commands that install printed."""
+    for line in output.partition("To undo this run")[2].splitlines()[1:]:
+        words = shlex.split(line)
+        assert words[:5] == ["p4", "-p", ws.server.port, "-u", ws.user]
+        if "<" in words:
+            ws.p4.run(*words[5:-2], input=Path(words[-1]).read_text("utf-8"))
+        else:
+            ws.run(*words[5:])

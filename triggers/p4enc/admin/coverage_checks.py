@@ -1,0 +1,84 @@
+"""Whether the gate is in place, and which ways into the depot go round it."""
+
+from collections.abc import Iterator
+
+from p4enc.admin.machine import has_edges
+from p4enc.admin.setup import FAIL, NEEDS_SUPER, NOTE, OK, UNKNOWN, WARN, Diagnosis, Setup
+from p4enc.admin.trigger_lines import FIRST_RELEASE_WITH_PUSH_TRIGGERS, wanted_lines
+from p4enc.model.paths import path_text
+from p4enc.perforce.forms import Table, without_comment
+from p4enc.perforce.published import read_published
+from p4enc.perforce.server import Server
+from p4enc.perforce.trigger_table import PUSH, gate_command, own_lines
+from p4enc.policy.model import Policy
+
+_UNGUARDED = "unguarded"
+# The values with which changes can come in: others push to this server, or it fetches.
+_WAYS_IN = {"p4 push": ("server.allowpush", ("2", "3")), "p4 fetch": ("server.allowfetch", ("1", "3"))}
+
+
+def uses_trigger_io(admin: Server) -> bool | None:
+    """None when the account may not ask."""
+    value = admin.configurable("triggers.io")
+    return None if value is None else value == "1"
+
+
+def diagnose_io(setup: Setup, admin: Server) -> Diagnosis:
+    uses_io = uses_trigger_io(admin)
+    if uses_io is None:
+        return Diagnosis(UNKNOWN, "triggers.io", NEEDS_SUPER)
+    if uses_io == setup.io:
+        return Diagnosis(OK, "triggers.io", f"it is {int(uses_io)}, as the trigger expects")
+    if uses_io:
+        return Diagnosis(FAIL, "triggers.io", "it is 1, so every submit is refused: run p4enc install --write --io")
+    return Diagnosis(WARN, "triggers.io", "it is 0, so --io does nothing")
+
+
+def diagnose_installation(setup: Setup, admin: Server, table: Table | None) -> Diagnosis:
+    topic, advice = "trigger table", "run p4enc install --write"
+    if table is None:
+        return Diagnosis(UNKNOWN, topic, NEEDS_SUPER)
+    if not gate_command(table):
+        return Diagnosis(WARN, topic, "it has no p4enc line, so nothing is checked: run p4enc install")
+    published, wanted = read_published(admin), setup.published()
+    if published._replace(warn_only=setup.warn_only) != wanted:
+        text = "developers are not told of this policy and these paths, so precheck may give another verdict"
+        return Diagnosis(WARN, topic, f"{text}: {advice}")
+    if published != wanted or list(map(without_comment, own_lines(table))) != wanted_lines(setup, admin):
+        return Diagnosis(WARN, topic, f"its p4enc lines are not those that this release writes here: {advice}")
+    return Diagnosis(OK, topic, "p4enc is in it, and developers are told of its policy")
+
+
+def diagnose_ways_round(setup: Setup, admin: Server, policy: Policy, table: Table | None) -> Iterator[Diagnosis]:
+    """`table` is the one to judge by; None for the one that `install` would write."""
+    has_triggers = admin.release >= FIRST_RELEASE_WITH_PUSH_TRIGGERS
+    guards_pushes = has_triggers and (table is None or bool(own_lines(table, PUSH)))
+    for command, (name, open_values) in _WAYS_IN.items():
+        value = admin.configurable(name)
+        if value is None and not guards_pushes:
+            yield Diagnosis(UNKNOWN, _UNGUARDED, f"{command}, if {name} allows it; {NEEDS_SUPER}")
+        elif value in open_values and not guards_pushes:
+            advice = "Run p4enc install --write" if has_triggers else "This server runs no trigger for it"
+            yield Diagnosis(WARN, _UNGUARDED, f"{command} brings in files unchecked ({name} is {value}). {advice}")
+    unzip = "p4 unzip, unless it is given --enable-dvcs-triggers" if guards_pushes else "p4 unzip"
+    yield Diagnosis(NOTE, _UNGUARDED, f"{unzip}; p4 duplicate; p4 retype. They need admin. After one, run p4enc audit")
+    if admin.release >= "2017.1" and admin.attempt("depots", "-t", "graph")[0]:
+        yield Diagnosis(NOTE, _UNGUARDED, "graph depots, which p4enc does not read")
+    if setup.paths:
+        yield Diagnosis(NOTE, _UNGUARDED, f"all outside {', '.join(map(path_text, setup.paths))} (--path)")
+    if setup.warn_only:
+        yield Diagnosis(NOTE, _UNGUARDED, "every submit goes through, because the gate only warns (--warn-only)")
+    elif setup.on_error == "allow":
+        yield Diagnosis(NOTE, _UNGUARDED, "a submit that could not be checked goes through (--on-error allow)")
+    if policy.exempt_users:
+        yield Diagnosis(NOTE, _UNGUARDED, f"submits by {', '.join(policy.exempt_users)} (exempt-users)")
+    if policy.bypass:
+        yield Diagnosis(NOTE, _UNGUARDED, f"members of {', '.join(policy.bypass.groups)} may use {policy.bypass.tag}")
+
+
+def diagnose_unproved(admin: Server) -> Iterator[Diagnosis]:
+    text = "no submit was made. To see the gate work, submit a text file that breaks the policy"
+    yield Diagnosis(NOTE, "not proved", text)
+    if has_edges(admin):
+        text = "other servers have their own program, ticket and trust files. For each, run: p4enc doctor -p ADDRESS"
+        yield Diagnosis(NOTE, "not proved", text)

@@ -1,0 +1,70 @@
+"""Changes to the server, each made only after the way to undo it is known."""
+
+import os
+import shlex
+import subprocess
+import tempfile
+import time
+from collections.abc import Mapping
+
+from p4enc.model.errors import CouldNotCheck
+from p4enc.perforce.forms import Table, check_writable, write_table
+from p4enc.perforce.published import changed_properties, property_command
+from p4enc.perforce.server import Server
+
+
+class WayBack:
+    def __init__(self, admin: Server, folder: str) -> None:
+        self._admin = admin
+        self._folder = folder
+        self._commands: list[str] = []
+        self._backups: dict[str, tuple[Table, str]] = {}
+
+    @property
+    def commands(self) -> list[str]:
+        """To be typed in this order."""
+        return self._commands[::-1]
+
+    def add(self, *p4_arguments: str) -> None:
+        self._commands.append(self._p4(*p4_arguments))
+
+    def replace_table(self, old: Table, new: Table) -> None:
+        if new == old:
+            return
+        check_writable(new)
+        if old.command not in self._backups:
+            self._backups[old.command] = (old, self._save(old))
+            self._commands.append(self._restoring(old.command))
+        write_table(self._admin, new)
+        first, location = self._backups[old.command]
+        if new == first:
+            self._commands.remove(self._restoring(old.command))
+            del self._backups[old.command]
+            os.remove(location)
+
+    def set_properties(self, wanted: Mapping[str, str | None]) -> None:
+        for name, old in changed_properties(self._admin, wanted).items():
+            self._admin.run(*property_command(name, wanted[name]))
+            self.add(*property_command(name, old))
+
+    def _restoring(self, command: str) -> str:
+        return f"{self._p4(command, '-i')} < {typed(self._backups[command][1])}"
+
+    def _p4(self, *arguments: str) -> str:
+        return typed("p4", "-p", self._admin.port, "-u", self._admin.user, *arguments)
+
+    def _save(self, table: Table) -> str:
+        try:
+            # Other triggers' lines may hold secrets, so only the owner may read it.
+            prefix = time.strftime(f"p4-{table.command}-%Y%m%d-%H%M%S-")
+            descriptor, location = tempfile.mkstemp(".txt", prefix, self._folder)
+            with os.fdopen(descriptor, "wb") as stream:
+                stream.write(table.text.encode("utf-8", "surrogateescape"))
+        except OSError as error:
+            problem = f"cannot save the old {table.command} form in {self._folder} ({error.strerror})"
+            raise CouldNotCheck(f"{problem}: give --backup-dir") from error
+        return os.path.abspath(location)
+
+
+def typed(*words: str) -> str:
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
