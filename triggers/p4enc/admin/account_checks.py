@@ -18,6 +18,7 @@ from p4enc.policy.loading import load_fonts
 
 _OLDEST_RELEASE = "2015.1"
 _DAY = 86_400
+LEAST_TICKET_SECONDS = 30 * _DAY
 _SMALL_CHANGE = 50
 
 
@@ -82,7 +83,7 @@ def _diagnose_ticket(server: Server) -> Diagnosis:
         if server.setting("P4PASSWD"):
             return Diagnosis(WARN, "ticket", "P4PASSWD is set here, and the trigger may not have it: use a ticket file")
         return Diagnosis(OK, "ticket", "the account has no password, so it needs none")
-    if seconds < 30 * _DAY:
+    if seconds < LEAST_TICKET_SECONDS:
         return Diagnosis(
             FAIL,
             "ticket",

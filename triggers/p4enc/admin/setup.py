@@ -31,13 +31,14 @@ class Setup(NamedTuple):
     on_error: str | None = None
     io: bool = False
     warn_only: bool = False
+    on_shelve: bool = False
 
     def flags(self) -> list[str]:
         flags = ["--port", self.port]
         for name, value in self._asdict().items():
             if name == "paths":
                 flags += [word for path in value for word in ("--path", path_text(path))]
-            elif value and name not in ("program", "port"):
+            elif value and name not in ("program", "port", "on_shelve"):
                 flags += [f"--{name.replace('_', '-')}", *([] if value is True else [str(value)])]
         return flags
 

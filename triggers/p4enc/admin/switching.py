@@ -9,10 +9,10 @@ from p4enc.admin.setup import Setup
 from p4enc.admin.trigger_lines import probe_line
 from p4enc.admin.way_back import WayBack
 from p4enc.model.errors import CouldNotCheck
-from p4enc.perforce.forms import read_table
-from p4enc.perforce.published import LAST_COMMAND, Published
+from p4enc.perforce.forms import Table, read_table
+from p4enc.perforce.published import LAST_COMMAND, LAST_ON_SHELVE, Published, read_properties
 from p4enc.perforce.server import Server
-from p4enc.perforce.trigger_table import PROBE, gate_command, own_lines, with_own_lines
+from p4enc.perforce.trigger_table import PROBE, SHELVE, gate_command, own_lines, with_own_lines
 
 
 def with_credential_files(setup: Setup, admin: Server) -> Setup:
@@ -42,19 +42,30 @@ def on_trial(setup: Setup, admin: Server, way_back: WayBack) -> Iterator[None]:
 
 
 def switch_on(setup: Setup, lines: list[str], admin: Server, way_back: WayBack) -> None:
-    command = _set_lines(admin, lines, way_back)
-    way_back.set_properties({**setup.published().as_properties(), LAST_COMMAND: command})
+    table = _set_lines(admin, lines, way_back)
+    way_back.set_properties(setup.published().as_properties() | _memory_of(table))
 
 
 def switch_off(admin: Server, way_back: WayBack) -> None:
-    command = gate_command(read_table(admin, "triggers"))
+    memory = _memory_of(read_table(admin, "triggers"))
     _set_lines(admin, [], way_back)
-    way_back.set_properties({**Published(None, ()).as_properties(), **({LAST_COMMAND: command} if command else {})})
+    way_back.set_properties(Published(None, ()).as_properties() | memory)
 
 
-def _set_lines(admin: Server, lines: list[str], way_back: WayBack) -> str:
-    """Gives the gate's command. The table is read afresh, in case someone else has just changed it."""
+def last_gate(admin: Server, table: Table | None) -> tuple[str, bool]:
+    """The command of the installed gate, or else of the last one; and whether it warns of shelves."""
+    memory = (table and _memory_of(table)) or read_properties(admin)
+    return memory.get(LAST_COMMAND) or "", bool(memory.get(LAST_ON_SHELVE))
+
+
+def _memory_of(table: Table) -> dict[str, str | None]:
+    command = gate_command(table)
+    return {LAST_COMMAND: command, LAST_ON_SHELVE: "1" if own_lines(table, SHELVE) else None} if command else {}
+
+
+def _set_lines(admin: Server, lines: list[str], way_back: WayBack) -> Table:
+    """The table is read afresh, in case someone else has just changed it."""
     old = read_table(admin, "triggers")
     new = old if own_lines(old) == lines else with_own_lines(old, lines)
     way_back.replace_table(old, new)
-    return gate_command(new)
+    return new

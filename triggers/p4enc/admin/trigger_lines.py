@@ -6,7 +6,7 @@ from p4enc.model.errors import CouldNotCheck
 from p4enc.model.paths import path_text
 from p4enc.perforce.depot_policy import load_from_server
 from p4enc.perforce.server import Server
-from p4enc.perforce.trigger_table import EDGE, PROBE, PUSH, SUBMIT, trigger_line
+from p4enc.perforce.trigger_table import EDGE, PROBE, PUSH, SHELVE, SUBMIT, trigger_line
 from p4enc.policy.loading import is_depot_path
 
 FIRST_RELEASE_WITH_PUSH_TRIGGERS = "2015.2"
@@ -18,7 +18,7 @@ _REQUEST = ("--request", "%quote%%command%,%argsQuoted%%quote%")  # The submitte
 
 
 def wanted_lines(setup: Setup, admin: Server) -> list[str]:
-    command = [*setup.program, "trigger", "--change", "%change%", *setup.flags()]
+    command = _trigger_command(setup)
     paths = [path_text(path) for path in setup.paths]
     if paths:
         paths += _policy_files(setup, admin)  # Or a submit could break them unseen.
@@ -27,8 +27,15 @@ def wanted_lines(setup: Setup, admin: Server) -> list[str]:
         commands = {SUBMIT: [*command, "--unless-from-edge", "%command%", *_REQUEST], EDGE: commands[SUBMIT]}
     if admin.release >= FIRST_RELEASE_WITH_PUSH_TRIGGERS:
         commands[PUSH] = [*command, *_REQUEST]
+    if setup.on_shelve:
+        # The log is of submits.
+        commands[SHELVE] = [*_trigger_command(setup._replace(log=None, warn_only=True)), "--shelved", *_REQUEST]
     lines = [trigger_line(event, path, words) for event, words in commands.items() for path in paths or ["//..."]]
     return [*lines, probe_line(setup)]
+
+
+def _trigger_command(setup: Setup) -> list[str]:
+    return [*setup.program, "trigger", "--change", "%change%", *setup.flags()]
 
 
 def probe_line(setup: Setup) -> str:

@@ -25,6 +25,10 @@ class WayBack:
         """To be typed in this order."""
         return self._commands[::-1]
 
+    def check_folder(self) -> None:
+        if not (os.path.isdir(self._folder) and os.access(self._folder, os.W_OK)):
+            raise CouldNotCheck(f"cannot save the old forms in {self._folder}: give --backup-dir")
+
     def add(self, *p4_arguments: str) -> None:
         self._commands.append(self._p4(*p4_arguments))
 

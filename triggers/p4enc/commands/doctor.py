@@ -7,7 +7,7 @@ from p4enc.admin.doctor import diagnose, visible_table
 from p4enc.admin.machine import this_program
 from p4enc.admin.rehearsing import as_answer
 from p4enc.admin.setup import Setup, is_healthy
-from p4enc.admin.switching import with_credential_files
+from p4enc.admin.switching import last_gate, with_credential_files
 from p4enc.admin.trigger_lines import KNOCK_ARGUMENTS
 from p4enc.commands import trigger_setup
 from p4enc.commands.trigger_exchange import Exchange
@@ -29,7 +29,7 @@ def run(arguments: Namespace) -> int:
         login = login._replace(tickets=arguments.tickets, trust=arguments.trust)
     admin = Server(login)
     table = visible_table(admin)
-    installed = trigger_setup.setup_of_command(gate_command(table)) if table else None
+    installed = trigger_setup.setup_of_command(*last_gate(admin, table)) if table and gate_command(table) else None
     setup = trigger_setup.with_given_flags(installed or Setup(admin.user, this_program()), arguments)
     diagnoses = diagnose(setup if installed else with_credential_files(setup, admin), admin)
     trigger_setup.show_diagnoses(open_console(), diagnoses)

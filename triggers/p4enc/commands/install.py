@@ -1,23 +1,22 @@
 """Shows the trigger lines, and with --write adds or updates them. Flags that are not given keep their values."""
 
-from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from contextlib import nullcontext
 from itertools import takewhile
 
-from p4enc.admin.coverage_checks import uses_trigger_io
-from p4enc.admin.doctor import diagnose, visible_table
-from p4enc.admin.machine import this_program
-from p4enc.admin.setup import Setup, is_healthy
+from p4enc.admin.doctor import diagnose
+from p4enc.admin.policy_submit import POLICY_NAME
+from p4enc.admin.preparing import plan
+from p4enc.admin.setup import is_healthy
 from p4enc.admin.switching import on_trial, switch_off, switch_on, with_credential_files
 from p4enc.admin.trigger_lines import wanted_lines
-from p4enc.admin.way_back import WayBack, typed
-from p4enc.commands import trigger_setup
-from p4enc.model.errors import CouldNotCheck
+from p4enc.admin.way_back import WayBack
+from p4enc.commands import options, trigger_setup
+from p4enc.commands.install_setup import program_flag, wanted_setup, with_wishes
 from p4enc.perforce.forms import read_table
-from p4enc.perforce.published import LAST_COMMAND, read_properties
 from p4enc.perforce.server import Login, Server
 from p4enc.perforce.trigger_table import command_words, gate_command, own_lines
+from p4enc.policy.patterns import Pattern
 from p4enc.report.console import Console, open_console
 
 
@@ -28,7 +27,26 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--force", action="store_true", help="write even if doctor finds a failure")
     parser.add_argument("--program", metavar="FILE", help="p4enc's path on the server (default: this one's)")
     parser.add_argument("--backup-dir", default=".", metavar="DIR", help="where old forms are saved (default: here)")
+    parser.add_argument(
+        "--create-account",
+        action="store_true",
+        help=f"also make the trigger's user, group, protections and ticket, and submit ./{POLICY_NAME} as the policy",
+    )
+    parser.add_argument(
+        "--policy-to",
+        type=_depot_file,
+        metavar="//DEPOT/FILE",
+        help=f"submit the local policy there, or 'none' (default with --create-account: //depot/admin/{POLICY_NAME})",
+    )
+    parser.add_argument("--typemap", metavar="NAME", help="merge a typemap: default, ue3, ue5, sci11, or a file")
+    parser.add_argument("--on-shelve", action=BooleanOptionalAction, help="also warn when a change is shelved")
     trigger_setup.add_arguments(parser)
+
+
+def _depot_file(text: str) -> str:
+    if text != "none" and (Pattern(options.depot_pattern(text)).wildcards or '"' in text):
+        raise ArgumentTypeError(f"name one file, such as //depot/admin/{POLICY_NAME}")
+    return text
 
 
 def run(arguments: Namespace) -> int:
@@ -38,7 +56,7 @@ def run(arguments: Namespace) -> int:
         return (_remove if arguments.remove else _install)(arguments, admin, way_back, console)
     finally:
         if way_back.commands:
-            console.line("To undo this run exactly, even without p4enc:")
+            console.line("To undo this run's changes to the server's settings, even without p4enc:")
         for command in way_back.commands:
             console.line(f"    {command}")
 
@@ -48,8 +66,24 @@ def _connect(arguments: Namespace) -> Server:
 
 
 def _install(arguments: Namespace, admin: Server, way_back: WayBack, console: Console) -> int:
-    setup = with_credential_files(_wanted_setup(arguments, admin), admin)
+    setup, wishes = with_wishes(wanted_setup(arguments, admin), arguments, admin)
+    setup, steps = plan(setup, wishes, lambda: _connect(arguments), way_back)
+    setup = with_credential_files(setup, admin)
     lines = wanted_lines(setup, admin)
+    if arguments.write and steps:
+        way_back.check_folder()
+    for step in steps:
+        console.line(f"{'now' if arguments.write else 'to do':<6}{step.text}")
+        for line in step.lines:
+            console.line(f"{'':<10}{line}")
+        if arguments.write:
+            step.make()
+    if steps and not arguments.write:
+        for line in ("", *lines, "", "Nothing was written. To do all this, and then test it, add --write."):
+            console.line(line)
+        return 0
+    if steps:
+        lines = wanted_lines(setup, admin)  # The policy, now in the depot, may name fonts.
     with on_trial(setup, admin, way_back) if arguments.write else nullcontext():
         # A connection keeps the triggers that it began with.
         diagnoses = diagnose(setup, _connect(arguments), is_installing=True)
@@ -81,42 +115,9 @@ def _remove(arguments: Namespace, admin: Server, way_back: WayBack, console: Con
     if arguments.write:
         switch_off(admin, way_back)
     if lines and arguments.write:
-        flag = _program_flag(list(takewhile(lambda word: word != "trigger", command_words(gate_command(table)))))
+        flag = program_flag(list(takewhile(lambda word: word != "trigger", command_words(gate_command(table)))))
         console.line("The gate is off: those lines were removed.")
         console.line(f"To switch the same gate on again: p4enc install --write{flag}")
     elif lines:
         console.line("Nothing was written. To remove these lines, add --write.")
     return 0
-
-
-def _wanted_setup(arguments: Namespace, admin: Server) -> Setup:
-    setup = trigger_setup.with_given_flags(_kept_setup(arguments, admin), arguments)
-    if not setup.user:
-        raise CouldNotCheck("name the account that the trigger reads with: add --trigger-user NAME")
-    if arguments.io is None and (uses_io := uses_trigger_io(admin)) is not None:
-        setup = setup._replace(io=uses_io)
-    if arguments.program and arguments.program != " ".join(setup.program):  # A kept one may be several words.
-        return setup._replace(program=[arguments.program])
-    return setup._replace(program=setup.program or this_program())
-
-
-def _kept_setup(arguments: Namespace, admin: Server) -> Setup:
-    """The installed gate, or else the last one."""
-    table = visible_table(admin)
-    installed = gate_command(table) if table else ""
-    try:
-        kept = trigger_setup.setup_of_command(installed or read_properties(admin).get(LAST_COMMAND, "")) or Setup("")
-    except CouldNotCheck:
-        if not arguments.reset:
-            raise
-        kept = Setup("")
-    if arguments.reset:
-        return Setup("") if arguments.trigger_user else Setup(kept.user, tickets=kept.tickets, trust=kept.trust)
-    # An account with only admin access can set a property, and must not thereby choose what p4d runs.
-    if not (installed or arguments.program) and (flag := _program_flag(kept.program)):
-        raise CouldNotCheck(f"the last gate ran another program than this one. If that is right, add:{flag}")
-    return kept
-
-
-def _program_flag(program: Sequence[str]) -> str:
-    return f" --program {typed(' '.join(program))}" if program and list(program) != this_program() else ""

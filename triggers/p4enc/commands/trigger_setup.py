@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_trigger_flags(parser)
 
 
-def setup_of_command(command: str) -> Setup | None:
+def setup_of_command(command: str, on_shelve: bool) -> Setup | None:
     """`command` is spelled as in the trigger table."""
     words = command_words(command)
     if "trigger" not in words:
@@ -41,7 +41,8 @@ def setup_of_command(command: str) -> Setup | None:
     parser = _LineParser()
     trigger.add_arguments(parser)
     start = words.index("trigger")
-    return setup_of_arguments(parser.parse_known_args(words[start + 1 :])[0])._replace(program=words[:start])
+    arguments = parser.parse_known_args(words[start + 1 :])[0]
+    return setup_of_arguments(arguments)._replace(program=words[:start], on_shelve=on_shelve)
 
 
 def setup_of_arguments(arguments: Namespace) -> Setup:

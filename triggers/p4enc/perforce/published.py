@@ -6,7 +6,8 @@ from typing import NamedTuple
 from p4enc.model.paths import path_bytes, path_text
 from p4enc.perforce.server import Server, text_of
 
-LAST_COMMAND = "p4enc.last-command"  # Outlives the trigger lines, so that off and on again gives the same gate.
+# These outlive the trigger lines, so that off and on again gives the same gate.
+LAST_COMMAND, LAST_ON_SHELVE = "p4enc.last-command", "p4enc.last-on-shelve"
 _CONFIG, _PATHS, _WARN_ONLY = "p4enc.config", "p4enc.paths", "p4enc.warn-only"
 _SEPARATOR = "#"  # No depot path holds one.
 

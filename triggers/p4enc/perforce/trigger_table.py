@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from p4enc.model.errors import CouldNotCheck
 from p4enc.perforce.forms import Table, quoted, without_comment, words_of
 
-SUBMIT, EDGE, PUSH, PROBE = "change-content", "edge-content", "push-content", "command"
-NAMES = {SUBMIT: "p4enc", EDGE: "p4enc-edge", PUSH: "p4enc-push", PROBE: "p4enc-doctor"}
+SUBMIT, EDGE, PUSH, SHELVE, PROBE = "change-content", "edge-content", "push-content", "shelve-commit", "command"
+NAMES = {SUBMIT: "p4enc", EDGE: "p4enc-edge", PUSH: "p4enc-push", SHELVE: "p4enc-shelve", PROBE: "p4enc-doctor"}
 
 _OWN_LINE = re.compile(rf"({'|'.join(NAMES.values())})\s+(\S+)\s+(?:\"[^\"]*\"|\S+)\s+(.*)")
 

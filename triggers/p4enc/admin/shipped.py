@@ -1,0 +1,21 @@
+"""The forms in deploy/, which an admin can also load by hand."""
+
+import site
+import sysconfig
+from pathlib import Path
+
+from p4enc.model.errors import CouldNotCheck
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+
+
+def shipped_folder() -> Path:
+    installed = (sysconfig.get_path("data"), _PACKAGE.parent, site.getuserbase())  # pip's default, --target, --user.
+    for folder in (_PACKAGE.parent.parent / "deploy", *(Path(base, "share", "p4enc") for base in installed)):
+        if (folder / "user.txt").is_file():
+            return folder
+    raise CouldNotCheck("p4enc's forms (share/p4enc) are missing: install p4enc again with pip")
+
+
+def shipped_form(name: str) -> str:
+    return (shipped_folder() / f"{name}.txt").read_text("utf-8")
