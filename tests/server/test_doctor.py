@@ -124,6 +124,23 @@ def test_a_program_that_p4d_cannot_start(ws, p4enc, tmp_path):
         assert (run.status, "FAIL  program" in run.out, "No such file or directory" in run.out) == (1, True, True)
 
 
+def test_the_program_is_tried_even_before_the_account_exists(ws, p4enc):
+    run = p4enc("install", *ws.flags, "--trigger-user", BOT, "--program", "/no/p4enc", "--write")
+    assert (run.status, "FAIL  program" in run.out, table(ws)) == (1, True, [])
+
+
+def test_a_program_of_release_1_0_0_passes_doctor_but_gets_no_new_lines(ws, p4enc, tmp_path):
+    program = tmp_path / "old"
+    program.write_text('#!/bin/sh\necho "p4enc doctor: error: unrecognized arguments: $2 $3" >&2\nexit 2\n')
+    program.chmod(0o755)
+    with_account(ws)
+    ws.set_trigger(program=program)
+    lines, run = table(ws), p4enc("doctor", *ws.flags)
+    assert (run.status, "?     program: not proved" in run.out) == (0, True)
+    run = p4enc("install", *ws.flags, "--write")
+    assert (run.status, "is p4enc 1.0.0" in run.out, table(ws)) == (1, True, lines)
+
+
 def test_an_address_written_in_the_line_is_tested_and_kept(ws, p4enc):
     with_account(ws)
     ws.set_trigger(port=f"127.0.0.1:{p4d.free_port()}")

@@ -25,11 +25,10 @@ def has_user(admin: Server, user: str) -> bool:
 
 
 def diagnose_missing_user(admin: Server, user: str) -> Diagnosis:
-    """Connecting as it would create it, and take a licence."""
     advice = "To make it: p4enc install --create-account"
     if (admin.configurable("dm.user.noautocreate") or "0") != "0" or (admin.configurable("security") or "0") != "0":
         return Diagnosis(FAIL, "account", f"there is no user '{user}', so every submit would be refused. {advice}")
-    text = f"there is no user '{user}' to test with. The trigger's first run would create it, with no password"
+    text = f"there is no user '{user}'. The trigger's first connection creates it, with no password"
     return Diagnosis(WARN, "account", f"{text}. {advice}")
 
 

@@ -1,4 +1,4 @@
-"""Runs every check. It changes nothing on the server."""
+"""Runs every check."""
 
 from collections.abc import Iterator
 
@@ -24,14 +24,16 @@ def visible_table(admin: Server) -> Table | None:
         raise
 
 
-def diagnose(setup: Setup, admin: Server, is_installing: bool = False) -> list[Diagnosis]:
+def diagnose(setup: Setup, admin: Server, is_installing: bool = False, may_write: bool = False) -> list[Diagnosis]:
     """`admin` is the caller's own connection, for what the trigger's account may not see."""
     table = visible_table(admin)
-    if access_checks.has_user(admin, setup.user):
+    diagnoses, rehearsal = [], Rehearsal([])
+    if not access_checks.has_user(admin, setup.user):
+        diagnoses.append(access_checks.diagnose_missing_user(admin, setup.user))
+    # Connecting as a missing user creates it, which takes a licence.
+    if not diagnoses or (may_write and is_healthy(diagnoses)):
         rehearsal = rehearse(setup, admin, table)
-    else:
-        rehearsal = Rehearsal([access_checks.diagnose_missing_user(admin, setup.user)])
-    diagnoses = [*rehearsal.diagnoses, *access_checks.diagnose_user(admin, setup.user)]
+    diagnoses += [*rehearsal.diagnoses, *access_checks.diagnose_user(admin, setup.user)]
     diagnoses += access_checks.diagnose_limits(setup.user, admin.groups_of(setup.user))
     if not any(status == FAIL and topic == "policy" for status, topic, _ in diagnoses):
         diagnoses += _diagnose_by_policy(setup, admin, rehearsal, None if is_installing else table)

@@ -16,6 +16,7 @@ from p4enc.perforce.server import Server
 from p4enc.perforce.trigger_table import NAMES, PROBE, own_lines
 
 _MARK = "p4enc-rehearsal:"
+_TOO_OLD = "unrecognized arguments: --as-trigger"
 _TOPIC = "program"
 _TO_PROVE = "p4enc install --write has p4d start it, and lets doctor do so from then on"
 
@@ -31,8 +32,8 @@ def rehearse(setup: Setup, admin: Server, table: Table | None) -> Rehearsal:
     setup = setup.reaching(machine.likely_server_port(admin))
     root = machine.local_root(admin)
     account = machine.p4d_account(root) if root else None
-    if root and account and account.can_be_taken:
-        return _as_os_account(setup, admin, root, account)
+    if root and account and account.can_be_taken and (rehearsal := _as_os_account(setup, admin, root, account)):
+        return rehearsal
     rehearsal = rehearse_here(setup)
     text = (
         f"not proved for p4d: that its OS account can start {' '.join(setup.program)}, use the ticket, trust and log "
@@ -53,7 +54,8 @@ def _by_p4d(setup: Setup, admin: Server) -> Rehearsal | None:
     return _adding(rehearsal, Diagnosis(OK, _TOPIC, text))
 
 
-def _as_os_account(setup: Setup, admin: Server, root: str, account: machine.OsAccount) -> Rehearsal:
+def _as_os_account(setup: Setup, admin: Server, root: str, account: machine.OsAccount) -> Rehearsal | None:
+    """None if the program is too old to be asked. Its own lines still work."""
     try:
         run = subprocess.run(
             probe_command(setup, KNOCK_ARGUMENTS),
@@ -67,7 +69,7 @@ def _as_os_account(setup: Setup, admin: Server, root: str, account: machine.OsAc
         return _no_answer(setup, error.strerror or str(error))
     said = run.stdout.decode("utf-8", "replace")
     if (rehearsal := _understood(said)) is None:
-        return _no_answer(setup, said)
+        return None if _TOO_OLD in said else _no_answer(setup, said)
     text = (
         f"{' '.join(setup.program)} ran as p4d's OS account, '{rehearsal.os_account}', for the lines above. "
         f"Not proved: that it runs the same in p4d's own environment. {_TO_PROVE}"
@@ -105,8 +107,10 @@ def _understood(said: str) -> Rehearsal | None:
 
 def _no_answer(setup: Setup, said: str) -> Rehearsal:
     program = " ".join(setup.program)
-    if "--as-trigger" in said and "unrecognized arguments" in said:
-        text = f"{program} is p4enc 1.0.0, which cannot be tested from here. Upgrade it, or give --program"
+    if _TOO_OLD in said:
+        text = (
+            f"{program} is p4enc 1.0.0, which would not understand these lines. Give --program the path of this release"
+        )
     else:
         text = (
             f"p4d's OS account cannot run {program}, so every submit would be refused. It needs to read and run that "

@@ -86,7 +86,7 @@ def _install(arguments: Namespace, admin: Server, way_back: WayBack, console: Co
         lines = wanted_lines(setup, admin)  # The policy, now in the depot, may name fonts.
     with on_trial(setup, admin, way_back) if arguments.write else nullcontext():
         # A connection keeps the triggers that it began with.
-        diagnoses = diagnose(setup, _connect(arguments), is_installing=True)
+        diagnoses = diagnose(setup, _connect(arguments), is_installing=True, may_write=arguments.write)
     trigger_setup.show_diagnoses(console, diagnoses)
     for line in ("", *lines, ""):
         console.line(line)
