@@ -8,14 +8,6 @@ from support.p4d import BOT, Workspace
 
 PASSWORD = "Secret-123"
 READ_ONLY = (f"list user {BOT} * -//...", f"read user {BOT} * //...")
-# Each prints a line whenever it runs.
-TALKATIVE = [
-    f'talk{number} {event} "/bin/echo Triggers: hello"'
-    for number, event in enumerate(
-        [f"form-out {form}" for form in ("change", "client", "protect", "typemap", "group", "user")]
-        + [f"command {when}-user-[a-hj-z].*" for when in ("pre", "post")]
-    )
-]
 
 
 def table(ws, command="triggers"):
@@ -24,16 +16,12 @@ def table(ws, command="triggers"):
     return [line.strip() for line in body.strip().splitlines()]
 
 
-def records(ws, *command):
-    return [record for record in ws.run(*command) if isinstance(record, dict)]
-
-
 def state(ws):
     """All that install may change."""
     tables = [table(ws, command) for command in ("triggers", "protect", "typemap")]
     lists = {"users": "User", "groups": "group", "clients": "client", "changes": "change"}
-    names = [sorted(record[field] for record in records(ws, command)) for command, field in lists.items()]
-    return tables, names, {record["name"]: record["value"] for record in records(ws, "property", "-l")}
+    names = [sorted(record[field] for record in ws.run(command)) for command, field in lists.items()]
+    return tables, names, {record["name"]: record["value"] for record in ws.run("property", "-l")}
 
 
 def log_in(p4):

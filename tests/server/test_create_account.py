@@ -8,7 +8,7 @@ import pytest
 from p4enc.admin import credentials, new_account
 from p4enc.admin.way_back import WayBack
 from p4enc.perforce.server import Login, Server
-from server.administering import TALKATIVE, log_in, records, ssl_workspace, state, table, take_way_back
+from server.administering import log_in, ssl_workspace, state, table, take_way_back
 from support.p4d import BOT, Workspace
 
 POLICY = "//depot/admin/p4enc.yaml"
@@ -42,15 +42,14 @@ def roll_out(p4enc, ws):
     return run.out
 
 
-@pytest.mark.parametrize(
-    ("unicode", "ignore_case", "others"), [(False, False, []), (True, True, TALKATIVE)], ids=["plain", "mixed"]
-)
-def test_the_rollout_on_a_fresh_server(start_server, p4enc, unicode, ignore_case, others):
-    ws = Workspace(start_server(unicode=unicode, ignore_case=ignore_case))
-    ws.table("triggers", "Triggers", *others)
+@pytest.mark.parametrize("is_plain", [True, False])
+def test_the_rollout_on_a_fresh_server(start_server, p4enc, is_plain):
+    ws = Workspace(start_server(unicode=not is_plain, ignore_case=not is_plain))
+    if not is_plain:
+        ws.add_talkative_triggers()
     assert "Only 'admin' stays a super user" in roll_out(p4enc, ws)
-    assert records(ws, "protects", "-m")[0]["permMax"] == b"super"
-    assert [client["client"] for client in records(ws, "clients")] == [b"ws"]
+    assert ws.run("protects", "-m")[0]["permMax"] == b"super"
+    assert [client["client"] for client in ws.run("clients")] == [b"ws"]
     assert TEXT.encode() in ws.run("print", POLICY)
 
 

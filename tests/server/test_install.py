@@ -9,7 +9,7 @@ import pytest
 
 from p4enc.perforce.published import read_published
 from p4enc.perforce.server import Login, Server
-from server.administering import PASSWORD, READ_ONLY, TALKATIVE, log_in, ssl_workspace, state, table, take_way_back
+from server.administering import PASSWORD, READ_ONLY, log_in, ssl_workspace, state, table, take_way_back
 from support.p4d import BOT, P4ENC, Workspace
 
 OTHERS = ['first form-out job "/bin/true %quote%a b%quote% é"', 'last change-commit "//depot/a b/..." "/bin/true x"']
@@ -303,16 +303,19 @@ def test_a_damaged_line_can_be_replaced_or_removed(ws, install):
     assert (install("--remove", "--write").status, table(ws)) == (0, [])
 
 
-@pytest.mark.parametrize("others", [[], TALKATIVE], ids=["quiet", "talkative"])
+@pytest.mark.parametrize("is_talkative", [False, True])
 @pytest.mark.parametrize("ignore_case", [False, True])
 @pytest.mark.parametrize("unicode", [False, True])
-def test_on_each_kind_of_server(start_server, p4enc, unicode, ignore_case, others):
+def test_on_each_kind_of_server(start_server, p4enc, unicode, ignore_case, is_talkative):
     ws = Workspace(start_server(unicode=unicode, ignore_case=ignore_case))
     ws.server.create_user(BOT)
     ws.protect(*READ_ONLY)
     ws.commit({"Admin/設定.yaml": b"extends: default\n"})
     ws.table("typemap", "TypeMap", "binary //depot/ゲーム/....CPP")
     ws.add("ゲーム/a.txt", b"\xe9\n")
+    if is_talkative:
+        ws.add_talkative_triggers()
+    others = ws.server.other_triggers
     ws.table("triggers", "Triggers", OTHERS[0], *others)
     flags = ["--trigger-user", BOT, "--config", "//depot/Admin/設定.yaml", "--path", "//depot/ゲーム/..."]
     assert p4enc("install", *ws.flags, *flags, "--write").status == 0
