@@ -99,7 +99,7 @@ def test_empty_files_pass(raw):
 
 
 @pytest.mark.parametrize(
-    ("before", "raw"), [("1.0.22", b"1.0.23"), ("中文字很好看大小上下人", "中文字很好用大小上下人".encode("cp950"))]
+    ("before", "raw"), [("1.0.22", b"1.0.23"), ("這是一段中文的句子喔耶", "這是一段中文的字句喔耶".encode("cp950"))]
 )
 def test_the_files_kind_or_its_previous_revision_settles_a_tiny_file(before, raw):
     def severity(name, *earlier):

@@ -223,3 +223,11 @@ def test_precheck_judges_what_a_copy_will_store(ws, p4enc, how, is_bad):
     assert p4enc("fix", "--write", "--client", ws.name, *ws.flags).status == is_bad
     ws.set_trigger()
     assert ws.submit().accepted != is_bad
+
+
+@pytest.mark.parametrize("warn_only", [False, True])
+def test_precheck_says_when_the_gate_only_warns(ws, p4enc, warn_only):
+    p4enc("install", *ws.flags, "--trigger-user", BOT, "--write", *(["--warn-only"] if warn_only else []))
+    ws.add("a.txt", b"\xe9\n")
+    run = p4enc("precheck", "--client", ws.name, *ws.flags)
+    assert (run.status, "only warns" in run.out) == (1, warn_only)

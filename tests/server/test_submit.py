@@ -146,7 +146,7 @@ def test_a_modifier_that_the_help_leaves_out(ws, type):
     assert "b.cpp:1:" in ws.submit().output
 
 
-@pytest.mark.parametrize("ignore_case", [False])
+@pytest.mark.parametrize("ignore_case", [False, True])
 def test_a_pattern_matches_a_folder_named_in_a_code_page(start_server, policy, ignore_case):
     ws = Workspace(start_server(ignore_case=ignore_case))
     ws.set_trigger(f"--config {policy('paths: [{match: [//depot/外部/..., //depot/ファイル/...], skip: true}]')}")

@@ -62,6 +62,9 @@ def test_precheck_with_names_that_are_not_ascii(start_server, tmp_path, code_pag
     report = json.loads(output)
     assert (status, report["unchecked"], report["skipped"]) == (1, [], 1)
     assert [(finding["line"], finding["rule"]) for finding in report["findings"]] == [(2, "non-ascii")]
+    if named_in == "P4CONFIG":
+        said = run(root / name, language, "fix", f"{name}.txt", "--config", on_drive(root / "policy.yaml"))[0]
+        assert (b"//depot/" in said, b"could not check" in said) == (True, False), said
 
 
 @pytest.mark.parametrize("code_page", MACHINES)

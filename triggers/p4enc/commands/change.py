@@ -37,7 +37,8 @@ def run(arguments: Namespace) -> int:
     with total.catching_failures():
         server = connecting.connect(arguments)
         numbers = list(dict.fromkeys(number for text in arguments.changes for number in _expand(server, text)))
-        gate = Gate(server, *connecting.find_policy(arguments, server))
+        published = connecting.find_policy(arguments, server)
+        gate = Gate(server, published.config, published.paths)
         if len(arguments.changes) > 1 or _RANGE.fullmatch(arguments.changes[0]):
             return _judge_each(server, gate, numbers, report, limit)
         gate.judge(ChangeSource(server, numbers[0], is_in_flight=False), total, limit)

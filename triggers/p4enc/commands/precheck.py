@@ -25,6 +25,8 @@ def run(arguments: Namespace) -> int:
         Gate(server, published.config, published.paths).judge(source, tally, limit)
         if not (published.config or published.paths):
             tally.note("p4enc install has not named a policy on this server, so the default preset was applied.")
+        if published.warn_only and tally.exit_status:
+            tally.note("the gate on this server only warns for now, so this submit would still go through.")
         if not source.listing:
             tally.note(f"no files are open {'in that changelist' if arguments.change else 'in ' + server.client}.")
     report.finish(tally)

@@ -13,7 +13,7 @@ from p4enc.gate.gate import Gate
 from p4enc.model.errors import CouldNotCheck, explain_failure
 from p4enc.model.finding import FileResult
 from p4enc.perforce.server import Login, Server
-from p4enc.report.lines import SHOWN_PER_RULE
+from p4enc.report.lines import SHOWN_PER_RULE, totals
 from p4enc.report.reply import compose_reply
 from p4enc.sources.change import ChangeSource
 
@@ -30,6 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="COMMAND",
         help="give %%command%%, on a commit server whose edges run the trigger on edge-content",
     )
+    parser.add_argument("--shelved", action="store_true", help="on shelve-commit, with --warn-only: judge the shelf")
     parser.add_argument(
         REQUEST_FLAG,
         nargs=REMAINDER,
@@ -56,7 +57,7 @@ def run(arguments: Namespace) -> int:
             )
         login = Login(arguments.port, arguments.user, timeout=arguments.timeout)
         server = Server(login._replace(tickets=arguments.tickets, trust=arguments.trust))
-        source = ChangeSource(server, arguments.change, is_in_flight=True, request=_request(arguments))
+        source = ChangeSource(server, arguments.change, is_in_flight=not arguments.shelved, request=_request(arguments))
         gate = Gate(server, arguments.config, arguments.paths or ())
         gate.judge(source, tally, DisplayLimit(SHOWN_PER_RULE, _DESCRIBED))
 
@@ -65,6 +66,8 @@ def run(arguments: Namespace) -> int:
         _log(arguments, source, verdict.name, tally, time.monotonic() - started)
     try:
         reply = compose_reply(arguments.change, tally, results, gate.contact if gate else None, verdict)
+        if arguments.shelved and (tally.counts or tally.unchecked):
+            reply = _shelf_opening(arguments.change, tally) + reply[reply.index("\n") :]
     except Exception as error:
         # The verdict is known, so this is no submit that could not be checked.
         outcome = "refused" if verdict.exit_status else "accepted"
@@ -80,6 +83,12 @@ def _request(arguments: Namespace) -> str | None:
     if "command" in variables:
         return f"{variables['command']},{variables.get('argsQuoted', '')}"
     return " ".join(arguments.request) if arguments.request else None  # A line without %quote% splits it.
+
+
+def _shelf_opening(change: str, tally: Tally) -> str:
+    outcome = f"it has {totals(tally)}" if tally.counts else "p4enc could not check it"
+    advice = " Correct the errors before you submit it." if tally.errors else ""
+    return f"p4enc warning: change {change} is shelved, but {outcome}.{advice}"
 
 
 def _submitter(source: ChangeSource | None) -> str | None:

@@ -24,7 +24,7 @@ def ancestries(
 ) -> Iterator[dict[File, Ancestry]]:
     """Only the files in `to_compare` get their ancestors' content. One that cannot is left out, as unchecked."""
     order = list(files)
-    ancestors = {file: older or () for file, older in history.ancestors(order).items()}
+    ancestors = history.ancestors(order)
     for start in range(0, len(order), BATCH_SIZE):
         batch = order[start : start + BATCH_SIZE]
         forgiven = {older for file in batch if files[file].forgives_inherited for older in ancestors[file]}

@@ -29,8 +29,8 @@ class Receiver(Protocol):
 
 
 class History(Protocol):
-    def ancestors(self, files: Sequence[File]) -> Mapping[File, Sequence[File] | None]:
-        """The revisions that each file was made from; None where the server does not say."""
+    def ancestors(self, files: Sequence[File]) -> Mapping[File, Sequence[File]]:
+        """The revisions that each file was made from."""
 
     def read(self, files: Sequence[File], receiver: Receiver) -> None: ...
 

@@ -50,7 +50,7 @@ class Checklists:
         self.ignore_case = ignore_case = server.ignores_case
         self._matches = [(index, match) for index, entry in enumerate(policy.entries) for match in entry.matches]
         patterns = [match.pattern for _, match in self._matches]
-        self._patterns = PatternSet([pattern.lower() for pattern in patterns] if ignore_case else patterns)
+        self._patterns = PatternSet([pattern.lower() for pattern in patterns] if ignore_case else patterns, ignore_case)
         self._rootless = sum(1 << bit for bit, pattern in enumerate(patterns) if pattern.startswith(b"//..."))
         self._checklists: dict[tuple[int, bytes, bytes, bool, bool], Checklist] = {}
         self._languages = dict(policy.languages)

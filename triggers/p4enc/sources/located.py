@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from p4enc.model.errors import ServerError
 from p4enc.model.file import File
-from p4enc.model.paths import escape_name
+from p4enc.model.paths import escape_name, path_bytes
 from p4enc.model.source import Receiver, Whereabouts
 from p4enc.perforce.server import Server
 from p4enc.sources.local import LocalSource, read_local_copies
@@ -70,11 +70,11 @@ class LocatedSource:
 
     def _depot_paths(self, files: Sequence[File]) -> dict[File, bytes]:
         by_location = {_key(file.name): file for file in files}
-        names = [escape_name(os.fsencode(os.path.abspath(file.name))) for file in files]
+        names = [escape_name(self._server.as_typed(path_bytes(os.path.abspath(file.name)))) for file in files]
         paths = {}
         # Later lines of the view win. A file outside it is an error, and has no record.
         for record in self._server.attempt("where", names)[0] if names else ():
-            if file := by_location.get(_key(os.fsdecode(record["path"]))):
+            if file := by_location.get(_key(self._server.local_path(record["path"]))):
                 paths[file] = None if "unmap" in record else record["depotFile"]
         return {file: path for file, path in paths.items() if path}
 
