@@ -26,6 +26,9 @@ class Bench:
     def add(self, files, type="text"):
         self.ws.run("add", "-t", type, [self.ws.write(name, content) for name, content in files])
 
+    def edit(self, files):
+        self.ws.run("edit", [self.ws.write(name, content + b"\nint edited;\n") for name, content in files])
+
     def p4enc(self, *words, port=None):
         connection = [] if words[0] == "check" else ["--port", port or self.server.port, "--user", BOT]
         return [P4ENC, *words, "--config", str(self.policy), *connection]
@@ -33,21 +36,28 @@ class Bench:
     def yardstick(self, design, wildcard, revision, port=None):
         return [sys.executable, str(HERE / "yardstick.py"), design, port or self.server.port, wildcard, revision]
 
-    def submit(self, wildcard="//....cpp", designs=("floor",), rounds=9):
+    def submit(
+        self, wildcard="//....cpp", designs=("floor",), rounds=9, status=None, command=("submit", "-d", "A change")
+    ):
         """Races p4enc and the yardsticks inside the submit's own change-content trigger."""
         commands = {design: self.yardstick(design, wildcard, "@={change}", "{port}") for design in designs}
         commands["p4enc"] = self.p4enc("trigger", "--change", "{change}", port="{port}")
+        commands["p4enc"] += ["--request", "{request}"]
         self._job.write_text(json.dumps({"commands": commands, "rounds": rounds}))
-        command = f"{sys.executable} {HERE / 'stopwatch.py'} {self._job} %change% %serverport%"
-        self.ws.table("triggers", "Triggers", f'stopwatch change-content //... "{command}"')
-        self.ws.commit()
+        stopwatch = f"{sys.executable} {HERE / 'stopwatch.py'} {self._job} %change% %serverport%"
+        request = "%quote%%command%,%argsQuoted%%quote%"
+        self.ws.table("triggers", "Triggers", f'stopwatch change-content //... "{stopwatch} {request}"')
+        outcome = self.ws.attempt(*command)
+        assert outcome.accepted, outcome.output
         self.ws.table("triggers", "Triggers")
-        return checked(json.loads(self._job.read_text()))
+        results = checked(json.loads(self._job.read_text()))
+        assert status in (None, results["p4enc"]["status"]), "p4enc gave the other verdict"
+        return results
 
     def race(self, commands, rounds=5):
         """From a small process, because a child's peak memory starts at its parent's."""
         self._job.write_text(json.dumps({"commands": commands, "rounds": rounds}))
-        subprocess.run([sys.executable, HERE / "stopwatch.py", self._job, "", ""], cwd=self.ws.root, check=True)
+        subprocess.run([sys.executable, HERE / "stopwatch.py", self._job, "", "", ""], cwd=self.ws.root, check=True)
         return checked(json.loads(self._job.read_text()))
 
     def traffic(self):

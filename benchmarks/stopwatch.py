@@ -1,4 +1,4 @@
-"""Times whole processes side by side. As a script it is the trigger: stopwatch.py JOB CHANGE PORT"""
+"""Times whole processes side by side. As a script it is the trigger: stopwatch.py JOB CHANGE PORT REQUEST"""
 
 import json
 import os
@@ -28,6 +28,6 @@ def race(commands, rounds):
 
 
 if __name__ == "__main__":
-    job, change, port = Path(sys.argv[1]), *sys.argv[2:]
-    plan = json.loads(job.read_text().replace("{change}", change).replace("{port}", port))
+    job, change, port, request = Path(sys.argv[1]), *sys.argv[2:]
+    plan = json.loads(job.read_text().replace("{change}", change).replace("{port}", port).replace("{request}", request))
     job.write_text(json.dumps(race(plan["commands"], plan["rounds"])))
