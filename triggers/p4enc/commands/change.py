@@ -2,17 +2,20 @@
 
 import re
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 
 from p4enc.commands import connecting, options, reporting
 from p4enc.engine.filters import DisplayLimit
 from p4enc.engine.tally import Tally
-from p4enc.engine.verdict import REFUSED, worst
+from p4enc.engine.verdict import REFUSED
 from p4enc.gate.gate import Gate
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.words import plural
 from p4enc.perforce.server import Server
 from p4enc.report import lines
-from p4enc.report.reports import Report
+from p4enc.report.fields import json_text
+from p4enc.report.report import Report
+from p4enc.report.table import Table, by_rule
 from p4enc.sources.change import ChangeSource
 
 _POINT = r"@?(\d{4}/\d\d?/\d\d?(?:[: ]\d\d:\d\d:\d\d)?|\d{1,9}|now)"
@@ -28,22 +31,23 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     options.add_config(parser)
     options.add_connection(parser)
-    reporting.add_arguments(parser)
+    reporting.add_arguments(parser, offers_summary=True)
 
 
 def run(arguments: Namespace) -> int:
-    report, limit = reporting.open_report(arguments)
-    total = Tally(report.add)
-    with total.catching_failures():
+    with reporting.reported(arguments, f"change {' '.join(arguments.changes)}") as (report, tally, limit):
         server = connecting.connect(arguments)
+        report.spell_for_p4 = server.as_read_by_p4
         numbers = list(dict.fromkeys(number for text in arguments.changes for number in _expand(server, text)))
         published = connecting.find_policy(arguments, server)
         gate = Gate(server, published.config, published.paths)
         if len(arguments.changes) > 1 or _RANGE.fullmatch(arguments.changes[0]):
-            return _judge_each(server, gate, numbers, report, limit)
-        gate.judge(ChangeSource(server, numbers[0], is_in_flight=False), total, limit)
-    report.finish(total)
-    return total.exit_status
+            _judge_each(server, gate, numbers, report, tally, limit)
+        else:
+            gate.judge(ChangeSource(server, numbers[0], is_in_flight=False), tally, limit)
+        if arguments.summary:
+            report.tables.append(by_rule(tally))
+    return tally.exit_status
 
 
 def _expand(server: Server, text: str) -> list[str]:
@@ -58,22 +62,30 @@ def _expand(server: Server, text: str) -> list[str]:
     return [record["change"].decode() for record in reversed(records)]
 
 
-def _judge_each(server: Server, gate: Gate, numbers: list[str], report: Report, limit: DisplayLimit) -> int:
-    total, verdicts, changes = Tally(report.add), [], []
+def _judge_each(
+    server: Server, gate: Gate, numbers: list[str], report: Report, total: Tally, limit: DisplayLimit
+) -> None:
+    judged: Counter[str | None] = Counter()  # By user.
+    refused: Counter[str | None] = Counter()
     for number in numbers:
         source, tally, user = ChangeSource(server, number, is_in_flight=False), Tally(report.add), None
         report.change = int(number)
         with tally.catching_failures():
             user = source.changelist.user
             gate.judge(source, tally, limit)
-        if tally.counts or tally.unchecked:
-            for line in lines.waiver_lines(tally):
-                report.say(line)
-            found = f", {lines.totals(tally)}" if tally.counts else ""
-            report.say(f"change {number}{f' by {user}' if user else ''}: {tally.verdict.name}{found}")
-        changes.append({"change": int(number), "user": user, "verdict": tally.verdict.name})
+        fields = {"change": int(number), "user": user and json_text(user), "verdict": tally.verdict.name}
+        report.record("changes", fields, _verdict_lines(number, user, tally))
         total.absorb(tally)
-        verdicts.append(tally.verdict)
-    report.say(f"{verdicts.count(REFUSED):,} of {plural(len(numbers), 'change')} would be refused.")
-    report.finish(total, {"verdict": worst(verdicts).name, "changes": changes})
-    return worst(verdicts).exit_status
+        judged[user] += 1
+        refused[user] += tally.verdict == REFUSED
+    if report.is_summary:
+        rows = {user or "(unknown)": (count, judged[user]) for user, count in refused.most_common()}
+        report.tables.append(Table("By user", ("refused", "changes"), rows))
+    report.conclusions.append(f"{refused.total():,} of {plural(len(numbers), 'change')} would be refused.")
+
+
+def _verdict_lines(number: str, user: str | None, tally: Tally) -> list[str]:
+    if not (tally.counts or tally.unchecked):
+        return []
+    found = f", {lines.totals(tally)}" if tally.counts else ""
+    return [*lines.waiver_lines(tally), f"change {number}{f' by {user}' if user else ''}: {tally.verdict.name}{found}"]

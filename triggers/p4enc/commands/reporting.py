@@ -1,32 +1,46 @@
-"""The output flags of the checking commands, and the report that they ask for."""
+"""The output flags of the checking commands, and the frame that each of them runs in."""
 
 import os
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
 
 from p4enc.commands.options import positive_number
-from p4enc.engine.filters import DisplayLimit
+from p4enc.engine.filters import COUNT_ONLY, DisplayLimit
+from p4enc.engine.tally import Tally
 from p4enc.report.console import open_console
+from p4enc.report.formats import FORMATS
 from p4enc.report.lines import SHOWN_PER_RULE
-from p4enc.report.reports import LISTED_PER_RULE, JsonReport, Report, TextReport
+from p4enc.report.report import LISTED_PER_RULE, Report
 from p4enc.report.shell import p4enc_word
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--format", choices=("text", "json"), type=str.lower, default="text")
+def add_arguments(parser: ArgumentParser, offers_summary: bool = False) -> None:
+    parser.add_argument("--format", choices=FORMATS, type=str.lower, default="text")
     parser.add_argument(
         "--max-per-rule",
         type=positive_number,
         metavar="N",
         help=f"list N findings of each rule in each file, and count the rest "
-        f"(default: {SHOWN_PER_RULE}; in JSON, {LISTED_PER_RULE})",
+        f"(default: {SHOWN_PER_RULE} in text, else {LISTED_PER_RULE})",
     )
+    if offers_summary:
+        parser.add_argument("--summary", action="store_true", help="count the findings, and list none")
 
 
-def open_report(arguments: Namespace) -> tuple[Report, DisplayLimit]:
-    flags = flags_for_fix(arguments)
-    if arguments.format == "json":
-        return JsonReport(flags), DisplayLimit(arguments.max_per_rule or LISTED_PER_RULE)
-    return TextReport(open_console(), flags), DisplayLimit(arguments.max_per_rule or SHOWN_PER_RULE)
+@contextmanager
+def reported(arguments: Namespace, subject: str) -> Iterator[tuple[Report, Tally, DisplayLimit]]:
+    """Whatever goes wrong within, the report is finished, and says so."""
+    format_module = import_module(f"p4enc.report.formats.{arguments.format}")
+    report: Report = format_module.REPORT(open_console(), flags_for_fix(arguments))
+    report.subject, report.is_summary = subject, getattr(arguments, "summary", False)
+    tally = Tally(report.add)
+    lists_findings = report.listed_per_rule and not report.is_summary
+    limit = DisplayLimit(arguments.max_per_rule or report.listed_per_rule) if lists_findings else COUNT_ONLY
+    with tally.catching_failures():
+        yield report, tally, limit
+    report.finish(tally)
 
 
 def flags_for_fix(arguments: Namespace) -> list[str]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from p4enc.engine.verdict import Verdict, verdict_of
+from p4enc.engine.verdict import UNCHECKED, Verdict, verdict_of, worst
 from p4enc.model.finding import FileResult, Unchecked, Waiver
 from p4enc.model.settings import ERROR, WARNING
 
@@ -19,14 +19,40 @@ class Tally:
         self.unchecked: list[Unchecked] = []
         self.counts: Counter[tuple[str, str]] = Counter()
         self.files_with_findings = 0
+        self.files_by_rule: Counter[str] = Counter()
+        self.excused = 0
         self.waiver: Waiver | None = None
         self.notes: dict[str, None] = {}  # An ordered set.
+        self._absorbed: set[Verdict] = set()  # Of other checks, each with its own waiver.
 
     def add(self, result: FileResult) -> None:
         self.checked += 1
-        self.files_with_findings += 1
-        self.counts.update(result.counts)
+        self.excused += len(result.excuses)
+        if result.counts:
+            self.files_with_findings += 1
+            self.counts.update(result.counts)
+            self.files_by_rule.update({rule for rule, _ in result.counts})
         self._on_result(result)
+
+    @contextmanager
+    def watching(self, watcher: Callable[[FileResult], None]) -> Iterator[None]:
+        """Meanwhile, each result goes to `watcher` as well."""
+        on_result = self._on_result
+
+        def to_both(result: FileResult) -> None:
+            watcher(result)
+            on_result(result)
+
+        self._on_result = to_both
+        try:
+            yield
+        finally:
+            self._on_result = on_result
+
+    def fail(self, failure: Unchecked) -> None:
+        self.unchecked.append(failure)
+        if self._absorbed:
+            self._absorbed.add(UNCHECKED)
 
     def absorb(self, other: "Tally") -> None:
         self.checked += other.checked
@@ -35,6 +61,9 @@ class Tally:
         self.counts += other.counts
         self.notes |= other.notes
         self.files_with_findings += other.files_with_findings
+        self.files_by_rule += other.files_by_rule
+        self.excused += other.excused
+        self._absorbed.add(other.verdict)
 
     @contextmanager
     def catching_failures(self) -> Iterator[None]:
@@ -44,7 +73,7 @@ class Tally:
         except BrokenPipeError:
             raise
         except Exception as error:
-            self.unchecked.append(Unchecked.because_of(error))
+            self.fail(Unchecked.because_of(error))
 
     def note(self, text: str) -> None:
         self.notes[text] = None
@@ -69,7 +98,7 @@ class Tally:
 
     @property
     def verdict(self) -> Verdict:
-        return verdict_of(self.errors, bool(self.unchecked), self.waiver)
+        return worst(self._absorbed) if self._absorbed else verdict_of(self.errors, bool(self.unchecked), self.waiver)
 
     @property
     def exit_status(self) -> int:

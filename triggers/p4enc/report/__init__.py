@@ -1,1 +1,1 @@
-"""Findings as text, as JSON, as a trigger's reply and as a log line."""
+"""Findings in each output format, as a trigger's reply, and in the log."""

@@ -36,9 +36,8 @@ def commands_for(result: FileResult, finding: Finding, flags: Sequence[str]) -> 
     return [*opening, fix_command([file.name], remedy.request, flags, writes=not remedy.needs_a_look)]
 
 
-def advice_lines(result: FileResult, finding: Finding, flags: Sequence[str]) -> list[str]:
+def advice_lines(result: FileResult, finding: Finding, commands: Sequence[str]) -> list[str]:
     """Each command ends a line, so that it is easy to copy."""
-    commands = commands_for(result, finding, flags)
     if not (commands and finding.remedy):
         return [finding.advice]
     source = finding.remedy.request.source

@@ -7,7 +7,7 @@ from typing import TextIO
 
 def printable(text: str) -> str:
     """With control and invisible characters, and bytes that are not UTF-8, written as escapes."""
-    return text if text.isprintable() else "".join(map(_visible, text))
+    return text if text.isprintable() else text.translate(_VISIBLE)
 
 
 def _visible(character: str) -> str:
@@ -24,6 +24,16 @@ def escaped(character: str) -> str:
     if code < 0x80 or 0xDC80 <= code <= 0xDCFF:
         return f"\\x{code & 0xFF:02x}"
     return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
+
+
+class _Visible(dict[int, str]):
+    """A `translate` table that fills itself."""
+
+    def __missing__(self, code: int) -> str:
+        return self.setdefault(code, _visible(chr(code)))
+
+
+_VISIBLE = _Visible()
 
 
 def _escape_unencodable(error: UnicodeError) -> tuple[str, int]:
@@ -46,6 +56,8 @@ class Console:
         self._stream.write(self.encodable(printable(text)) + "\n")
 
     def encodable(self, text: str) -> str:
+        if text.isascii():
+            return text
         encoding = self._stream.encoding or "ascii"
         return text.encode(encoding, "p4enc-escape").decode(encoding)
 

@@ -4,8 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from p4enc.engine.tally import Tally
 from p4enc.model.finding import FileResult, Finding, Unchecked
+from p4enc.model.settings import ERROR
 from p4enc.model.words import plural
-from p4enc.report.advice import advice_lines
+from p4enc.report.advice import advice_lines, commands_for
+from p4enc.report.styles import Style, joined, styled
+from p4enc.rules import RULE_NAMES, rule_named
 
 SHOWN_PER_RULE = 10
 _EXAMPLES_OF_A_CAUSE = 2  # For each rule.
@@ -28,7 +31,21 @@ def finding_blocks(
     for finding in findings:
         yield [_headline(result.name, finding), *_fix_lines(result, finding, fix_flags)]
     for (rule, its_severity), count in omitted.items():
-        yield [f"{result.name}: {plural(count, f'more {rule} {its_severity}')} not shown"]
+        yield [f"{result.name}: {not_shown(rule, its_severity, count)}"]
+
+
+def not_shown(rule: str, severity: str, count: int) -> str:
+    return f"{plural(count, f'more {rule} {severity}')} not shown"
+
+
+def one_line(result: FileResult, finding: Finding, fix_flags: Sequence[str]) -> str:
+    advice = advice_lines(result, finding, commands_for(result, finding, fix_flags))
+    return f"{full_message(finding)} Fix: {', '.join(advice)}"
+
+
+def rule_summary(name: str) -> str:
+    """Empty for a finding that is no rule's, such as that of a broken policy."""
+    return rule_named(name).page.splitlines()[0].replace("`", "") if name in RULE_NAMES else ""
 
 
 def full_message(finding: Finding) -> str:
@@ -36,12 +53,14 @@ def full_message(finding: Finding) -> str:
 
 
 def _headline(name: str, finding: Finding) -> str:
-    return f"{name}:{finding.line}:{finding.column}: {finding.severity} {finding.rule}: {full_message(finding)}"
+    place = styled(f"{name}:{finding.line}:{finding.column}:", Style.STRONG)
+    kind = styled(f"{finding.severity} {finding.rule}", Style.ERROR if finding.severity == ERROR else Style.WARNING)
+    return joined(place, " ", kind, f": {full_message(finding)}")
 
 
 def _fix_lines(result: FileResult, finding: Finding, fix_flags: Sequence[str]) -> list[str]:
-    first, *rest = advice_lines(result, finding, fix_flags)
-    return [f"  fix: {first}", *(f"       {line}" for line in rest)]
+    first, *rest = advice_lines(result, finding, commands_for(result, finding, fix_flags))
+    return [joined("  ", styled("fix:", Style.GOOD), f" {first}"), *(f"       {line}" for line in rest)]
 
 
 def _one_cause(result: FileResult, alike: list[Finding], count: int, fix_flags: Sequence[str]) -> list[str]:
@@ -60,15 +79,21 @@ def _one_cause(result: FileResult, alike: list[Finding], count: int, fix_flags: 
 
 
 def unchecked_line(failure: Unchecked) -> str:
-    return f"could not check {failure.name}: {failure.reason}" if failure.name else f"could not check: {failure.reason}"
+    return joined(
+        styled("could not check", Style.ERROR), f" {failure.name}" if failure.name else "", f": {failure.reason}"
+    )
+
+
+def _note(text: str) -> str:
+    return joined(styled("note:", Style.NOTE), f" {text}")
 
 
 def waiver_lines(tally: Tally) -> list[str]:
-    return [f"note: {tally.waiver.verdict}: {tally.waiver.reason}"] if tally.waiver else []
+    return [_note(f"{tally.waiver.verdict}: {tally.waiver.reason}")] if tally.waiver else []
 
 
 def note_lines(tally: Tally) -> list[str]:
-    return [f"note: {note}" for note in tally.notes] + waiver_lines(tally)
+    return [*map(_note, tally.notes), *waiver_lines(tally)]
 
 
 def closing_lines(tally: Tally) -> list[str]:
@@ -78,3 +103,12 @@ def closing_lines(tally: Tally) -> list[str]:
 def totals(tally: Tally) -> str:
     found = f"{plural(tally.errors, 'error')} and {plural(tally.warnings, 'warning')}"
     return f"{found} in {plural(tally.files_with_findings, 'file')}" if tally.counts else "no findings"
+
+
+def account(tally: Tally) -> str:
+    """The last line of a report."""
+    files = f"{plural(tally.checked, 'file')} checked, {tally.skipped.total():,} skipped"
+    excused = f" Comments excuse {plural(tally.excused, 'finding')}." if tally.excused else ""
+    if not tally.unchecked:
+        return f"{files}: {totals(tally)}.{excused}"
+    return f"The check is incomplete. {files}" + (f": {totals(tally)}." if tally.counts else ".") + excused

@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import lru_cache
 
 from p4enc.model.file import File
 from p4enc.model.paths import escape_name, path_bytes, path_text
@@ -11,6 +12,7 @@ from p4enc.report.console import escaped
 _UNQUOTABLE = '["$`!\\\\\u201c-\u201e]'
 
 
+@lru_cache(16)  # Each finding in a file asks for its name.
 def p4enc_word(name: str) -> str:
     """A path for p4enc, which reads escapes such as \\u65e5, and so can be given any name."""
     name = name.replace(os.sep, "/")

@@ -11,15 +11,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from rich.text import Text
 
 from p4enc.report.console import Console, printable
-
-_STYLES = {
-    r"^\S.*?:\d+:\d+:": "bold",
-    r"(?<=\d: )error [\w-]+|^could not check|^FAIL": "bold red",
-    r"(?<=\d: )warning [\w-]+|^warn\b": "bold yellow",
-    r"^  fix:|^ok\b|^\+.*": "green",
-    r"^-.*": "red",
-    r"^note:|^@@.*": "cyan",
-}
+from p4enc.report.styles import parts_of
 
 
 class Terminal(Console):
@@ -28,11 +20,10 @@ class Terminal(Console):
         self._rich = rich.console.Console(file=stream, highlight=False, soft_wrap=True)
 
     def line(self, text: str = "") -> None:
-        shown = printable(re.sub(r"\bU\+([0-9A-F]{4,5})\b", _with_character, text))
-        styled = Text(self.encodable(shown))
-        for pattern, style in _STYLES.items():
-            styled.highlight_regex(pattern, style)
-        self._rich.print(styled)
+        self._rich.print(Text.assemble(*((self._shown(part), style.value) for part, style in parts_of(text))))
+
+    def _shown(self, text: str) -> str:
+        return self.encodable(printable(re.sub(r"\bU\+([0-9A-F]{4,5})\b", _with_character, text)))
 
     def page(self, markdown: str) -> None:
         self._rich.print(Markdown(self.encodable(markdown)), soft_wrap=False, width=min(self._rich.width, 100))

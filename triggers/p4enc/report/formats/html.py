@@ -1,0 +1,88 @@
+"""One page that needs nothing else. The findings travel as data, and its script draws only those in view."""
+
+import sys
+import time
+from base64 import b64encode
+from collections.abc import Mapping, Sequence
+from hashlib import sha256
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2.utils import htmlsafe_json_dumps
+
+from p4enc import __version__
+from p4enc.engine.tally import Tally
+from p4enc.model.finding import FileResult, Finding
+from p4enc.report import lines
+from p4enc.report.advice import advice_lines, commands_for
+from p4enc.report.before_after import before_and_after
+from p4enc.report.console import Console, printable
+from p4enc.report.report import Report
+from p4enc.report.spool import Spool
+
+_PHRASES_REMEMBERED = 20_000
+
+
+class HtmlReport(Report):
+    def __init__(self, console: Console, fix_flags: Sequence[str]) -> None:
+        super().__init__(console, fix_flags)
+        # Each holds JSON in which jinja2 has escaped whatever could end a script element.
+        self._files, self._phrases, self._records = Spool(",\n"), Spool(",\n"), Spool(",\n")
+        self._numbers: dict[str, int] = {}
+
+    def add(self, result: FileResult) -> None:
+        if not result.counts:
+            return
+        file = {
+            "path": printable(result.name),
+            "change": self.change,
+            "sameAs": result.same_as and printable(result.same_as),
+            "counts": [[*key, count] for key, count in result.counts.items()],
+            "findings": [] if result.same_as else [self._row(result, finding) for finding in result.findings],
+        }
+        self._files.append(htmlsafe_json_dumps(file, separators=(",", ":")))
+
+    def _row(self, result: FileResult, finding: Finding) -> list[object]:
+        advice = advice_lines(result, finding, commands_for(result, finding, self.fix_flags))
+        phrases = (finding.rule, finding.severity, lines.full_message(finding))
+        before, after = (list(map(printable, pieces)) for pieces in before_and_after(finding))
+        return [finding.line, *map(self._number_of, phrases), before, after, *map(self._number_of, advice)]
+
+    def _number_of(self, phrase: str) -> int:
+        """Most messages recur, so each is written once."""
+        number = self._numbers.get(phrase)
+        if number is None:
+            if len(self._numbers) >= _PHRASES_REMEMBERED:
+                self._numbers.clear()
+            number = self._numbers[phrase] = self._phrases.count
+            self._phrases.append(htmlsafe_json_dumps(printable(phrase)))
+        return number
+
+    def record(self, field: str, item: Mapping[str, Any], lines: Sequence[str]) -> None:
+        for line in lines:
+            self._records.append(htmlsafe_json_dumps(printable(line)))
+
+    def finish(self, tally: Tally) -> None:
+        loader = PackageLoader("p4enc.report", "page")
+        templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+        templates.filters |= {"printable": printable, "figure": "{:,}".format}
+        script, style = (loader.get_source(templates, name)[0] for name in ("page.js", "page.css"))
+        script = script.replace("\r\n", "\n")  # As a browser does, before it compares the hash.
+        pieces = templates.get_template("page.html").generate(
+            report=self,
+            tally=tally,
+            account=lines.account(tally),
+            failures=[printable(lines.unchecked_line(failure)) for failure in tally.unchecked],
+            notes=lines.note_lines(tally),
+            rules={name: lines.rule_summary(name) for name in tally.by_rule},
+            spools={"files": self._files, "phrases": self._phrases, "records": self._records},
+            script=script,
+            script_hash=b64encode(sha256(script.encode()).digest()).decode(),
+            style=style,
+            made=f"p4enc {__version__}, {time.strftime('%Y-%m-%d %H:%M UTC', time.gmtime())}",
+        )
+        # ASCII survives any shell's redirection.
+        sys.stdout.writelines(piece.encode("ascii", "xmlcharrefreplace").decode() for piece in pieces)
+
+
+REPORT = HtmlReport
