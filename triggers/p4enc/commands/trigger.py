@@ -13,7 +13,7 @@ from p4enc.gate.gate import Gate
 from p4enc.model.errors import CouldNotCheck, explain_failure
 from p4enc.model.finding import FileResult
 from p4enc.perforce.server import Login, Server
-from p4enc.report.lines import SHOWN_PER_RULE, totals
+from p4enc.report.lines import SHOWN_PER_RULE
 from p4enc.report.reply import compose_reply
 from p4enc.sources.change import ChangeSource
 
@@ -47,7 +47,7 @@ def run(arguments: Namespace) -> int:
         # The edge has judged it, and knew where its files came from. The commit server is not told.
         return exchange.answer("", 0)
     results: list[FileResult] = []
-    tally = Tally(lambda result: results.append(result) if result.findings else None)
+    tally = Tally(results.append)
     gate = source = None
     with tally.catching_failures():
         if not options.is_number(arguments.change):
@@ -63,11 +63,11 @@ def run(arguments: Namespace) -> int:
 
     verdict = as_enforced(tally.verdict, tally.errors, arguments.warn_only, arguments.on_error == "allow")
     if arguments.log:
-        _log(arguments, source, verdict.name, tally, time.monotonic() - started)
+        _log(arguments, source, tally, results, verdict.name, started)
     try:
-        reply = compose_reply(arguments.change, tally, results, gate.contact if gate else None, verdict)
-        if arguments.shelved and (tally.counts or tally.unchecked):
-            reply = _shelf_opening(arguments.change, tally) + reply[reply.index("\n") :]
+        reply = compose_reply(
+            arguments.change, tally, results, gate.contact if gate else None, verdict, arguments.shelved
+        )
     except Exception as error:
         # The verdict is known, so this is no submit that could not be checked.
         outcome = "refused" if verdict.exit_status else "accepted"
@@ -85,27 +85,33 @@ def _request(arguments: Namespace) -> str | None:
     return " ".join(arguments.request) if arguments.request else None  # A line without %quote% splits it.
 
 
-def _shelf_opening(change: str, tally: Tally) -> str:
-    outcome = f"it has {totals(tally)}" if tally.counts else "p4enc could not check it"
-    advice = " Correct the errors before you submit it." if tally.errors else ""
-    return f"p4enc warning: change {change} is shelved, but {outcome}.{advice}"
-
-
-def _submitter(source: ChangeSource | None) -> str | None:
-    with suppress(CouldNotCheck):
-        return source.changelist.user if source else None
-    return None
-
-
-def _log(arguments: Namespace, source: ChangeSource | None, verdict: str, tally: Tally, seconds: float) -> None:
+def _log(
+    arguments: Namespace,
+    source: ChangeSource | None,
+    tally: Tally,
+    results: list[FileResult],
+    verdict: str,
+    started: float,
+) -> None:
     try:
-        from p4enc.report.log import append_to_log
+        from p4enc.report.log import Run, append_to_log
 
-        user = arguments.exchange.variables.get("user") or _submitter(source)
-        append_to_log(arguments.log, arguments.change, user, verdict, tally, seconds)
+        user, client = _submitter(arguments.exchange, source)
+        if_enforcing = as_enforced(tally.verdict, tally.errors, False, arguments.on_error == "allow")
+        run = Run(arguments.change, user, client, arguments.shelved, verdict, if_enforcing.exit_status != 0)
+        append_to_log(arguments.log, run, tally, results, time.monotonic() - started)
     except Exception as error:
         reason = (error.strerror or error) if isinstance(error, OSError) else explain_failure(error)
         tally.note(
             f"the log {arguments.log} could not be written ({reason}). "
             "The verdict stands; please tell your Perforce administrator."
         )
+
+
+def _submitter(exchange: Exchange, source: ChangeSource | None) -> tuple[str | None, str | None]:
+    """The user, and the workspace."""
+    user, client = exchange.variables.get("user"), exchange.variables.get("client")
+    if source and not (user and client):
+        with suppress(CouldNotCheck):
+            return user or source.changelist.user, source.changelist.client
+    return user, client

@@ -34,18 +34,28 @@ _NEXT_STEPS = {
 
 
 def compose_reply(
-    change: str, tally: Tally, results: Sequence[FileResult], contact: str | None, verdict: Verdict
+    change: str,
+    tally: Tally,
+    results: Sequence[FileResult],
+    contact: str | None,
+    verdict: Verdict,
+    is_shelf: bool = False,
 ) -> str:
     if not (tally.counts or tally.unchecked or tally.notes):
         return ""
     is_refused = verdict.exit_status != 0
-    # Once the change has gone through, its files are no longer where they were.
-    results = results if is_refused else [result._replace(whereabouts=Whereabouts.SUBMITTED) for result in results]
+    results = [result for result in results if result.findings]
+    if is_shelf or not is_refused:
+        # Whoever has just shelved still has the files open. After a submit, nobody has.
+        now = Whereabouts.OPENED if is_shelf else Whereabouts.SUBMITTED
+        results = [result._replace(whereabouts=now) for result in results]
     whereabouts = results[0].whereabouts if results else None
-    opening = _fitted([_opening(change, tally, is_refused, verdict.let_through_by)])
+    opening = _fitted([_shelf_opening(change, tally) if is_shelf else _opening(change, tally, verdict)])
     if whereabouts is Whereabouts.SHELVED:
         opening += f"The files are on a shelf. Before you repair them, run: p4 unshelve -s {change} -c {change}\n"
     next_steps = _NEXT_STEPS.get(whereabouts, ()) if is_refused else ()
+    if is_shelf and tally.errors:
+        next_steps = ["Correct the errors before you submit it. To update the shelf, run: p4 shelve -f -c {}"]
     closing = _fitted([*_closing(tally, contact), *(step.format(change) for step in next_steps)])
     body, room = "", MAX_BYTES - len(opening) - len(closing)
     for block in _blocks(tally, results):
@@ -68,7 +78,15 @@ def _fitted(block: Sequence[str]) -> str:
     return "".join((line if len(line) < _MAX_LINE else line[:_MAX_LINE] + "...") + "\n" for line in shown)
 
 
-def _opening(change: str, tally: Tally, is_refused: bool, let_through_by: str | None) -> str:
+def _shelf_opening(change: str, tally: Tally) -> str:
+    if not (tally.counts or tally.unchecked):
+        return f"p4enc checked the shelf of change {change}."
+    outcome = f"it has {lines.totals(tally)}" if tally.counts else "p4enc could not check it"
+    return f"p4enc warning: change {change} is shelved, but {outcome}."
+
+
+def _opening(change: str, tally: Tally, verdict: Verdict) -> str:
+    is_refused, let_through_by = verdict.exit_status != 0, verdict.let_through_by
     if is_refused and tally.errors:
         return f"p4enc refused change {change}: {lines.totals(tally)}."
     if is_refused:
