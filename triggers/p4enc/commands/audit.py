@@ -3,22 +3,27 @@
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections import Counter
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
+from functools import partial
+from tempfile import TemporaryFile
 
 from p4enc.commands import connecting, options, reporting
-from p4enc.engine.filters import COUNT_ONLY
-from p4enc.engine.source_check import check_source
+from p4enc.engine.comparison import Comparison
+from p4enc.engine.filters import DisplayLimit
+from p4enc.engine.shared_content import SharedContent
 from p4enc.engine.tally import Tally
-from p4enc.model.finding import FileResult, Unchecked
-from p4enc.model.paths import path_bytes
+from p4enc.model.finding import Unchecked
+from p4enc.model.paths import path_bytes, path_text
 from p4enc.perforce.depot_policy import load_from_server
 from p4enc.perforce.protections import describe_blind_spot, own_protections
+from p4enc.perforce.server import Server
 from p4enc.policy.checklists import Checklists
-from p4enc.report.reports import Report, TextReport, json_text
+from p4enc.report.audit_totals import AuditTotals, show_comparison, show_relieved
+from p4enc.report.depot_progress import progress_of
+from p4enc.report.formats.text import TextReport
+from p4enc.report.report import Report
 from p4enc.sources.depot import DepotSource
-
-_FOLDERS_SHOWN = 30
+from p4enc.sources.read_once import ReadOnce
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,10 +34,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=2,
         help="folder levels in the totals (default: %(default)s)",
     )
-    parser.add_argument("--summary", action="store_true", help="print only the totals")
+    parser.add_argument(
+        "--compare", metavar="OTHER.yaml", help="show what this policy would newly refuse, or stop refusing"
+    )
     options.add_config(parser)
     options.add_connection(parser)
-    reporting.add_arguments(parser)
+    reporting.add_arguments(parser, offers_summary=True)
 
 
 def _depot_argument(text: str) -> bytes:
@@ -42,62 +49,47 @@ def _depot_argument(text: str) -> bytes:
 
 
 def run(arguments: Namespace) -> int:
-    report, limit = reporting.open_report(arguments)
-    levels = re.split(rb"\.\.\.|[*@#]", arguments.path)[0].count(b"/") + arguments.depth
-    by_folder: Counter[str] = Counter()
-
-    def add(result: FileResult) -> None:
-        by_folder["/".join(result.name.split("/")[:-1][:levels])] += result.counts.total()
-        if not arguments.summary:
-            report.add(result)
-
-    tally = Tally(add)
-    with tally.catching_failures():
-        server = connecting.connect(arguments)
-        # The trigger's --path does not apply: an audit comes before widening it.
-        policy = load_from_server(server, connecting.find_policy(arguments, server).config)
-        source = DepotSource(server, arguments.path)
-        audited = Checklists(policy.limited_to([source.pattern.text]), server.traits)
-        if blind_spot := describe_blind_spot(server.user, own_protections(server), audited):
-            tally.unchecked.append(Unchecked(None, blind_spot))
-        with _progress(report, source, tally):
-            check_source(
-                source,
-                Checklists(policy, server.traits),
-                tally,
-                COUNT_ONLY if arguments.summary else limit,
-            )
-    _show_totals(report, "By rule", list(tally.by_rule.items()))
-    _show_totals(report, "By folder", by_folder.most_common())
-    report.finish(tally, {"folders": {json_text(folder): count for folder, count in by_folder.most_common()}})
+    with reporting.reported(arguments, path_text(arguments.path)) as (report, tally, limit):
+        totals = AuditTotals(report, re.split(rb"\.\.\.|[*@#]", arguments.path)[0].count(b"/") + arguments.depth)
+        with tally.catching_failures(), tally.watching(totals.add):
+            _audit(arguments, report, tally, limit)
+        totals.finish(tally)
     return tally.exit_status
 
 
+def _audit(arguments: Namespace, report: Report, tally: Tally, limit: DisplayLimit) -> None:
+    server = connecting.connect(arguments)
+    report.spell_for_p4 = server.as_read_by_p4
+    config = connecting.find_policy(arguments, server).config
+    source = DepotSource(server, arguments.path, with_digests=True)
+    checklists = _checklists(server, config, source, tally)
+    if arguments.compare is None:
+        with _progress(report, source, tally), closing(SharedContent(source, source.digests)) as content:
+            for listing in source.listings():
+                content.check(listing, checklists, tally, limit)
+        return
+    report.fix_flags = reporting.flags_for_fix(Namespace(**vars(arguments) | {"config": arguments.compare}))
+    proposed = _checklists(server, arguments.compare, source, tally)
+    comparison = Comparison(checklists, proposed, tally, partial(show_relieved, report))
+    with tally.catching_failures(), _progress(report, source, tally), TemporaryFile() as store:
+        kept = ReadOnce(source, store)
+        with closing(SharedContent(kept, source.digests)) as content:
+            for files in kept.listings():
+                comparison.check(files, content, limit)
+    show_comparison(report, comparison, arguments.compare)
+
+
+def _checklists(server: Server, config: str | None, source: DepotSource, tally: Tally) -> Checklists:
+    # The trigger's --path does not apply: an audit comes before widening it.
+    policy = load_from_server(server, config)
+    audited = Checklists(policy.limited_to([source.pattern.text]), server.traits)
+    blind_spot = describe_blind_spot(server.user, own_protections(server), audited)
+    if blind_spot and Unchecked(None, blind_spot) not in tally.unchecked:
+        tally.fail(Unchecked(None, blind_spot))
+    return Checklists(policy, server.traits)
+
+
 def _progress(report: Report, source: DepotSource, tally: Tally) -> AbstractContextManager[None]:
-    if not sys.stderr.isatty():
-        return nullcontext()
-    from p4enc.report.terminal import Terminal
-
-    def done() -> int:
-        # A copy, because this runs on the bar's own thread.
-        skipped = dict(tally.skipped)
-        return tally.checked + sum(skipped.values()) - skipped.get("deleted", 0) + len(tally.unchecked)
-
-    # Findings and the bar must share one terminal object, or they overwrite each other.
-    console = report.console if isinstance(report, TextReport) else None
-    if console is None and sys.stdout.isatty():
-        return nullcontext()
-    terminal = console if isinstance(console, Terminal) else Terminal(sys.stderr)
-    return terminal.progress(source.count(source.pattern.text), done)
-
-
-def _show_totals(report: Report, heading: str, totals: list[tuple[str, int]]) -> None:
-    if totals:
-        report.say("")
-        report.say(f"{heading}:")
-    for name, count in totals[:_FOLDERS_SHOWN]:
-        report.say(f"{count:>10,}  {name}")
-    if len(totals) > _FOLDERS_SHOWN:
-        report.say(
-            f"{sum(count for _, count in totals[_FOLDERS_SHOWN:]):>10,}  in {len(totals) - _FOLDERS_SHOWN:,} others"
-        )
+    if sys.stdout.isatty() and not isinstance(report, TextReport):
+        return nullcontext()  # The bar would be drawn through the report.
+    return progress_of(tally, lambda: source.count(source.pattern.text), report.console)

@@ -8,12 +8,13 @@ from p4enc.model.file import DELETES, File
 from p4enc.model.paths import path_text
 from p4enc.model.source import Receiver, Whereabouts
 from p4enc.perforce.printing import listed_files, print_matching, print_revisions
-from p4enc.perforce.server import Server
+from p4enc.perforce.server import Record, Server
 from p4enc.perforce.streams import Streams
 from p4enc.policy.patterns import Pattern
 
 BATCH_SIZE = 10_000
 
+_FIELDS = "depotFile,headType,headAction,headRev,digest"
 _NAME_BYTES = bytes(range(1, 256)).translate(None, b"/@#*")
 
 # A wildcard with its revision, if the listed files are all that it matches; and those files.
@@ -24,8 +25,10 @@ class DepotSource:
     history = None
     whereabouts = Whereabouts.SUBMITTED
 
-    def __init__(self, server: Server, argument: bytes) -> None:
+    def __init__(self, server: Server, argument: bytes, with_digests: bool = False) -> None:
         self._server = server
+        self._with_digests = with_digests
+        self.digests: dict[bytes, bytes] = {}  # Of the latest listing, by path, where the server has one.
         argument = server.as_typed(argument)
         path = re.split(b"[@#]", argument)[0]
         self._revision = argument[len(path) :]
@@ -72,6 +75,7 @@ class DepotSource:
     def _batches(self, task: bytes | None, others: Sequence[bytes]) -> Iterator[list[File]]:
         """Of the whole pattern, or its part in one task stream; without what lies in the other streams."""
         wildcard = task + b"/..." if task and len(self.pattern.prefix) <= len(task) else self.pattern.text
+        self.digests.clear()
         files = self._list(wildcard, limited=True)
         folder = Pattern(wildcard).prefix.rpartition(b"/")[0]
         left_out = tuple(self._server.folded(stream) + b"/" for stream in others)
@@ -83,9 +87,14 @@ class DepotSource:
             if len(listing) >= BATCH_SIZE // 2:
                 yield listing
                 self._batch, listing = [], []
+                self.digests.clear()
         yield listing
 
     def read(self, files: Sequence[File], receiver: Receiver) -> None:
+        if self._revision.startswith(b"@="):
+            # On a shelf, a file's revision number names the content that it was made from.
+            print_matching(self._server, [self.pattern.text + self._revision], files, receiver)
+            return
         wanted = set(files)
         whole = [(argument, part) for argument, part in self._batch if argument and part and wanted.issuperset(part)]
         covered = [file for _, part in whole for file in part]
@@ -97,11 +106,21 @@ class DepotSource:
     def _list(self, wildcard: bytes, limited: bool) -> list[File] | None:
         """None if there are too many to take at once."""
         limit = ["-m", str(BATCH_SIZE + 1)] if limited else []
+        command = ["fstat", "-Ol", "-T", _FIELDS] if self._with_digests else ["files"]
         try:
-            records = self._server.run("files", *limit, wildcard + self._revision)
+            records = self._server.run(*command, *limit, wildcard + self._revision)
         except RequestTooLarge:
             return None
-        return None if limited and len(records) > BATCH_SIZE else listed_files(records)
+        if limited and len(records) > BATCH_SIZE:
+            return None
+        if not self._with_digests:
+            return listed_files(records)
+        self.digests.update((record["depotFile"], record["digest"]) for record in records if _has_true_digest(record))
+        return [
+            File(record["depotFile"], record["headType"], record["headAction"], record["headRev"])
+            for record in records
+            if "headRev" in record  # Else it is only opened, in the workspace of a task stream.
+        ]
 
     def _part(self, wildcard: bytes, files: list[File]) -> _Part:
         if wildcard == self.pattern.text:
@@ -145,6 +164,11 @@ class DepotSource:
         if self._server.is_unicode and start[-1] > 127:
             return False  # Such a server takes no half characters.
         return not (start.endswith((b"...", b"%%")) or (self._server.ignores_case and start[-1:].isupper()))
+
+
+def _has_true_digest(record: Record) -> bool:
+    """An archive trigger (+X) may give other content each time."""
+    return "digest" in record and b"X" not in record["headType"]
 
 
 def _count_live(files: Sequence[File]) -> int:
