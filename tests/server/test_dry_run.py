@@ -153,7 +153,7 @@ def test_audit_totals_and_revisions(old_depot, p4enc):
     assert report["folders"] == {"//depot/Game/A": 2, "//depot/Game/B": 1}
     text = p4enc("audit", "//depot/Game/...@1", "--summary", *old_depot.flags)
     assert (text.status, "fix:" in text.out) == (1, False)
-    assert "By rule:\n         5  non-ascii\n" in text.out
+    assert "By rule:\n  findings     files\n         5         5  non-ascii\n" in text.out
     assert p4enc("audit", "//depot/Gmae/...", *old_depot.flags).status == 2
 
 

@@ -19,6 +19,7 @@ COMMANDS = {
     "explain": "show a rule's manual page, or the settings for a depot path",
     "change": "dry-run the trigger on submitted or shelved changes",
     "audit": "check what is already in the depot",
+    "log": "sum up the trigger's log",
     "install": "show, add or remove the trigger lines",
     "doctor": "prove that the trigger's set-up works",
     "trigger": "check a change in flight (run by p4d)",

@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 
 from p4enc.commands import local_files, options, reporting
 from p4enc.engine.source_check import check_source
-from p4enc.engine.tally import Tally
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,12 +14,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    report, limit = reporting.open_report(arguments)
-    tally = Tally(report.add)
-    with tally.catching_failures():
+    with reporting.reported(arguments, " ".join(arguments.locations)) as (_, tally, limit):
         checklists = local_files.checklists_from(arguments)
         source = local_files.source_from(arguments, arguments.locations, tally)
         check_source(source, checklists, tally, limit)
         local_files.note_unmapped(source, checklists, tally)
-    report.finish(tally)
     return tally.exit_status

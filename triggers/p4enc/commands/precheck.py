@@ -3,7 +3,6 @@
 from argparse import ArgumentParser, Namespace
 
 from p4enc.commands import connecting, options, reporting
-from p4enc.engine.tally import Tally
 from p4enc.gate.gate import Gate
 from p4enc.sources.workspace import WorkspaceSource
 
@@ -16,10 +15,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    report, limit = reporting.open_report(arguments)
-    tally = Tally(report.add)
-    with tally.catching_failures():
+    with reporting.reported(arguments, "opened files") as (report, tally, limit):
         server = connecting.connect(arguments)
+        report.spell_for_p4 = server.as_read_by_p4
         source = WorkspaceSource(server, arguments.change)
         published = connecting.find_policy(arguments, server)
         Gate(server, published.config, published.paths).judge(source, tally, limit)
@@ -29,5 +27,4 @@ def run(arguments: Namespace) -> int:
             tally.note("the gate on this server only warns for now, so this submit would still go through.")
         if not source.listing:
             tally.note(f"no files are open {'in that changelist' if arguments.change else 'in ' + server.client}.")
-    report.finish(tally)
     return tally.exit_status

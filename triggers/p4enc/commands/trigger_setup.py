@@ -5,12 +5,13 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
-from p4enc.admin.setup import Diagnosis, Setup
+from p4enc.admin.setup import FAIL, OK, Diagnosis, Setup
 from p4enc.commands import options, trigger
 from p4enc.model.errors import CouldNotCheck
 from p4enc.perforce.trigger_table import command_words
 from p4enc.policy.loading import is_depot_path
 from p4enc.report.console import Console
+from p4enc.report.styles import Style, joined, styled
 
 _TRIGGER_FLAGS = ("config", "paths", "tickets", "trust", "log", "timeout", "on_error", "io", "warn_only")
 
@@ -65,4 +66,5 @@ def _given(arguments: Namespace) -> dict[str, Any]:
 
 def show_diagnoses(console: Console, diagnoses: Iterable[Diagnosis]) -> None:
     for status, topic, text in diagnoses:
-        console.line(f"{status:<6}{topic}: {text}")
+        style = {OK: Style.GOOD, FAIL: Style.ERROR}.get(status, Style.WARNING)
+        console.line(joined(styled(f"{status:<6}", style), f"{topic}: {text}"))

@@ -160,14 +160,18 @@ def check_whole(
 def _describe(block: Block, hits: Hits, offset: int) -> Finding:
     message, advice, span, cause = hits.check.describe(block, offset)
     start, end = span or (offset, offset)
+    line, column = block.position(start)
+    excerpt_start, _ = block.excerpt_span(start, _EXCERPT_REACH)
     return Finding(
-        *block.position(start),
+        line,
+        column,
         hits.rule.name,
         hits.severity,
         message,
         advice,
         length=max(1, len(block.decoded(start, end))),
         excerpt=block.excerpt(start, _EXCERPT_REACH),
+        excerpt_column=column - len(block.decoded(excerpt_start, start)),
         identity=hits.check.identify(block, offset),
         is_inherited=hits.is_inherited,
         cause=cause,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from p4enc.model.errors import CouldNotCheck, explain_failure
 from p4enc.model.file import File
 from p4enc.model.repair import Edit, Remedy
+from p4enc.model.settings import ERROR
 from p4enc.model.source import Whereabouts
 
 
@@ -25,6 +26,7 @@ class Finding(NamedTuple):
     advice: str  # What a person can do, with no command.
     length: int = 1  # Of its span, in columns.
     excerpt: str = ""  # Its line, or the part of a long line that is around it.
+    excerpt_column: int = 1  # Where the excerpt starts.
     identity: bytes = b""  # What stays the same when its line moves.
     is_inherited: bool = False
     cause: Cause | None = None
@@ -53,10 +55,16 @@ class FileResult(NamedTuple):
     counts: Counter[tuple[str, str]]  # All of them, by rule and severity.
     whereabouts: Whereabouts = Whereabouts.OPENED
     excuses: tuple[Excuse, ...] = ()
+    same_as: str | None = None  # In an audit: an earlier file with the same content and findings.
 
     @property
     def name(self) -> str:
         return self.file.name
+
+    @property
+    def errors(self) -> Counter[str]:
+        """By rule."""
+        return Counter({rule: count for (rule, severity), count in self.counts.items() if severity == ERROR})
 
     @property
     def omitted(self) -> Counter[tuple[str, str]]:

@@ -170,6 +170,10 @@ class Server:
             return path if is_utf8(text) else path.decode(self._settings.codec_of_names, "replace").encode()
         return native_bytes(text) if os.name == "nt" and is_utf8(text) else path
 
+    def as_read_by_p4(self, name: str) -> bytes:
+        """A depot path as the p4 program reads it from a file. UnicodeEncodeError if it cannot be spelled so."""
+        return name.encode(self._settings.codec_of_names) if self._speaks_unicode else path_bytes(name)
+
     @cached_property
     def info(self) -> dict[str, str]:
         return {key: text_of(value) for key, value in self.run("info")[0].items()}

@@ -137,12 +137,15 @@ class Block:
         return self.data[start:end].decode(self.codec or "ascii", "surrogateescape")
 
     def excerpt(self, offset: int, reach: int) -> str:
+        return self.decoded(*self.excerpt_span(offset, reach)).rstrip()
+
+    def excerpt_span(self, offset: int, reach: int) -> tuple[int, int]:
         """A long line is cut before `offset` only at a byte that is never part of another character."""
         start, end = self.line_span(offset, reach)
         if start and self.data[start - 1] != ord("\n"):
             boundary = re.compile(rb"[\0-\x2f]").search(self.data, start, offset)
             start = boundary.start() if boundary else offset
-        return self.decoded(max(start, self.bom_length), end).rstrip()
+        return max(start, self.bom_length), end
 
     def edit(self, start: int, end: int, new: str) -> Edit:
         return Edit(*self.position(start), self.decoded(start, end), new)

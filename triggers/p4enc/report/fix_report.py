@@ -10,8 +10,8 @@ from p4enc.model.words import plural
 from p4enc.report import lines
 from p4enc.report.advice import fix_command, retype_command
 from p4enc.report.console import Console
+from p4enc.report.formats.text import TextReport
 from p4enc.report.preview import preview_lines
-from p4enc.report.reports import TextReport
 from p4enc.text.encodings import label
 from p4enc.text.readings import likely_encoding
 

@@ -5,6 +5,7 @@ from itertools import zip_longest
 
 from p4enc.engine.repair.draft import Draft
 from p4enc.model.words import plural
+from p4enc.report.styles import Style, styled
 from p4enc.text.encodings import label
 
 _LINES_SHOWN = 20
@@ -22,9 +23,10 @@ def preview_lines(original: Draft, draft: Draft) -> Iterator[str]:
     for index in sorted(changed[:_LINES_SHOWN]):
         was = f", was {label(read_as[index])}" if index < len(read_as) and read_as[index] != "ascii" else ""
         old, new = (line[:_LINE_LENGTH].rstrip() for line in pairs[index])
-        yield from (f"@@ line {index + 1}{was}", f"-{old}", f"+{new}")
+        yield styled(f"@@ line {index + 1}{was}", Style.NOTE)
+        yield from (styled(f"-{old}", Style.REMOVED), styled(f"+{new}", Style.GOOD))
     if len(changed) > _LINES_SHOWN:
-        yield f"@@ and {plural(len(changed) - _LINES_SHOWN, 'more line')}"
+        yield styled(f"@@ and {plural(len(changed) - _LINES_SHOWN, 'more line')}", Style.NOTE)
 
 
 def _text_before(original: Draft, draft: Draft) -> list[str]:
