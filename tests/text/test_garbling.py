@@ -1,0 +1,122 @@
+import random
+
+import pytest
+
+from p4enc.text.damage import garbling
+from p4enc.text.damage.garbling import Examiner
+
+
+def find(text):
+    return list(Examiner().find(text.encode()))
+
+
+def undone(text):
+    data = text.encode()
+    for found in reversed(find(text)):
+        assert found.is_reversible
+        data = data[: found.start] + found.recovered.encode() + data[found.end :]
+    return data.decode()
+
+
+@pytest.mark.parametrize(
+    ("text", "actual", "read_as"),
+    [
+        ("Name=Café", "utf-8", "cp1252"),
+        ("it’s here", "utf-8", "cp1252"),
+        ("Ďalšia úroveň", "utf-8", "iso8859-1"),
+        ("Größe", "utf-8", "mac-roman"),
+        ("// 保存する", "utf-8", "iso8859-1"),
+        ("Réserve épuisée", "utf-8", "gbk"),
+        ("レベル", "utf-8", "cp932"),
+        ("// 文件不存在的", "utf-8", "gbk"),
+        ("Réserve épuisée", "utf-8", "cp949"),
+        ("Réserve épuisée", "utf-8", "cp950"),
+        ("// 무기를 장비합니다", "cp949", "cp1252"),
+        ("// 读取玩家的存档", "gbk", "cp1252"),
+        ("// セーブデータを読み込む", "cp932", "mac-roman"),
+        ("// 設定を保存します", "cp932", "gbk"),
+        ("// 讀取玩家的存檔資料", "cp950", "cp1252"),
+        ("// 서버에 접속할 수 없습니다", "cp949", "gbk"),
+        ("Не удалось сохранить настройки", "cp1251", "cp1252"),
+    ],
+)
+def test_mojibake_is_undone(text, actual, read_as):
+    garbled = f"a\r\n{text.encode(actual).decode(read_as)}\r\nb\r\n"
+    assert undone(garbled) == f"a\r\n{text}\r\nb\r\n"
+    assert find(garbled)[0].accident.actual == actual
+
+
+def test_mojibake_of_mojibake():
+    assert undone("CafÃƒÂ© crÃƒÂ¨me") == "Café crème"
+
+
+def test_a_garbled_word_among_sound_ones():
+    assert undone("Le café a une rÃ©serve à côté") == "Le café a une réserve à côté"
+
+
+def test_one_evident_line_settles_the_doubtful_ones():
+    assert not any(found.is_evident for found in find("// ¹«±â\n"))
+    assert undone("// ¹«±â¸¦ ÀåºñÇÕ´Ï´Ù\n// ¹«±â\n") == "// 무기를 장비합니다\n// 무기\n"
+
+
+def test_what_lost_bytes_is_shown_and_not_written_back():
+    (found,) = find("// 鏂囦欢涓嶅瓨鍦?\n")
+    assert (found.is_evident, found.is_reversible, found.recovered) == (True, False, "文件不存\ufffd")
+
+
+@pytest.mark.parametrize(
+    "text", ["// \ufffd\ufffd\u0274", "Gr\ufffdn", "// 锟斤拷", "// 占쏙옙占쏙옙.", "Grï¿½n", "// 嚙踝蕭", "пїЅпїЅ"]
+)
+def test_replacement_characters_and_their_later_forms(text):
+    (found,) = find(f"int a;\n{text}\n")
+    assert found.is_evident and found.start >= 7 and not found.is_reversible
+
+
+def test_replacement_characters_in_a_code_page():
+    assert len(list(Examiner().find("// 文件 锟斤拷\n// 文件\n".encode("gbk")))) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "if (c == '\ufffd') return;",
+        "// U+FFFD (\ufffd) stands for a bad byte",
+        "NÃO É POSSÍVEL",
+        "TERMINÉ\xa0!",
+        "ATÉ AMANHÃ…",
+        "Âge, Größe, ÞÓRÐUR",
+        "½ × ¾ ± 5 µm²",
+        "残り%d枚",
+        "ｽﾃｰｼﾞｾﾚｸﾄ",
+        "魑魅魍魎が跋扈する",
+        "茅台和熊猫",
+        "大韓民國 만세",
+        "┌──┬──┐ ★☆ ①②",
+    ],
+)
+def test_sound_text(text):
+    assert find(text + "\n") == []
+
+
+def test_a_long_line_is_examined_in_pieces():
+    line = ",".join(f'"k{n}":"cafÃ© crÃ¨me"' for n in range(300))
+    assert undone(line) == line.replace("Ã©", "é").replace("Ã¨", "è")
+
+
+def test_past_the_limit_it_says_so_and_still_finds_replacement_characters(monkeypatch):
+    monkeypatch.setattr(garbling, "MOST_PASSAGES", 5)
+    examiner = Examiner()
+    found = list(examiner.find(("½\n" * 20 + "a\ufffd\n").encode()))
+    assert examiner.gave_up and [each.start for each in found] == [61]
+
+
+def test_any_text_gives_spans_in_order():
+    chance = random.Random(1)
+    pieces = [*"Ã©â€™縺繧ｿ鏂囦?\ufffd é\n\ud7ff😀가똠\x81", "a" * 300, "ｿ" * 250]
+    for _ in range(500):
+        data = "".join(chance.choices(pieces, k=chance.randrange(30))).encode()
+        end = 0
+        for found in Examiner().find(data):
+            assert end <= found.start < found.end <= len(data)
+            assert data[found.start : found.end].decode()
+            end = found.end

@@ -1,0 +1,154 @@
+import random
+
+import pytest
+
+from p4enc.text.damage import pieces
+from p4enc.text.damage.alignment import align
+from p4enc.text.damage.loss import find_losses
+from p4enc.text.damage.triage import could_be_damaged
+
+JAPANESE = '// 設定を保存する\r\nint a;\r\nName="勇者" // 主人公の名前\r\n'
+KOREAN = "// 무기를 장비합니다\nint a;\n// 서버에 접속한다\n"
+CHINESE = "// 读取玩家的存档\nint a;\n// 文件不存在\n"
+GERMAN = 'A="Schließen"\nB="Grün"\n'
+
+
+def restored(old, new, codec="utf-8"):
+    for loss in reversed(find_losses(old, new)):
+        if (text := loss.restored_text()) is not None:
+            new = new[: loss.start] + text.encode(codec) + new[loss.end :]
+    return new.decode(codec)
+
+
+@pytest.mark.parametrize(
+    ("text", "actual", "read_as", "saved_as"),
+    [
+        (JAPANESE, "cp932", "utf-8", "utf-8"),
+        (JAPANESE, "cp932", "utf-8", "ascii"),
+        (JAPANESE, "cp932", "cp932", "ascii"),
+        (JAPANESE, "cp932", "gbk", "utf-8"),
+        (JAPANESE, "utf-8", "utf-8", "ascii"),
+        (JAPANESE, "utf-8", "cp932", "utf-8"),
+        (KOREAN, "utf-8", "utf-8", "cp932"),
+        (KOREAN, "cp949", "cp1252", "utf-8"),
+        (KOREAN, "cp949", "gbk", "utf-8"),
+        (CHINESE, "gbk", "utf-8", "utf-8"),
+        ("// 读取玩家的存档\n", "utf-8", "utf-8", "cp932"),
+        (GERMAN, "cp1252", "utf-8", "utf-8"),
+        (GERMAN, "utf-8", "cp1252", "utf-8"),
+        (GERMAN, "utf-8", "utf-8", "ascii"),
+        ("Příliš žluťoučký kůň\nZvětšit měřítko\nUložit předvolby\n", "cp1250", "cp1252", "utf-8"),
+    ],
+)
+def test_an_accident_is_named_and_undone(text, actual, read_as, saved_as):
+    old = text.encode(actual)
+    new = old.decode(read_as, "replace").encode(saved_as, "replace")
+    assert could_be_damaged(new, is_code=True)
+    assert {loss.accident[:2] for loss in find_losses(old, new)} == {(actual, read_as)}
+    assert restored(old, new) == text
+
+
+def test_utf8_opened_and_saved_as_gbk():
+    old = CHINESE.encode()
+    new = old.decode("gbk", "replace").encode("gbk", "replace")
+    assert could_be_damaged(new, is_code=True)
+    assert restored(old, new) == CHINESE
+
+
+def test_replacement_characters_read_again():
+    old = KOREAN.encode("cp949")
+    assert restored(old, old.decode("utf-8", "replace").encode().decode("cp949", "replace").encode()) == KOREAN
+
+
+def test_windows_saves_look_alikes():
+    assert restored("A=設定（保存）\n".encode(), b"A=??(??)\n") == "A=設定（保存）\n"
+
+
+def test_the_authors_other_edits_stay():
+    old = 'A="勇者" Hp=1\nB="魔王の城"\nC=1\n'.encode()
+    assert restored(old, b'New=1\nA="??"  Hp=25\n\tB="????"\r\n') == 'New=1\nA="勇者"  Hp=25\n\tB="魔王の城"\r\n'
+
+
+def test_lines_that_now_look_alike_are_told_apart_by_place():
+    old = "// 保存\nSave();\n// 読込\nLoad();\n// 終了\nQuit();\n".encode()
+    assert restored(old, b"Save();\n// ??\nLoad();\n// ??\nQuit();\n") == old.decode().partition("\n")[2]
+
+
+def test_nothing_is_restored_where_the_place_does_not_tell():
+    losses = find_losses("a\n// 保存\n// 読込\n// 終了\nb\n".encode(), b"a\n// ??\n// ??\nb\n")
+    assert [loss.restored_bytes for loss in losses] == [None, None]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (JAPANESE.encode("cp932"), JAPANESE.encode()),
+        (JAPANESE.encode(), JAPANESE.encode("cp932")),
+        (JAPANESE.encode(), JAPANESE.encode("utf-8-sig")),
+        (GERMAN.encode("cp1252"), GERMAN.encode()),
+        ("A=目录\n".encode("gbk"), "A=目录\n".encode()),
+        (JAPANESE.encode(), b'// Save the settings?\nint a;\nName="Hero"\n'),
+        ("// 保存する\n".encode(), b"// ???\n"),
+        ("// 未実装\n// 保存する\n".encode(), "// ???\n// 保存する\n".encode()),
+        ("x = a; // 注\n".encode(), b"x = a ? b : c;\n"),
+        ("A=Really…\nB=OK？\n".encode(), b"A=Really?\nB=OK?\n"),
+        ("CafÃ© crÃ¨me\n".encode(), "Café crème\n".encode()),
+        ("Gr\ufffdn\n".encode(), "Grün\n".encode()),
+    ],
+)
+def test_sound_edits(old, new):
+    assert find_losses(old, new) == []
+
+
+def test_one_long_line():
+    text = ",".join(f'"k{n}":"勇者の剣{n}"' for n in range(2000))
+    assert restored(text.encode(), text.encode("ascii", "replace")) == text
+
+
+def test_a_big_file_is_compared_from_its_first_difference(monkeypatch):
+    monkeypatch.setattr(pieces, "MOST_PIECES", 1000)
+    start = "".join(f"K{n}=勇者\n" for n in range(5000))
+    assert restored((start + "Last=魔王の城\n").encode(), start.encode() + b"Last=????\n") == start + "Last=魔王の城\n"
+
+
+def test_random_edits_are_never_restored_wrongly():
+    """Every line is tagged by its place in a list, which the files do not show."""
+    chance, words, right = random.Random(2), ["保存", "読込", "終了", "設定画面", "名前入力", "音量"], 0
+    for _ in range(300):
+        lines = [chance.choice([f"// {chance.choice(words)}", f"Call{n}();", "}"]) for n in range(40)]
+        edited = list(lines)
+        for n in range(3):
+            at = chance.randrange(len(edited))
+            edited[at : at + chance.randrange(4)] = [f"New{n}();"] * chance.randrange(2)
+        result = restored("\n".join(lines).encode(), "\n".join(edited).encode("ascii", "replace")).split("\n")
+        for got, meant in zip(result, edited, strict=True):
+            assert got == meant or "?" in got
+            right += got == meant and not got.isascii()
+    assert right > 3000
+
+
+def test_alignment_leaves_out_what_is_in_doubt():
+    assert align([b"a", b"x", b"x", b"b", b"x"], [b"a", b"x", b"b", b"x"]) == [(0, 0), (3, 2), (4, 3)]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        b"x = a ? b : c;",
+        b"x = a\n  ? b\n  : c;",
+        b"f(a?1:0);",
+        b"// Is this right?",
+        b"c == '?'",
+        b"// http://a/b?c=d",
+        "// 保存する?".encode(),
+    ],
+)
+def test_ordinary_code_needs_no_earlier_revision(line):
+    assert not could_be_damaged(line + b"\n", is_code=True)
+
+
+@pytest.mark.parametrize(
+    "line", [b"// ??", b"// M?ller", b"// it?s", b"// Copyright ? 2020", b'f("?");', b"// by Andr?"]
+)
+def test_stray_marks_do(line):
+    assert could_be_damaged(line + b"\n", is_code=True)

@@ -1,0 +1,140 @@
+"""Damage that shows in the text itself: U+FFFD, and mojibake."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+from typing import NamedTuple
+
+from p4enc.text.damage.accident import REPLACEMENT, REPLACEMENT_BYTES, Accident, read
+from p4enc.text.damage.mojibake import Undoing, undo
+from p4enc.text.damage.suspects import places_of, survey, suspect_places
+
+EVIDENT, LIKELY = 18, 9  # The lead, in bits, that the recovered text must have.
+_LEAD_ONCE_KNOWN = 3  # The same, in a file where that accident is evident on another line.
+
+MOST_PASSAGES = 10_000  # In one file, that look odd and turn out to be sound.
+_LONGEST_PASSAGE = 600
+
+# U+FFFD, read wrongly in its turn. Its three bytes pair up in a double-byte code page only when there are two.
+_REREAD = {read(REPLACEMENT_BYTES, codec): codec for codec in ("cp1252", "mac-roman", "cp1251")}
+_REREAD |= {"锟斤拷": "gbk", "占쏙옙": "cp949", "嚙踝蕭": "cp950", "ｿｽ・ｿｽ": "cp932"}
+# Code that handles Unicode writes U+FFFD on purpose: alone in quotes, or on a line that names it.
+_MEANT = re.compile(r"""(?i)fffd|65533|replacement[ _-]?char|^[^\ufffd]*(["'`])\ufffd\1[^\ufffd]*$""")
+
+
+class Garbling(NamedTuple):
+    """From the first damaged character of a line to the last, as byte offsets. A long line may have several."""
+
+    start: int
+    end: int
+    is_evident: bool
+    accident: Accident | None = None  # None for plain U+FFFD, which does not say what it replaced.
+    recovered: str | None = None  # What stood there, with U+FFFD where that is lost.
+    is_reversible: bool = False  # Whether `recovered` is whole, and sure enough to be written back.
+
+
+class Examiner:
+    """Examines one file, whole or in blocks of whole lines. What it learns from one line helps with later ones."""
+
+    def __init__(self) -> None:
+        self.known: Accident | None = None
+        self._effort_left = MOST_PASSAGES * _EFFORT_PER_PASSAGE
+
+    @property
+    def gave_up(self) -> bool:
+        """Whether so much looked odd and was not that the rest is searched for U+FFFD only."""
+        return self._effort_left < 0
+
+    def find(self, data: bytes) -> Iterator[Garbling]:
+        """`data` is UTF-8. In other bytes, only U+FFFD is found."""
+        found = survey(data)
+        places = found and suspect_places(data, found, is_garbled=lambda: self.known is not None)
+        end = 0
+        for start, end in _passages(data, () if places is None or self.gave_up else places, 0):
+            if garbling := self._examine(data[start:end].decode("utf-8", "surrogateescape"), start):
+                yield garbling
+            elif self.gave_up:
+                break
+        if places is None or self.gave_up:
+            # A double-byte text can hold the three bytes by chance, but not twice in a row.
+            mark = REPLACEMENT_BYTES * (2 if places is None else 1)
+            for start, stop in _passages(data, places_of(mark, data), end):
+                yield Garbling(data.find(mark, start), data.rfind(mark, start, stop) + len(mark), True)
+
+    def _examine(self, text: str, offset: int) -> Garbling | None:
+        for form, read_as in _REREAD.items():
+            if form in text and not _MEANT.search(text):
+                return Garbling(*_span_of(form, text, offset), True, Accident("utf-8", read_as))
+        undoing = undo(text, self.known)
+        if undoing and undoing.lead >= (_LEAD_ONCE_KNOWN if undoing.accident == self.known else LIKELY):
+            is_evident = undoing.lead >= EVIDENT or undoing.accident == self.known
+            if is_evident or REPLACEMENT not in text:
+                self.known = undoing.accident if undoing.lead >= 2 * EVIDENT else self.known
+                return _difference(text, undoing, offset, is_evident)
+        if REPLACEMENT in text and not _MEANT.search(text):
+            return Garbling(*_span_of(REPLACEMENT, text, offset), True)
+        self._effort_left -= max(len(text), _EFFORT_PER_PASSAGE)
+        return None
+
+
+_EFFORT_PER_PASSAGE = 40
+
+
+def _passages(data: bytes, places: Iterable[int], done: int) -> Iterator[tuple[int, int]]:
+    """The line around each place, once. A long line is cut into pieces, between words where it has any."""
+    for place in places:
+        if place < done:
+            continue
+        earliest = max(done, place - _LONGEST_PASSAGE // 3)
+        start = data.rfind(b"\n", earliest, place) + 1 or (
+            earliest if earliest == done else _cut(data, earliest, place)
+        )
+        latest = start + _LONGEST_PASSAGE
+        done = data.find(b"\n", place, latest)
+        if done < 0:
+            done = len(data) if latest >= len(data) else _cut(data, latest, min(len(data), latest + 200))
+        yield start, done
+
+
+def _cut(data: bytes, earliest: int, latest: int) -> int:
+    for boundary in (rb"[\0-/]", rb"[^\x80-\xbf]"):
+        if found := re.compile(boundary).search(data, earliest, latest):
+            return found.start()
+    return latest
+
+
+def _size(text: str) -> int:
+    return len(text.encode("utf-8", "surrogateescape"))
+
+
+def _span_of(form: str, text: str, offset: int) -> tuple[int, int]:
+    return offset + _size(text[: text.index(form)]), offset + _size(text[: text.rindex(form) + len(form)])
+
+
+def _alike(one: str, other: str) -> int:
+    """How many characters they begin with alike."""
+    return sum(takewhile(bool, map(str.__eq__, one, other)))
+
+
+def _difference(text: str, undoing: Undoing, offset: int, is_evident: bool) -> Garbling:
+    same_start = _alike(text, undoing.recovered)
+    garbled, recovered = text[same_start:], undoing.recovered[same_start:]
+    same_end = _alike(garbled[:0:-1], recovered[:0:-1])
+    start = offset + _size(text[:same_start])
+    end = start + _size(garbled[: len(garbled) - same_end])
+    recovered = recovered[: len(recovered) - same_end]
+    return Garbling(start, end, is_evident, undoing.accident, recovered, is_evident and undoing.is_exact)
+
+
+def may_be_misread(data: bytes) -> bool:
+    """Whether UTF-8 could be what a wrong reading gave, though the file alone may never show it."""
+    found = survey(data)
+    if found is None:
+        return False
+    # One alphabet read as another, as in "Dvoøák", can look like any language.
+    if REPLACEMENT in found.telling or any(
+        character.isalpha() for character in filter("\u2000".__gt__, found.characters)
+    ):
+        return True
+    passages = _passages(data, suspect_places(data, found, is_garbled=lambda: False), 0)
+    return any(count >= 100 or undo(data[start:end].decode()) for count, (start, end) in enumerate(passages))

@@ -1,0 +1,138 @@
+"""Damage that the previous revision proves: an old line, put through one accident, is a new line."""
+
+from typing import NamedTuple
+
+from p4enc.text.damage.accident import REPLACEMENT, Accident, read
+from p4enc.text.damage.matching import Match, Matcher
+from p4enc.text.damage.old_encoding import NAMED, NEIGHBOURS, OldEncoding
+from p4enc.text.damage.pieces import cut_alike
+from p4enc.text.damage.replay import Replay, best_replay, exact_key, loose_key, marked_words, words_key
+from p4enc.text.encodings import UTF8_BOM, is_valid
+
+_MOST_ACCIDENTS = 3  # In one edit. A file of mixed encodings can meet more than one.
+
+
+class Loss(NamedTuple):
+    """A line of the new revision, or a piece of a very long one."""
+
+    start: int
+    end: int
+    before: str
+    after: str
+    accident: Accident
+    # The line with its old bytes back and the author's other edits kept. None if it may have been another line.
+    restored_bytes: bytes | None
+    encoding: OldEncoding
+
+    def restored_text(self) -> str | None:
+        """None also if it is not sure which encoding the old bytes are in."""
+        text = self.restored_bytes and self.encoding.sure_reading(self.restored_bytes)
+        return text if text and REPLACEMENT not in text else None
+
+
+class _Proof(NamedTuple):
+    match: Match
+    before: str
+    after: str
+
+
+def find_losses(old: bytes, new: bytes, old_encoding: str | None = None) -> list[Loss]:
+    """Both are 8-bit text: give UTF-16 as UTF-8. `old_encoding` is what the old one is said to be in, if anything."""
+    if old.isascii() or old == new:
+        return []
+    losses = _Edit(old, new, "utf-8" if old.startswith(UTF8_BOM) else old_encoding).losses()
+    return sorted(losses, key=lambda loss: loss.start)
+
+
+class _Edit:
+    def __init__(self, old: bytes, new: bytes, named: str | None) -> None:
+        (self._old, _), (self._new, self._starts) = cut_alike(old, new)
+        self._favoured = {named: NAMED} if named else {}
+        self._matcher = Matcher(self._old, self._new)
+
+    def losses(self) -> list[Loss]:
+        losses: list[Loss] = []
+        matcher = self._matcher
+        if not matcher.gone or not matcher.fresh:
+            return losses
+        beyond_ascii = [line for line in dict.fromkeys(self._old) if not line.isascii()]
+        whole = OldEncoding(beyond_ascii, self._favoured)
+        for _ in range(_MOST_ACCIDENTS):
+            gone = [self._old[i] for i in matcher.gone]
+            fresh = list({self._new[j] for j in matcher.fresh})
+            replay = best_replay(list(dict.fromkeys(gone)), fresh, whole) if gone and fresh else None
+            if replay is None:
+                break
+            outcomes = {i: new for i, new in zip(matcher.gone, replay.of(gone), strict=True) if new != self._old[i]}
+            matches = list(matcher.match(outcomes))
+            for group in self._by_encoding(matches):
+                lines = list(dict.fromkeys(self._old[match.old] for match in group))
+                neighbours = {whole.likeliest: NEIGHBOURS} if len(lines) + 3 <= len(beyond_ascii) else {}
+                encoding = OldEncoding(lines, neighbours | self._favoured)
+                losses += self._judge(group, replay, outcomes, encoding)
+        return losses
+
+    def _by_encoding(self, matches: list[Match]) -> list[list[Match]]:
+        """Lines in UTF-8 apart from the rest, unless they are so few that they are valid by chance."""
+        groups: dict[bool, list[Match]] = {}
+        for match in matches:
+            groups.setdefault(is_valid(self._old[match.old], "utf-8"), []).append(match)
+        return [matches] if len(groups.get(True, ())) * 10 < len(matches) else list(groups.values())
+
+    def _judge(
+        self, matches: list[Match], replay: Replay, outcomes: dict[int, bytes], encoding: OldEncoding
+    ) -> list[Loss]:
+        actual = encoding.likeliest
+        is_misread = encoding.rules_out(replay.read_as)
+        # A wrong reading that is saved as it was read gives the old bytes again, but for those that it dropped.
+        now_in = actual if replay.read_as == replay.saved_as != "utf-8" else replay.saved_as
+        proofs = []
+        for match in matches:
+            before, outcome = read(self._old[match.old], actual), read(outcomes[match.old], now_in)
+            if _marks(outcome) > _marks(before) or (is_misread and now_in == replay.saved_as and outcome != before):
+                proofs.append(_Proof(match, before, read(self._new[match.new], now_in)))
+        if not proofs or (replay.saved_as != "utf-8" and self._could_be_typed(proofs, replay)):
+            return []
+        is_misread = is_misread or any(read(self._old[p.match.old], replay.read_as) != p.before for p in proofs)
+        accident = Accident(actual, replay.read_as if is_misread else actual, replay.saved_as)
+        losses = []
+        for (i, j, _, is_sure), before, after in proofs:
+            restored = _restore(self._old[i], outcomes[i], self._new[j]) if is_sure else None
+            start = self._starts[j]
+            losses.append(Loss(start, start + len(self._new[j]), before, after, accident, restored, encoding))
+        return losses
+
+    def _could_be_typed(self, proofs: list[_Proof], replay: Replay) -> bool:
+        """People replace a comment with "???", and a full stop or "？" with "?"."""
+        if any(proof.after.count(REPLACEMENT) > proof.before.count(REPLACEMENT) for proof in proofs):
+            return False
+        lost = [
+            "".join(character for character in before if character > "\x7f" and character not in after)
+            for match, before, after in proofs[:100]
+            if match.key is exact_key or (match.key is words_key and "??" in after)
+        ]
+        lost = [characters for characters in lost if characters.strip("？¿。…！")]
+        roughly_alike = {after for match, _, after in proofs if match.key is loose_key}
+        # An accident spares no line, so lines that kept such text speak against one.
+        spared = [line.replace(b"?", b"") for line in set(self._new) & set(self._old) if not line.isascii()]
+        if any(b"?" in outcome for outcome in replay.of(spared)):
+            return all(len(characters) <= 3 for characters in lost) and len(lost) < 3 and len(roughly_alike) < 5
+        return not lost and len(roughly_alike) < 3
+
+
+def _marks(text: str) -> int:
+    return text.count("?") + text.count(REPLACEMENT)
+
+
+def _restore(old: bytes, outcome: bytes, new: bytes) -> bytes | None:
+    """Puts the old words in place of the damaged ones, and keeps all else that the new line has."""
+    if outcome.strip() == new.strip():
+        return new[: len(new) - len(new.lstrip())] + old.strip() + new[len(new.rstrip()) :]
+    originals, expected, damaged = (list(marked_words(line)) for line in (old, outcome, new))
+    if len(originals) != len(expected) or [loose_key(w[0]) for w in expected] != [loose_key(w[0]) for w in damaged]:
+        return None
+    pieces, done = [], 0
+    for word, original in zip(damaged, originals, strict=True):
+        pieces += [new[done : word.start()], original[0]]
+        done = word.end()
+    return b"".join(pieces) + new[done:]

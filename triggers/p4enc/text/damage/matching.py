@@ -1,0 +1,63 @@
+"""Pairs the lines that an edit took away with the lines that an accident made of them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from p4enc.text.damage.alignment import align
+from p4enc.text.damage.replay import KEYS, Key, exact_key
+
+_TELLING_LENGTH = 10  # A line with this many bytes besides its marks is known wherever it moved to.
+
+
+class Match(NamedTuple):
+    old: int
+    new: int
+    key: Key
+    is_sure: bool  # That it is this old line, and not another that the accident makes look the same.
+
+
+class Matcher:
+    def __init__(self, old: list[bytes], new: list[bytes]) -> None:
+        self._old, self._new = [line.strip() for line in old], [line.strip() for line in new]
+        surplus = Counter(self._new)
+        surplus.subtract(Counter(self._old))
+        # The lines on each side that are not yet accounted for.
+        self.gone = [i for i, line in enumerate(self._old) if surplus[line] < 0 and not line.isascii()]
+        self.fresh = [
+            j for j, line in enumerate(self._new) if surplus[line] > 0 and (b"?" in line or not line.isascii())
+        ]
+
+    def match(self, outcomes: dict[int, bytes]) -> Iterator[Match]:
+        """`outcomes` is what an accident makes of old lines. Keys get looser, and each match helps to place more."""
+        for key in KEYS:
+            found = list(self._match_by(key, {i: key(outcomes[i]) for i in self.gone if i in outcomes}))
+            for match in found:
+                if match.is_sure:
+                    self._new[match.new] = self._old[match.old]
+            olds, news = {match.old for match in found}, {match.new for match in found}
+            self.gone = [i for i in self.gone if i not in olds]
+            self.fresh = [j for j in self.fresh if j not in news]
+            yield from found
+
+    def _match_by(self, key: Key, offered: dict[int, bytes]) -> Iterator[Match]:
+        sources = defaultdict(list)
+        for i, each in offered.items():
+            sources[each].append(i)
+        wanted = {j: each for j in self.fresh if (each := key(self._new[j])) in sources} if sources else {}
+        if not wanted:
+            return
+        demand = Counter(wanted.values())
+        has_one_text = {each: len({self._old[i] for i in sources[each]}) == 1 for each in demand}
+        left = [offered[i] if offered.get(i) in demand else line for i, line in enumerate(self._old)]
+        right = [wanted.get(j, line) for j, line in enumerate(self._new)]
+        placed = {j: i for i, j in align(left, right)} | {-1: -1, len(right): len(left)}
+        for j, each in wanted.items():
+            is_telling = len(each.replace(b"?", b"")) >= _TELLING_LENGTH
+            is_only_choice = has_one_text[each] and demand[each] <= len(sources[each])
+            i = placed.get(j, -1)
+            if offered.get(i) == each:
+                is_flanked = placed.get(j - 1) == i - 1 or placed.get(j + 1) == i + 1
+                yield Match(i, j, key, is_flanked or (is_only_choice and (is_telling or key is exact_key)))
+            elif is_telling or (key is exact_key and (b"??" in each or not self._new[j].isascii())):
+                yield Match(sources[each][0], j, key, is_only_choice and is_telling)

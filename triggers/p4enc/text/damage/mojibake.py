@@ -1,0 +1,126 @@
+"""Undoes a wrong reading, where the result is far more like writing than the text is as it stands."""
+
+import re
+from typing import NamedTuple
+
+from p4enc.text.damage.accident import DOUBLE_BYTE, REPLACEMENT, Accident, unread
+from p4enc.text.damage.suspects import are_unusual_ideographs
+from p4enc.text.writing import CODE_PAGES, looks_written, surprise
+
+_WESTERN = {"cp1252": 0, "iso8859-1": 0, "mac-roman": 2}
+_OTHER_SCRIPTS = (*DOUBLE_BYTE, "euc_jp", "cp1251", "koi8-r", "cp1253", "cp1255", "cp1256")
+# For each wrong reading, what the text may have been in, with the surprise of that accident.
+_ACCIDENTS = {
+    read_as: {"utf-8": bits - 4} | dict.fromkeys(_OTHER_SCRIPTS, bits + 14) for read_as, bits in _WESTERN.items()
+} | {read_as: {"utf-8": 4} | {actual: 18 for actual in DOUBLE_BYTE if actual != read_as} for read_as in DOUBLE_BYTE}
+_ACCIDENTS["mac-roman"] |= dict.fromkeys(("cp1252", "cp1250", "cp1254"), 10)
+
+_SAFE_LEAD = 8  # Over every other recovery, before the text is rewritten.
+_CUT_CHARACTER = 14  # The surprise of a character whose bytes are gone.
+_MOST_TIMES_MISREAD = 4
+# A double-byte reading leaves "?" for bytes that it cannot pair. At the end of a word it may leave nothing.
+_CUT_UTF8 = re.compile(
+    rb"(?:[\xc2-\xef]|[\xe0-\xef][\x80-\xbf])\?[\x80-\xbf]{0,2}|\?[\x80-\xbf]{1,2}|[\xe0-\xef][\x80-\xbf](?![\x80-\xff])"
+)
+_WORD = re.compile("[^\0-/:->]+")
+# "TERMINÉ !" with a no-break space, or "AMANHÃ…", is valid UTF-8 by chance.
+_CAPITALS_THEN_SIGN = re.compile("[\0-\x7f]*?(?:[A-Z][Â-Þ][\xa0»”’…—–™®](?![a-zA-Z])[\0-\x7f]*?)+")
+
+
+class Undoing(NamedTuple):
+    lead: float  # By how many bits the recovered text is less surprising, after the accident's own surprise.
+    accident: Accident
+    recovered: str  # With U+FFFD or "?" where bytes were lost too.
+    is_exact: bool  # Nothing was lost, and no other recovery comes close.
+
+
+def undo(text: str, known: Accident | None = None) -> Undoing | None:
+    """The best undoing of a line or a part of one. An accident that is known to have happened is no surprise."""
+    best = _best_undoing(text, known)
+    if best is None and " " in text.strip():
+        return _undo_some_words(text, known)
+    return best
+
+
+def _best_undoing(text: str, known: Accident | None, only_utf8: bool = False) -> Undoing | None:
+    marked = text.replace(REPLACEMENT, "?")
+    recoveries = _recoveries(marked, known, only_utf8, is_cut=marked != text)
+    if not recoveries:
+        return None
+    as_it_stands = surprise(marked) - (14 if _CAPITALS_THEN_SIGN.fullmatch(text) else 0)
+    leads = sorted((as_it_stands - _surprise_with_cuts(each) - bits, each) for each, (bits, _) in recoveries.items())
+    lead, recovered = leads.pop()
+    accident = recoveries[recovered][1]
+    is_by_pairs = accident.read_as in DOUBLE_BYTE
+    if lead <= 0 or (
+        (is_by_pairs or accident.actual != "utf-8") and not looks_written(recovered.replace(REPLACEMENT, ""))
+    ):
+        return None
+    may_be_cut = REPLACEMENT in recovered or (is_by_pairs and ("?" in marked or "・" in marked))
+    has_rival = bool(leads) and lead - leads[-1][0] < _SAFE_LEAD
+    if accident.read_as == "cp932":  # These rows repeat each other, so the bytes could have been in either.
+        has_rival |= any(each.encode("cp932", "ignore")[:1] in b"\xed\xee\xfa\xfb\xfc" for each in marked)
+    return Undoing(lead, accident, recovered, not may_be_cut and not has_rival)
+
+
+def _surprise_with_cuts(text: str) -> float:
+    return surprise(text.replace(REPLACEMENT, "")) + _CUT_CHARACTER * text.count(REPLACEMENT)
+
+
+def _recoveries(text: str, known: Accident | None, only_utf8: bool, is_cut: bool) -> dict[str, tuple[int, Accident]]:
+    """Each text that some accident turns into this one, with the least surprising such accident."""
+    found: dict[str, tuple[int, Accident]] = {}
+    is_odd_east_asian = are_unusual_ideographs(re.sub("[\0-\x7f]+", "", text))
+    for read_as, actuals in _ACCIDENTS.items():
+        data = unread(text, read_as) if read_as in DOUBLE_BYTE or not is_cut else None
+        if data is None or data.isascii():
+            continue
+        for actual in ("utf-8",) if only_utf8 or (read_as in DOUBLE_BYTE and not is_odd_east_asian) else actuals:
+            accident = Accident(actual, read_as)
+            recovered = _decode(data, accident)
+            bits = min(actuals[actual] + CODE_PAGES.get(actual, 0), 0 if accident == known else 99)
+            if recovered is not None and recovered != text and (recovered not in found or bits < found[recovered][0]):
+                found[recovered] = bits, accident
+    return found
+
+
+def _decode(data: bytes, accident: Accident) -> str | None:
+    if accident.actual != "utf-8":
+        return _strictly(data, accident.actual)
+    text = _strictly(data, "utf-8")
+    if accident.read_as in DOUBLE_BYTE:
+        return text or _decode_cut(data.replace("・".encode("cp932"), b"?") if accident.read_as == "cp932" else data)
+    for _ in range(_MOST_TIMES_MISREAD - 1):
+        earlier = text and _strictly(unread(text, accident.read_as) or b"", "utf-8")
+        if not text or not earlier or REPLACEMENT in text or surprise(earlier) >= surprise(text):
+            break
+        text = earlier
+    return text
+
+
+def _decode_cut(data: bytes) -> str | None:
+    marked, cuts = _CUT_UTF8.subn(REPLACEMENT.encode(), data)
+    text = _strictly(marked, "utf-8")
+    return text if text and sum(character > "\u07ff" for character in text) - cuts >= cuts else None
+
+
+def _strictly(data: bytes, codec: str) -> str | None:
+    try:
+        return data.decode(codec)
+    except UnicodeDecodeError:
+        return None
+
+
+def _undo_some_words(text: str, known: Accident | None) -> Undoing | None:
+    """For garbled words beside sound ones. Only UTF-8 has enough structure to show in a single word."""
+    words = {word for word in _WORD.findall(text) if not word.isascii()}
+    found = {word: best for word in words if (best := _best_undoing(word, known, only_utf8=True))}
+    if not found:
+        return None
+    lead, accident, *_ = max(found.values())
+    # Sound ideographs beside it make a chance likeness more probable.
+    doubt = 12 if accident.read_as in DOUBLE_BYTE else 2
+    recovered = {word: undoing.recovered for word, undoing in found.items() if undoing.accident == accident}
+    # A word that is left may be sound, or garbled beyond recovery.
+    is_exact = accident.read_as not in DOUBLE_BYTE and all(found[word].is_exact for word in recovered)
+    return Undoing(lead - doubt, accident, _WORD.sub(lambda word: recovered.get(word[0], word[0]), text), is_exact)

@@ -1,0 +1,93 @@
+"""Puts old lines through accidents, to find one that gives the new lines."""
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from p4enc.text.damage.accident import DOUBLE_BYTE, REPLACEMENT_BYTES, read, save
+from p4enc.text.damage.old_encoding import OldEncoding, spread
+from p4enc.text.encodings import is_valid
+from p4enc.text.writing import CODE_PAGES
+
+_SAVED_AS = ("cp1252", *DOUBLE_BYTE, "cp1251", "cp1250")
+_SAMPLE_BYTES = 40_000
+_SPACE = b" \t\r\v\f"
+# Bytes that are never half of a double-byte character end a word.
+_WORD = re.compile(rb"[^\0-/:->]+")
+
+
+class Replay(NamedTuple):
+    read_as: str
+    saved_as: str
+    as_windows: bool = False
+    then_read_as: str | None = None  # A second accident, which turns U+FFFD into 锟斤拷 and the like.
+
+    def shown(self, data: bytes) -> str:
+        text = read(data, self.read_as, self.as_windows)
+        return read(text.encode(), self.then_read_as) if self.then_read_as else text
+
+    def of(self, lines: list[bytes]) -> list[bytes]:
+        return save(self.shown(b"\r\n".join(lines)), self.saved_as, self.as_windows).split(b"\r\n")
+
+
+def exact_key(line: bytes) -> bytes:
+    return line.translate(None, _SPACE).replace(REPLACEMENT_BYTES, b"?")
+
+
+def loose_key(line: bytes) -> bytes:
+    """Tools differ in how many marks they leave for one character."""
+    return re.sub(rb"\?\?+", b"?", exact_key(line))
+
+
+def words_key(line: bytes) -> bytes:
+    """For a line that its author edited too: only the words that may be damaged."""
+    return b" ".join(word[0] for word in marked_words(line)).replace(REPLACEMENT_BYTES, b"?")
+
+
+def marked_words(line: bytes) -> Iterator[re.Match[bytes]]:
+    return (word for word in _WORD.finditer(line) if b"?" in word[0] or not word[0].isascii())
+
+
+Key = Callable[[bytes], bytes]
+KEYS: tuple[Key, ...] = (exact_key, loose_key, words_key)
+
+
+def best_replay(gone: list[bytes], fresh: list[bytes], old: OldEncoding) -> Replay | None:
+    """The one that turns most of the lines that are gone into fresh ones. It may be a right conversion."""
+    gone = [line for line in gone if len(line) <= _SAMPLE_BYTES] or [min(gone, key=len)[:_SAMPLE_BYTES]]
+    sample = spread(gone, max(1, len(gone) * _SAMPLE_BYTES // sum(map(len, gone))))
+    replays = list(_replays(old, fresh))
+    outcomes: dict[Replay, list[bytes]] = {}
+    for key in KEYS:
+        wanted = set(map(key, fresh))
+        best, most = None, 0
+        for replay in replays:
+            if replay not in outcomes:
+                outcomes[replay] = [new for old, new in zip(sample, replay.of(sample), strict=True) if new != old]
+            hits = sum(map(wanted.__contains__, map(key, outcomes[replay])))
+            if hits > most:
+                best, most = replay, hits
+            if hits == len(sample):
+                break
+        if best:
+            return best
+    return None
+
+
+def _replays(old: OldEncoding, fresh: list[bytes]) -> Iterator[Replay]:
+    """Right readings come first, so that they win a tie."""
+    beyond_ascii = [line for line in fresh if not line.isascii()]
+    validity = {is_valid(line, "utf-8") for line in beyond_ascii}
+    likely = list(dict.fromkeys([*old.ranking[:2], "utf-8"]))
+    if True in validity:
+        for read_as in dict.fromkeys([*likely, *CODE_PAGES, "iso8859-1", "cp437", "cp850"]):
+            yield Replay(read_as, "utf-8")
+            if read_as in DOUBLE_BYTE or read_as.startswith("cp12"):
+                yield Replay(read_as, "utf-8", as_windows=True)
+        for then_read_as in ("cp1252", "gbk", "cp949", "cp950"):
+            yield Replay("utf-8", "utf-8", then_read_as=then_read_as)
+    savers = ["ascii"] * (len(beyond_ascii) < len(fresh)) + [*_SAVED_AS] * (False in validity)
+    for saved_as in savers:
+        for read_as in dict.fromkeys([*likely, "cp1252", *[saved_as] * (saved_as in DOUBLE_BYTE)]):
+            yield Replay(read_as, saved_as)
+            yield Replay(read_as, saved_as, as_windows=True)

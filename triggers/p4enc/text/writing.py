@@ -1,0 +1,137 @@
+"""Tells writing, in any language, from the product of a wrong decoding.
+
+The measure is surprise: roughly, the bits that it takes to spell a text out to someone who knows what writing looks
+like. Of two readings of the same bytes, the less surprising is the likelier, and each bit doubles the odds.
+"""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from p4enc.text import frequent
+from p4enc.text.characters import (
+    HAN,
+    JUNK,
+    NARROW_KANA,
+    NARROW_SUFFIX,
+    PLAIN,
+    RARE_SIGN,
+    SIGN,
+    WIDE_SIGN,
+    ideograph_rarities,
+    kind_of,
+    rarity,
+)
+
+# The code pages that files are met in, each with the surprise of meeting it.
+CODE_PAGES = {
+    "cp1252": 0,
+    "cp932": 0,
+    "gbk": 0,
+    "cp949": 0,
+    "cp950": 1,
+    "cp1251": 2,
+    "cp1250": 2,
+    "cp1254": 4,
+    "euc_jp": 4,
+    "iso8859-2": 5,
+    "mac-roman": 5,
+    "cp1257": 6,
+    "cp1253": 6,
+    "cp1255": 8,
+    "cp1256": 8,
+    "cp874": 8,
+    "koi8-r": 8,
+}
+CLEAR_LEAD = 12  # A reading that is this much less surprising than another is the right one of the two.
+
+_ASCII_CHARACTER = 4.5
+_NEW_SCRIPT = 5
+_EAST_ASIAN = {"HAN", "KANA", "HANGUL", "NARROW"}
+_ALPHABETS = [frozenset(alphabet + alphabet.upper()) - {"S", "I"} for alphabet in frequent.LATIN_ALPHABETS]
+_INNER_ASCII = re.compile("(?<=[\0-\x7f])[\0-\x7f]+(?=[\0-\x7f])")
+
+
+def surprise(text: str) -> float:
+    """For comparing readings of the same bytes. It takes about a microsecond for each character beyond ASCII."""
+    # ASCII counts too, since one reading's letter is another's second byte.
+    return _oddness(text) + _ASCII_CHARACTER * len(text.encode("ascii", "ignore"))
+
+
+def looks_written(text: str) -> bool:
+    """Whether a person could have written this, with no other reading to compare it with."""
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    ideographs = sum(kind_of(character) == HAN for character in text)
+    return _oddness(text) <= 10 + 10.5 * beyond_ascii + 2.5 * ideographs
+
+
+def rank_readings(data: bytes, codecs: Iterable[str] = CODE_PAGES) -> list[tuple[float, str]]:
+    """The surprise and name of each codec that can read a line or a sample, the likeliest first."""
+    ranking = []
+    for codec in codecs:
+        try:
+            ranking.append((surprise(data.decode(codec)) + CODE_PAGES.get(codec, 0), codec))
+        except UnicodeDecodeError:
+            continue
+    return sorted(ranking, key=lambda reading: reading[0])
+
+
+def _oddness(text: str) -> float:
+    text = _INNER_ASCII.sub("", f" {text} ")
+    kinds = list(map(kind_of, text))
+    bits = sum(map(rarity, text)) + sum(map(_surprise_of_joining, kinds, kinds[1:]))
+    bits -= _discount_for_repeats(text)
+    scripts = {kind.partition(" ")[0] for kind in set(kinds)} - {"", "ASCII", "LATIN"}
+    bits += _NEW_SCRIPT * len(scripts - {"KANA"} if "HAN" in scripts else scripts)
+    if "HAN" in scripts:
+        bits += _surprise_of_mixed_ideographs([c for c, kind in zip(text, kinds, strict=True) if kind == HAN], scripts)
+    if accented := [c for c, kind in zip(text, kinds, strict=True) if kind.startswith("LATIN")]:
+        bits -= 4 * max(sum(map(alphabet.__contains__, accented)) for alphabet in _ALPHABETS)
+    return bits
+
+
+def _discount_for_repeats(text: str) -> float:
+    """Rules and borders repeat one character, which surprises only once."""
+    repeats = re.finditer(r"([^\0-\x9f\ufffd])\1{2,}", text)
+    return sum(
+        (len(run[0]) - 1) * (rarity(run[1]) + _surprise_of_joining(*[kind_of(run[1])] * 2) - 1) for run in repeats
+    )
+
+
+def _surprise_of_mixed_ideographs(ideographs: list[str], scripts: set[str]) -> float:
+    """What it adds that all must come from one language, which is Japanese if there is kana."""
+    totals = [sum(column) for column in zip(*map(ideograph_rarities, ideographs), strict=True)]
+    return (totals[0] if scripts & {"KANA", "NARROW"} else min(totals)) - sum(map(rarity, ideographs))
+
+
+@cache
+def _surprise_of_joining(left: str, right: str) -> float:
+    (left_script, left_role), (right_script, right_role) = left.split(" "), right.split(" ")
+    scripts = {left_script, right_script}
+    if right == NARROW_SUFFIX:
+        return 0 if left in (NARROW_KANA, NARROW_SUFFIX) else 8
+    if right_role == "mark" and left_script != right_script:
+        return 2 if right_script == "COMBINING" and left_role in ("lower", "upper") else 12
+    if "" in scripts:
+        return _surprise_beside_sign(left, right)
+    if scripts == {"ASCII"} or "COMBINING" in scripts:
+        return 0
+    if scripts <= _EAST_ASIAN:
+        return 0 if len(scripts) == 1 or scripts == {"HAN", "KANA"} else 6
+    if len(scripts) == 2 and scripts != {"ASCII", "LATIN"}:
+        return 3 if "ASCII" in scripts and scripts & _EAST_ASIAN else 12
+    capital_inside_word = 7 if (left_role, right_role) == ("lower", "upper") else 0
+    return capital_inside_word + (3 if scripts == {"LATIN"} else 0)
+
+
+def _surprise_beside_sign(left: str, right: str) -> float:
+    kinds = {left, right}
+    if JUNK in kinds:
+        return 0
+    if PLAIN in kinds:
+        return 2 if NARROW_KANA in kinds else 1 if any(kind.startswith("LATIN") for kind in kinds) else 0
+    if RARE_SIGN in kinds:
+        return 4
+    if kinds == {SIGN} or any(kind.startswith("LATIN") for kind in kinds):
+        return 3
+    return 2 if WIDE_SIGN in kinds and not {kind.split(" ")[0] for kind in kinds} <= {"", *_EAST_ASIAN} else 0
