@@ -86,6 +86,8 @@ def test_replacement_characters_in_a_code_page():
         "ATÉ AMANHÃ…",
         "Âge, Größe, ÞÓRÐUR",
         "½ × ¾ ± 5 µm²",
+        "áðéíóúýþæö ÁÐÉÍÓÚÝÞÆÖ",
+        "´Open´ or ´Close´ isn´t here",
         "残り%d枚",
         "ｽﾃｰｼﾞｾﾚｸﾄ",
         "魑魅魍魎が跋扈する",

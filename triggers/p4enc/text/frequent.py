@@ -71,6 +71,6 @@ LATIN_ALPHABETS = (
     "àáâãèéêìíòóôõùúýăđĩũơư" + "".join(map(chr, range(0x1EA1, 0x1EFA, 2))),  # Vietnamese
 )
 COMMONEST_LETTERS = "аеиклнорств" + "αεινοςστρ" + "אהוילמרת" + "التمنوير"
-RARER_LETTERS = "жфхцшщъэюёєіїјљњћў" + "پچکگی"
+RARER_LETTERS = "жфхцшщъэюёєіїјљњћў" + "βζθξφχψϊϋώ" + "پچکگی"
 COMMON_SIGNS = "\xa0¡©«®°·»¿×–—‘’“”„•…€£™→\u202f\ufeff"
 COMMON_WIDE_SIGNS = "\u3000、。「」『』【】《》・！（），．：；？～"

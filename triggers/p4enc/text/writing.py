@@ -65,6 +65,12 @@ def looks_written(text: str) -> bool:
     return _oddness(text) <= 10 + 10.5 * beyond_ascii + 2.5 * ideographs
 
 
+def is_one_latin_alphabet(text: str) -> bool:
+    """Whether everything beyond ASCII is a letter, and one language has them all."""
+    beyond_ascii = {character for character in text if character > "\x7f"}
+    return any(beyond_ascii <= alphabet for alphabet in _ALPHABETS)
+
+
 def rank_readings(data: bytes, codecs: Iterable[str] = CODE_PAGES) -> list[tuple[float, str]]:
     """The surprise and name of each codec that can read a line or a sample, the likeliest first."""
     ranking = []

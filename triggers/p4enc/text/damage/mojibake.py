@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from p4enc.text.damage.accident import DOUBLE_BYTE, REPLACEMENT, Accident, unread
 from p4enc.text.damage.suspects import are_unusual_ideographs
-from p4enc.text.writing import CODE_PAGES, looks_written, surprise
+from p4enc.text.writing import CODE_PAGES, is_one_latin_alphabet, looks_written, surprise
 
 _WESTERN = {"cp1252": 0, "iso8859-1": 0, "mac-roman": 2}
 _OTHER_SCRIPTS = (*DOUBLE_BYTE, "euc_jp", "cp1251", "koi8-r", "cp1253", "cp1255", "cp1256")
@@ -51,16 +51,21 @@ def _best_undoing(text: str, known: Accident | None, only_utf8: bool = False) ->
     leads = sorted((as_it_stands - _surprise_with_cuts(each) - bits, each) for each, (bits, _) in recoveries.items())
     lead, recovered = leads.pop()
     accident = recoveries[recovered][1]
-    is_by_pairs = accident.read_as in DOUBLE_BYTE
-    if lead <= 0 or (
-        (is_by_pairs or accident.actual != "utf-8") and not looks_written(recovered.replace(REPLACEMENT, ""))
-    ):
+    if lead <= 0 or not _is_believable(marked, recovered, accident):
         return None
-    may_be_cut = REPLACEMENT in recovered or (is_by_pairs and ("?" in marked or "・" in marked))
+    may_be_cut = REPLACEMENT in recovered or (accident.read_as in DOUBLE_BYTE and ("?" in marked or "・" in marked))
     has_rival = bool(leads) and lead - leads[-1][0] < _SAFE_LEAD
     if accident.read_as == "cp932":  # These rows repeat each other, so the bytes could have been in either.
         has_rival |= any(each.encode("cp932", "ignore")[:1] in b"\xed\xee\xfa\xfb\xfc" for each in marked)
     return Undoing(lead, accident, recovered, not may_be_cut and not has_rival)
+
+
+def _is_believable(text: str, recovered: str, accident: Accident) -> bool:
+    """Nearly any bytes can be read in a code page, so a lead alone does not show that they were in it."""
+    if accident.actual == "utf-8":
+        return accident.read_as in _WESTERN or looks_written(recovered.replace(REPLACEMENT, ""))
+    has_letters = any(character > "\x7f" and character.isalpha() for character in recovered)
+    return has_letters and not is_one_latin_alphabet(text) and looks_written(recovered)
 
 
 def _surprise_with_cuts(text: str) -> float:
