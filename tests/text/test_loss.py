@@ -100,6 +100,15 @@ def test_sound_edits(old, new):
     assert find_losses(old, new) == []
 
 
+def test_a_line_that_was_reworded_too_is_not_restored():
+    assert restored('A="勇者"\nB="魔王の城"\n'.encode(), b'A="??"\nB="???"\n') == 'A="勇者"\nB="???"\n'
+
+
+def test_a_tool_that_leaves_a_mark_for_each_byte():
+    text = 'A="勇者"\nB="魔王の城"\nC="村"\n'
+    assert restored(text.encode(), bytes(byte if byte < 128 else 63 for byte in text.encode())) == text
+
+
 def test_one_long_line():
     text = ",".join(f'"k{n}":"勇者の剣{n}"' for n in range(2000))
     assert restored(text.encode(), text.encode("ascii", "replace")) == text

@@ -20,7 +20,7 @@ def read(data: bytes, codec: str, as_windows: bool = False) -> str:
     """What an editor shows. Windows reads some codes that other tools do not, and drops the byte after a bad one."""
     if as_windows and codec.startswith("cp12"):
         return codecs.charmap_decode(data, "strict", _characters_of(codec))[0]
-    return data.decode(codec, "p4enc-windows-reads" if as_windows and codec in DOUBLE_BYTE else "replace")
+    return data.decode(codec, "p4enc-windows-reads" if as_windows and codec in (*DOUBLE_BYTE, "utf-8") else "replace")
 
 
 def unread(text: str, codec: str) -> bytes | None:
@@ -70,7 +70,11 @@ def _written_only_by_windows(codec: str) -> dict[str, bytes]:
 
 def _read_as_windows(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeDecodeError)
-    pair, known = error.object[error.start : error.start + 2], _known_only_to_windows(error.encoding)
+    pair = error.object[error.start : error.start + 2]
+    if error.encoding == "utf-8":
+        takes_second = pair[0] in b"\xe0\xed\xf0\xf4" and b"\x80" <= pair[1:] < b"\xc0"
+        return REPLACEMENT, max(error.end, error.start + 1 + takes_second)
+    known = _known_only_to_windows(error.encoding)
     for code in (pair[:1], pair):
         if code in known:
             return known[code], error.start + len(code)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from p4enc.text.damage.alignment import align
-from p4enc.text.damage.replay import KEYS, Key, exact_key
+from p4enc.text.damage.replay import KEYS, Key, exact_key, loose_key
 
 _TELLING_LENGTH = 10  # A line with this many bytes besides its marks is known wherever it moved to.
 
@@ -30,8 +30,14 @@ class Matcher:
 
     def match(self, outcomes: dict[int, bytes]) -> Iterator[Match]:
         """`outcomes` is what an accident makes of old lines. Keys get looser, and each match helps to place more."""
+        exact = 0
         for key in KEYS:
             found = list(self._match_by(key, {i: key(outcomes[i]) for i in self.gone if i in outcomes}))
+            if key is exact_key:
+                exact = len(found)
+            elif key is loose_key and (len(found) * 2 < exact or len(found) < 3):
+                # The count of marks holds for the other lines, so these were reworded before they were lost.
+                found = [match._replace(is_sure=False) for match in found]
             for match in found:
                 if match.is_sure:
                     self._new[match.new] = self._old[match.old]

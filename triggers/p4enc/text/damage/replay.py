@@ -82,7 +82,7 @@ def _replays(old: OldEncoding, fresh: list[bytes]) -> Iterator[Replay]:
     if True in validity:
         for read_as in dict.fromkeys([*likely, *CODE_PAGES, "iso8859-1", "cp437", "cp850"]):
             yield Replay(read_as, "utf-8")
-            if read_as in DOUBLE_BYTE or read_as.startswith("cp12"):
+            if read_as in (*DOUBLE_BYTE, "utf-8") or read_as.startswith("cp12"):
                 yield Replay(read_as, "utf-8", as_windows=True)
         for then_read_as in ("cp1252", "gbk", "cp949", "cp950"):
             yield Replay("utf-8", "utf-8", then_read_as=then_read_as)
