@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 LARGEST_FILE = 2_000_000
 UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
+WORD = re.compile(r"[^\0-/:->]+")
 
 
 class GitEdit(NamedTuple):
@@ -71,14 +72,17 @@ def adds_what_ftfy_would_fix(edit):
         return sum(fix_encoding(text) != text for text in texts)
 
     gone, fresh = changed_lines(edit)
-    return count(fresh) > count(gone)
+    added = count(fresh)
+    return added > 0 and added > count(gone)
 
 
 def trades_text_for_question_marks(edit):
     """A wide net, for finding what every other test misses."""
     gone, fresh = changed_lines(edit)
     skeletons = {_skeleton(line): line for line in gone if not line.isascii()}
-    return any(line.count(b"?") > skeletons[_skeleton(line)].count(b"?") for line in fresh if _skeleton(line) in skeletons)
+    return any(
+        line.count(b"?") > skeletons[_skeleton(line)].count(b"?") for line in fresh if _skeleton(line) in skeletons
+    )
 
 
 def _skeleton(line):

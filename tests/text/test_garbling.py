@@ -108,8 +108,8 @@ def test_a_long_line_is_examined_in_pieces():
 def test_past_the_limit_it_says_so_and_still_finds_replacement_characters(monkeypatch):
     monkeypatch.setattr(garbling, "MOST_PASSAGES", 5)
     examiner = Examiner()
-    found = list(examiner.find(("½\n" * 20 + "a\ufffd\n").encode()))
-    assert examiner.gave_up and [each.start for each in found] == [61]
+    found = list(examiner.find(("".join(f"½{n}\n" for n in range(10)) + "a\ufffd\n").encode()))
+    assert examiner.gave_up and [each.start for each in found] == [41]
 
 
 def test_any_text_gives_spans_in_order():

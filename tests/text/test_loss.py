@@ -4,13 +4,17 @@ import pytest
 
 from p4enc.text.damage import pieces
 from p4enc.text.damage.alignment import align
-from p4enc.text.damage.loss import find_losses
+from p4enc.text.damage.loss import compare
 from p4enc.text.damage.triage import could_be_damaged
 
 JAPANESE = '// 設定を保存する\r\nint a;\r\nName="勇者" // 主人公の名前\r\n'
 KOREAN = "// 무기를 장비합니다\nint a;\n// 서버에 접속한다\n"
 CHINESE = "// 读取玩家的存档\nint a;\n// 文件不存在\n"
 GERMAN = 'A="Schließen"\nB="Grün"\n'
+
+
+def find_losses(old, new):
+    return compare(old, new)[0]
 
 
 def restored(old, new, codec="utf-8"):
@@ -91,6 +95,12 @@ def test_nothing_is_restored_where_the_place_does_not_tell():
         ("// 保存する\n".encode(), b"// ???\n"),
         ("// 未実装\n// 保存する\n".encode(), "// ???\n// 保存する\n".encode()),
         ("x = a; // 注\n".encode(), b"x = a ? b : c;\n"),
+        ("x = a; // 保存\n".encode(), b"x = a ?? b;\n"),
+        ("A=Ø\nB=é\n".encode(), "Ask=Overwrite ?\nB=è\n".encode()),
+        (
+            "\ufeffA=Més\nB=Menú\nC=Opció\nD=Sí\n".encode() + b"E=Edici\xf3\n",
+            "\ufeffA=Més\nB=Menú\nC=Opció\nD=Sí\nE=Edició\n".encode(),
+        ),
         ("A=Really…\nB=OK？\n".encode(), b"A=Really?\nB=OK?\n"),
         ("CafÃ© crÃ¨me\n".encode(), "Café crème\n".encode()),
         ("Gr\ufffdn\n".encode(), "Grün\n".encode()),

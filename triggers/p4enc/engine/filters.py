@@ -33,8 +33,15 @@ class Overlap:
 
     def filter(self, block: Block, all_hits: Iterable[Hits]) -> Iterator[Hits]:
         claimed: dict[str, set[int]] = {ERROR: set(), WARNING: set()}
+        damaged: dict[str, set[int]] = {ERROR: set(), WARNING: set()}  # Line numbers.
         for hits in all_hits:
-            if hits.check.scope is Scope.LINE:
+            if damaged[hits.severity] and _yields_to_damage(block, hits):
+                lines = damaged[hits.severity]
+                hits = hits._replace(offsets=[at for at in hits.offsets if block.position(at)[0] not in lines])
+            if hits.check.scope is Scope.DAMAGE:
+                for severity in {hits.severity, WARNING}:
+                    damaged[severity].update(block.position(offset)[0] for offset in hits.offsets)
+            if hits.check.scope is Scope.LINE and hits.offsets:
                 offsets, taken = self._once_a_line(block, hits), claimed[hits.severity]
                 hits = hits._replace(
                     offsets=[offset for offset in offsets if offset not in taken] if taken else offsets
@@ -57,6 +64,13 @@ class Overlap:
         return offsets[1:] if is_repeat else offsets
 
 
+def _yields_to_damage(block: Block, hits: Hits) -> bool:
+    """A hazard can harm the next line, so damage that may be forgiven does not stand for one."""
+    if hits.check.scope is Scope.BYTE:
+        return block.traits.settings.inherited != WARNING
+    return hits.check.scope in (Scope.LINE, Scope.DAMAGE)
+
+
 class Inheritance:
     """Turns into warnings the hits that an ancestor had too."""
 
@@ -74,6 +88,8 @@ class Inheritance:
                 # Each old finding excuses one: a pasted copy of a bad line is new.
                 if left.get(key):
                     left[key] -= 1
+                    old.append(offset)
+                elif hits.check.is_handed_down and hits.check.is_handed_down(block, offset):
                     old.append(offset)
                 else:
                     new.append(offset)

@@ -14,7 +14,7 @@ _LINE_LENGTH = 300
 
 def preview_lines(original: Draft, draft: Draft) -> Iterator[str]:
     before, read_as = _text_before(original, draft), draft.read_as
-    pairs = list(zip_longest(before, draft.meant, fillvalue=""))
+    pairs = list(zip_longest(before, _text_after(draft), fillvalue=""))
     edited = [index for index, (old, new) in enumerate(pairs) if old != new]
     encoding = draft.document.wide or "utf-8"
     recoded = [index for index, codec in enumerate(read_as) if codec != encoding and not pairs[index][1].isascii()]
@@ -29,8 +29,14 @@ def preview_lines(original: Draft, draft: Draft) -> Iterator[str]:
         yield styled(f"@@ and {plural(len(changed) - _LINES_SHOWN, 'more line')}", Style.NOTE)
 
 
+def _text_after(draft: Draft) -> list[str]:
+    return [line.decode(draft.saved_in, "replace") for line in draft.document.lines] if draft.saved_in else draft.meant
+
+
 def _text_before(original: Draft, draft: Draft) -> list[str]:
     document = original.document
+    if draft.saved_in and document.codec == "ascii":
+        return [line.decode(draft.saved_in, "replace") for line in document.lines]
     if not draft.read_as or draft.origin is not original or document.wide or len(draft.read_as) != len(document.lines):
         return document.text
     return [line.decode(codec, "replace") for line, codec in zip(document.lines, draft.read_as, strict=True)]

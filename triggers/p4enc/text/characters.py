@@ -64,6 +64,8 @@ def rarity(character: str) -> float:
         return 14 if character in "ゎゐゑヮヰヱヵゝゞヽヾ゛゜" else 6
     if kind == WIDE_SIGN:
         return 6 if character in frequent.COMMON_WIDE_SIGNS else 12
+    if "\u02b0" <= character <= "\u02ff" and character not in "ʻʼˆ˜":
+        return 22  # Phonetic signs, which double-byte text often makes by chance in UTF-8.
     if kind in _RARITY_OF_KIND:
         return _RARITY_OF_KIND[kind]
     return _letter_rarity(character, kind) + (2 if kind.endswith("upper") else 0)

@@ -1,16 +1,13 @@
 """Reads lines that may be partly UTF-8 and partly in one legacy encoding."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 
 from p4enc.text.encodings import is_valid
+from p4enc.text.writing import looks_written, rank_readings, surprise
 
-_SUGGESTED = ("cp932", "cp949", "gbk", "cp950", "cp1252", "cp1251")
-_SAMPLE_LINES = 50
-_SIGNS = "\xa0-\xbf\xd7\xf7\u2010-\u2027\u2030-\u203b\u20ac\u2116\u2122\u2190-\u27bf\ufe0f\U0001f300-\U0001faff"
-_LATIN = "\xc0-\xd6\xd8-\xf6\xf8-\u017f\u01a0\u01a1\u01af\u01b0\u0218-\u021b\u1ea0-\u1ef9"
-_EVERYDAY_ROWS = (("cp932", 0x81, 0x98), ("gb2312", 0xA1, 0xD7), ("cp950", 0xA1, 0xC6), ("euc_kr", 0xA1, 0xC8))
+_SAMPLE_LINES, _SAMPLE_LENGTH = 50, 2000
+_LEAD = 8  # In bits, for one of two readings of a line to count as the right one.
 
 
 def fitting_encodings(line: bytes, legacy: str) -> list[str]:
@@ -20,50 +17,27 @@ def fitting_encodings(line: bytes, legacy: str) -> list[str]:
         return []
     if len(valid) < 2:
         return valid
-    return [codec for codec in valid if looks_written(line.decode(codec))] or valid
+    lead = _lead_of_utf8(line, legacy)
+    return ["utf-8"] if lead >= _LEAD else [legacy] if -lead >= _LEAD else valid
 
 
 def likely_encoding(lines: Sequence[bytes]) -> str | None:
     """A code page to suggest to a person, for the lines that are not UTF-8."""
-    sample = [line for line in lines if not is_valid(line, "utf-8")][:_SAMPLE_LINES]
-    scores = {
-        codec: sum(looks_written(line.decode(codec)) for line in sample)
-        for codec in _SUGGESTED
-        if all(is_valid(line, codec) for line in sample)
-    }
-    best = max(scores, key=scores.__getitem__, default=None)
-    return best if best and scores[best] * 2 > len(sample) else None
+    sample = [line for line in lines if len(line) <= _SAMPLE_LENGTH and not is_valid(line, "utf-8")][:_SAMPLE_LINES]
+    for _, codec in rank_readings(b"\n".join(sample))[:1]:
+        if sum(looks_written(line.decode(codec)) for line in sample) * 2 > len(sample):
+            return codec
+    return None
+
+
+def _lead_of_utf8(data: bytes, legacy: str) -> float:
+    first = max(len(data) - len(data.lstrip(bytes(range(128)))) - 1, 0)
+    sample = data[first : first + _SAMPLE_LENGTH]
+    return surprise(sample.decode(legacy, "replace")) - surprise(sample.decode("utf-8", "replace"))
 
 
 def _holds_some_utf8(line: bytes, legacy: str) -> bool:
-    runs = (run.decode("utf-8", "ignore") for run in re.findall(rb"(?:[\xc2-\xf4][\x80-\xbf]{1,3})+", line[:4000]))
-    least = 1 if len(b"\xe0\xe0".decode(legacy, "replace")) == 2 and is_valid(b"\xe0\xe0", legacy) else 3
-    is_suspect = any(len(run) >= least and looks_written(f"a{run}" if least == 1 else run) for run in runs)
-    return is_suspect and not looks_written(line.decode(legacy))
-
-
-def looks_written(text: str) -> bool:
-    return all(map(_is_written, re.finditer(r"([A-Za-z]?)([^\0-\x7f]+)(?=([A-Za-z]?))", text[:2000])))
-
-
-def _is_written(match: re.Match[str]) -> bool:
-    before, run, after = match.groups()
-    if re.fullmatch(f"[{_SIGNS}]+", run):
-        return True
-    if letters := re.fullmatch(f"[\xa0\xa1\xab\xbf\u2018-\u201e]*([{_LATIN}]{{1,3}})[\xa0\xbb\u2019-\u2026]*", run):
-        word = before + letters[1] + after
-        return (
-            (len(word) > len(letters[1]) or run in "\xe0\xe8\xe9\xc0\xc9")
-            and word[1:] in (word[1:].lower(), word[1:].upper())
-            and not (before.islower() and letters[1].isupper())
-        )
-    if before.islower() and len(run) == 1:
-        return False
-    letters_only = re.sub(f"[{_SIGNS}]", "", run)
-    if max(letters_only) < "\u2000":
-        scripts = {unicodedata.name(letter, "").partition(" ")[0] for letter in letters_only}
-        return len(scripts) == 1 and len(letters_only) > 1 and not scripts & {"LATIN", "MODIFIER", "COMBINING", ""}
-    return any(
-        all(len(code := letter.encode(codec, "ignore")) == 2 and first <= code[0] <= last for letter in letters_only)
-        for codec, first, last in _EVERYDAY_ROWS
-    )
+    """Whether a run of it reads far better as UTF-8. Double-byte text often has a short one by chance."""
+    least = 4 * _LEAD if len(b"\xe0\xe0".decode(legacy, "replace")) == 1 else _LEAD
+    runs = re.findall(rb"[A-Za-z]?(?:[\xc2-\xf4][\x80-\xbf]{1,3})+[A-Za-z]?", line[: 2 * _SAMPLE_LENGTH])
+    return any(is_valid(run, "utf-8") and _lead_of_utf8(run, legacy) >= least for run in runs)

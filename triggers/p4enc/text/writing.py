@@ -49,6 +49,7 @@ _ASCII_CHARACTER = 4.5
 _NEW_SCRIPT = 5
 _EAST_ASIAN = {"HAN", "KANA", "HANGUL", "NARROW"}
 _ALPHABETS = [frozenset(alphabet + alphabet.upper()) - {"S", "I"} for alphabet in frequent.LATIN_ALPHABETS]
+_LONE_LETTER = r"(?<!\w)[\u0100-\u017f](?!\w)"  # No language has one of these as a word.
 _INNER_ASCII = re.compile("(?<=[\0-\x7f])[\0-\x7f]+(?=[\0-\x7f])")
 
 
@@ -92,6 +93,7 @@ def _oddness(text: str) -> float:
     if "HAN" in scripts:
         bits += _surprise_of_mixed_ideographs([c for c, kind in zip(text, kinds, strict=True) if kind == HAN], scripts)
     if accented := [c for c, kind in zip(text, kinds, strict=True) if kind.startswith("LATIN")]:
+        bits += 14 * len(re.findall(_LONE_LETTER, text))
         bits -= 4 * max(sum(map(alphabet.__contains__, accented)) for alphabet in _ALPHABETS)
     return bits
 

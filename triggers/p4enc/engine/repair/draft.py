@@ -8,10 +8,12 @@ from p4enc.engine.file_check import Ancestry, FileCheck, check_whole
 from p4enc.engine.filters import COUNT_ONLY
 from p4enc.engine.repair.document import Document
 from p4enc.model.file import File
-from p4enc.model.repair import Edit
+from p4enc.model.repair import Declined, Edit, Repair
 from p4enc.model.settings import ERROR
 from p4enc.policy.checklists import Checklists
 from p4enc.reading.block import Block
+from p4enc.rules.common.rule import Scope
+from p4enc.text.encodings import is_valid, label
 
 
 class Draft:
@@ -27,6 +29,7 @@ class Draft:
         self.size = 0  # How many characters the steps have touched.
         self.origin = self  # The first draft whose text could be read.
         self.read_as: Sequence[str] = ()  # If it has been converted: the encoding that each line had.
+        self.saved_in: str | None = None  # The encoding that it was put back into, which the rules may not know.
 
     @cached_property
     def check(self) -> FileCheck:
@@ -70,6 +73,28 @@ class Draft:
     def findings(self) -> int:
         return self.check.result.counts.total()
 
+    def offered_repairs(self, for_damage: bool) -> list[Repair]:
+        """Those that differ only in their edits are joined into one."""
+        edits: dict[Repair, list[Edit]] = {}
+        for hits in self.check.hits:
+            for offset in hits.offsets if (hits.check.scope is Scope.DAMAGE) == for_damage else ():
+                for repair in hits.check.repair(self.block, offset):
+                    edits.setdefault(repair._replace(edits=()), []).extend(repair.edits)
+        return [repair._replace(edits=tuple(its_edits)) for repair, its_edits in edits.items()]
+
+    def saved_as(self, codec: str) -> "Draft":
+        """Surrogates stand for bytes that are in that encoding already."""
+        self.document.require_own_encoding()
+        try:
+            content = "".join(self.meant).encode(codec, "surrogateescape")
+        except UnicodeEncodeError:
+            raise Declined(f"{label(codec)} cannot hold all of its text") from None
+        if codec == "utf-8" and not is_valid(content, codec):
+            raise Declined("part of it would not be UTF-8")
+        draft = self.recovered(content)
+        draft.saved_in, draft.read_as = codec, ()
+        return draft
+
     def recovered(self, content: bytes) -> "Draft":
         """Its text is not the old text, which nobody could read."""
         draft = self._followed_by(self.file, content, abs(len(content) - len(self.content)))
@@ -78,7 +103,7 @@ class Draft:
 
     def converted(self, content: bytes, meant: list[str], read_as: Sequence[str]) -> "Draft":
         draft = self._followed_by(self.file, content, len(content))
-        draft.meant, draft.read_as = meant, read_as
+        draft.meant, draft.read_as, draft.saved_in = meant, read_as, None
         return draft
 
     def edited(self, edits: Sequence[Edit]) -> "Draft":
@@ -101,7 +126,7 @@ class Draft:
     def _followed_by(self, file: File, content: bytes, size: int) -> "Draft":
         draft = Draft(file, content, self._checklists, self.ancestry)
         draft.steps, draft.edits, draft.origin, draft.read_as = self.steps, self.edits, self.origin, self.read_as
-        draft.size = self.size + size
+        draft.size, draft.saved_in = self.size + size, self.saved_in
         return draft
 
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from p4enc.engine.repair.conversion import convert
 from p4enc.engine.repair.draft import Draft
 from p4enc.engine.repair.invariant import require_no_worse, require_same_text
-from p4enc.model.repair import UTF8, UTF8_WITH_BOM, Declined, Edit, Repair, Request
+from p4enc.engine.repair.restoring import restored
+from p4enc.model.repair import UTF8, UTF8_WITH_BOM, Declined, Repair, Request
 
 _MAX_DRAFTS = 16
 
@@ -20,14 +21,17 @@ class Plan(NamedTuple):
 def plan_repair(original: Draft, request: Request) -> Plan:
     if original.check.is_data:
         return Plan(original, [])
+    # A file that is not what it seems must be made readable before its text is restored or converted.
+    readable = _search(original, original, Request()) if original.check.is_masked else Plan(original, [])
+    start, unproved = restored(readable.draft, lambda draft, repair: _applied(draft, repair, Request()))
     if request.target is None:
-        return _search(original, original, request)
-    # A file that is not what it seems must be made readable before it is converted.
-    readable = _search(original, original, Request()).draft if original.check.is_masked else original
-    try:
-        return _converted(readable, request)
-    except Declined as reason:
-        return Plan(original, [reason], is_refused=True)
+        plan = readable if original.check.is_masked and start is readable.draft else _search(start, start, request)
+    else:
+        try:
+            plan = _converted(start, request)
+        except Declined as reason:
+            return Plan(original, [reason], is_refused=True)
+    return plan._replace(declined=[*unproved, *plan.declined])
 
 
 def _converted(start: Draft, request: Request) -> Plan:
@@ -77,7 +81,7 @@ def _search(start: Draft, baseline: Draft, request: Request) -> Plan:
 
 
 def _following(draft: Draft, baseline: Draft, request: Request, declined: list[Declined]) -> Iterator[Draft]:
-    for repair in offered_repairs(draft):
+    for repair in draft.offered_repairs(for_damage=False):
         undoes_request = repair.bom is False and request.target == UTF8_WITH_BOM
         if undoes_request or (repair.on_request and repair.convert_to != request.target):
             continue
@@ -97,24 +101,16 @@ def _following(draft: Draft, baseline: Draft, request: Request, declined: list[D
             declined.append(reason)
 
 
-def offered_repairs(draft: Draft) -> list[Repair]:
-    """Those that differ only in their edits are joined into one."""
-    edits: dict[Repair, list[Edit]] = {}
-    for hits in draft.check.hits:
-        for offset in hits.offsets:
-            for repair in hits.check.repair(draft.block, offset):
-                edits.setdefault(repair._replace(edits=()) if repair.edits else repair, []).extend(repair.edits)
-    return [repair._replace(edits=tuple(its_edits)) for repair, its_edits in edits.items()]
-
-
 def _applied(start: Draft, repair: Repair, request: Request) -> Draft:
     draft = start
     if repair.recover and (content := repair.recover(draft.content)) != draft.content:
         draft = draft.recovered(content)
     if repair.convert_to and not repair.on_request:
-        draft = convert(draft, request._replace(target=repair.convert_to))
+        draft = convert(draft, request._replace(target=repair.convert_to, source=repair.convert_from or request.source))
     if repair.edits:
         draft = draft.edited(repair.edits)
+    if repair.save_as:
+        draft = draft.saved_as(repair.save_as)
     if repair.bom is not None and repair.bom != draft.document.has_bom:
         draft = draft.with_bom(repair.bom)
     if repair.summary and draft is not start:

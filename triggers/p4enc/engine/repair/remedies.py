@@ -6,7 +6,8 @@ from functools import cache
 from p4enc.engine.file_check import NO_ANCESTRY, FileCheck
 from p4enc.engine.repair.conversion import UnknownEncoding
 from p4enc.engine.repair.draft import Draft
-from p4enc.engine.repair.planning import offered_repairs, plan_repair
+from p4enc.engine.repair.planning import plan_repair
+from p4enc.engine.repair.restoring import unrestored
 from p4enc.model.file import LocalCopy
 from p4enc.model.finding import FileResult, Finding
 from p4enc.model.repair import Remedy, Request
@@ -39,7 +40,8 @@ def remedied(findings: list[Finding], original: Draft) -> list[Finding]:
             plan = plan_repair(original, request)
         draft = plan.draft
         only_type = draft.file.type.decode() if draft.content == original.content else None
-        return Remedy(request, only_type, needs_a_look=is_unknown), draft, {place[:2] for place in draft.places}
+        left = {place[:2] for place in draft.places} | unrestored(original, draft)
+        return Remedy(request, only_type, needs_a_look=is_unknown), draft, left
 
     def with_remedy(finding: Finding) -> Finding:
         for target in targets:
@@ -52,7 +54,7 @@ def remedied(findings: list[Finding], original: Draft) -> list[Finding]:
                 )
         return finding
 
-    repairs = offered_repairs(original)
+    repairs = [*original.offered_repairs(for_damage=True), *original.offered_repairs(for_damage=False)]
     targets = list(dict.fromkeys(repair.convert_to if repair.on_request else None for repair in repairs))
     targets.sort(key=bool)
     return list(map(with_remedy, findings))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
-from p4enc.engine.ancestry import ancestries
+from p4enc.engine.ancestry import ancestries, with_lineage
 from p4enc.engine.file_check import MAX_WHOLE_FILE, NO_ANCESTRY, Ancestry, check_whole
 from p4enc.engine.filters import COUNT_ONLY, DisplayLimit
 from p4enc.engine.repair.draft import Draft
@@ -18,6 +18,7 @@ from p4enc.model.finding import FileResult, Unchecked
 from p4enc.model.repair import Declined, Request
 from p4enc.model.source import Source
 from p4enc.policy.checklists import Checklist, Checklists
+from p4enc.text.damage.triage import shows_damage
 from p4enc.text.encodings import is_plain
 
 SHOWN_PER_RULE = 10
@@ -75,19 +76,26 @@ def _read(
         content = _content_of(file, source, tally)
         if content is None:
             continue
+        # The raw bytes count too: a file whose type is wrong shows its text only once that is repaired.
         is_suspect = history is not None and checklist.needs_earlier_revisions(content)
         if not (request.target or is_suspect) and checklist.passes_plain_ascii and is_plain(content):
             continue
         check = check_whole(file, checklist, content, COUNT_ONLY, None) if history and checklist.uses_history else None
-        if check and (check.awaits_ancestry or (request.target and checklist.forgives_inherited)):
+        if check and (is_suspect or check.awaits_ancestry or (request.target and checklist.forgives_inherited)):
             deferred[file] = checklist
-            to_compare.update([file] * check.may_need_earlier_revisions)
+            to_compare.update([file] * (is_suspect or check.may_need_earlier_revisions))
         else:
             yield file, content, NO_ANCESTRY
-    for batch in ancestries(deferred, to_compare, history, checklists, tally) if history and deferred else ():
+    if history is None or not deferred:
+        return
+    for batch in ancestries(deferred, to_compare, history, checklists, tally):
         for file, ancestry in batch.items():
-            if (content := _content_of(file, source, tally)) is not None:
-                yield file, content, ancestry
+            if (content := _content_of(file, source, tally)) is None:
+                continue
+            # Only what the replaced revision had already can be older damage.
+            if any(shows_damage(block.data) for block in ancestry.blocks[:1]):
+                ancestry = with_lineage(file, ancestry, history, checklists, tally)
+            yield file, content, ancestry
 
 
 class _Content:

@@ -22,6 +22,7 @@ class Scope(Enum):
 
     LINE = auto()  # The first offence on a line. Where two rules find the same byte, the earlier one speaks.
     BYTE = auto()  # Reported whatever else is.
+    DAMAGE = auto()  # The line's text is destroyed. What later rules say of that line would keep it so.
     FILE = auto()
     WHOLE_MEANING = auto()  # The file is not what it seems, so no other rule has anything to say.
 
@@ -37,6 +38,8 @@ class Check(NamedTuple):
     only_warns: bool = False
     # What must be the same in an older revision for the finding to count as inherited.
     identify: Callable[[Block, int], bytes] = Block.line_at
+    # For a finding that no older revision could have had: whether its cause came from one.
+    is_handed_down: Callable[[Block, int], bool] | None = None
 
 
 def file_check(
@@ -69,6 +72,7 @@ class Rank(IntEnum):
     """The more specific speak first."""
 
     FORM = auto()  # The file is not what its type says.
+    LOSS = auto()  # Proved by an earlier revision.
     DAMAGE = auto()
     FILE = auto()
     PROGRAM = auto()
@@ -85,4 +89,4 @@ class Rule(NamedTuple):
     checks: tuple[Check, ...]
     needs: Needs = Needs.CONTENT
     objects_to_plain_ascii: Callable[[FileTraits], bool] = lambda _: False
-    suspects: Callable[[bytes], bool] = lambda _: True
+    suspects: Callable[[FileTraits, bytes], bool] = lambda _traits, _data: True

@@ -8,11 +8,14 @@ from typing import NamedTuple
 from p4enc.text.damage.accident import REPLACEMENT, REPLACEMENT_BYTES, Accident, read
 from p4enc.text.damage.mojibake import Undoing, undo
 from p4enc.text.damage.suspects import places_of, survey, suspect_places
+from p4enc.text.encodings import UTF8_BOM
+from p4enc.text.writing import is_one_latin_alphabet
 
 EVIDENT, LIKELY = 18, 9  # The lead, in bits, that the recovered text must have.
 _LEAD_ONCE_KNOWN = 3  # The same, in a file where that accident is evident on another line.
 
-MOST_PASSAGES = 10_000  # In one file, that look odd and turn out to be sound.
+MOST_PASSAGES = 10_000  # Of 40 characters in one file, that look odd and prove sound. A garbled one costs a third.
+_EFFORT_PER_PASSAGE = 40
 _LONGEST_PASSAGE = 600
 
 # U+FFFD, read wrongly in its turn. Its three bytes pair up in a double-byte code page only when there are two.
@@ -38,6 +41,8 @@ class Examiner:
 
     def __init__(self) -> None:
         self.known: Accident | None = None
+        self.has_said_so = False  # For the caller, who says once that it gave up.
+        self._sound: set[tuple[str, Accident | None]] = set()
         self._effort_left = MOST_PASSAGES * _EFFORT_PER_PASSAGE
 
     @property
@@ -49,11 +54,22 @@ class Examiner:
         """`data` is UTF-8. In other bytes, only U+FFFD is found."""
         found = survey(data)
         places = found and suspect_places(data, found, is_garbled=lambda: self.known is not None)
-        end = 0
-        for start, end in _passages(data, () if places is None or self.gave_up else places, 0):
-            if garbling := self._examine(data[start:end].decode("utf-8", "surrogateescape"), start):
+        end = bom = len(UTF8_BOM) * data.startswith(UTF8_BOM)
+        for start, end in _passages(
+            data, () if places is None or self.gave_up else (max(at, bom) for at in places), bom
+        ):
+            text = data[start:end].decode()
+            if (text, self.known) in self._sound:
+                self._effort_left -= 1
+                garbling = None
+            else:
+                garbling = self._examine(text, start)
+                self._effort_left -= max(len(text), _EFFORT_PER_PASSAGE) // (3 if garbling else 1)
+            if garbling:
                 yield garbling
-            elif self.gave_up:
+            else:
+                self._sound.add((text, self.known))
+            if self.gave_up:
                 break
         if places is None or self.gave_up:
             # A double-byte text can hold the three bytes by chance, but not twice in a row.
@@ -73,11 +89,7 @@ class Examiner:
                 return _difference(text, undoing, offset, is_evident)
         if REPLACEMENT in text and not _MEANT.search(text):
             return Garbling(*_span_of(REPLACEMENT, text, offset), True)
-        self._effort_left -= max(len(text), _EFFORT_PER_PASSAGE)
         return None
-
-
-_EFFORT_PER_PASSAGE = 40
 
 
 def _passages(data: bytes, places: Iterable[int], done: int) -> Iterator[tuple[int, int]]:
@@ -104,7 +116,7 @@ def _cut(data: bytes, earliest: int, latest: int) -> int:
 
 
 def _size(text: str) -> int:
-    return len(text.encode("utf-8", "surrogateescape"))
+    return len(text.encode())
 
 
 def _span_of(form: str, text: str, offset: int) -> tuple[int, int]:
@@ -131,10 +143,9 @@ def may_be_misread(data: bytes) -> bool:
     found = survey(data)
     if found is None:
         return False
-    # One alphabet read as another, as in "Dvoøák", can look like any language.
-    if REPLACEMENT in found.telling or any(
-        character.isalpha() for character in filter("\u2000".__gt__, found.characters)
-    ):
+    # One alphabet read as another, as in "Dvoøák", shows only as a mix. Turkish turns into Icelandic.
+    odd = "".join(each for each in filter("\u0800".__gt__, found.characters) if each.isalpha() or each in found.telling)
+    if REPLACEMENT in found.telling or not is_one_latin_alphabet(odd) or not set(odd).isdisjoint("ðýþÐÝÞ"):
         return True
     passages = _passages(data, suspect_places(data, found, is_garbled=lambda: False), 0)
     return any(count >= 100 or undo(data[start:end].decode()) for count, (start, end) in enumerate(passages))

@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from p4enc.text.damage.accident import REPLACEMENT, Accident, read
+from p4enc.text.damage.accident import REPLACEMENT, REPLACEMENT_BYTES, Accident, read
 from p4enc.text.damage.matching import Match, Matcher
 from p4enc.text.damage.old_encoding import NAMED, NEIGHBOURS, OldEncoding
-from p4enc.text.damage.pieces import cut_alike
+from p4enc.text.damage.pieces import Pieces, cut_alike
 from p4enc.text.damage.replay import Replay, best_replay, exact_key, loose_key, marked_words, words_key
 from p4enc.text.encodings import UTF8_BOM, is_valid
 
@@ -24,10 +24,15 @@ class Loss(NamedTuple):
     restored_bytes: bytes | None
     encoding: OldEncoding
 
+    @property
+    def is_whole_before(self) -> bool:
+        return self.restored_bytes is not None and REPLACEMENT not in self.before
+
     def restored_text(self) -> str | None:
         """None also if it is not sure which encoding the old bytes are in."""
-        text = self.restored_bytes and self.encoding.sure_reading(self.restored_bytes)
-        return text if text and REPLACEMENT not in text else None
+        old = self.restored_bytes or b""
+        text = self.encoding.sure_reading(old) if old else None
+        return text if text and text.count(REPLACEMENT) <= old.count(REPLACEMENT_BYTES) else None
 
 
 class _Proof(NamedTuple):
@@ -36,17 +41,21 @@ class _Proof(NamedTuple):
     after: str
 
 
-def find_losses(old: bytes, new: bytes, old_encoding: str | None = None) -> list[Loss]:
-    """Both are 8-bit text: give UTF-16 as UTF-8. `old_encoding` is what the old one is said to be in, if anything."""
+def compare(old: bytes, new: bytes, old_encoding: str | None = None) -> tuple[list[Loss], bool]:
+    """What was lost, and whether all that changed was compared.
+
+    Both are 8-bit text: give UTF-16 as UTF-8. `old_encoding` is what the old one is said to be in, if anything.
+    """
     if old.isascii() or old == new:
-        return []
-    losses = _Edit(old, new, "utf-8" if old.startswith(UTF8_BOM) else old_encoding).losses()
-    return sorted(losses, key=lambda loss: loss.start)
+        return [], True
+    before, after = cut_alike(old, new)
+    losses = _Edit(before, after, "utf-8" if old.startswith(UTF8_BOM) else old_encoding).losses()
+    return sorted(losses, key=lambda loss: loss.start), after.is_complete and (before.is_complete or not after.texts)
 
 
 class _Edit:
-    def __init__(self, old: bytes, new: bytes, named: str | None) -> None:
-        (self._old, _), (self._new, self._starts) = cut_alike(old, new)
+    def __init__(self, old: Pieces, new: Pieces, named: str | None) -> None:
+        self._old, self._new, self._starts = old.texts, new.texts, new.starts
         self._favoured = {named: NAMED} if named else {}
         self._matcher = Matcher(self._old, self._new)
 
@@ -85,13 +94,15 @@ class _Edit:
         actual = encoding.likeliest
         is_misread = encoding.rules_out(replay.read_as)
         # A wrong reading that is saved as it was read gives the old bytes again, but for those that it dropped.
-        now_in = actual if replay.read_as == replay.saved_as != "utf-8" else replay.saved_as
+        keeps_bytes = replay.read_as == replay.saved_as != "utf-8" and not replay.is_converted
+        now_in = actual if keeps_bytes else "utf-8" if replay.is_converted else replay.saved_as
         proofs = []
         for match in matches:
             before, outcome = read(self._old[match.old], actual), read(outcomes[match.old], now_in)
-            if _marks(outcome) > _marks(before) or (is_misread and now_in == replay.saved_as and outcome != before):
+            if _marks(outcome) > _marks(before) or (is_misread and not keeps_bytes and outcome != before):
                 proofs.append(_Proof(match, before, read(self._new[match.new], now_in)))
-        if not proofs or (replay.saved_as != "utf-8" and self._could_be_typed(proofs, replay)):
+        may_be_typed = replay.saved_as != "utf-8" or all(proof.after.isascii() for proof in proofs)
+        if not proofs or (may_be_typed and self._could_be_typed(proofs, replay)):
             return []
         is_misread = is_misread or any(read(self._old[p.match.old], replay.read_as) != p.before for p in proofs)
         accident = Accident(actual, replay.read_as if is_misread else actual, replay.saved_as)

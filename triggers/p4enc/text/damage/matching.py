@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from p4enc.text.damage.alignment import align
-from p4enc.text.damage.replay import KEYS, Key, exact_key, loose_key
+from p4enc.text.damage.replay import KEYS, Key, exact_key, loose_key, words_key
 
 _TELLING_LENGTH = 10  # A line with this many bytes besides its marks is known wherever it moved to.
 
@@ -62,6 +62,8 @@ class Matcher:
             is_telling = len(each.replace(b"?", b"")) >= _TELLING_LENGTH
             is_only_choice = has_one_text[each] and demand[each] <= len(sources[each])
             i = placed.get(j, -1)
+            if key is words_key and b"??" not in each and self._new[j].isascii():
+                continue
             if offered.get(i) == each:
                 is_flanked = placed.get(j - 1) == i - 1 or placed.get(j + 1) == i + 1
                 yield Match(i, j, key, is_flanked or (is_only_choice and (is_telling or key is exact_key)))

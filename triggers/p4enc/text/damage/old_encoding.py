@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from p4enc.text.damage.accident import DOUBLE_BYTE, REPLACEMENT_BYTES, read
+from p4enc.text.encodings import is_valid
 from p4enc.text.writing import CLEAR_LEAD, CODE_PAGES, surprise
 
 _SAMPLE_LINES, _SAMPLE_BYTES_A_LINE = 24, 90
@@ -16,8 +17,9 @@ class OldEncoding:
     """The likeliest encoding of some lines, and how far it leads the others."""
 
     def __init__(self, lines: list[bytes], favoured: dict[str, int]) -> None:
-        self._favoured = favoured
         self._sample = b"\n".join(map(_beginning, spread(lines, _SAMPLE_LINES)))
+        # What is said of a whole file does not hold for lines that it cannot read.
+        self._favoured = {codec: bits for codec, bits in favoured.items() if _reads_most(self._sample, codec)}
         self._bits: dict[str, float] = {}
 
     def bits(self, codec: str) -> float:
@@ -50,6 +52,11 @@ class OldEncoding:
         if alone.bits(self.likeliest) - alone.bits(best) < _SURE_LEAD:
             return read(line, self.likeliest)
         return read(line, best) if alone.bits(second) - alone.bits(best) >= 2 * CLEAR_LEAD else None
+
+
+def _reads_most(sample: bytes, codec: str) -> bool:
+    lines = sample.split(b"\n")
+    return sum(is_valid(line, codec) for line in lines) * 2 >= len(lines)
 
 
 def spread(lines: list[bytes], most: int) -> list[bytes]:

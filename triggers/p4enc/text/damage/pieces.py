@@ -15,6 +15,7 @@ _BREAKS = bytes.maketrans(b",;>\r", b"\n\n\n\n")
 class Pieces(NamedTuple):
     texts: list[bytes]
     starts: list[int]
+    is_complete: bool = True
 
 
 def cut_alike(old: bytes, new: bytes) -> tuple[Pieces, Pieces]:
@@ -22,8 +23,9 @@ def cut_alike(old: bytes, new: bytes) -> tuple[Pieces, Pieces]:
         old, new = old.translate(_BREAKS), new.translate(_BREAKS)
     if all(len(data) <= MOST_BYTES and data.count(b"\n") <= MOST_PIECES for data in (old, new)):
         return _all_lines(old), _all_lines(new)
-    same = _same_start(old, new)
-    return _marked_lines(old, same), _marked_lines(new, same)
+    start = _same_start(old, new)
+    end = _same_start(old[start:][::-1], new[start:][::-1])
+    return _marked_lines(old, start, len(old) - end), _marked_lines(new, start, len(new) - end)
 
 
 def _has_long_line(data: bytes) -> bool:
@@ -48,16 +50,16 @@ def _same_start(old: bytes, new: bytes) -> int:
     return old.rfind(b"\n", 0, same) + 1
 
 
-def _marked_lines(data: bytes, first: int) -> Pieces:
+def _marked_lines(data: bytes, first: int, last: int) -> Pieces:
     """Only those with "?" or a byte beyond ASCII."""
     pieces, size = Pieces([], []), 0
     first = max(first, _after_bom(data))
-    for found in re.compile(rb"[?\x80-\xff][^\n]*").finditer(data, first):
+    for found in re.compile(rb"[?\x80-\xff][^\n]*").finditer(data, first, last):
         start = max(first, data.rfind(b"\n", 0, found.start()) + 1)
         end = min(found.end(), start + MOST_BYTES)
         pieces.texts.append(data[start:end].removesuffix(b"\r"))
         pieces.starts.append(start)
         size += end - start
         if len(pieces.texts) >= MOST_PIECES or size >= MOST_BYTES:
-            break
+            return pieces._replace(is_complete=False)
     return pieces

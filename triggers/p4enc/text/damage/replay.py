@@ -20,6 +20,7 @@ class Replay(NamedTuple):
     read_as: str
     saved_as: str
     as_windows: bool = False
+    is_converted: bool = False  # Rightly, to UTF-8, after it was saved.
     then_read_as: str | None = None  # A second accident, which turns U+FFFD into 锟斤拷 and the like.
 
     def shown(self, data: bytes) -> str:
@@ -27,7 +28,8 @@ class Replay(NamedTuple):
         return read(text.encode(), self.then_read_as) if self.then_read_as else text
 
     def of(self, lines: list[bytes]) -> list[bytes]:
-        return save(self.shown(b"\r\n".join(lines)), self.saved_as, self.as_windows).split(b"\r\n")
+        saved = save(self.shown(b"\r\n".join(lines)), self.saved_as, self.as_windows)
+        return (read(saved, self.saved_as).encode() if self.is_converted else saved).split(b"\r\n")
 
 
 def exact_key(line: bytes) -> bytes:
@@ -41,7 +43,10 @@ def loose_key(line: bytes) -> bytes:
 
 def words_key(line: bytes) -> bytes:
     """For a line that its author edited too: only the words that may be damaged."""
-    return b" ".join(word[0] for word in marked_words(line)).replace(REPLACEMENT_BYTES, b"?")
+    words = list(marked_words(line))
+    # What comes before tells a comment or a literal from the operator "??".
+    opening = line[: words[0].start()].rstrip()[-1:] if words else b""
+    return b" ".join([opening, *(word[0] for word in words)]).replace(REPLACEMENT_BYTES, b"?")
 
 
 def marked_words(line: bytes) -> Iterator[re.Match[bytes]]:
@@ -80,12 +85,15 @@ def _replays(old: OldEncoding, fresh: list[bytes]) -> Iterator[Replay]:
     validity = {is_valid(line, "utf-8") for line in beyond_ascii}
     likely = list(dict.fromkeys([*old.ranking[:2], "utf-8"]))
     if True in validity:
-        for read_as in dict.fromkeys([*likely, *CODE_PAGES, "iso8859-1", "cp437", "cp850"]):
+        for read_as in dict.fromkeys([*likely, *CODE_PAGES, "iso8859-1", "cp437", "cp850", "ascii"]):
             yield Replay(read_as, "utf-8")
             if read_as in (*DOUBLE_BYTE, "utf-8") or read_as.startswith("cp12"):
                 yield Replay(read_as, "utf-8", as_windows=True)
         for then_read_as in ("cp1252", "gbk", "cp949", "cp950"):
             yield Replay("utf-8", "utf-8", then_read_as=then_read_as)
+        for saved_as in _SAVED_AS:
+            yield Replay(old.likeliest, saved_as, is_converted=True)
+            yield Replay(old.likeliest, saved_as, as_windows=True, is_converted=True)
     savers = ["ascii"] * (len(beyond_ascii) < len(fresh)) + [*_SAVED_AS] * (False in validity)
     for saved_as in savers:
         for read_as in dict.fromkeys([*likely, "cp1252", *[saved_as] * (saved_as in DOUBLE_BYTE)]):

@@ -34,3 +34,10 @@ def could_be_damaged(data: bytes, is_code: bool) -> bool:
     from p4enc.text.damage.garbling import may_be_misread
 
     return may_be_misread(data)
+
+
+def shows_damage(data: bytes) -> bool:
+    """A narrower test, for whether a whole history is worth reading."""
+    from p4enc.text.damage.garbling import Examiner
+
+    return re.search(_STRAY_IN_CODE, data) is not None or next(Examiner().find(data), None) is not None
