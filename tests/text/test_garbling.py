@@ -88,6 +88,7 @@ def test_replacement_characters_in_a_code_page():
         "½ × ¾ ± 5 µm²",
         "áðéíóúýþæö ÁÐÉÍÓÚÝÞÆÖ",
         "´Open´ or ´Close´ isn´t here",
+        "; " + "¯" * 40,
         "残り%d枚",
         "ｽﾃｰｼﾞｾﾚｸﾄ",
         "魑魅魍魎が跋扈する",

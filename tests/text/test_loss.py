@@ -39,6 +39,8 @@ def restored(old, new, codec="utf-8"):
         (CHINESE, "gbk", "utf-8", "utf-8"),
         ("// 读取玩家的存档\n", "utf-8", "utf-8", "cp932"),
         (GERMAN, "cp1252", "utf-8", "utf-8"),
+        ("// Frédéric\n", "utf-8", "euc_jp", "utf-8"),
+        ("A=It’s Pelé\n", "cp1252", "iso8859-1", "utf-8"),
         (GERMAN, "utf-8", "cp1252", "utf-8"),
         (GERMAN, "utf-8", "utf-8", "ascii"),
         ("Příliš žluťoučký kůň\nZvětšit měřítko\nUložit předvolby\n", "cp1250", "cp1252", "utf-8"),
@@ -62,6 +64,10 @@ def test_utf8_opened_and_saved_as_gbk():
 def test_replacement_characters_read_again():
     old = KOREAN.encode("cp949")
     assert restored(old, old.decode("utf-8", "replace").encode().decode("cp949", "replace").encode()) == KOREAN
+
+
+def test_a_mark_inside_a_word_was_not_typed():
+    assert restored("A=Bajío\nB=León\n".encode(), "A=Baj?o\nB=León\n".encode()) == "A=Bajío\nB=León\n"
 
 
 def test_windows_saves_look_alikes():
@@ -101,6 +107,9 @@ def test_nothing_is_restored_where_the_place_does_not_tell():
             "\ufeffA=Més\nB=Menú\nC=Opció\nD=Sí\n".encode() + b"E=Edici\xf3\n",
             "\ufeffA=Més\nB=Menú\nC=Opció\nD=Sí\nE=Edició\n".encode(),
         ),
+        ("┌────┬────┐\n│ a  │ b  │\n└────┴────┘\n".encode("cp850"), "┌────┬────┐\n│ a  │ b  │\n└────┴────┘\n".encode()),
+        (("; " + "¯" * 40 + "\n").encode("cp1252"), ("; " + "¯" * 40 + "\n").encode()),
+        ("A=§YGold§!\nB=§RWar§!\nC=§YIron§!\n".encode(), "A=§YGold§!\nB=§RWar§!\nC=§YIron§!\n".encode("cp1252")),
         ("A=Really…\nB=OK？\n".encode(), b"A=Really?\nB=OK?\n"),
         ("CafÃ© crÃ¨me\n".encode(), "Café crème\n".encode()),
         ("Gr\ufffdn\n".encode(), "Grün\n".encode()),

@@ -25,7 +25,7 @@ def ancestries(
 ) -> Iterator[dict[File, Ancestry]]:
     """Only the files in `to_compare` get their ancestors' content."""
     order = list(files)
-    ancestors = history.ancestors(order)
+    ancestors = history.ancestors(order, [file for file in order if files[file].forgives_inherited])
     for start in range(0, len(order), BATCH_SIZE):
         batch = order[start : start + BATCH_SIZE]
         forgiven = {older for file in batch if files[file].forgives_inherited for older in ancestors[file]}

@@ -29,8 +29,13 @@ class Receiver(Protocol):
 
 
 class History(Protocol):
-    def ancestors(self, files: Sequence[File]) -> Mapping[File, Sequence[File]]:
-        """The revisions that each file was made from."""
+    def ancestors(
+        self, files: Sequence[File], may_back_out: Sequence[File] | None = None
+    ) -> Mapping[File, Sequence[File]]:
+        """The revisions that each file was made from. Finding a back-out costs more, so it can be asked of fewer."""
+
+    def lineage(self, newest: File) -> Sequence[tuple[File, str]]:
+        """This revision and those before it, newest first, each with its change."""
 
     def read(self, files: Sequence[File], receiver: Receiver) -> None: ...
 

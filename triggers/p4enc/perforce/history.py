@@ -34,7 +34,7 @@ class ServerHistory:
         self._revisions = revisions
         self._origins = origins
 
-    def ancestors(self, files: Sequence[File]) -> dict[File, list[File]]:
+    def ancestors(self, files: Sequence[File], may_back_out: Sequence[File] | None = None) -> dict[File, list[File]]:
         """First the revision that each file replaces, or a rename's source. Then merged ones, and an equal one."""
         sources = self._origins.sources(files)
         wanted: dict[File, list[Revision]] = {}
@@ -43,9 +43,16 @@ class ServerHistory:
             wanted[file] = [*replaced, *sources.get(file.path, ())]
         found = self._revisions.look_up(revision for revisions in wanted.values() for revision in revisions)
         ancestors = {file: [found[key] for key in revisions if key in found] for file, revisions in wanted.items()}
-        for file, equal in self._restored_revisions(files).items():
+        searched = files if may_back_out is None else may_back_out
+        for file, equal in self._restored_revisions(searched).items() if searched else ():
             ancestors[file].append(equal)
         return {file: list(dict.fromkeys(revisions)) for file, revisions in ancestors.items()}
+
+    def lineage(self, newest: File) -> list[tuple[File, str]]:
+        from p4enc.perforce.lineage import lineage
+
+        ((view, _),) = self._revisions.streams.grouped([newest], lambda file: file.path)
+        return lineage(view, newest)
 
     def read(self, files: Sequence[File], receiver: Receiver) -> None:
         self._revisions.read(files, receiver)

@@ -63,7 +63,7 @@ def rarity(character: str) -> float:
     if kind == KANA:
         return 14 if character in "ゎゐゑヮヰヱヵゝゞヽヾ゛゜" else 6
     if kind == WIDE_SIGN:
-        return 6 if character in frequent.COMMON_WIDE_SIGNS else 12
+        return 6 if character in frequent.COMMON_WIDE_SIGNS + frequent.BORDERS else 12
     if "\u02b0" <= character <= "\u02ff" and character not in "ʻʼˆ˜":
         return 22  # Phonetic signs, which double-byte text often makes by chance in UTF-8.
     if kind in _RARITY_OF_KIND:

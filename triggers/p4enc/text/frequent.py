@@ -72,5 +72,6 @@ LATIN_ALPHABETS = (
 )
 COMMONEST_LETTERS = "аеиклнорств" + "αεινοςστρ" + "אהוילמרת" + "التمنوير"
 RARER_LETTERS = "жфхцшщъэюёєіїјљњћў" + "βζθξφχψϊϋώ" + "پچکگی"
-COMMON_SIGNS = "\xa0¡©«®°·»¿×–—‘’“”„•…€£™→\u202f\ufeff"
+COMMON_SIGNS = "\xa0¡§©«®°·»¿×–—‘’“”„•…€£™→\u202f\ufeff"
+BORDERS = "─│┌┐└┘├┤┬┴┼═║╔╗╚╝"
 COMMON_WIDE_SIGNS = "\u3000、。「」『』【】《》・！（），．：；？～"

@@ -42,6 +42,8 @@ CODE_PAGES = {
     "cp1256": 8,
     "cp874": 8,
     "koi8-r": 8,
+    "cp866": 8,
+    "cp850": 8,
 }
 CLEAR_LEAD = 12  # A reading that is this much less surprising than another is the right one of the two.
 
@@ -49,7 +51,7 @@ _ASCII_CHARACTER = 4.5
 _NEW_SCRIPT = 5
 _EAST_ASIAN = {"HAN", "KANA", "HANGUL", "NARROW"}
 _ALPHABETS = [frozenset(alphabet + alphabet.upper()) - {"S", "I"} for alphabet in frequent.LATIN_ALPHABETS]
-_LONE_LETTER = r"(?<!\w)[\u0100-\u017f](?!\w)"  # No language has one of these as a word.
+_LONE_LETTER = r"(?<!\w)[ÆÐÑÞßæðñþ\u0100-\u017f](?!\w)"  # No language has one of these as a word.
 _INNER_ASCII = re.compile("(?<=[\0-\x7f])[\0-\x7f]+(?=[\0-\x7f])")
 
 
@@ -99,11 +101,13 @@ def _oddness(text: str) -> float:
 
 
 def _discount_for_repeats(text: str) -> float:
-    """Rules and borders repeat one character, which surprises only once."""
-    repeats = re.finditer(r"([^\0-\x9f\ufffd])\1{2,}", text)
-    return sum(
-        (len(run[0]) - 1) * (rarity(run[1]) + _surprise_of_joining(*[kind_of(run[1])] * 2) - 1) for run in repeats
-    )
+    """Rules and borders repeat one sign, which surprises only once. Letters are repeated less often."""
+    discount = 0.0
+    for run in re.finditer(r"([^\0-\x9f\ufffd])\1{2,}", text):
+        character, kind = run[1], kind_of(run[1])
+        each = rarity(character) + _surprise_of_joining(kind, kind) - (7 if character.isalpha() else 1)
+        discount += (len(run[0]) - 1) * max(each, 0)
+    return discount
 
 
 def _surprise_of_mixed_ideographs(ideographs: list[str], scripts: set[str]) -> float:

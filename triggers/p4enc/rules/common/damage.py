@@ -18,5 +18,7 @@ def name_accident(accident: "Accident", actual_label: str | None = None) -> str:
     actual, read_as, saved_as = accident
     if read_as != actual:
         return f"It was read as {label(read_as)}, but it was {actual_label or label(actual)}."
-    page = "a code page that" if saved_as in ("ascii", "utf-8") else f"{label(saved_as)}, which"
+    if saved_as == "utf-8":
+        return f"It was {actual_label or label(actual)}, and a tool replaced these characters."
+    page = "a code page that" if saved_as == "ascii" else f"{label(saved_as)}, which"
     return f"It was {actual_label or label(actual)}, and was saved in {page} lacks these characters."

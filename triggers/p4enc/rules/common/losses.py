@@ -79,7 +79,8 @@ class Losses:
             # What it kept is in a code page that cannot hold the rest.
             yield Repair("", convert_to=UTF8, convert_from=saved_as)
             return
-        if not (source.form.wide or block.form.wide) and (actual != "utf-8" or block.codec is None):
+        takes_any_bytes = block.traits.type.base in ("text", "binary") and not (source.form.wide or block.form.wide)
+        if takes_any_bytes and (actual != "utf-8" or block.codec is None):
             edits = self._edits([(piece.loss, _as_surrogates(piece.loss.restored_bytes)) for piece in pieces])
             if edits and (self._has_no_other_text or loss.restored_text()):
                 yield Repair(f"{summary}, in {label(actual)} as before", edits=edits, save_as=actual)

@@ -1,6 +1,7 @@
 """What editors make of bytes that they cannot read, and of characters that they cannot save."""
 
 import codecs
+import re
 import unicodedata
 from functools import cache
 from typing import NamedTuple
@@ -8,6 +9,8 @@ from typing import NamedTuple
 DOUBLE_BYTE = ("cp932", "gbk", "cp949", "cp950")
 REPLACEMENT = "\ufffd"
 REPLACEMENT_BYTES = REPLACEMENT.encode()
+# Bytes that are never half of a double-byte character end a word.
+WORD = re.compile(rb"[^\0-/:->]+")
 
 
 class Accident(NamedTuple):

@@ -145,7 +145,9 @@ def may_be_misread(data: bytes) -> bool:
         return False
     # One alphabet read as another, as in "Dvoøák", shows only as a mix. Turkish turns into Icelandic.
     odd = "".join(each for each in filter("\u0800".__gt__, found.characters) if each.isalpha() or each in found.telling)
-    if REPLACEMENT in found.telling or not is_one_latin_alphabet(odd) or not set(odd).isdisjoint("ðýþÐÝÞ"):
+    if REPLACEMENT in found.telling or found.has_stray_ideographs:
+        return True
+    if not is_one_latin_alphabet(odd) or not set(odd).isdisjoint("ðýþÐÝÞ"):
         return True
     passages = _passages(data, suspect_places(data, found, is_garbled=lambda: False), 0)
     return any(count >= 100 or undo(data[start:end].decode()) for count, (start, end) in enumerate(passages))

@@ -1,5 +1,6 @@
 """Damage that the previous revision proves: an old line, put through one accident, is a new line."""
 
+import re
 from typing import NamedTuple
 
 from p4enc.text.damage.accident import REPLACEMENT, REPLACEMENT_BYTES, Accident, read
@@ -105,7 +106,11 @@ class _Edit:
         if not proofs or (may_be_typed and self._could_be_typed(proofs, replay)):
             return []
         is_misread = is_misread or any(read(self._old[p.match.old], replay.read_as) != p.before for p in proofs)
-        accident = Accident(actual, replay.read_as if is_misread else actual, replay.saved_as)
+        # No code page has U+FFFD, so what looked like a save in one was some other tool's work.
+        is_replaced = not is_misread and REPLACEMENT in proofs[0].after
+        accident = Accident(
+            actual, replay.read_as if is_misread else actual, "utf-8" if is_replaced else replay.saved_as
+        )
         losses = []
         for (i, j, _, is_sure), before, after in proofs:
             restored = _restore(self._old[i], outcomes[i], self._new[j]) if is_sure else None
@@ -116,6 +121,11 @@ class _Edit:
     def _could_be_typed(self, proofs: list[_Proof], replay: Replay) -> bool:
         """People replace a comment with "???", and a full stop or "？" with "?"."""
         if any(proof.after.count(REPLACEMENT) > proof.before.count(REPLACEMENT) for proof in proofs):
+            return False
+        if any(
+            match.key is exact_key and _marks_in_words(after) > _marks_in_words(before)
+            for match, before, after in proofs
+        ):
             return False
         lost = [
             "".join(character for character in before if character > "\x7f" and character not in after)
@@ -132,7 +142,12 @@ class _Edit:
 
 
 def _marks(text: str) -> int:
-    return text.count("?") + text.count(REPLACEMENT)
+    """C1 controls count, since they are what ISO 8859-1 makes of curly quotes and dashes."""
+    return len(re.findall("[?\ufffd\x80-\x9f]", text))
+
+
+def _marks_in_words(text: str) -> int:
+    return len(re.findall(r"[A-Za-z]\?[a-z]", text))
 
 
 def _restore(old: bytes, outcome: bytes, new: bytes) -> bytes | None:

@@ -65,7 +65,8 @@ def _is_believable(text: str, recovered: str, accident: Accident) -> bool:
     if accident.actual == "utf-8":
         return accident.read_as in _WESTERN or looks_written(recovered.replace(REPLACEMENT, ""))
     has_letters = any(character > "\x7f" and character.isalpha() for character in recovered)
-    return has_letters and not is_one_latin_alphabet(text) and looks_written(recovered)
+    is_border = re.search(r"([^\0-\x7f])\1{3}", text) is not None
+    return has_letters and not is_border and not is_one_latin_alphabet(text) and looks_written(recovered)
 
 
 def _surprise_with_cuts(text: str) -> float:

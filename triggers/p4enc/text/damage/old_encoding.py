@@ -1,12 +1,13 @@
 """Works out what an earlier revision was written in, since nothing records that."""
 
+from collections import Counter
 from functools import cached_property
 
-from p4enc.text.damage.accident import DOUBLE_BYTE, REPLACEMENT_BYTES, read
+from p4enc.text.damage.accident import DOUBLE_BYTE, REPLACEMENT_BYTES, WORD, read
 from p4enc.text.encodings import is_valid
 from p4enc.text.writing import CLEAR_LEAD, CODE_PAGES, surprise
 
-_SAMPLE_LINES, _SAMPLE_BYTES_A_LINE = 24, 90
+_SAMPLE_LINES, _SAMPLE_BYTES, _LONGEST_WORD = 60, 1500, 120
 _SURE_LEAD = 8
 # What it counts for, in bits, that an encoding is the one that the policy or a BOM names, or that of the other lines.
 NAMED, NEIGHBOURS = 30, 12
@@ -17,7 +18,7 @@ class OldEncoding:
     """The likeliest encoding of some lines, and how far it leads the others."""
 
     def __init__(self, lines: list[bytes], favoured: dict[str, int]) -> None:
-        self._sample = b"\n".join(map(_beginning, spread(lines, _SAMPLE_LINES)))
+        self._sample = b"\n".join(_distinct_words(lines))
         # What is said of a whole file does not hold for lines that it cannot read.
         self._favoured = {codec: bits for codec, bits in favoured.items() if _reads_most(self._sample, codec)}
         self._bits: dict[str, float] = {}
@@ -39,7 +40,9 @@ class OldEncoding:
     def rules_out(self, codec: str) -> bool:
         """A long sample adds up the measure's small errors too, so the lead has to grow with it."""
         lead = self.bits(codec) - self.bits(self.likeliest)
-        return lead >= CLEAR_LEAD and lead >= 0.7 * sum(byte > 127 for byte in self._sample)
+        is_clear = lead >= CLEAR_LEAD + 2 * CODE_PAGES.get(self.likeliest, 0)
+        differences = Counter(read(self._sample, codec)) - Counter(read(self._sample, self.likeliest))
+        return is_clear and lead >= 1.2 * differences.total()
 
     def sure_reading(self, line: bytes) -> str | None:
         """The text of one of the lines, unless another reading of it comes close."""
@@ -63,10 +66,11 @@ def spread(lines: list[bytes], most: int) -> list[bytes]:
     return lines[:: -(-len(lines) // most)] if lines else []
 
 
-def _beginning(line: bytes) -> bytes:
-    """From just before the first byte beyond ASCII, and if possible cut between characters."""
-    # Earlier damage would count against UTF-8, which it is in.
-    line = line[: 1 << 16].replace(REPLACEMENT_BYTES * 2, b"??")
-    first = len(line) - len(line.lstrip(bytes(range(128))))
-    line = line[max(first - 2, 0) :][: 4 * _SAMPLE_BYTES_A_LINE]
-    return line[: next((end for end in range(_SAMPLE_BYTES_A_LINE, len(line)) if line[end] < 0x30), len(line))]
+def _distinct_words(lines: list[bytes]) -> list[bytes]:
+    """Those beyond ASCII. A word that recurs is no further evidence."""
+    words: dict[bytes, None] = {}
+    for line in spread(lines, _SAMPLE_LINES):
+        # Earlier damage would count against UTF-8, which it is in.
+        found = WORD.findall(line[: 1 << 12].replace(REPLACEMENT_BYTES * 2, b"??"))
+        words |= dict.fromkeys([word[:_LONGEST_WORD] for word in found if not word.isascii()][:12])
+    return spread(list(words), max(1, len(words) * _SAMPLE_BYTES // (sum(map(len, words)) + 1)))

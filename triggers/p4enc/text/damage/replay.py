@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from p4enc.text.damage.accident import DOUBLE_BYTE, REPLACEMENT_BYTES, read, save
+from p4enc.text.damage.accident import DOUBLE_BYTE, REPLACEMENT_BYTES, WORD, read, save
 from p4enc.text.damage.old_encoding import OldEncoding, spread
 from p4enc.text.encodings import is_valid
 from p4enc.text.writing import CODE_PAGES
@@ -12,8 +12,6 @@ from p4enc.text.writing import CODE_PAGES
 _SAVED_AS = ("cp1252", *DOUBLE_BYTE, "cp1251", "cp1250")
 _SAMPLE_BYTES = 40_000
 _SPACE = b" \t\r\v\f"
-# Bytes that are never half of a double-byte character end a word.
-_WORD = re.compile(rb"[^\0-/:->]+")
 
 
 class Replay(NamedTuple):
@@ -50,7 +48,7 @@ def words_key(line: bytes) -> bytes:
 
 
 def marked_words(line: bytes) -> Iterator[re.Match[bytes]]:
-    return (word for word in _WORD.finditer(line) if b"?" in word[0] or not word[0].isascii())
+    return (word for word in WORD.finditer(line) if b"?" in word[0] or not word[0].isascii())
 
 
 Key = Callable[[bytes], bytes]
@@ -85,7 +83,7 @@ def _replays(old: OldEncoding, fresh: list[bytes]) -> Iterator[Replay]:
     validity = {is_valid(line, "utf-8") for line in beyond_ascii}
     likely = list(dict.fromkeys([*old.ranking[:2], "utf-8"]))
     if True in validity:
-        for read_as in dict.fromkeys([*likely, *CODE_PAGES, "iso8859-1", "cp437", "cp850", "ascii"]):
+        for read_as in dict.fromkeys([*likely, "cp1252", "iso8859-1", *CODE_PAGES, "cp437", "ascii"]):
             yield Replay(read_as, "utf-8")
             if read_as in (*DOUBLE_BYTE, "utf-8") or read_as.startswith("cp12"):
                 yield Replay(read_as, "utf-8", as_windows=True)

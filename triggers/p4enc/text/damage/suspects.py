@@ -12,6 +12,7 @@ from p4enc.text.characters import (
     HAN,
     HANGUL,
     JUNK,
+    KANA,
     NARROW_KANA,
     NARROW_SUFFIX,
     RARE_SIGN,
@@ -72,6 +73,7 @@ class Survey(NamedTuple):
     characters: set[str]  # Those beyond ASCII, but for the commonest of East Asia.
     telling: set[str]
     is_all_suspect: bool
+    has_stray_ideographs: bool  # So few that they may be a name's accents, read in pairs.
 
 
 @lru_cache(1)
@@ -80,8 +82,11 @@ def survey(data: bytes) -> Survey | None:
     if not is_valid(data, "utf-8"):
         return None
     beyond_ascii = data.translate(None, _ASCII).decode()
-    others = set(beyond_ascii) - _commonest()
-    return Survey(others, _characters.telling_among(others), are_unusual_ideographs(beyond_ascii))
+    present = set(beyond_ascii)
+    others = present - _commonest()
+    kinds = set(map(kind_of, present)) if len(present) <= 6 else set()
+    is_sparse = KANA not in kinds and not kinds.isdisjoint((HAN, HANGUL))
+    return Survey(others, _characters.telling_among(others), are_unusual_ideographs(beyond_ascii), is_sparse)
 
 
 def suspect_places(data: bytes, found: Survey, is_garbled: Callable[[], bool]) -> Iterator[int]:
