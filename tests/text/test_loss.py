@@ -110,6 +110,7 @@ def test_nothing_is_restored_where_the_place_does_not_tell():
         ("┌────┬────┐\n│ a  │ b  │\n└────┴────┘\n".encode("cp850"), "┌────┬────┐\n│ a  │ b  │\n└────┴────┘\n".encode()),
         (("; " + "¯" * 40 + "\n").encode("cp1252"), ("; " + "¯" * 40 + "\n").encode()),
         ("A=§YGold§!\nB=§RWar§!\nC=§YIron§!\n".encode(), "A=§YGold§!\nB=§RWar§!\nC=§YIron§!\n".encode("cp1252")),
+        ("f( a );\t// \ufffd\ufffd\n".encode(), "f(a); // \ufffd\ufffd\n".encode()),
         ("A=Really…\nB=OK？\n".encode(), b"A=Really?\nB=OK?\n"),
         ("CafÃ© crÃ¨me\n".encode(), "Café crème\n".encode()),
         ("Gr\ufffdn\n".encode(), "Grün\n".encode()),

@@ -99,6 +99,8 @@ class _Edit:
         now_in = actual if keeps_bytes else "utf-8" if replay.is_converted else replay.saved_as
         proofs = []
         for match in matches:
+            if _text_and_marks(self._old[match.old]) == _text_and_marks(self._new[match.new]):
+                continue  # Earlier damage can look like the outcome of an accident.
             before, outcome = read(self._old[match.old], actual), read(outcomes[match.old], now_in)
             if _marks(outcome) > _marks(before) or (is_misread and not keeps_bytes and outcome != before):
                 proofs.append(_Proof(match, before, read(self._new[match.new], now_in)))
@@ -106,11 +108,10 @@ class _Edit:
         if not proofs or (may_be_typed and self._could_be_typed(proofs, replay)):
             return []
         is_misread = is_misread or any(read(self._old[p.match.old], replay.read_as) != p.before for p in proofs)
-        # No code page has U+FFFD, so what looked like a save in one was some other tool's work.
-        is_replaced = not is_misread and REPLACEMENT in proofs[0].after
-        accident = Accident(
-            actual, replay.read_as if is_misread else actual, "utf-8" if is_replaced else replay.saved_as
-        )
+        saved_as = "ascii" if replay.is_converted else replay.saved_as
+        if not is_misread and REPLACEMENT in proofs[0].after:
+            saved_as = "utf-8"  # No code page has U+FFFD, so this was some other tool's work.
+        accident = Accident(actual, replay.read_as if is_misread else actual, saved_as)
         losses = []
         for (i, j, _, is_sure), before, after in proofs:
             restored = _restore(self._old[i], outcomes[i], self._new[j]) if is_sure else None
@@ -144,6 +145,10 @@ class _Edit:
 def _marks(text: str) -> int:
     """C1 controls count, since they are what ISO 8859-1 makes of curly quotes and dashes."""
     return len(re.findall("[?\ufffd\x80-\x9f]", text))
+
+
+def _text_and_marks(line: bytes) -> list[bytes]:
+    return re.findall(rb"[?\x80-\xff]+", line)
 
 
 def _marks_in_words(text: str) -> int:

@@ -71,6 +71,6 @@ def _distinct_words(lines: list[bytes]) -> list[bytes]:
     words: dict[bytes, None] = {}
     for line in spread(lines, _SAMPLE_LINES):
         # Earlier damage would count against UTF-8, which it is in.
-        found = WORD.findall(line[: 1 << 12].replace(REPLACEMENT_BYTES * 2, b"??"))
+        found = WORD.findall(line[: 1 << 12].replace(REPLACEMENT_BYTES, b"?"))
         words |= dict.fromkeys([word[:_LONGEST_WORD] for word in found if not word.isascii()][:12])
     return spread(list(words), max(1, len(words) * _SAMPLE_BYTES // (sum(map(len, words)) + 1)))
