@@ -89,6 +89,7 @@ def test_replacement_characters_in_a_code_page():
         "áðéíóúýþæö ÁÐÉÍÓÚÝÞÆÖ",
         "´Open´ or ´Close´ isn´t here",
         "; " + "¯" * 40,
+        "order = 'ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ' ½",
         "残り%d枚",
         "ｽﾃｰｼﾞｾﾚｸﾄ",
         "魑魅魍魎が跋扈する",

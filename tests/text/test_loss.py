@@ -35,6 +35,7 @@ def restored(old, new, codec="utf-8"):
         (JAPANESE, "utf-8", "cp932", "utf-8"),
         (KOREAN, "utf-8", "utf-8", "cp932"),
         (KOREAN, "cp949", "cp1252", "utf-8"),
+        (KOREAN, "utf-8", "euc_kr", "utf-8"),
         (KOREAN, "cp949", "gbk", "utf-8"),
         (CHINESE, "gbk", "utf-8", "utf-8"),
         ("// 读取玩家的存档\n", "utf-8", "utf-8", "cp932"),
@@ -68,6 +69,18 @@ def test_replacement_characters_read_again():
 
 def test_a_mark_inside_a_word_was_not_typed():
     assert restored("A=Bajío\nB=León\n".encode(), "A=Baj?o\nB=León\n".encode()) == "A=Bajío\nB=León\n"
+
+
+@pytest.mark.parametrize("is_reopened", [False, True])
+def test_utf8_opened_and_saved_on_korean_windows(is_reopened):
+    new = b"// \xea\xb2\x80??\xeb\xaa\xa9\xeb\xa1\x9d\n"
+    new = new.decode("utf-8", "replace").encode() if is_reopened else new
+    assert restored("// 검색 목록\n".encode(), new) == "// 검색 목록\n"
+
+
+def test_a_right_conversion_that_is_then_misread():
+    old = CHINESE.encode("gbk")
+    assert restored(old, CHINESE.encode().decode("gbk", "replace").encode()) == CHINESE
 
 
 def test_windows_saves_look_alikes():

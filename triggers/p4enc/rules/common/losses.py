@@ -73,7 +73,7 @@ class Losses:
         """Back in the encoding that the file had, or else in the one that it has now."""
         block, pieces = self._block, self._by_line[offset]
         loss, source, change = pieces[0]
-        actual, read_as, saved_as = loss.accident
+        actual, (_, read_as, saved_as) = loss.encoding.likeliest, loss.accident
         summary = self._old_summary if change else "restore the text that this edit destroyed"
         if block.codec is None and saved_as not in (read_as, "ascii", "utf-8"):
             # What it kept is in a code page that cannot hold the rest.

@@ -31,7 +31,7 @@ def unread(text: str, codec: str) -> bytes | None:
     try:
         if codec.startswith("cp12"):
             return codecs.charmap_encode(text, "strict", _encoding_map(_characters_of(codec)))[0]
-        return text.encode(codec, "p4enc-windows-wrote" if codec in ("gbk", "cp950") else "strict")
+        return text.encode(codec, "p4enc-windows-wrote" if codec in DOUBLE_BYTE else "strict")
     except UnicodeEncodeError:
         return None
 
@@ -39,7 +39,7 @@ def unread(text: str, codec: str) -> bytes | None:
 def save(text: str, codec: str, as_windows: bool = False) -> bytes:
     """What an editor writes: "?" for each character that the codec lacks, or on Windows a look-alike if it has one."""
     if as_windows and codec != "utf-8":
-        text = text.translate(_look_alikes(codec))
+        return unread(text.translate(_look_alikes(codec)), codec) or b""
     return text.encode(codec, "replace")
 
 
@@ -108,7 +108,7 @@ class _LookAlikes(dict[int, str]):
         character = chr(code)
         if code > 0xFFFF:
             return "??"  # One for each half of the surrogate pair.
-        if not character.encode(self._codec, "ignore"):
+        if unread(character, self._codec) is None:
             plain = unicodedata.normalize("NFKD", character.translate(self._WITH_NO_DECOMPOSITION))
             plain = plain.encode("ascii", "ignore").decode()
             character = plain if len(plain) == 1 else "?"

@@ -92,26 +92,30 @@ class _Edit:
     def _judge(
         self, matches: list[Match], replay: Replay, outcomes: dict[int, bytes], encoding: OldEncoding
     ) -> list[Loss]:
-        actual = encoding.likeliest
-        is_misread = encoding.rules_out(replay.read_as)
+        actual, (read_as, saved_as, _, then_read_as) = encoding.likeliest, replay
         # A wrong reading that is saved as it was read gives the old bytes again, but for those that it dropped.
-        keeps_bytes = replay.read_as == replay.saved_as != "utf-8" and not replay.is_converted
-        now_in = actual if keeps_bytes else "utf-8" if replay.is_converted else replay.saved_as
+        keeps_bytes = read_as == saved_as != "utf-8" and then_read_as != saved_as
+        is_misread_later = saved_as == "utf-8" and then_read_as is not None and read_as == actual
+        is_garbled = is_misread_later or (not keeps_bytes and encoding.rules_out(read_as))
+        now_in = "utf-8" if then_read_as else actual if keeps_bytes else saved_as
         proofs = []
         for match in matches:
             if _text_and_marks(self._old[match.old]) == _text_and_marks(self._new[match.new]):
                 continue  # Earlier damage can look like the outcome of an accident.
             before, outcome = read(self._old[match.old], actual), read(outcomes[match.old], now_in)
-            if _marks(outcome) > _marks(before) or (is_misread and not keeps_bytes and outcome != before):
+            if _marks(outcome) > _marks(before) or (is_garbled and outcome != before):
                 proofs.append(_Proof(match, before, read(self._new[match.new], now_in)))
-        may_be_typed = replay.saved_as != "utf-8" or all(proof.after.isascii() for proof in proofs)
+        may_be_typed = saved_as != "utf-8" or all(proof.after.isascii() for proof in proofs)
         if not proofs or (may_be_typed and self._could_be_typed(proofs, replay)):
             return []
-        is_misread = is_misread or any(read(self._old[p.match.old], replay.read_as) != p.before for p in proofs)
-        saved_as = "ascii" if replay.is_converted else replay.saved_as
-        if not is_misread and REPLACEMENT in proofs[0].after:
-            saved_as = "utf-8"  # No code page has U+FFFD, so this was some other tool's work.
-        accident = Accident(actual, replay.read_as if is_misread else actual, saved_as)
+        if then_read_as and is_misread_later:
+            accident = Accident("utf-8", then_read_as)
+        elif any(read(self._old[match.old], read_as) != before for match, before, _ in proofs):
+            accident = Accident(actual, read_as, saved_as)
+        elif REPLACEMENT in proofs[0].after:
+            accident = Accident(actual, actual)  # No code page has U+FFFD, so this was some other tool's work.
+        else:
+            accident = Accident(actual, actual, "ascii" if then_read_as else saved_as)
         losses = []
         for (i, j, _, is_sure), before, after in proofs:
             restored = _restore(self._old[i], outcomes[i], self._new[j]) if is_sure else None

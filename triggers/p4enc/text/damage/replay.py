@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import product
 from typing import NamedTuple
 
 from p4enc.text.damage.accident import DOUBLE_BYTE, REPLACEMENT_BYTES, WORD, read, save
@@ -18,16 +19,11 @@ class Replay(NamedTuple):
     read_as: str
     saved_as: str
     as_windows: bool = False
-    is_converted: bool = False  # Rightly, to UTF-8, after it was saved.
-    then_read_as: str | None = None  # A second accident, which turns U+FFFD into 锟斤拷 and the like.
-
-    def shown(self, data: bytes) -> str:
-        text = read(data, self.read_as, self.as_windows)
-        return read(text.encode(), self.then_read_as) if self.then_read_as else text
+    then_read_as: str | None = None  # By a second tool, which saved it as UTF-8.
 
     def of(self, lines: list[bytes]) -> list[bytes]:
-        saved = save(self.shown(b"\r\n".join(lines)), self.saved_as, self.as_windows)
-        return (read(saved, self.saved_as).encode() if self.is_converted else saved).split(b"\r\n")
+        saved = save(read(b"\r\n".join(lines), self.read_as, self.as_windows), self.saved_as, self.as_windows)
+        return (read(saved, self.then_read_as).encode() if self.then_read_as else saved).split(b"\r\n")
 
 
 def exact_key(line: bytes) -> bytes:
@@ -83,15 +79,19 @@ def _replays(old: OldEncoding, fresh: list[bytes]) -> Iterator[Replay]:
     validity = {is_valid(line, "utf-8") for line in beyond_ascii}
     likely = list(dict.fromkeys([*old.ranking[:2], "utf-8"]))
     if True in validity:
-        for read_as in dict.fromkeys([*likely, "cp1252", "iso8859-1", *CODE_PAGES, "cp437", "ascii"]):
+        for read_as in dict.fromkeys(
+            [*likely, "cp1252", "iso8859-1", *CODE_PAGES, "cp437", "euc_kr", "gb2312", "ascii"]
+        ):
             yield Replay(read_as, "utf-8")
             if read_as in (*DOUBLE_BYTE, "utf-8") or read_as.startswith("cp12"):
                 yield Replay(read_as, "utf-8", as_windows=True)
-        for then_read_as in ("cp1252", "gbk", "cp949", "cp950"):
-            yield Replay("utf-8", "utf-8", then_read_as=then_read_as)
+        for read_as, then_read_as in product(dict.fromkeys(["utf-8", old.likeliest]), ("cp1252", *DOUBLE_BYTE)):
+            yield Replay(read_as, "utf-8", then_read_as=then_read_as)
+        for codec in DOUBLE_BYTE:
+            yield Replay(codec, codec, as_windows=True, then_read_as="utf-8")
         for saved_as in _SAVED_AS:
-            yield Replay(old.likeliest, saved_as, is_converted=True)
-            yield Replay(old.likeliest, saved_as, as_windows=True, is_converted=True)
+            yield Replay(old.likeliest, saved_as, then_read_as=saved_as)
+            yield Replay(old.likeliest, saved_as, as_windows=True, then_read_as=saved_as)
     savers = ["ascii"] * (len(beyond_ascii) < len(fresh)) + [*_SAVED_AS] * (False in validity)
     for saved_as in savers:
         for read_as in dict.fromkeys([*likely, "cp1252", *[saved_as] * (saved_as in DOUBLE_BYTE)]):

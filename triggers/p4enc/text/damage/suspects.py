@@ -134,5 +134,5 @@ def are_unusual_ideographs(text: str) -> bool:
 
 @cache
 def _commonest() -> frozenset[str]:
-    kana = "".join(map(chr, range(0x3041, 0x30FF)))
-    return frozenset(frequent.JAPANESE + frequent.SIMPLIFIED + frequent.TRADITIONAL + frequent.KOREAN + kana)
+    kana_and_jamo = "".join(map(chr, [*range(0x3041, 0x30FF), *range(0x3131, 0x3164)]))
+    return frozenset(frequent.JAPANESE + frequent.SIMPLIFIED + frequent.TRADITIONAL + frequent.KOREAN + kana_and_jamo)
