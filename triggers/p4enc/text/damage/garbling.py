@@ -14,7 +14,7 @@ from p4enc.text.writing import is_one_latin_alphabet
 EVIDENT, LIKELY = 18, 9  # The lead, in bits, that the recovered text must have.
 _LEAD_ONCE_KNOWN = 3  # The same, in a file where that accident is evident on another line.
 
-MOST_PASSAGES = 10_000  # Of 40 characters in one file, that look odd and prove sound. A garbled one costs a third.
+MOST_PASSAGES = 6_000  # Of 40 characters in one file, that look odd and prove sound. A garbled one counts half.
 _EFFORT_PER_PASSAGE = 40
 _LONGEST_PASSAGE = 600
 
@@ -64,7 +64,7 @@ class Examiner:
                 garbling = None
             else:
                 garbling = self._examine(text, start)
-                self._effort_left -= max(len(text), _EFFORT_PER_PASSAGE) // (3 if garbling else 1)
+                self._effort_left -= max(len(text), _EFFORT_PER_PASSAGE) // (2 if garbling else 1)
             if garbling:
                 yield garbling
             else:

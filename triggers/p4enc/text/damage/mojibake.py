@@ -17,14 +17,15 @@ _ACCIDENTS["mac-roman"] |= dict.fromkeys(("cp1252", "cp1250", "cp1254"), 10)
 
 _SAFE_LEAD = 8  # Over every other recovery, before the text is rewritten.
 _CUT_CHARACTER = 14  # The surprise of a character whose bytes are gone.
+_CHANCE_LIKENESS = 25
 _MOST_TIMES_MISREAD = 4
 # A double-byte reading leaves "?" for bytes that it cannot pair. At the end of a word it may leave nothing.
 _CUT_UTF8 = re.compile(
     rb"(?:[\xc2-\xef]|[\xe0-\xef][\x80-\xbf])\?[\x80-\xbf]{0,2}|\?[\x80-\xbf]{1,2}|[\xe0-\xef][\x80-\xbf](?![\x80-\xff])"
 )
 _WORD = re.compile("[^\0-/:->]+")
-# "TERMINÉ !" with a no-break space, or "AMANHÃ…", is valid UTF-8 by chance.
-_CAPITALS_THEN_SIGN = re.compile("[\0-\x7f]*?(?:[A-Z][Â-Þ][\xa0»”’…—–™®](?![a-zA-Z])[\0-\x7f]*?)+")
+# The end of a word and its punctuation can be valid UTF-8 by chance: "AMANHÃ…", or "à »" with a no-break space.
+_WORD_THEN_SIGNS = re.compile("(?:[A-Z][Â-Þ]|ß|[à-ï][\xa0…’™®])[\xa0\xad»«”“’‘›‹…—–™®](?![a-zA-Z])")
 
 
 class Undoing(NamedTuple):
@@ -47,7 +48,7 @@ def _best_undoing(text: str, known: Accident | None, only_utf8: bool = False) ->
     recoveries = _recoveries(marked, known, only_utf8, is_cut=marked != text)
     if not recoveries:
         return None
-    as_it_stands = surprise(marked) - (14 if _CAPITALS_THEN_SIGN.fullmatch(text) else 0)
+    as_it_stands = surprise(marked) - _CHANCE_LIKENESS * _count_chance_likenesses(text)
     leads = sorted((as_it_stands - _surprise_with_cuts(each) - bits, each) for each, (bits, _) in recoveries.items())
     lead, recovered = leads.pop()
     accident = recoveries[recovered][1]
@@ -60,13 +61,21 @@ def _best_undoing(text: str, known: Accident | None, only_utf8: bool = False) ->
     return Undoing(lead, accident, recovered, not may_be_cut and not has_rival)
 
 
+def _count_chance_likenesses(text: str) -> int:
+    """0 unless they are all that the text has beyond ASCII."""
+    rest, count = _WORD_THEN_SIGNS.subn("", text)
+    return count if rest.isascii() else 0
+
+
 def _is_believable(text: str, recovered: str, accident: Accident) -> bool:
     """Nearly any bytes can be read in a code page, so a lead alone does not show that they were in it."""
     if accident.actual == "utf-8":
         return accident.read_as in _WESTERN or looks_written(recovered.replace(REPLACEMENT, ""))
     has_letters = any(character > "\x7f" and character.isalpha() for character in recovered)
     is_border = re.search(r"([^\0-\x7f])\1{3}", text) is not None
-    return has_letters and not is_border and not is_one_latin_alphabet(text) and looks_written(recovered)
+    letters = re.sub(r"[\0-\x7f\W]", "", text)
+    is_a_language = is_one_latin_alphabet(letters) and len(letters) >= 3 * len(re.findall(r"[^\0-\x7f\w]", text))
+    return has_letters and not is_border and not is_a_language and looks_written(recovered)
 
 
 def _surprise_with_cuts(text: str) -> float:

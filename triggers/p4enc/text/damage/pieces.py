@@ -7,7 +7,7 @@ from typing import NamedTuple
 from p4enc.text.encodings import UTF8_BOM
 
 # An accident hits the whole file, so these are enough to show it, and they bound the time and memory.
-MOST_PIECES, MOST_BYTES = 50_000, 3 << 20
+MOST_PIECES, MOST_BYTES = 50_000, 2 << 20
 _LONG_LINE = 8_000
 _BREAKS = bytes.maketrans(b",;>\r", b"\n\n\n\n")
 

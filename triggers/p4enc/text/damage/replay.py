@@ -11,7 +11,7 @@ from p4enc.text.encodings import is_valid
 from p4enc.text.writing import CODE_PAGES
 
 _SAVED_AS = ("cp1252", *DOUBLE_BYTE, "cp1251", "cp1250")
-_SAMPLE_BYTES = 40_000
+_SAMPLE_BYTES = 20_000
 _SPACE = b" \t\r\v\f"
 
 
