@@ -9,6 +9,13 @@ from xml.dom import minidom
 
 import pytest
 
+from p4enc.engine.file_check import Ancestry
+from p4enc.engine.repair.draft import Draft
+from p4enc.engine.repair.planning import plan_repair
+from p4enc.model.file import File, LocalCopy
+from p4enc.model.repair import Request
+from p4enc.reading.reader import read_whole
+from p4enc.text.encodings import is_valid
 from support import msvc_model
 from support.cpp_generator import Generator
 from support.judging import checklists_for, judge, plan
@@ -103,6 +110,28 @@ def test_lines_in_either_encoding_keep_their_text():
     for values, content in conversions("a.ini", 600, make):
         text = content.decode("utf-16" if content.startswith(b"\xff\xfe") else "utf-8-sig")
         assert text == "".join(f"A={value}\n" for value in values)
+
+
+def test_destroyed_text_comes_back_as_it_was_or_stays_as_it_is():
+    checklists, whole = checklists_for(entry=ANY_TEXT), 0
+    for seed in range(300 * SCALE):
+        chance = random.Random(seed)
+        codec = chance.choice(list(WORDS))
+        lines = [f"K{n}={' '.join(chance.choices(WORDS[codec], k=3))}" for n in range(chance.randint(1, 8))]
+        edited = [*chance.sample(lines, chance.randint(1, len(lines))), "New=1"]
+        actual = chance.choice([codec, "utf-8"])
+        read_as, saved_as = chance.choice(
+            [(actual, "ascii"), ("utf-8", "utf-8"), ("latin-1", "utf-8"), ("gbk", "utf-8")]
+        )
+        damaged = "\n".join(edited).encode(actual).decode(read_as, "replace").encode(saved_as, "replace")
+        file = File(b"//depot/a.ini", b"text", b"edit", b"1", LocalCopy("a.ini", "unix"))
+        earlier = read_whole(file._replace(local=None), checklists.of(file).traits, "\n".join(lines).encode(actual))
+        content = plan_repair(Draft(file, damaged, checklists, Ancestry((), [earlier])), Request()).draft.content
+        for line, was, meant in zip(content.split(b"\n"), damaged.split(b"\n"), edited, strict=True):
+            assert line in (was, meant.encode(actual), meant.encode()), (seed, line, meant)
+        assert content == damaged or is_valid(content, actual) or is_valid(content, "utf-8"), seed
+        whole += content in ("\n".join(edited).encode(actual), "\n".join(edited).encode())
+    assert whole > 240 * SCALE
 
 
 def test_python_reads_the_same_values():

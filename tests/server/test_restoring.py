@@ -93,6 +93,16 @@ def test_a_word_that_fits_many_code_pages_gets_its_bytes_back(desk):
     assert desk.content("a.ini") == b"; \xa9 Studio\nA=2\n"
 
 
+@pytest.mark.parametrize(("preset", "codec"), [(POLICY, "gbk"), ("extends: ue5", "utf-8")])
+def test_a_line_that_is_valid_utf8_by_chance_comes_back_too(desk, policy, preset, codec):
+    text = "A=读取玩家的存档\nB=未\nC=目录\nD=文件不存在\n"
+    desk.commit({"a.ini": text.encode("gbk")})
+    policy(preset)
+    desk.edit("a.ini", as_utf8(text.encode("gbk")))
+    assert desk.p4enc("fix", "--write").status == 0
+    assert desk.content("a.ini") == text.encode(codec)
+
+
 def test_a_policy_of_utf8_gets_utf8(desk, policy):
     desk.commit({"a.ini": TEXT.encode("cp932")})
     policy("extends: ue5")

@@ -9,7 +9,9 @@ from p4enc.text.damage.old_encoding import NAMED, NEIGHBOURS, OldEncoding
 from p4enc.text.damage.pieces import Pieces, cut_alike
 from p4enc.text.damage.replay import Replay, best_replay, exact_key, loose_key, marked_words, words_key
 from p4enc.text.encodings import UTF8_BOM, is_valid
+from p4enc.text.writing import surprise
 
+_LONGEST_BY_CHANCE = 300
 _MOST_ACCIDENTS = 3  # In one edit. A file of mixed encodings can meet more than one.
 
 
@@ -80,6 +82,25 @@ class _Edit:
                 neighbours = {whole.likeliest: NEIGHBOURS} if len(lines) + 3 <= len(beyond_ascii) else {}
                 encoding = OldEncoding(lines, neighbours | self._favoured)
                 losses += self._judge(group, replay, outcomes, encoding)
+        misread = next((loss for loss in losses if loss.accident.actual != loss.accident.read_as == "utf-8"), None)
+        return losses + self._valid_by_chance(misread) if misread and misread.accident.saved_as == "utf-8" else losses
+
+    def _valid_by_chance(self, misread: Loss) -> list[Loss]:
+        """A line in a code page that is valid UTF-8 too keeps its bytes, but now reads as other text."""
+        actual, old = misread.accident.actual, {line.strip() for line in self._old if not line.isascii()}
+        losses = []
+        for line, start in zip(self._new, self._starts, strict=False):
+            if (
+                line.strip() in old
+                and len(line) <= _LONGEST_BY_CHANCE
+                and is_valid(line, "utf-8")
+                and is_valid(line, actual)
+            ):
+                before, after = line.decode(actual), line.decode()
+                if surprise(before) - NEIGHBOURS < surprise(after):
+                    losses.append(
+                        Loss(start, start + len(line), before, after, misread.accident, line, misread.encoding)
+                    )
         return losses
 
     def _by_encoding(self, matches: list[Match]) -> list[list[Match]]:

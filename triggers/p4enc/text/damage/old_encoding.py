@@ -50,7 +50,7 @@ class OldEncoding:
         if len({read(line, codec) for codec in close}) > 1:
             return None
         # A file that several teams worked on can have lines in another code page.
-        alone = OldEncoding([line], {self.likeliest: 0})
+        alone = OldEncoding([line], {"utf-8": -NEIGHBOURS - _UTF8} | {self.likeliest: 0})
         best, second = sorted({self.likeliest, "utf-8", *DOUBLE_BYTE}, key=alone.bits)[:2]
         if alone.bits(self.likeliest) - alone.bits(best) < _SURE_LEAD:
             return read(line, self.likeliest)
