@@ -52,7 +52,7 @@ _NEW_SCRIPT = 5
 _EAST_ASIAN = {"HAN", "KANA", "HANGUL", "NARROW"}
 _ALPHABETS = [frozenset(alphabet + alphabet.upper()) - {"S", "I"} for alphabet in frequent.LATIN_ALPHABETS]
 _LONE_LETTER = r"(?<!\w)[ÆÐÑÞßæðñþ\u0100-\u017f](?!\w)"  # No language has one of these as a word.
-_INNER_ASCII = re.compile("(?<=[\0-\x7f])[\0-\x7f]+(?=[\0-\x7f])")
+_INNER_ASCII = "(?<=[\0-\x7f])[\0-\x7f]+(?=[\0-\x7f])"
 
 
 def surprise(text: str) -> float:
@@ -86,7 +86,7 @@ def rank_readings(data: bytes, codecs: Iterable[str] = CODE_PAGES) -> list[tuple
 
 
 def _oddness(text: str) -> float:
-    text = _INNER_ASCII.sub("", f" {text} ")
+    text = re.sub(_INNER_ASCII, "", f" {text} ")
     kinds = list(map(kind_of, text))
     bits = sum(map(rarity, text)) + sum(map(_surprise_of_joining, kinds, kinds[1:]))
     bits -= _discount_for_repeats(text)

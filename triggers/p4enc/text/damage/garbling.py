@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from p4enc.text.damage.accident import REPLACEMENT, REPLACEMENT_BYTES, Accident, read
+from p4enc.text.damage.accident import REPLACEMENT, REPLACEMENT_BYTES, Accident
 from p4enc.text.damage.mojibake import Undoing, undo
 from p4enc.text.damage.suspects import places_of, survey, suspect_places
 from p4enc.text.encodings import UTF8_BOM
@@ -19,10 +19,10 @@ _EFFORT_PER_PASSAGE = 40
 _LONGEST_PASSAGE = 600
 
 # U+FFFD, read wrongly in its turn. Its three bytes pair up in a double-byte code page only when there are two.
-_REREAD = {read(REPLACEMENT_BYTES, codec): codec for codec in ("cp1252", "mac-roman", "cp1251")}
+_REREAD = {"ï¿½": "cp1252", "ÔøΩ": "mac-roman", "пїЅ": "cp1251"}
 _REREAD |= {"锟斤拷": "gbk", "占쏙옙": "cp949", "嚙踝蕭": "cp950", "ｿｽ・ｿｽ": "cp932"}
 # Code that handles Unicode writes U+FFFD on purpose: alone in quotes, or on a line that names it.
-_MEANT = re.compile(r"""(?i)fffd|65533|replacement[ _-]?char|^[^\ufffd]*(["'`])\ufffd\1[^\ufffd]*$""")
+_MEANT = r"""(?i)fffd|65533|replacement[ _-]?char|^[^\ufffd]*(["'`])\ufffd\1[^\ufffd]*$"""
 
 
 class Garbling(NamedTuple):
@@ -79,7 +79,7 @@ class Examiner:
 
     def _examine(self, text: str, offset: int) -> Garbling | None:
         for form, read_as in _REREAD.items():
-            if form in text and not _MEANT.search(text):
+            if form in text and not re.search(_MEANT, text):
                 return Garbling(*_span_of(form, text, offset), True, Accident("utf-8", read_as))
         undoing = undo(text, self.known)
         if undoing and undoing.lead >= (_LEAD_ONCE_KNOWN if undoing.accident == self.known else LIKELY):
@@ -87,7 +87,7 @@ class Examiner:
             if is_evident or REPLACEMENT not in text:
                 self.known = undoing.accident if undoing.lead >= 2 * EVIDENT else self.known
                 return _difference(text, undoing, offset, is_evident)
-        if REPLACEMENT in text and not _MEANT.search(text):
+        if REPLACEMENT in text and not re.search(_MEANT, text):
             return Garbling(*_span_of(REPLACEMENT, text, offset), True)
         return None
 

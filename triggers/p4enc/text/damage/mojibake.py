@@ -20,12 +20,13 @@ _CUT_CHARACTER = 14  # The surprise of a character whose bytes are gone.
 _CHANCE_LIKENESS = 25
 _MOST_TIMES_MISREAD = 4
 # A double-byte reading leaves "?" for bytes that it cannot pair. At the end of a word it may leave nothing.
-_CUT_UTF8 = re.compile(
-    rb"(?:[\xc2-\xef]|[\xe0-\xef][\x80-\xbf])\?[\x80-\xbf]{0,2}|\?[\x80-\xbf]{1,2}|[\xe0-\xef][\x80-\xbf](?![\x80-\xff])"
+_CUT_UTF8 = (
+    rb"(?:[\xc2-\xef]|[\xe0-\xef][\x80-\xbf])\?[\x80-\xbf]{0,2}"
+    rb"|\?[\x80-\xbf]{1,2}|[\xe0-\xef][\x80-\xbf](?![\x80-\xff])"
 )
-_WORD = re.compile("[^\0-/:->]+")
+_WORD = "[^\0-/:->]+"
 # The end of a word and its punctuation can be valid UTF-8 by chance: "AMANHÃ…", or "à »" with a no-break space.
-_WORD_THEN_SIGNS = re.compile("(?:[A-Z][Â-Þ]|ß|[à-ï][\xa0…’™®])[\xa0\xad»«”“’‘›‹…—–™®](?![a-zA-Z])")
+_WORD_THEN_SIGNS = "(?:[A-Z][Â-Þ]|ß|[à-ï][\xa0…’™®])[\xa0\xad»«”“’‘›‹…—–™®](?![a-zA-Z])"
 
 
 class Undoing(NamedTuple):
@@ -63,7 +64,7 @@ def _best_undoing(text: str, known: Accident | None, only_utf8: bool = False) ->
 
 def _count_chance_likenesses(text: str) -> int:
     """0 unless they are all that the text has beyond ASCII."""
-    rest, count = _WORD_THEN_SIGNS.subn("", text)
+    rest, count = re.subn(_WORD_THEN_SIGNS, "", text)
     return count if rest.isascii() else 0
 
 
@@ -114,7 +115,7 @@ def _decode(data: bytes, accident: Accident) -> str | None:
 
 
 def _decode_cut(data: bytes) -> str | None:
-    marked, cuts = _CUT_UTF8.subn(REPLACEMENT.encode(), data)
+    marked, cuts = re.subn(_CUT_UTF8, REPLACEMENT.encode(), data)
     text = _strictly(marked, "utf-8")
     return text if text and sum(character > "\u07ff" for character in text) - cuts >= cuts else None
 
@@ -128,7 +129,7 @@ def _strictly(data: bytes, codec: str) -> str | None:
 
 def _undo_some_words(text: str, known: Accident | None) -> Undoing | None:
     """For garbled words beside sound ones. Only UTF-8 has enough structure to show in a single word."""
-    words = {word for word in _WORD.findall(text) if not word.isascii()}
+    words = {word for word in re.findall(_WORD, text) if not word.isascii()}
     found = {word: best for word in words if (best := _best_undoing(word, known, only_utf8=True))}
     if not found:
         return None
@@ -138,4 +139,4 @@ def _undo_some_words(text: str, known: Accident | None) -> Undoing | None:
     recovered = {word: undoing.recovered for word, undoing in found.items() if undoing.accident == accident}
     # A word that is left may be sound, or garbled beyond recovery.
     is_exact = accident.read_as not in DOUBLE_BYTE and all(found[word].is_exact for word in recovered)
-    return Undoing(lead - doubt, accident, _WORD.sub(lambda word: recovered.get(word[0], word[0]), text), is_exact)
+    return Undoing(lead - doubt, accident, re.sub(_WORD, lambda word: recovered.get(word[0], word[0]), text), is_exact)

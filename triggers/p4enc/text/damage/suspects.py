@@ -53,7 +53,7 @@ _characters = _Characters()
 
 def _is_telling(character: str) -> bool:
     """Whether mojibake is far more likely to hold it than writing is."""
-    if character > "\uffff":
+    if character > "\uffff" or "\u0500" <= character < "\u2000":  # No code page that is undone here has these.
         return False
     if character in "Ѕ锟쏙嚙":  # From U+FFFD, read wrongly.
         return True
