@@ -101,14 +101,14 @@ def test_a_rule_gets_earlier_revisions_only_for_what_it_suspects(depot, mocker):
     )
     rule = Rule("non-ascii", "", Rank.DAMAGE, lambda _: True, (check,), Needs.CONTENT | Needs.EARLIER_REVISIONS)
     mocker.patch(
-        "p4enc.policy.checklists.rules_named", return_value=[rule._replace(suspects=lambda data: b"?" in data)]
+        "p4enc.policy.checklists.rules_named", return_value=[rule._replace(suspects=lambda _, data: b"?" in data)]
     )
     for name, content, older in (("a.txt", b"?", b"was"), ("b.txt", b"ok", b"was"), ("c.txt", b"?", None)):
         depot.open(name, content, depot.revision(f"old-{name}", older))
     tally, findings = depot.check(checklists_for())
     assert [finding.message for finding in findings] == ["was"]
     assert depot.reads[1:] == [["//depot/old-a.txt", "//depot/old-c.txt"]]
-    assert [failure.name for failure in tally.unchecked] == ["//depot/c.txt"]
+    assert [note.partition(" with")[0] for note in tally.notes] == ["//depot/c.txt was not compared"]
 
 
 def test_a_finding_has_a_span_an_excerpt_and_its_edits():

@@ -28,8 +28,15 @@ class MemoryDepot:
     def listings(self):
         return [self.opened]
 
-    def ancestors(self, files):
+    def ancestors(self, files, may_back_out):
         return {file: self.made_from[file] for file in files}
+
+    def lineage(self, newest):
+        """Each revision's number stands for its change too."""
+        older = [
+            file for file in self.contents if file.path == newest.path and int(file.revision) <= int(newest.revision)
+        ]
+        return [(file, file.revision.decode()) for file in reversed(older)]
 
     def read(self, files, receiver):
         self.reads.append(sorted(file.name for file in files))

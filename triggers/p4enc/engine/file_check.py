@@ -30,6 +30,7 @@ class Ancestry(NamedTuple):
 
     finding_keys: Sequence[Sequence[int]] = ()  # For each of them.
     blocks: Sequence[Block] = ()
+    lineage: Sequence[tuple[Block, str]] = ()
 
 
 NO_ANCESTRY = Ancestry()
@@ -55,13 +56,18 @@ class FileCheck:
         self.block: Block | None = None  # The last that was judged,
         self.hits: list[Hits] = []  # and what was found in it.
         self._limit = limit
-        self._reader = Reader(file, checklist.traits, in_one_block or checklist.needs_whole_file)
+        is_compared = bool(ancestry and ancestry.blocks)
+        self._reader = Reader(file, checklist.traits, in_one_block or checklist.needs_whole_file or is_compared)
         self._overlap = Overlap()
         self._inheritance = Inheritance(ancestry.finding_keys) if ancestry and ancestry.finding_keys else None
         self._excuses: Excuses | None = None
         self._size = 0
         self._passes_as_plain = checklist.passes_plain_ascii
         self.is_data = False
+
+    @property
+    def is_too_large_to_compare(self) -> bool:
+        return self._size > MAX_WHOLE_FILE
 
     @property
     def is_masked(self) -> bool:
@@ -106,6 +112,7 @@ class FileCheck:
 
     def _judge(self, block: Block) -> None:
         checklist, ancestry = self.checklist, self.ancestry
+        block.memory = self.block.memory if self.block else block.memory
         self.block, self.hits = block, []
         self.is_data = _is_data(block)
         if self.is_data:
@@ -113,7 +120,8 @@ class FileCheck:
         if ancestry is None and checklist.needs_earlier_revisions(block.data):
             self.awaits_ancestry = self.may_need_earlier_revisions = True
             return
-        block.earlier = ancestry.blocks if ancestry else ()
+        if ancestry:
+            block.earlier, block.lineage = ancestry.blocks, ancestry.lineage
         if checklist.traits.settings.allow_inline:
             self._collect_excuses(block)
         if not (block.is_first or block.earlier) and checklist.passes_plain_ascii and is_plain(block.data):

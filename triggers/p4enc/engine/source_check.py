@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-from p4enc.engine.file_check import NO_ANCESTRY, Ancestry, FileCheck
+from p4enc.engine.file_check import MAX_WHOLE_FILE, NO_ANCESTRY, Ancestry, FileCheck
 from p4enc.engine.filters import DisplayLimit
 from p4enc.engine.intake import Intake
 from p4enc.engine.tally import Tally
@@ -89,7 +89,9 @@ class _ListingCheck:
 
     def _defer(self, check: FileCheck) -> None:
         self._deferred[check.file] = check.checklist
-        if check.may_need_earlier_revisions:
+        if check.may_need_earlier_revisions and check.is_too_large_to_compare:
+            self._tally.note(f"{check.file.name} was not checked for lost text: it is over {MAX_WHOLE_FILE >> 20} MiB")
+        elif check.may_need_earlier_revisions:
             self._to_compare.add(check.file)
         if check.content is not None and len(check.content) <= self._room:
             self._room -= len(check.content)

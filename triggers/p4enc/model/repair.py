@@ -25,7 +25,9 @@ class Repair(NamedTuple):
     summary: str
     recover: Callable[[bytes], bytes] | None = None  # Takes back damage to the bytes, such as a false BOM.
     convert_to: str | None = None  # One of TARGETS.
+    convert_from: str | None = None  # The code page to convert from, where the rule knows it.
     edits: tuple[Edit, ...] = ()
+    save_as: str | None = None  # The encoding that the file had before it was damaged.
     bom: bool | None = None
     type: str | None = None
     on_request: bool = False  # Made only when `--to` names its `convert_to`.

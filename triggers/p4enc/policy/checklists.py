@@ -40,7 +40,7 @@ class Checklist:
         self.uses_history = self.forgives_inherited or self.compares_revisions
 
     def needs_earlier_revisions(self, data: bytes) -> bool:
-        return any(suspects(data) for suspects in self._suspicions) if self._suspicions else False
+        return any(suspects(self.traits, data) for suspects in self._suspicions) if self._suspicions else False
 
 
 class Checklists:

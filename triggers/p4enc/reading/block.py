@@ -51,6 +51,8 @@ _HIGH = byte_marker(_HIGH_BYTES)
 class Block:
     # For rules that need them: the revision that this file replaces, then those that were merged into it.
     earlier: Sequence["Block"] = ()
+    # For `fix`: the revisions before that one, newest first, each with the change that followed it.
+    lineage: Sequence[tuple["Block", str]] = ()
 
     def __init__(
         self, file: File, traits: FileTraits, form: SavedForm, data: bytes, start: tuple[int, int] | None, is_last: bool
@@ -67,6 +69,7 @@ class Block:
         self.start = start or (1, 1)
         self._last_position = (self.bom_length, *self.start)
         self._shared: dict[Any, Any] = {}
+        self.memory: dict[Any, Any] = {}  # The blocks of one file share it.
 
     @property
     def has_shebang(self) -> bool:
@@ -107,6 +110,13 @@ class Block:
         if analyse not in self._shared:
             self._shared[analyse] = analyse(self)
         result: T = self._shared[analyse]
+        return result
+
+    def for_the_file(self, make: Callable[[], T]) -> T:
+        """What a rule carries from one block of a file to the next."""
+        if make not in self.memory:
+            self.memory[make] = make()
+        result: T = self.memory[make]
         return result
 
     def lines_with(self, marker: bytes = _HIGH, start: int = 0) -> Iterator[re.Match[bytes]]:

@@ -196,6 +196,6 @@ RULE = Rule(
         WIDE_LINES,
     ),
     Needs.CONTENT | Needs.EARLIER_REVISIONS,
-    suspects=_may_be_too_short_to_tell,
+    suspects=lambda _, data: _may_be_too_short_to_tell(data),
     objects_to_plain_ascii=lambda traits: traits.type.base == "utf16",
 )

@@ -2,6 +2,8 @@ extends: none
 paths:
   - match: //...
     rules:
+      lost-text: error
+      garbled-text: error
       non-ascii: error
       bad-utf16: error
       wrong-type: error
