@@ -6,19 +6,35 @@ from itertools import accumulate
 
 from p4enc.engine.repair.draft import Draft
 from p4enc.model.repair import UTF8_WITH_BOM, UTF16, Declined, Request
-from p4enc.syntax import declarations
 from p4enc.syntax.declarations import Declaration
+from p4enc.text.damage.accident import DOUBLE_BYTE
 from p4enc.text.encodings import UTF8_BOM, is_valid, is_wide, label
 from p4enc.text.plausibility import reads_as_writing
+from p4enc.text.ranking import Doubt, Evidence, legacy_lines
 from p4enc.text.readings import fitting_encodings
 from p4enc.text.utf16_recovery import is_sound
+from p4enc.text.writing import looks_written
 
 
 class UnknownEncoding(Declined):
-    def __init__(self) -> None:
+    def __init__(self, lines: list[bytes]) -> None:
         super().__init__(
             "its encoding is not known, and p4enc never guesses: give --from, or set encoding in the policy"
         )
+        self.evidence = Evidence(legacy_lines(lines))
+
+
+class DoubtfulEncoding(Declined):
+    def __init__(self, number: int, doubt: Doubt, codec: str, evidence: Evidence) -> None:
+        named, rival = label(codec), label(doubt.rival)
+        if not doubt.is_whole_file:
+            reason = f"it is {named}, but line {number} may be {rival}, and converting would garble that line"
+        elif doubt.is_close:
+            reason = f"it has too little text to tell {named} from {rival}"
+        else:
+            reason = f"it looks like {rival}, not {named}, and converting it from {named} would garble it"
+        super().__init__(reason)
+        self.doubt, self.codec, self.evidence = doubt, codec, evidence
 
 
 class TwoReadings(Declined):
@@ -42,7 +58,8 @@ def convert(draft: Draft, request: Request) -> Draft:
         return draft
     converted = draft.converted(content, [line.decode() for line in text.splitlines(keepends=True)], read_as)
     sources = " and ".join(map(label, dict.fromkeys(codec for codec in read_as if codec != "ascii"))) or "ASCII"
-    converted.steps += (f"convert it from {sources} to {'UTF-16' if is_to_utf16 else 'UTF-8'}",)
+    step = f"convert it from {sources} to {'UTF-16' if is_to_utf16 else 'UTF-8'}"
+    converted.steps += ("add a BOM" if content == UTF8_BOM + draft.content else step,)
     file_type = draft.traits.type
     if file_type.is_textual and is_to_utf16 != (file_type.base == "utf16"):
         return converted.retyped(file_type.respelled("utf16" if is_to_utf16 else "text"))
@@ -51,7 +68,7 @@ def convert(draft: Draft, request: Request) -> Draft:
 
 def _read(draft: Draft, request: Request) -> tuple[list[str], list[str]]:
     """Each line's text, and its encoding."""
-    document, stated = draft.document, request.source
+    document, stated = draft.document, next(iter(request.candidates), None)
     if document.wide:
         return document.text, [document.wide] * len(document.text)
     if stated and is_wide(stated):
@@ -59,16 +76,45 @@ def _read(draft: Draft, request: Request) -> tuple[list[str], list[str]]:
             raise Declined(f"it is not {label(stated)}")
         lines = [line.decode() for line in text.encode().splitlines(keepends=True)]
         return lines, [stated] * len(lines)
-    read_as = _encodings(document.lines, _legacy_encodings(draft, stated), request.ambiguous_as, document.has_bom)
+    legacy, doubts = _weighed(document.lines, _own_encodings(draft), request)
+    if doubts and not doubts[0].doubt.is_close:
+        raise doubts[0]
+    read_as = _encodings(document.lines, legacy, request.ambiguous_as, document.has_bom)
+    if doubts:
+        raise doubts[0]
     return [line.decode(codec) for line, codec in zip(document.lines, read_as, strict=True)], read_as
 
 
-def _legacy_encodings(draft: Draft, stated: str | None) -> list[str | None]:
-    """What the user, the file or the policy says that each line is in, if it is not UTF-8."""
+def _weighed(
+    lines: list[bytes], own: list[str | None], request: Request
+) -> tuple[list[str | None], list[DoubtfulEncoding]]:
+    """Of the encodings that were named, the one for each line that is not UTF-8; and any reason to doubt it."""
+    chosen, doubts = dict[str | None, str | None](), []
+    for codec in dict.fromkeys(own):
+        named = request.candidates or ((codec,) if codec else ())
+        part = [line for line, its_codec in zip(lines, own, strict=True) if its_codec == codec and not line.isascii()]
+        if not (named and part) or request.insists:
+            chosen[codec] = next(iter(named), None)
+        elif legacy := legacy_lines(part):
+            evidence = Evidence(legacy)
+            best, doubt = evidence.choose(named, codec)
+            chosen[codec] = best
+            if doubt:
+                doubts.append(DoubtfulEncoding(lines.index(doubt.line) + 1, doubt, best, evidence))
+        else:
+            # Valid UTF-8 may be so by chance.
+            chosen[codec] = (
+                request.ambiguous_as if request.ambiguous_as in named else Evidence(part).ranking(named)[0].codec
+            )
+    return [chosen[codec] for codec in own], doubts
+
+
+def _own_encodings(draft: Draft) -> list[str | None]:
+    """What the file or the policy says that each line is in, if it is not UTF-8."""
     lines, declaration = draft.document.lines, _declaration_of(draft)
     by_policy = _if_legacy(draft.traits.settings.encoding)
-    encodings = [stated or by_policy] * len(lines)
-    if declaration and not stated:
+    encodings = [by_policy] * len(lines)
+    if declaration:
         line_ends = list(accumulate(map(len, lines)))
         found = declaration.find(b"".join(lines))
         firsts = [bisect_left(line_ends, start) if declaration.may_change else 0 for start, _, _ in found]
@@ -90,7 +136,7 @@ def _encodings(lines: list[bytes], legacy: list[str | None], ambiguous_as: str |
         number = fitting.index([]) + 1
         codec = legacy[number - 1]
         if codec is None:
-            raise UnknownEncoding
+            raise UnknownEncoding(lines)
         fault = "is partly UTF-8 and partly" if is_valid(lines[number - 1], codec) else "is not valid"
         raise Declined(f"line {number} {fault} {label(codec)}, so converting would lose text")
     # Legacy text is seldom valid UTF-8, so one line that is plainly UTF-8 speaks for a file that has no other kind.
@@ -101,16 +147,20 @@ def _encodings(lines: list[bytes], legacy: list[str | None], ambiguous_as: str |
     for number, (line, codec, choices) in enumerate(zip(lines, legacy, fitting, strict=True), 1):
         # And a line that only looks more like legacy text needs others that cannot be anything else.
         is_doubtful = len(choices) > 1 or (choices[0] == codec != "utf-8" and is_valid_utf8)
+        # As does one that only looks more like UTF-8, among lines that are not.
+        is_doubtful |= choices == ["utf-8"] and not (is_valid_utf8 or has_bom) and _could_be(line, codec)
         if is_doubtful and not is_all_utf8 and ambiguous_as not in ("utf-8", codec or "utf-8"):
             raise TwoReadings(number, line, codec or "")
         encodings.append(choices[0] if not is_doubtful else "utf-8" if is_all_utf8 else ambiguous_as or "")
     return encodings
 
 
+def _could_be(line: bytes, codec: str | None) -> bool:
+    return codec in DOUBLE_BYTE and is_valid(line, codec) and looks_written(line[:2000].decode(codec, "ignore"))
+
+
 def _declaration_of(draft: Draft) -> Declaration | None:
-    """XML goes by many extensions."""
-    is_xml = b"".join(draft.document.lines[:1]).startswith(b"<?xml")
-    return declarations.XML if is_xml else draft.traits.syntax.declaration
+    return draft.traits.syntax.declaration_in(b"".join(draft.document.lines[:1]))
 
 
 def _redeclared(text: bytes, declaration: Declaration | None, is_to_utf16: bool) -> bytes:

@@ -1,0 +1,44 @@
+"""Plans a repair when the conversion, if any, has to be chosen for each file."""
+
+from p4enc.engine.repair.draft import Draft
+from p4enc.engine.repair.planning import Plan, plan_repair
+from p4enc.model.repair import UTF8, Request
+from p4enc.reading.block import Block
+
+
+def plan_as_needed(original: Draft, request: Request) -> Plan:
+    """Converts a file whose findings call for that; and if the user named an encoding, any file in a code page."""
+    if original.check.is_data:
+        return Plan(original, [])
+    must_convert = asks_to_convert(request) and is_in_a_code_page(original.block)
+    plans: list[Plan] = []
+    refused: list[Plan] = []
+    for target in _targets(original, request, must_convert):
+        plan = plan_repair(original, request._replace(target=target))
+        (refused if plan.is_refused else plans).append(plan)
+        if not plan.is_refused and not plan.draft.findings:
+            return plan
+    if not (must_convert and plans):
+        # It comes first, so that a conversion has to do better.
+        plans.insert(0, plan_repair(original, request._replace(target=None)))
+    best = min(plans, key=lambda plan: (plan.draft.errors, plan.draft.findings))
+    is_missed = refused and not best.draft.read_as and (must_convert or best.draft.findings)
+    return Plan(best.draft, [*refused[0].declined, *best.declined], is_refused=True) if is_missed else best
+
+
+def asks_to_convert(request: Request) -> bool:
+    return bool(request.target or request.source)
+
+
+def is_in_a_code_page(block: Block) -> bool:
+    base = block.traits.type.base
+    return (base == "text" or (base == "binary" and block.traits.language is not None)) and not block.is_utf8
+
+
+def _targets(original: Draft, request: Request, must_convert: bool) -> list[str | None]:
+    """In the order in which they are tried. None stands for no conversion."""
+    if request.target:
+        return [request.target] if must_convert or original.findings else []
+    repairs = [*original.offered_repairs(for_damage=True), *original.offered_repairs(for_damage=False)]
+    offered = [repair.convert_to for repair in repairs if repair.on_request]
+    return list(dict.fromkeys([*offered, UTF8] if must_convert else [None, *offered] if offered else []))

@@ -1,0 +1,168 @@
+"""Ranks the code pages that some lines could be in, and says whether the evidence decides between them."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from p4enc.text.damage.accident import DOUBLE_BYTE
+from p4enc.text.encodings import codec_named, is_valid, is_wide
+from p4enc.text.writing import CLEAR_LEAD, CODE_PAGES, looks_written, surprise
+
+_DOUBT = 2  # The lead, in bits, of any code page over a named one, for a whole file or for one East Asian line.
+_PLAIN_BITS = 4.5  # For each byte: as plain as writing gets, and as no wrong reading does.
+_EAST_ASIAN = (*DOUBLE_BYTE, "euc_jp")
+_SAMPLE_LINES, _LINE_BYTES, _SHOWN_LENGTH = 16, 120, 60
+_INNER_ASCII = re.compile(rb"(?<=[\0-\x7f]{2})[\0-\x7f]+(?=[\0-\x7f])")
+
+
+class Reading(NamedTuple):
+    bits: float
+    codec: str
+    text: str  # Of the sample. Code pages that agree on it are one reading.
+
+
+class Doubt(NamedTuple):
+    line: bytes
+    rival: str  # The code page in which it reads better, or as well.
+    is_close: bool = True
+    is_whole_file: bool = True
+
+
+class Evidence:
+    """Of lines that have bytes beyond ASCII. A sample ranks the code pages, and every line can raise a doubt."""
+
+    def __init__(self, lines: Iterable[bytes]) -> None:
+        self._lines = list(dict.fromkeys(lines))
+        spread = self._lines[:: len(self._lines) // _SAMPLE_LINES + 1]
+        self._sample = {_condensed(line): line for line in spread}
+        self._bytes = b"\n".join(self._sample)
+
+    def read_as(self, codec: str) -> str:
+        # One broken byte must not hand a file to a code page that happens to take it.
+        return self._bytes.decode(codec, "replace")
+
+    def ranking(self, codecs: Iterable[str] = CODE_PAGES, named: Collection[str] = ()) -> list[Reading]:
+        """The likeliest first. A rare code page is held less likely, unless it is `named`."""
+        codecs = list(dict.fromkeys(codecs))
+        readings = [self._reading(codec, named) for codec in codecs if codec in named or codec in _EAST_ASIAN]
+        if not any(map(self._is_beyond_doubt, readings)):
+            readings = [self._reading(codec, named) for codec in codecs]
+        distinct: dict[str, Reading] = {}
+        for reading in sorted(readings, key=lambda reading: reading.bits):
+            distinct.setdefault(reading.text, reading)
+        return list(distinct.values())
+
+    def _reading(self, codec: str, named: Collection[str]) -> Reading:
+        text = self.read_as(codec)
+        is_hopeless = text.count("\ufffd") > max(2, len(text) // 8)
+        prior = 0 if codec in named else CODE_PAGES.get(codec, CLEAR_LEAD)
+        return Reading((24 * len(text) if is_hopeless else _surprise(text)) + prior, codec, text)
+
+    def _is_beyond_doubt(self, reading: Reading) -> bool:
+        """Varied East Asian text that reads this well saves trying every alphabet."""
+        is_plain = reading.codec in _EAST_ASIAN and reading.bits <= _PLAIN_BITS * len(self._bytes)
+        return is_plain and sum(character > "\u3040" for character in set(reading.text)) >= 12
+
+    @cached_property
+    def wide_ranking(self) -> list[Reading]:
+        """With what charset-normalizer finds among the rarer code pages. It is slow to import: not for the trigger."""
+        ranking = self.ranking()
+        best = ranking[0]
+        # One code page for an alphabet such as Cyrillic can pass for another.
+        is_alphabet = best.codec not in _EAST_ASIAN and sum(byte > 127 for byte in set(self._bytes)) >= 12
+        if not is_alphabet and (self._is_beyond_doubt(best) or looks_written(best.text)):
+            return ranking
+        from charset_normalizer import from_bytes
+
+        matches = from_bytes(b"\n".join(line[:1000] for line in self._sample.values()), enable_fallback=False)
+        found = filter(None, (codec_named(match.encoding) for match in matches))
+        return self.ranking([*CODE_PAGES, *(codec for codec in found if codec != "utf-8" and not is_wide(codec))])
+
+    def suggestion(self) -> str | None:
+        """The likeliest code page, if its reading is worth showing to a person."""
+        best = self.ranking()[0]
+        return best.codec if looks_written(best.text) else None
+
+    def choose(self, named: Sequence[str], favoured: str | None = None) -> tuple[str, Doubt | None]:
+        """The likeliest of the encodings that a person named, and why not to trust it.
+
+        `favoured` is what the policy or the file says. Any other of `named` needs a clear lead.
+        """
+        known = [*named, favoured] if favoured else named
+        best, *others = self.ranking(known, known)
+        if best.codec not in named:
+            others, best = [best], self.ranking(named, known)[0]
+        margin = 0 if best.text == self.read_as(favoured or "ascii") else CLEAR_LEAD
+        rivals = [other for other in others if other.bits < best.bits + margin]
+        likeliest = self.ranking([best.codec, *CODE_PAGES], known)[0]
+        if likeliest.bits < best.bits - _DOUBT:
+            rivals.insert(0, likeliest)
+        if rivals:
+            bits, rival, _ = rivals[0]
+            return best.codec, Doubt(self.telling_line(best.codec, rival), rival, best.bits - bits < CLEAR_LEAD)
+        return best.codec, self._foreign_line(best.codec, named)
+
+    def telling_line(self, *codecs: str) -> bytes:
+        """The sample's line with the most varied text, of those on which these code pages differ."""
+
+        def merit(line: bytes) -> tuple[int, int]:
+            return len({line.decode(codec, "replace") for codec in codecs}), sum(byte > 127 for byte in set(line))
+
+        return self._sample[max(self._sample, key=merit)]
+
+    def _foreign_line(self, codec: str, named: Sequence[str]) -> Doubt | None:
+        """A file that several teams have worked on can have lines in another code page."""
+        rivals = tuple(rival for rival in dict.fromkeys((*named, *DOUBLE_BYTE, "cp1252")) if rival != codec)
+        for line in self._lines:
+            if rival := _rival_in(_condensed(line), codec, rivals):
+                return Doubt(line, rival, is_whole_file=False)
+        return None
+
+
+def legacy_lines(lines: Iterable[bytes]) -> list[bytes]:
+    return [line for line in lines if not line.isascii() and not is_valid(line, "utf-8")]
+
+
+def excerpt(line: bytes, codec: str) -> str:
+    """The part of a line that is worth showing, from just before its first character beyond ASCII."""
+    text = line.decode(codec, "replace").strip()
+    first = re.search("[^\0-\x7f]", text)
+    start = max(0, first.start() - _SHOWN_LENGTH // 4) if first and len(text) > _SHOWN_LENGTH else 0
+    return text[start : start + _SHOWN_LENGTH]
+
+
+def _condensed(line: bytes) -> bytes:
+    """Without the ASCII that every code page reads alike, and if possible cut between characters."""
+    line = _INNER_ASCII.sub(b"", line.strip())
+    rest = re.search(rb"[\0-\x2f]", line[_LINE_BYTES : 8 * _LINE_BYTES])
+    return line[: _LINE_BYTES + rest.start() if rest else 8 * _LINE_BYTES]
+
+
+@lru_cache(1 << 8)
+def _surprise(text: str) -> float:
+    # The apostrophe is the commonest sign in English, and would lose to the letter that MacRoman has there.
+    return surprise(re.sub("(?<=[A-Za-z])\u2019(?=[a-z])", "'", text))
+
+
+def _rival_in(line: bytes, codec: str, rivals: Sequence[str]) -> str | None:
+    """For the whole line, or for one word of it. Alphabets differ too little for a small lead to count."""
+    bits = _bits(line, codec)
+    if bits <= _PLAIN_BITS * len(line) + 5:
+        return None
+    words = (word for word in re.findall(rb"[\x40-\xff]+", line) if not word.isascii())
+    tests = [(line, _DOUBT), *((word, CLEAR_LEAD) for word in words)] if codec in _EAST_ASIAN else [(line, CLEAR_LEAD)]
+    for part, lead in tests:
+        if (most := _bits(part, codec) - lead) > 2 * len(part):
+            scores = [
+                (_bits(part, rival) + CODE_PAGES.get(rival, 0), rival) for rival in rivals if is_valid(part, rival)
+            ]
+            if scores and min(scores)[0] < most:
+                return min(scores)[1]
+    return None
+
+
+@lru_cache(1 << 15)
+def _bits(part: bytes, codec: str) -> float:
+    """A long line may have been cut inside a character."""
+    return _surprise(part.decode(codec, "replace").removesuffix("\ufffd"))
