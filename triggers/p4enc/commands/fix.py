@@ -1,8 +1,13 @@
-"""Repairs what has one safe repair, in the given files or the opened ones. It writes only with --write."""
+"""Repairs what has one safe repair: in local files, in opened ones, or with --open in a whole depot path.
 
+It writes only with --write.
+"""
+
+import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from p4enc.commands import fix_files, local_files, options, reporting
+from p4enc.engine.repair.as_needed import asks_to_convert
 from p4enc.engine.repair.source_repair import repair_source
 from p4enc.engine.tally import Tally
 from p4enc.engine.verdict import REFUSED, worst
@@ -11,7 +16,7 @@ from p4enc.model.repair import TARGETS, Request
 from p4enc.report.console import open_console
 from p4enc.report.fix_report import FixReport
 from p4enc.report.shell import path_named_by
-from p4enc.text.encodings import codec_named
+from p4enc.text.encodings import codec_named, is_wide
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -20,19 +25,28 @@ def add_arguments(parser: ArgumentParser) -> None:
         nargs="*",
         type=path_named_by,
         metavar="PATH",
-        help="a local file or folder, or the depot path of opened files (default: all opened files)",
+        help="a local file or folder, or a depot path (default: all opened files)",
     )
     parser.add_argument("--write", action="store_true", help="save the repairs, and change opened files' types")
+    parser.add_argument(
+        "--open",
+        action="store_true",
+        help="repair depot paths: with --write, sync and open what needs it in one new changelist. It never submits",
+    )
     parser.add_argument("--to", type=_target, metavar="|".join(TARGETS), help="also convert the files' encoding")
     parser.add_argument(
         "--from",
         dest="source",
-        type=_codec,
-        metavar="ENCODING",
-        help="with --to: what the lines that are not UTF-8 are in",
+        type=_codecs,
+        action="extend",
+        metavar="ENCODING[,...]",
+        help="convert what is not UTF-8 from this; with several, from the one that each file's text shows",
     )
     parser.add_argument(
-        "--ambiguous-as", type=_codec, metavar="ENCODING", help="with --to: how to read lines that are valid both ways"
+        "--insist", action="store_true", help="convert from the one encoding named, even if the text looks like another"
+    )
+    parser.add_argument(
+        "--ambiguous-as", type=_codec, metavar="ENCODING", help="how to read lines that are valid both ways"
     )
     options.add_config(parser)
     local_files.add_arguments(parser)
@@ -47,6 +61,11 @@ def _codec(name: str) -> str:
     return codec
 
 
+def _codecs(names: str) -> list[str]:
+    # PowerShell can pass a,b on as "a b", and an input method types a wide comma.
+    return [_codec(name) for name in re.findall("[^\\s,\uff0c\u3001]+", names) or [names]]
+
+
 def _target(name: str) -> str:
     spelled = name.lower().replace("_", "-").replace("utf8", "utf-8").replace("-sig", "-bom")
     target = spelled if spelled in TARGETS else (codec_named(name) or "").removesuffix("-le")
@@ -55,10 +74,26 @@ def _target(name: str) -> str:
     return target
 
 
+def _request(arguments: Namespace) -> Request:
+    sources = list(dict.fromkeys(arguments.source or ()))
+    if len(sources) > 1 and arguments.insist:
+        raise CouldNotCheck("--insist takes one encoding: give --from only one")
+    if len(sources) > 1 and any(map(is_wide, sources)):
+        raise CouldNotCheck("a list after --from takes only code pages. UTF-16 and UTF-32 are found without it")
+    if len(sources) > 1 and "utf-8" in sources:
+        sources.remove("utf-8")  # It is always a candidate.
+    request = Request(arguments.to, ",".join(sources) or None, arguments.ambiguous_as, arguments.insist)
+    if any(request) and not (asks_to_convert(request) or arguments.open):
+        raise CouldNotCheck("--ambiguous-as and --insist go with --from or --to")
+    return request
+
+
 def run(arguments: Namespace) -> int:
-    request = Request(arguments.to, arguments.source, arguments.ambiguous_as)
-    if any(request) and not request.target:
-        raise CouldNotCheck("--from and --ambiguous-as go with --to")
+    request = _request(arguments)
+    if arguments.open:
+        from p4enc.commands import fix_open
+
+        return fix_open.run(arguments, request)
     report = FixReport(open_console(), request, reporting.flags_for_fix(arguments), arguments.write)
     tally = Tally(report.add)
     with tally.catching_failures():

@@ -20,6 +20,14 @@ def why_unwritable(location: str) -> str | None:
     return None if status.st_mode & stat.S_IWUSR else "it is read-only. Open it with p4 edit"
 
 
+def holds(location: str, content: bytes) -> bool:
+    try:
+        with open(location, "rb") as stream:
+            return stream.read(len(content) + 1) == content
+    except OSError:
+        return False
+
+
 def replace_content(location: str, old: bytes, new: bytes) -> None:
     status = os.stat(location)
     with _termination_as_interrupt():
@@ -33,9 +41,8 @@ def replace_content(location: str, old: bytes, new: bytes) -> None:
                 with contextlib.suppress(PermissionError):
                     os.chown(temporary, status.st_uid, status.st_gid)
             os.chmod(temporary, stat.S_IMODE(status.st_mode))
-            with open(location, "rb") as stream:
-                if stream.read() != old:
-                    raise CouldNotCheck("it changed while it was being repaired, so it was left alone")
+            if not holds(location, old):
+                raise CouldNotCheck("it changed while it was being repaired, so it was left alone")
             _replace(temporary, location)
         finally:
             with contextlib.suppress(FileNotFoundError):

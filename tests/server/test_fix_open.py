@@ -1,0 +1,247 @@
+"""`fix --open` on a real server: what it opens, what it leaves, and that a revert undoes it."""
+
+import os
+import re
+import shlex
+
+import pytest
+
+from p4enc.admin import debt
+from support.p4d import Workspace
+from support.terminal import on_a_terminal
+
+POLICY = """\
+extends: utf8
+paths:
+  - {match: //.../Ue3/..., extends: ue3}
+  - {match: //.../Skipped/..., skip: true}
+  - {match: //.../Old/..., extends: default, inherited: warning}
+  - {match: //.../Strict/..., extends: default}
+"""
+JAPANESE, CHINESE = "; 扉が開いているかどうかを調べる\nA=1\n", "; 检查门是否已经打开\nA=1\n"
+SJIS = JAPANESE.encode("cp932")
+FROM = ["--from", "cp932,gbk"]
+
+
+@pytest.fixture
+def fix_open(p4enc, policy):
+    config = policy(POLICY)
+
+    def run(ws, *flags, path="//depot/..."):
+        return p4enc("fix", "--open", "--config", config, *ws.flags, "--client", ws.name, *FROM, *flags, path)
+
+    return run
+
+
+def opened(ws):
+    return {item["depotFile"].decode().rpartition("/")[2]: item["change"].decode() for item in ws.run("opened")}
+
+
+def on_disk(ws):
+    return {path.name: path.read_bytes() for path in ws.root.rglob("*") if path.is_file()}
+
+
+def type_in(ws, p4enc, words, output):
+    program, *arguments = shlex.split(re.search(f"{words}, run: (.*)", output)[1])
+    if program == "p4enc":
+        return p4enc(*arguments)
+    assert arguments[:6] == ["-p", ws.server.port, "-u", ws.user, "-c", ws.name]
+    return ws.attempt(*arguments[6:])
+
+
+@pytest.mark.parametrize("line_end", ["unix", "win", "share"])
+@pytest.mark.parametrize("kind", [{}, {"unicode": True}, {"ignore_case": True}])
+def test_from_preview_to_submit(start_server, p4enc, policy, fix_open, line_end, kind):
+    author = Workspace(start_server(**kind), "author")
+    author.add("Ue3/wide.int", "A=表\n".encode("utf-16"), "binary")
+    author.add("Ue3/menu.jpn", SJIS, "text+l")
+    author.add("id.txt", b"$Id$\n" + SJIS, "text+k")
+    author.commit({"日本 a@1.ini": SJIS, "cn.ini": CHINESE.encode("gbk"), "sound.ini": b"A=1\n", "Skipped/s.ini": SJIS})
+    author.add_talkative_triggers()
+    author.set_trigger(f"--config {policy(POLICY)}")
+    ws = Workspace(author.server, line_end=line_end)
+
+    preview = fix_open(ws)
+    assert (preview.status, "+; 检查门是否已经打开\n" in preview.out) == (1, True), preview
+    assert (on_disk(ws), ws.run("changes", "-s", "pending")) == ({}, [])
+
+    run = type_in(ws, p4enc, "If the text is right", preview.out)
+    assert (run.status, "5 files repaired, 0 left alone" in run.out) == (0, True), run
+    assert len(set(opened(ws).values())) == 1
+    assert sorted(on_disk(ws)) == ["cn.ini", "id.txt", "menu.jpn", "wide.int", "日本 a@1.ini"]
+    assert len(ws.run("changes", "-s", "submitted")) == 1
+    assert type_in(ws, p4enc, "To check it", run.out).status == 0
+    assert type_in(ws, p4enc, "To submit it", run.out).accepted
+
+    author.run("sync")
+    files = on_disk(author)
+    assert (files["日本 a@1.ini"], files["cn.ini"]) == (JAPANESE.encode(), CHINESE.encode())
+    assert files["id.txt"].endswith(b"$\n" + JAPANESE.encode())
+    assert files["menu.jpn"] == JAPANESE.encode("utf-16")
+    assert author.run("files", "//depot/Ue3/menu.jpn")[0]["type"] == b"utf16+l"
+    assert fix_open(ws, "--write").out.endswith("0 files repaired, 0 left alone, 1 skipped.\n")
+    assert ws.run("changes", "-s", "pending") == []
+
+
+def test_a_revert_undoes_it(ws, p4enc, fix_open):
+    ws.commit({"a.ini": SJIS, "Ue3/b.int": SJIS})
+    before = on_disk(ws)
+    run = fix_open(ws, "--write")
+    assert on_disk(ws).keys() == opened(ws).keys() == before.keys() and on_disk(ws) != before
+    assert type_in(ws, p4enc, "To undo it", run.out).accepted
+    assert (on_disk(ws), opened(ws)) == (before, {})
+
+
+def test_nobody_loses_work(ws, fix_open):
+    ws.add("exclusive.ini", SJIS, "text+l")
+    names = ["locked", "theirs", "mine", "offline", "stale-offline", "stranger", "deleted", "stale", "unmapped"]
+    ws.commit({f"{name}.ini": SJIS for name in names})
+    other = Workspace(ws.server, "other", "bob")
+    other.run("sync")
+    for name in ("stale.ini", "stale-offline.ini"):
+        other.edit(name, SJIS + b"B=2\n")
+    other.commit()
+    other.run("edit", "exclusive.ini", "locked.ini", "theirs.ini")
+    other.run("lock", "locked.ini")
+    ws.run("sync", "stranger.ini#none", "unmapped.ini#none")
+    view = "\t//depot/... //ws/...\n\t-//depot/unmapped.ini //ws/unmapped.ini\n"
+    ws.save("client", f"Client: ws\nRoot: {ws.root}\nOptions: allwrite clobber\nView:\n{view}")
+    ws.run("edit", "mine.ini")
+    for name in ("mine", "offline", "stale-offline", "stranger"):
+        ws.write(f"{name}.ini", SJIS + b"precious\n")
+    (ws.root / "deleted.ini").unlink()
+    before = on_disk(ws)
+
+    preview, run = fix_open(ws), fix_open(ws, "--write")
+    repaired = {"deleted.ini": JAPANESE.encode(), "stale.ini": JAPANESE.encode() + b"B=2\n"}
+    assert (on_disk(ws), run.status) == (before | repaired, 1), run
+    assert opened(ws) == {"mine.ini": "default", "deleted.ini": "3", "stale.ini": "3"}
+    for name, words in {
+        "exclusive": "it is locked, and open by bob@other",
+        "locked": "it is locked",
+        "theirs": "it is open by bob@other",
+        "mine": "you have it open",
+        "offline": "your copy has changes",
+        "stale-offline": "your copy has changes",
+        "stranger": "a sync would overwrite",
+        "unmapped": "it is not in this workspace's view",
+    }.items():
+        assert all(f"//depot/{name}.ini: left alone: {words}" in each.out for each in (preview, run)), name
+
+
+@pytest.mark.parametrize("stops_at", ["replace_content", "retype"])
+def test_it_can_be_stopped_and_run_again(ws, fix_open, monkeypatch, stops_at):
+    ws.commit({f"Ue3/{number}.int": SJIS for number in range(4)})
+    owner = debt if stops_at == "replace_content" else debt.RepairChangelist
+    real, calls = getattr(owner, stops_at), []
+
+    def stop(*arguments):
+        calls.append(arguments)
+        if stops_at == "retype" or len(calls) == 3:
+            raise KeyboardInterrupt
+        real(*arguments)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(owner, stops_at, stop)
+        run = fix_open(ws, "--write")
+    assert (run.status, "run the same command again" in run.out) == (130, True)
+    for _ in range(2):
+        assert fix_open(ws, "--write").status == 0
+        assert set(on_disk(ws).values()) == {JAPANESE.encode("utf-16")}
+        assert [(item["change"], item["type"]) for item in ws.run("opened")] == [(b"2", b"utf16")] * 4
+
+
+def test_a_second_look_goes_into_the_same_changelist(ws, p4enc, fix_open):
+    ws.commit({"a.ini": SJIS, "한.ini": "; 문이 열려 있는지 확인한다\n".encode("cp949")})
+    run = fix_open(ws, "--write")
+    assert (run.status, list(opened(ws))) == (1, ["a.ini"])
+    assert "2 files can" not in type_in(ws, p4enc, "would repair", run.out).out
+    assert type_in(ws, p4enc, "as CP949: .*\n *if that is right", run.out).status == 0
+    assert opened(ws) == {"a.ini": "2", "한.ini": "2"}
+
+
+def test_a_changelist_can_be_named(ws, fix_open):
+    ws.commit({"a.ini": SJIS})
+    assert (fix_open(ws, "--write", "-c", "1").status, opened(ws)) == (2, {})
+    change = ws.number("My own words")
+    assert (fix_open(ws, "--write", "-c", change).status, opened(ws)) == (0, {"a.ini": change})
+
+
+def test_a_file_that_would_still_be_refused_is_not_opened(ws, policy, fix_open):
+    content = '// it’s\nf("it’s");\n'.encode()
+    ws.commit({"Strict/a.cpp": content, "Old/b.cpp": content})
+    ws.set_trigger(f"--config {policy(POLICY)}")
+    run = fix_open(ws, "--write")
+    assert (opened(ws), "a.cpp: left alone: a repair would leave 1 error" in run.out) == ({"b.cpp": "2"}, True)
+    assert ws.submit("-c", "2").accepted
+
+
+def test_to_passes_over_files_that_need_nothing(ws, fix_open):
+    ws.commit({"ascii.txt": b"a\n", "utf8.txt": JAPANESE.encode(), "legacy.txt": SJIS})
+    fix_open(ws, "--write", "--to", "utf-8-bom")
+    assert (list(opened(ws)), on_disk(ws)["legacy.txt"]) == (["legacy.txt"], JAPANESE.encode("utf-8-sig"))
+
+
+def test_old_damage_is_restored(ws, fix_open):
+    ws.commit({"a.ini": 'Name="勇者の剣"\nA=1\n'.encode(), "b.ini": "Name=CafÃ© crÃ¨me\n".encode()})
+    for number in (1, 2):
+        ws.edit("a.ini", b'Name="????"\nA=%d\n' % number)
+        ws.commit()
+    assert fix_open(ws, "--write").status == 0
+    assert on_disk(ws) == {"a.ini": 'Name="勇者の剣"\nA=2\n'.encode(), "b.ini": "Name=Café crème\n".encode()}
+
+
+@pytest.mark.parametrize("kind", ["development", "task"])
+def test_a_stream_and_what_it_only_imports(ws, fix_open, kind):
+    ws.stream("main")
+    ws.commit({"a.ini": SJIS, "lib/b.ini": SJIS})
+    paths = "Paths:\n\tshare ...\n\timport lib/...\n"
+    ws.save("stream", f"Stream: //st/dev\nOwner: admin\nName: dev\nParent: //st/main\nType: {kind}\n{paths}")
+    ws.run("populate", "-S", "//st/dev", "-r")
+    ws.save("client", f"Client: ws\nRoot: {ws.root}\nStream: //st/dev\n")
+    ws.run("sync")
+    run = fix_open(ws, "--write", path="//st/...")
+    assert [item["depotFile"] for item in ws.run("opened")] == [b"//st/dev/a.ini"], run
+    assert (on_disk(ws)["b.ini"], "//st/main/lib/b.ini: left alone" in run.out) == (SJIS, True)
+    assert ws.submit("-c", opened(ws)["a.ini"]).accepted
+
+
+def test_a_file_that_the_user_may_only_read(ws, fix_open):
+    ws.commit({"a.ini": SJIS})
+    ws.protect("=open user bob * -//depot/a.ini", "=write user bob * -//depot/a.ini")
+    bob = Workspace(ws.server, "bob", "bob")
+    run = fix_open(bob, "--write")
+    assert (run.status, "a.ini: left alone" in run.out, ws.run("changes", "-s", "pending")) == (1, True, [])
+
+
+@pytest.mark.parametrize(
+    ("flags", "path", "words"),
+    [
+        ([], ".", "takes depot paths"),
+        ([], "//depot/...@1", "give no revision"),
+        ([], "//depot/none/...", "matches no file"),
+        (["-c", "default"], "//depot/...", "numbered changelist"),
+        (["--client", "none"], "//depot/...", "there is no workspace 'none'"),
+    ],
+)
+def test_bad_arguments(ws, fix_open, flags, path, words):
+    run = fix_open(ws, "--write", *flags, path=path)
+    assert (run.status, words in run.out + run.err) == (2, True)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+def test_a_terminal_gets_a_progress_bar(ws, policy):
+    ws.commit({"a.ini": SJIS, "b.ini": b"A=1\n"})
+    output = on_a_terminal("fix", "--open", "--config", policy(POLICY), *ws.flags, "--client", "ws", *FROM, "//...")
+    assert "2/2" in output and "1 file can be repaired" in output
+
+
+@pytest.mark.parametrize(("charset", "codec"), [("utf8", "utf-8"), ("shiftjis", "cp932"), ("", "utf-8")])
+def test_a_unicode_file_stays_in_the_users_charset(start_server, fix_open, monkeypatch, charset, codec):
+    author = Workspace(start_server(unicode=True), "author")
+    author.add("a.cpp", "// 終了\nf();\n".encode(), "unicode")
+    author.commit()
+    ws = Workspace(author.server, line_end="win")
+    monkeypatch.setenv("P4CHARSET", charset)
+    run = fix_open(ws, "--write")
+    assert on_disk(ws) == {"a.cpp": "// 終了.\r\nf();\r\n".encode(codec)}, run

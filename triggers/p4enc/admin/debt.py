@@ -1,0 +1,155 @@
+"""The work of `fix --open`: repairs depot paths into one pending changelist.
+
+Each repair is planned from the server's copy, so only a file that will change is ever synced or opened.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+from p4enc.engine.file_check import FileCheck
+from p4enc.engine.repair.as_needed import asks_to_convert, is_in_a_code_page, plan_as_needed
+from p4enc.engine.repair.draft import Draft
+from p4enc.engine.repair.planning import Plan
+from p4enc.engine.repair.saving import holds, replace_content, why_unwritable
+from p4enc.engine.repair.source_repair import Outcome, drafts_of, failure_of
+from p4enc.engine.tally import Tally
+from p4enc.model.errors import CouldNotCheck
+from p4enc.model.file import File, LocalCopy
+from p4enc.model.repair import Declined, Request
+from p4enc.model.source import Source
+from p4enc.model.words import plural
+from p4enc.perforce.opening import RepairChangelist
+from p4enc.perforce.revisions import Revisions
+from p4enc.perforce.server import Server
+from p4enc.policy.checklists import Checklists
+from p4enc.policy.patterns import Pattern
+from p4enc.sources.depot import DepotSource
+from p4enc.sources.heads import HeadSource, suspect_heads
+from p4enc.sources.workspace import WorkspaceSource, written_form
+from p4enc.text.damage.triage import shows_damage
+
+
+class Debt:
+    def __init__(
+        self, server: Server, checklists: Checklists, request: Request, tally: Tally, change: str | None, writes: bool
+    ) -> None:
+        self._server = server
+        self._checklists = checklists
+        self._request = request
+        self._tally = tally
+        self._writes = writes
+        self._revisions = Revisions(server)
+        self._seen: set[bytes] = set()  # Folded paths, since two arguments may cover one file.
+        self._on_disk: set[bytes] = set()  # Those that are open, and are planned from the workspace's copy.
+        self.changelist = RepairChangelist(server, change)
+
+    def pay(self, depots: Sequence[DepotSource]) -> Iterator[Outcome]:
+        folded = self._server.folded
+        # An earlier run may have been stopped, and a person may have edited its files since.
+        earlier = self._opened().listing if self.changelist.number else []
+        patterns = [Pattern(folded(depot.pattern.text)) for depot in depots]
+        self._on_disk = {folded(file.path) for file in earlier if any(it.matches(folded(file.path)) for it in patterns)}
+        self._seen = set(self._on_disk)
+        for depot in depots:
+            for heads in suspect_heads(depot, self._checklists, self._tally, self._is_suspect):
+                self._seen.update(folded(file.path) for file in heads)
+                yield from self._at_head(heads)
+        if self._on_disk:
+            yield from self._from_disk()
+
+    def _opened(self) -> WorkspaceSource:
+        return WorkspaceSource(self._server, self.changelist.number)
+
+    def _is_suspect(self, check: FileCheck) -> bool:
+        if self._server.folded(check.file.path) in self._seen or check.is_data or check.block is None:
+            return False
+        if check.result.counts or shows_damage(check.block.data):
+            return True
+        return asks_to_convert(self._request) and (check.content is None or is_in_a_code_page(check.block))
+
+    @cached_property
+    def _form(self) -> LocalCopy:
+        return written_form(self._server, needs_charset=self._server.is_unicode)
+
+    def _at_head(self, heads: Sequence[File]) -> Iterator[Outcome]:
+        ready: dict[File, Outcome] = {}
+        for outcome in self._planned(HeadSource(self._revisions, heads, self._form)):
+            if outcome.plan.draft is outcome.original:
+                yield outcome
+            else:
+                ready[outcome.original.file] = outcome
+        self._tally.checked += len(heads)
+        places = self.changelist.places(list(ready))
+        if self._writes and (free := {file: place for file, place in places.items() if not place.obstacle}):
+            places |= self.changelist.open(free)
+        to_save = []
+        for file, outcome in ready.items():
+            location, obstacle, _ = places[file]
+            if obstacle:
+                yield _left_alone(outcome.original, Declined(obstacle))
+            elif self._writes and not holds(location, outcome.original.content):
+                self._on_disk.add(self._server.folded(file.path))  # The sync expanded its keywords, say.
+            else:
+                to_save.append((location, outcome))
+        yield from self._saved(to_save)
+
+    def _from_disk(self) -> Iterator[Outcome]:
+        opened, untouched = self._opened(), []
+        opened.listing = [
+            file for file in opened.listing if self._server.folded(file.path) in self._on_disk and file.is_edited
+        ]
+        for outcome in self._planned(opened):
+            file = outcome.original.file
+            if outcome.plan.draft is not outcome.original and file.local:
+                yield from self._saved([(file.local.location, outcome)])
+            else:
+                untouched += [file] * bool(outcome.plan.declined)
+                yield outcome
+        if self._writes:
+            self.changelist.release(untouched)
+
+    def _planned(self, source: Source) -> Iterator[Outcome]:
+        for original in drafts_of(source, self._checklists, self._request, self._tally):
+            try:
+                plan = plan_as_needed(original, self._request)
+            except Exception as error:
+                self._tally.unchecked.append(failure_of(original.file, error))
+                continue
+            if plan.draft is not original and plan.draft.errors:
+                # One such file would keep the whole changelist out.
+                errors = plural(plan.draft.errors, "error")
+                reason = Declined(f"a repair would leave {errors}, so the submit would be refused")
+                yield Outcome(original, plan._replace(draft=original, declined=plan.declined or [reason]), False)
+            else:
+                yield Outcome(original, plan, plan.draft.traits.type != original.traits.type)
+
+    def _saved(self, outcomes: Sequence[tuple[str, Outcome]]) -> list[Outcome]:
+        """Content comes before type: if this is stopped between them, the next run sees that the type is wrong."""
+        if not self._writes:
+            return [outcome for _, outcome in outcomes]
+        saved, failed, by_type = [], [], defaultdict(list)
+        try:
+            for location, outcome in outcomes:
+                original, draft = outcome.original, outcome.plan.draft
+                try:
+                    if draft.content != original.content:
+                        if obstacle := why_unwritable(location):
+                            raise CouldNotCheck(obstacle)
+                        replace_content(location, original.content, draft.content)
+                except Exception as error:
+                    self._tally.unchecked.append(failure_of(original.file, error))
+                    failed.append(original.file)
+                    continue
+                saved.append(outcome)
+                if outcome.is_retyped:
+                    by_type[draft.file.type].append(original.file.path)
+        finally:
+            for file_type, paths in by_type.items():
+                self.changelist.retype(paths, file_type)
+        self.changelist.release(failed)
+        return saved
+
+
+def _left_alone(original: Draft, reason: Declined) -> Outcome:
+    return Outcome(original, Plan(original, [reason], is_refused=True), is_retyped=False)

@@ -1,0 +1,106 @@
+"""What `fix --open` says. It may repair thousands of files, so what needs a person comes last, grouped by cause."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from p4enc.engine.repair.conversion import DoubtfulEncoding, UnknownEncoding
+from p4enc.engine.repair.source_repair import Outcome
+from p4enc.engine.tally import Tally
+from p4enc.model.repair import Declined, Request
+from p4enc.model.words import plural
+from p4enc.report import lines
+from p4enc.report.console import Console
+from p4enc.report.fix_report import FixReport
+from p4enc.report.shell import p4enc_word
+from p4enc.text.encodings import label
+
+_PREVIEW_LINES = 9  # Three places.
+_FILES_A_CAUSE = 10
+_FILES_AN_ENCODING = 3
+
+
+class DebtReport(FixReport):
+    def __init__(
+        self,
+        console: Console,
+        request: Request,
+        flags: Sequence[str],
+        writes: bool,
+        locations: Sequence[str],
+        change: str | None,
+    ) -> None:
+        super().__init__(console, request, ["--open", *flags, *[f"-c {change}"] * bool(change)], writes)
+        self._flags = flags
+        self._locations = locations
+        self._counts: Counter[tuple[str, str | None]] = Counter()  # By reason, and the encoding that it suggests.
+        self._examples: dict[tuple[str, str | None], list[str]] = defaultdict(list)
+        self._left_alone = self._with_findings = 0
+
+    def show(self, outcome: Outcome) -> None:
+        original, (draft, declined, is_refused), _ = outcome
+        self._show_repair(outcome)
+        self._left_alone += bool(declined) and draft is original
+        self._with_findings += bool(draft.findings)
+        self.is_unfinished |= is_refused or bool(draft.errors)
+        for reason in declined[:1]:
+            codec = _suggested_by(reason)
+            self._counts[str(reason), codec] += 1
+            if self._counts[str(reason), codec] <= _shown_for(codec):
+                self._examples[str(reason), codec] += self._declined_lines(outcome, reason, draft is original)
+
+    def _preview(self, outcome: Outcome) -> Iterator[str]:
+        preview = super()._preview(outcome)
+        yield from islice(preview, _PREVIEW_LINES)
+        yield from ("@@ and more lines" for _ in islice(preview, 1))
+
+    def close_debt(self, tally: Tally) -> None:
+        if self._counts:
+            self.say("")
+            self.say("These files need a look:")
+        suggested: Counter[str] = Counter()
+        # Reasons that differ only in a line number go together.
+        for (reason, codec), count in sorted(self._counts.items(), key=lambda item: re.sub(r"\d+", "", item[0][0])):
+            for line in self._examples[reason, codec]:
+                self.say(line)
+            if count > _shown_for(codec):
+                like = f" that look like {label(codec)}" if codec else ", for the same reason"
+                self.say(f"... and {plural(count - _shown_for(codec), 'more file')}{like}.")
+            suggested.update({codec: count} if codec else {})
+        for line in ["", *lines.closing_lines(tally)]:
+            self.say(line)
+        self.say(f"{self._total}, {self._left_alone:,} left alone, {tally.skipped.total():,} skipped.")
+        self._suggest([codec for codec, count in suggested.most_common() if count * 10 >= suggested.total()])
+        if self._with_findings:
+            # audit has no use for a workspace.
+            flags = [flag for flag in self._flags if not flag.startswith("--client")]
+            self.say(f"Findings remain in {plural(self._with_findings, 'file')}.")
+            for location in self._locations:
+                self.say(
+                    f"  After the submit, to list them, run: {' '.join(['p4enc audit', *flags, p4enc_word(location)])}"
+                )
+        self._offer_to_write(self._locations)
+
+    def _suggest(self, codecs: Sequence[str]) -> None:
+        named = self._request.candidates
+        if set(codecs) - set(named):
+            wider = self._request._replace(source=",".join(dict.fromkeys([*named, *codecs])), insists=False)
+            self.say(f"To see what more encodings would repair, run: {self._command(self._locations, wider, False)}")
+
+    def show_changelist(self, number: str, files: int, p4_flags: Sequence[str]) -> None:
+        p4 = " ".join(["p4", *p4_flags])
+        self.say(f"Change {number} holds {plural(files, 'file')}. It is not submitted. Build and test it first.")
+        self.say(f"  To check it, run: {' '.join(['p4enc precheck', *self._flags])} -c {number}")
+        self.say(f"  To submit it, run: {p4} submit -c {number}")
+        self.say(f"  To undo it, run: {p4} revert -c {number} //...")
+
+
+def _suggested_by(reason: Declined) -> str | None:
+    if isinstance(reason, UnknownEncoding):
+        return reason.evidence.wide_ranking[0].codec
+    return reason.doubt.rival if isinstance(reason, DoubtfulEncoding) and not reason.doubt.is_close else None
+
+
+def _shown_for(codec: str | None) -> int:
+    return _FILES_AN_ENCODING if codec else _FILES_A_CAUSE

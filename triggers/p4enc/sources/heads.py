@@ -1,0 +1,117 @@
+"""The head revisions that may need a repair, as if each had been synced and opened for edit. Nothing is synced."""
+
+import codecs
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+
+from p4enc.engine.file_check import MAX_KEPT, MAX_WHOLE_FILE, FileCheck
+from p4enc.engine.filters import COUNT_ONLY
+from p4enc.engine.intake import Intake
+from p4enc.engine.source_check import select
+from p4enc.engine.tally import Tally
+from p4enc.model.file import File, LocalCopy
+from p4enc.model.file_type import parse_type
+from p4enc.model.source import Receiver, Whereabouts
+from p4enc.perforce.history import ServerHistory, Sources
+from p4enc.perforce.revisions import Revisions
+from p4enc.policy.checklists import Checklists
+from p4enc.sources.depot import DepotSource
+from p4enc.text.encodings import UTF8_BOM
+
+_BATCH_FILES, _BATCH_BYTES = 200, 8 << 20
+_LINE_ENDS = {"win": b"\r\n", "mac": b"\r"}
+
+
+def suspect_heads(
+    depot: DepotSource, checklists: Checklists, tally: Tally, is_suspect: Callable[[FileCheck], bool]
+) -> Iterator[list[File]]:
+    """In batches that are small enough to hold in memory. The other files are accounted for."""
+    sizes: dict[File, int] = {}
+
+    def sort(check: FileCheck) -> None:
+        if is_suspect(check):
+            sizes[check.file] = MAX_KEPT if check.content is None else len(check.content)
+        else:
+            tally.checked += 1
+
+    for listing in depot.listings():
+        sizes.clear()
+        intake = Intake(
+            select(listing, checklists, tally),
+            lambda file, checklist: FileCheck(file, checklist, COUNT_ONLY),
+            sort,
+            lambda _, failure: tally.unchecked.append(failure),
+            has_history=True,
+        )
+        intake.run(depot)
+        tally.checked += intake.plain
+        batch, room = [], _BATCH_BYTES
+        for file in sorted(sizes):
+            batch.append(file)
+            room -= sizes[file]
+            if len(batch) == _BATCH_FILES or room <= 0:
+                yield batch
+                batch, room = [], _BATCH_BYTES
+        if batch:
+            yield batch
+
+
+class HeadSource:
+    """One batch."""
+
+    whereabouts = Whereabouts.SUBMITTED
+
+    def __init__(self, revisions: Revisions, heads: Sequence[File], local: LocalCopy) -> None:
+        """`local` says how the workspace writes files. It has no location."""
+        self._local = local
+        self._files = [head._replace(action=b"edit", local=local) for head in heads]
+        self._stored: dict[bytes, bytearray] = defaultdict(bytearray)
+        self._failures: dict[bytes, str] = {}
+        self.history = ServerHistory(revisions, self)
+        revisions.read(heads, self)
+
+    def listings(self) -> list[list[File]]:
+        return [self._files]
+
+    def read(self, files: Sequence[File], receiver: Receiver) -> None:
+        for file in files:
+            if file.path in self._failures:
+                receiver.fail(file, self._failures[file.path])
+            else:
+                receiver.receive(file, _as_synced(bytes(self._stored[file.path]), file, self._local), is_last=True)
+
+    def receive(self, file: File, piece: bytes, is_last: bool) -> None:
+        if len(self._stored[file.path]) > MAX_WHOLE_FILE:
+            self.fail(file, f"it is over {MAX_WHOLE_FILE >> 20} MiB, the limit for fix")
+        else:
+            self._stored[file.path] += piece
+
+    def fail(self, file: File, reason: str) -> None:
+        self._failures[file.path] = reason
+
+    def previous_revision(self, file: File) -> bytes:
+        return file.revision
+
+    def sources(self, files: Sequence[File]) -> Sources:
+        return {}
+
+    def digests(self, files: Sequence[File]) -> Mapping[bytes, bytes]:
+        return {}
+
+    def is_earlier(self, revision: File, file: File) -> bool:
+        return False  # Nothing is being backed out.
+
+
+def _as_synced(stored: bytes, file: File, local: LocalCopy) -> bytes:
+    """With no keyword expanded. What a sync could not convert stays as it is stored."""
+    file_type = parse_type(file.type)
+    if not (stored and file_type.is_textual):
+        return stored
+    content = stored.replace(b"\n", _LINE_ENDS.get(local.line_end, b"\n"))
+    with suppress(UnicodeError):
+        if file_type.base == "utf16":
+            return codecs.BOM_UTF16_LE + content.decode().encode("utf-16-le")
+        if file_type.base == "unicode":
+            return content.decode().encode(local.charset)
+    return UTF8_BOM + content if file_type.base == "utf8" else content
