@@ -1,0 +1,167 @@
+"""`init` on a real server. What counts is the settings that its policy gives to each file."""
+
+import os
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from p4enc.model.file import File
+from p4enc.model.server_traits import ServerTraits
+from p4enc.policy.checklists import Checklists
+from p4enc.policy.loading import load_policy, read_local_file
+from support.p4d import Workspace
+from support.terminal import on_a_terminal
+
+TEXTS = {
+    "cp932": "扉が開いているかどうかを調べる",
+    "gbk": "检查门是否已经打开",
+    "cp949": "문이 열려 있는지 확인한다",
+    "cp1251": "Проверяет, открыта ли дверь",
+    "utf-8": "扉を閉める",
+}
+
+
+def files_in(folder, codec, count=4, extension="cpp", stem=None):
+    stem = stem or re.sub(r"\W", "", folder + codec)
+    return {f"{folder}/{stem}{n}.{extension}": f"// {TEXTS[codec]} {n}\n".encode(codec) for n in range(count)}
+
+
+@pytest.fixture
+def init(p4enc):
+    def run(ws, path="//depot/..."):
+        result = p4enc("init", *ws.flags, path)
+        assert result.status == 0 and result.out.isascii(), result
+        return result.out
+
+    return run
+
+
+def settings(text, path):
+    Path("made.yaml").write_bytes(text if isinstance(text, bytes) else text.encode())
+    checklists = Checklists(load_policy("made.yaml", read_local_file), ServerTraits())
+    return checklists.of(File(os.fsencode(path), b"text")).traits.settings
+
+
+@pytest.mark.parametrize("kind", [{}, {"unicode": True}, {"ignore_case": True}])
+def test_each_folder_and_kind_of_file_gets_its_encoding(start_server, p4enc, kind):
+    ws = Workspace(start_server(**kind))
+    files = {**files_in("A/Src", "cp932", 12), **files_in("A/Src", "utf-8", extension="md")}
+    files |= {**files_in("A/Src/Port", "gbk"), **files_in("B", "cp949"), **files_in("C", "utf-8")}
+    ws.commit({**files, **files_in("D", "cp1251"), "Plain/a.cpp": b"f();\n"})
+    before = ws.run("counter", "change"), ws.run("clients")
+    run = p4enc("init", *ws.flags, "//depot/...", "--output", "p4enc.yaml")
+    assert (run.status, run.out, ws.run("counter", "change"), len(ws.run("clients"))) == (0, "", before[0], 1)
+    text = Path("p4enc.yaml").read_bytes()
+    places = ["A/new.h", "A/Src/new.md", "A/Src/Port/new.h", "B/new.h", "C/new.h", "D/new.h", "Plain/new.h"]
+    found = [settings(text, f"//depot/{place}") for place in places]
+    assert [each.encoding for each in found] == ["cp932", "utf-8", "gbk", "cp949", "utf-8", "cp1251", None]
+    assert [each.is_on("non-ascii") for each in found] == [False] * 6 + [True]
+    assert {each.inherited for each in found} == {"warning"}
+    assert all(sample.encode() in text for sample in TEXTS.values())
+    audit = p4enc(*shlex.split(re.search("run: p4enc (.*)", run.err)[1]))
+    assert (audit.status, "no findings" in audit.out) == (0, True)
+
+
+def test_each_title_gets_its_engines_preset(ws, init):
+    names = ["Five/Engine/Config/Base.ini", "Five/Game/Game.uproject", "Three/Development/Src/Core/Object.uc"]
+    names += ["Group/Quest/game.ini", "Group/Quest/src/Main.sc", "Group/Scala/build.sc", "Art/Tree.uasset"]
+    legacy = {**files_in("Five/Game/Config", "cp932", extension="ini"), **files_in("Three/Development", "cp949")}
+    ws.commit({**dict.fromkeys(names, b"a\n"), **legacy})
+    text = init(ws)
+    engines = [settings(text, f"//depot/{name}").engine for name in names]
+    assert engines == ["ue5", "ue5", "ue3", "none", "none", "none", "ue5"]
+    assert [settings(text, f"//depot/{name}").is_on("undrawable-text") for name in names[4:6]] == [True, False]
+    assert settings(text, "//depot/Five/Game/Config/a.ini").encoding == "utf-8"
+    assert "p4enc fix --open --from cp932 //depot/Five/..." in text
+    assert [settings(text, f"//depot/Three/a.{kind}").encoding for kind in ("cpp", "ini")] == ["cp949", None]
+    assert settings(init(ws, "//depot/Five/Game/..."), "//depot/Five/Game/a.ini").engine == "ue5"
+
+
+def test_third_party_folders_are_skipped_at_any_depth(ws, init):
+    foreign = {**files_in("G/ThirdParty/z", "gbk", 9), **files_in("G/a/b/3rd_party", "gbk", 9)}
+    ws.commit({**files_in("G/Src", "cp932"), **foreign, "G/Vendor/Shop.cpp": b"f();\n"})
+    text = init(ws, "//depot/G/...")
+    places = ["ThirdParty/a.h", "New/ThirdParty/a.h", "a/b/3rd_party/a.h", "Vendor/a.h", "Src/ThirdPartyCamera/a.h"]
+    assert [settings(text, f"//depot/G/{place}").skip for place in places] == [True, True, True, False, False]
+    assert "gbk" not in text
+    assert settings(re.sub("(?m)^#(?=  )", "", text), "//depot/G/Vendor/a.h").skip
+
+
+@pytest.mark.parametrize(
+    ("files", "words"),
+    [
+        (files_in("G", "cp932", 1), "too little text"),
+        ({**files_in("G", "cp932", 5), **files_in("G", "gbk")}, "disagree"),
+    ],
+)
+def test_weak_evidence_leaves_the_entry_commented_out(ws, init, files, words):
+    ws.commit(files)
+    text = init(ws)
+    assert (settings(text, "//depot/G/a.h").encoding, words in text) == (None, True)
+    assert settings(re.sub("(?m)^#(?=  )", "", text), "//depot/G/a.h").encoding == "cp932"
+
+
+def test_streams_with_one_layout_share_their_entries(ws, init):
+    ws.stream("main")
+    ws.commit({**files_in("Src", "cp932", 9), **files_in("Tools", "gbk")})
+    alone = init(ws, "//st/...")
+    for name in ("dev", "rel1", "rel2"):
+        ws.stream(name, "development", "//st/main")
+        ws.run("populate", "-S", f"//st/{name}", "-r")
+    text = init(ws, "//st/...")
+    assert text.count("\n") == alone.count("\n")
+    assert [settings(text, f"//st/later/{place}/a.h").encoding for place in ("Src", "Tools")] == ["cp932", "gbk"]
+
+
+def test_translations_are_not_taken_for_branches(ws, init):
+    ws.commit({name: text for codec in TEXTS for name, text in files_in(f"G/{codec}", codec, stem="menu").items()})
+    text = init(ws)
+    assert [settings(text, f"//depot/G/{codec}/a.txt").encoding for codec in TEXTS] == list(TEXTS)
+
+
+@pytest.mark.parametrize(
+    "folder",
+    ["日本語", "a: b, [c] %d@e", "it's & -", os.fsdecode("ゲーム".encode("cp932")), os.fsdecode(b"a\x81\x8f\xff")],
+)
+def test_awkward_names_and_text_survive_any_redirection(ws, init, folder):
+    content = "// 扉を閉める\u2028skip: true\x85\x1b[2J\x0b\ufffe\"'\n".encode()
+    ws.commit({f"{folder}/{number}.txt": content for number in range(4)})
+    text = init(ws)
+    path = "//depot/" + folder.replace("%", "%25").replace("@", "%40") + "/a.txt"
+    # As cmd.exe saves it, and as Windows PowerShell does.
+    for saved in (text.replace("\n", "\r\n").encode(), text.encode().decode("cp932").encode("utf-16")):
+        assert (settings(saved, path).encoding, settings(saved, path).skip) == ("utf-8", False)
+
+
+def test_text_in_a_comment_stays_there_in_a_file_too(ws, p4enc):
+    ws.commit({f"G/{n}.txt": "扉を閉める\u2028bypass: x\x85\ufffe\x1b\n".encode() for n in range(4)})
+    p4enc("init", *ws.flags, "//depot/...", "-o", "p4enc.yaml")
+    assert settings(Path("p4enc.yaml").read_bytes(), "//depot/G/a.txt").encoding == "utf-8"
+
+
+def test_it_overwrites_nothing_and_prints_no_policy_after_a_failure(ws, p4enc):
+    ws.commit({"a.txt": b"a\n"})
+    Path("mine.yaml").write_text("mine")
+    for arguments in (
+        ["//depot/...", "-o", "mine.yaml"],
+        ["//depot/...", "-o", "no/a.yaml"],
+        ["//depot/no/..."],
+        ["."],
+    ):
+        run = p4enc("init", *ws.flags, *arguments)
+        assert (run.status, run.out, Path("mine.yaml").read_text()) == (2, "", "mine")
+
+
+def test_files_that_cannot_be_read_are_said_so(ws, p4enc):
+    ws.commit(files_in("G", "cp932"))
+    ws.protect("=read user bob * -//depot/G/...")
+    run = p4enc("init", "--port", ws.server.port, "--user", "bob", "//depot/...")
+    assert (run.status, "# The survey is incomplete: 4 files" in run.out) == (2, True)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+def test_a_terminal_gets_the_samples_as_text(ws):
+    ws.commit(files_in("G", "cp932"))
+    assert TEXTS["cp932"] in on_a_terminal("init", *ws.flags, "//...")

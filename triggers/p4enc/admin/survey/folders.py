@@ -1,0 +1,55 @@
+"""The surveyed path as a tree of folders, with what each file says of its encoding."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+
+class Clue(NamedTuple):
+    """What one `text` file that is not ASCII says."""
+
+    likeliest: str
+    fitting: frozenset[str]  # Every encoding that it could well be in. Empty if a BOM or a declaration decides.
+    is_clear: bool  # No other reading comes close.
+    sample: str
+
+    def fits(self, codec: str | None) -> bool:
+        return codec is not None and (not self.fitting or codec in self.fitting)
+
+
+class Folder:
+    def __init__(self, name: bytes = b"", parent: "Folder | None" = None) -> None:
+        self.names = [name]  # Several, where it stands for branches that are alike.
+        self.stands_for_all = False  # Of its parent's folders.
+        self.parent = parent
+        self.folders: dict[bytes, Folder] = {}
+        self.files: dict[bytes, Clue | None] = {}
+
+    def child(self, key: bytes, name: bytes) -> "Folder":
+        if key not in self.folders:
+            self.folders[key] = Folder(name, self)
+        return self.folders[key]
+
+    def walk(self) -> Iterator["Folder"]:
+        """Itself and all beneath it, each before its own folders."""
+        waiting = [self]
+        while waiting:
+            folder = waiting.pop()
+            yield folder
+            waiting += (folder.folders[key] for key in sorted(folder.folders, reverse=True))
+
+    def lineage(self) -> list["Folder"]:
+        """From its depot down to itself."""
+        folders, folder = [], self
+        while folder.parent:
+            folders.append(folder)
+            folder = folder.parent
+        return folders[::-1]
+
+    def paths(self) -> list[bytes]:
+        """With no slash at the end, so the root of all depots is one slash."""
+        paths = [b"/"]
+        for folder in self.lineage():
+            paths = [
+                path + b"/" + name for path in paths for name in ([b"*"] if folder.stands_for_all else folder.names)
+            ]
+        return paths

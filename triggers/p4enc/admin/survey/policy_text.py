@@ -1,0 +1,206 @@
+"""Writes a survey out as a policy, with the evidence in comments."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from p4enc.admin.survey import third_party
+from p4enc.admin.survey.branches import fold_branches
+from p4enc.admin.survey.census import Census
+from p4enc.admin.survey.folders import Folder
+from p4enc.admin.survey.titles import Title, take_titles
+from p4enc.admin.survey.zones import Zone, zones_of
+from p4enc.model.paths import path_text
+from p4enc.model.words import listed, plural
+from p4enc.policy.patterns import legacy_spellings
+from p4enc.report.console import printable
+from p4enc.report.shell import p4enc_word
+from p4enc.syntax.languages import CPP, UNREALSCRIPT, kind_of, syntax_of
+from p4enc.text.damage.accident import DOUBLE_BYTE
+from p4enc.text.encodings import is_valid, label
+from p4enc.text.ranking import Evidence
+
+_ENGINES = {"ue5": "Unreal Engine 4 or 5", "ue3": "Unreal Engine 3", "sci11": "SCI11+"}
+_NAMES_LISTED = 6
+_WIDTH = 110
+
+
+def policy_lines(census: Census, argument: bytes, files: int) -> Iterator[str]:
+    """Only comments hold anything but ASCII, and each is one line of printable text."""
+    root = census.root
+    fold_branches(root)
+    possible = [folder for folder in root.walk() if folder is not root and third_party.is_possible(folder.names[0])]
+    yield printable(f"# Made by p4enc init, from the {plural(files, 'file')} of {_readable(argument)}")
+    yield "# Read each sample. If its text is wrong, so is the encoding. A later entry overrides an earlier one."
+    yield "extends: default  # Text must be ASCII, unless an entry below says otherwise."
+    yield "# contact: build-team@example.com  # Whom a refusal tells people to ask."
+    yield "paths:"
+    plain = []
+    for title in take_titles(root):
+        lines = list(_engine_title(title) if title.engine else _other_title(title))
+        plain += [title.folder] * (not lines)
+        yield from [*lines, ""] if lines else ()
+    if plain:
+        yield from (_comment(f"All text is ASCII in {_few(_names(plain))}."), "")
+    if count := census.types.get("unicode"):
+        yield _comment(f"Type unicode is used for {plural(count, 'file')}. If workspaces do not get them in UTF-8,")
+        yield from (_comment("give their path the encoding that P4CHARSET names."), "")
+    yield from _skipped(census, possible)
+    yield _comment("What is wrong already only warns, so nobody is refused for it. Keep this entry last.")
+    yield from _entry([b"//..."], ["inherited: warning"])
+
+
+def _engine_title(title: Title) -> Iterator[str]:
+    folder, engine = title.folder, str(title.engine)
+    yield _comment(f"{_heading(folder)}: {_ENGINES[engine]}, since it has {title.proof}.")
+    # Unreal 3 leaves sources to their compilers. For all else, the engine has decided.
+    free = (CPP, UNREALSCRIPT) if engine == "ue3" else ()
+
+    def is_free(name: bytes) -> bool:
+        return syntax_of(kind_of(b"/" + name)).language in free
+
+    bound = zones_of(folder, lambda name: not is_free(name))
+    legacy = Counter(
+        clue.likeliest for zone in bound for _, clue in zone.clues if clue.likeliest != "utf-8" and clue.fitting
+    )
+    if legacy:
+        codecs = [codec for codec, count in legacy.most_common(3) if count * 20 >= legacy.total()] or list(legacy)[:1]
+        sample = Zone(folder, (), codecs[0], [item for zone in bound for item in zone.clues])
+        yield _comment(f"In a code page, which the engine may misread: {_counted(legacy)}.")
+        yield _sample(sample)
+        path = p4enc_word(path_text(_real_path(folder)) + "/...")
+        command = f"p4enc fix --open --from {','.join(codecs)} {path}"
+        yield _comment(f"After install, to see them converted, run: {command}")
+    yield from _entry(_patterns(folder), [f"extends: {engine}"])
+    for zone in zones_of(folder, is_free):
+        yield from _zone(zone, [f"language: [{', '.join(free)}]", f"encoding: {zone.codec}", "rules: {non-ascii: off}"])
+
+
+def _other_title(title: Title) -> Iterator[str]:
+    zones = zones_of(title.folder, lambda _: True)
+    for zone in zones:
+        settings = [f"encoding: {zone.codec}", "rules: {non-ascii: off}"]
+        if zone is zones[0] and zone.codec == "utf-8":
+            settings = ["extends: utf8"]
+        elif zone is zones[0] and zone.codec in (*DOUBLE_BYTE, "euc_jp"):
+            settings.insert(0, "extends: cjk-source")
+        yield from _zone(zone, settings)
+
+
+def _zone(zone: Zone, settings: Sequence[str]) -> Iterator[str]:
+    kinds = _few([f".{extension.decode()}" for extension in zone.extensions]) + " in " if zone.extensions else ""
+    marked = sum(not clue.fitting for _, clue in zone.clues) if zone.codec != "utf-8" else 0
+    others = zone.others
+    yield _comment(f"{kinds}{_heading(zone.folder)}: {label(zone.codec)}.")
+    yield _comment(
+        f"Of {plural(len(zone.clues), 'file')} beyond ASCII, it fits {zone.agreeing - marked:,}."
+        + f" A BOM or a declaration decides {marked:,}." * bool(marked)
+        + (f" Others: {_counted(others)}." if others else "")
+    )
+    yield _sample(zone)
+    if not zone.is_sure:
+        doubt = "the files disagree" if zone.has_enough else "too little text"
+        yield _comment(f"Not sure: {doubt}. To use it, remove each # below.")
+    entry = _entry(_patterns(zone.folder, zone.extensions), settings)
+    yield from entry if zone.is_sure else map(_commented_out, entry)
+
+
+def _skipped(census: Census, possible: Sequence[Folder]) -> Iterator[str]:
+    root = census.root.paths()[0]
+    if names := sorted(census.third_party):
+        patterns = [b"%s/%s/..." % (root, name) for name in sorted(census.top_third_party)]
+        patterns += (b"%s/.../%s/..." % (root, name) for name in names)
+        yield _comment(f"Third-party code, at any depth: {plural(sum(census.third_party.values()), 'file')}.")
+        yield from (*_entry(patterns, ["skip: true"]), "")
+    topmost = [folder for folder in possible if not set(folder.lineage()[:-1]) & set(possible)]
+    if topmost:
+        yield _comment("These may be third-party code too. To skip them, remove each # below.")
+        entry = _entry(
+            [pattern for folder in topmost[: 2 * _NAMES_LISTED] for pattern in _patterns(folder)], ["skip: true"]
+        )
+        yield from (*map(_commented_out, entry), "")
+
+
+def _entry(patterns: Sequence[bytes], settings: Sequence[str]) -> list[str]:
+    words = [_scalar(_readable(pattern)) for pattern in patterns]
+    one_line = f"  - match: {words[0] if len(words) == 1 else '[' + ', '.join(words) + ']'}"
+    is_short = len(words) == 1 or len(one_line) <= _WIDTH
+    match = [one_line] if is_short else ["  - match:", *(f"      - {word}" for word in words)]
+    return [*match, *(f"    {setting}" for setting in settings)]
+
+
+def _patterns(folder: Folder, extensions: Sequence[bytes] = ()) -> list[bytes]:
+    endings = [b"." + extension for extension in extensions] or [b""]
+    return [path + b"/..." + ending for path in folder.paths() for ending in endings]
+
+
+def _scalar(text: str) -> str:
+    """In ASCII, so that no shell's redirection can change what it means."""
+    if all(character.isascii() and (character.isalnum() or character in "/.*_-+%") for character in text):
+        return text
+    return '"' + "".join(map(_in_quotes, text)) + '"'
+
+
+def _in_quotes(character: str) -> str:
+    if character in '"\\':
+        return f"\\{character}"
+    return (
+        character
+        if " " <= character <= "~"
+        else f"\\u{ord(character):04x}"
+        if character <= "\uffff"
+        else f"\\U{ord(character):08x}"
+    )
+
+
+def _readable(path: bytes) -> str:
+    """A name in a code page is written as its text, which a policy matches in that code page too."""
+    if not is_valid(path, "utf-8"):
+        for reading in Evidence([path]).ranking():
+            text = path.decode(reading.codec, "replace")
+            if path in legacy_spellings(text.encode()):
+                return text
+    return "/".join(
+        name.decode() if is_valid(name, "utf-8") and b"\\" not in name else "*" for name in path.split(b"/")
+    )
+
+
+def _real_path(folder: Folder) -> bytes:
+    """Of one branch, which one workspace can map."""
+    names = [
+        next((name for name in it.names if name.lower() in (b"main", b"trunk")), it.names[0]) for it in folder.lineage()
+    ]
+    return b"/".join([b"/", *names])
+
+
+def _heading(folder: Folder) -> str:
+    branches = [name for it in folder.lineage()[-1:] if it.stands_for_all for name in it.names]
+    return _few(_names([folder])) + (f" ({_few(list(map(_readable, branches)))})" if branches else "")
+
+
+def _names(folders: Iterable[Folder]) -> list[str]:
+    return [_readable(path) for folder in folders for path in folder.paths()]
+
+
+def _few(names: Sequence[str]) -> str:
+    rest = len(names) - _NAMES_LISTED
+    return listed([*names[:_NAMES_LISTED], *[f"{rest:,} more"] * (rest > 0)], "and")
+
+
+def _counted(counts: Counter[str]) -> str:
+    return _few([f"{count:,} {label(codec)}" for codec, count in counts.most_common()])
+
+
+def _sample(zone: Zone) -> str:
+    name, text = zone.sample
+    return _comment(
+        f'  {_readable(name)}: "{text}"' if text else f"  {_readable(name)} has a BOM, and is ASCII after it."
+    )
+
+
+def _comment(text: str) -> str:
+    return f"  # {printable(text)}"
+
+
+def _commented_out(line: str) -> str:
+    """Deleting the # alone leaves it indented rightly."""
+    return f"#{line}"

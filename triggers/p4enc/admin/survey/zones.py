@@ -1,0 +1,118 @@
+"""Divides a title into the few folders and kinds of file whose encodings account for most of its text."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from p4enc.admin.survey.folders import Clue, Folder
+from p4enc.model.paths import extension_of
+
+LEAST_FILES = 3  # That show an encoding clearly, for an entry to be written out.
+_LEAST_SHARE = 0.75
+_MOST_ZONES = 8
+_MOST_ENCODINGS = 6
+
+_Clues = list[tuple[bytes, Clue]]  # With each file's name.
+
+
+class Zone(NamedTuple):
+    folder: Folder
+    extensions: Sequence[bytes]  # Empty for all its files.
+    codec: str
+    clues: _Clues
+
+    @property
+    def agreeing(self) -> int:
+        return sum(clue.fits(self.codec) for _, clue in self.clues)
+
+    @property
+    def others(self) -> Counter[str]:
+        return Counter(clue.likeliest for _, clue in self.clues if not clue.fits(self.codec))
+
+    @property
+    def has_enough(self) -> bool:
+        """Files that are each a little unclear add up, unless they all have the same line."""
+        clues = [clue for _, clue in self.clues if clue.likeliest == self.codec]
+        unclear = [clue for clue in clues if clue.fitting and not clue.is_clear]
+        different = {frozenset(re.sub("[\0-\x7f]", "", clue.sample)) for clue in unclear}
+        return len(clues) - len(unclear) + len(different) / 4 >= LEAST_FILES
+
+    @property
+    def is_sure(self) -> bool:
+        rivals = self.others.total()
+        without_bom = sum(bool(clue.fitting) for _, clue in self.clues)
+        return self.has_enough and without_bom - rivals >= _LEAST_SHARE * without_bom
+
+    @property
+    def sample(self) -> tuple[bytes, str]:
+        """A file's name and a line of it."""
+        name, clue = max(
+            self.clues,
+            key=lambda item: (item[1].likeliest == self.codec, item[1].is_clear, min(12, _variety(item[1].sample))),
+        )
+        return name, clue.sample
+
+
+def _variety(text: str) -> int:
+    return sum(character > "\x7f" and character.isalpha() for character in set(text))
+
+
+def zones_of(title: Folder, counts: Callable[[bytes], bool]) -> list[Zone]:
+    """The whole title first; each later zone is an exception to those before. `counts` picks files by name."""
+    clues = {
+        folder: [(name, clue) for name, clue in sorted(folder.files.items()) if clue and counts(name)]
+        for folder in title.walk()
+    }
+    votes = Counter(clue.likeliest for its_clues in clues.values() for _, clue in its_clues if clue.fitting)
+    if not any(clues.values()):
+        return []
+    codecs = [codec for codec, _ in votes.most_common(_MOST_ENCODINGS)] or ["utf-8"]
+    price = LEAST_FILES - 0.5
+    while len(zones := list(_zones(clues, codecs, price))) > _MOST_ZONES:
+        price *= 1.5
+    return zones
+
+
+def _zones(clues: dict[Folder, _Clues], codecs: Sequence[str], price: float) -> Iterator[Zone]:
+    """The labels with the least cost, where a file that does not fit costs 1, and an entry costs `price`."""
+    costs: dict[Folder, dict[str, float]] = {}
+    for folder in reversed(clues):
+        below = [(costs[child], min(costs[child].values()) + price) for child in folder.folders.values()]
+        costs[folder] = {
+            codec: sum(not clue.fits(codec) for _, clue in clues[folder])
+            + sum(min(cost[codec], own) for cost, own in below)
+            for codec in codecs
+        }
+    zone_of: dict[Folder | None, Zone] = {}
+    zones = []
+    for folder, cost in ((folder, costs[folder]) for folder in clues):
+        zone, best = zone_of.get(folder.parent), min(cost, key=cost.__getitem__)
+        if zone is None or cost[best] + price < cost[zone.codec]:
+            zones.append(zone := Zone(folder, (), best, []))
+        zone_of[folder] = zone
+        zone.clues.extend(clues[folder])
+    for zone in zones:
+        yield from _with_kinds_apart(zone, price)
+
+
+def _with_kinds_apart(zone: Zone, price: float) -> Iterator[Zone]:
+    """Such as the Markdown and CMake files, in UTF-8, among Shift-JIS sources."""
+    by_extension: dict[bytes, _Clues] = defaultdict(list)
+    for name, clue in zone.clues:
+        by_extension[extension_of(name)].append((name, clue))
+    apart: dict[str, list[bytes]] = defaultdict(list)
+    for extension, clues in sorted(by_extension.items()):
+        kind = zone._replace(clues=clues)
+        for codec, count in kind.others.most_common(1):
+            if extension.isalnum() and count > sum(bool(clue.fitting) for _, clue in clues) - count:
+                apart[codec].append(extension)
+    kinds = [
+        Zone(zone.folder, extensions, codec, [item for extension in extensions for item in by_extension[extension]])
+        for codec, extensions in apart.items()
+    ]
+    kinds = [kind for kind in kinds if kind.agreeing - kind._replace(codec=zone.codec).agreeing > price]
+    taken = {extension for kind in kinds for extension in kind.extensions}
+    rest = [item for item in zone.clues if extension_of(item[0]) not in taken]
+    yield zone._replace(clues=rest or zone.clues)
+    yield from kinds
