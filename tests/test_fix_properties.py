@@ -82,7 +82,7 @@ def test_a_conversion_keeps_the_decoded_text_and_passes(target):
     checklists = checklists_for("default", f"encoding: cp932, {ANY_TEXT}")
     for seed in range(100 * SCALE):
         text = "名=" + "".join(random.Random(seed).choices("a \r\n表示ソ①ｱ\\", k=30))
-        _, draft = plan(text.encode("cp932"), "a.txt", "text", checklists, target, "cp932")
+        _, draft = plan(text.encode("cp932"), "a.txt", "text", checklists, target, "cp932", None, True)
         assert draft.content.decode("utf-16" if target == "utf-16" else "utf-8-sig") == text
         assert judge(draft.content, "a.txt", draft.file.type.decode(), checklists=checklists) == []
 

@@ -13,7 +13,7 @@ from p4enc.model.source import Whereabouts
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import read_local_file
 from p4enc.policy.schema import parse_policy
-from p4enc.report.advice import advice_lines
+from p4enc.report.advice import advice_lines, commands_for
 
 
 class MemorySource:
@@ -45,7 +45,7 @@ def judge(*arguments, **options):
 def advice(*arguments, **options):
     """What each finding's fix line says."""
     result = result_of(*arguments, **options)
-    return [", ".join(advice_lines(result, finding, ())) for finding in result.findings]
+    return [", ".join(advice_lines(result, finding, commands_for(result, finding, ()))) for finding in result.findings]
 
 
 def plan(content, name, type, checklists, *request):

@@ -37,8 +37,13 @@ class Request(NamedTuple):
     """A conversion that the user asks for."""
 
     target: str | None = None
-    source: str | None = None
+    source: str | None = None  # As `--from` takes it: one encoding, or several with commas between.
     ambiguous_as: str | None = None  # For lines that are valid both as UTF-8 and in `source`.
+    insists: bool = False  # On the encoding that is named, whatever the text looks like.
+
+    @property
+    def candidates(self) -> tuple[str, ...]:
+        return tuple(self.source.split(",")) if self.source else ()
 
 
 class Remedy(NamedTuple):

@@ -46,12 +46,7 @@ class WorkspaceSource:
     @cached_property
     def listing(self) -> list[File]:
         opened = self._opened
-        line_end = self._server.run("client", "-o")[0].get("LineEnd", "local")
-        if line_end == "local":
-            line_end = "win" if os.name == "nt" else "unix"
-        charset = (
-            codec_of(self._server.user_charset) if any(b"unicode" in record["type"] for record in opened) else "utf-8"
-        )
+        form = written_form(self._server, needs_charset=any(b"unicode" in record["type"] for record in opened))
         return [
             File(
                 record["depotFile"],
@@ -60,7 +55,7 @@ class WorkspaceSource:
                 record.get("haveRev", b"head"),
                 None
                 if record["depotFile"] in self._lazy_copies
-                else LocalCopy(self._server.local_path(record["clientFile"]), line_end, charset, in_workspace=True),
+                else form._replace(location=self._server.local_path(record["clientFile"])),
             )
             for record in opened
         ]
@@ -108,6 +103,14 @@ class WorkspaceSource:
 
     def only_opens_sparse_files(self) -> bool:
         return False  # The server branches those by itself, in a change of their own.
+
+
+def written_form(server: Server, needs_charset: bool) -> LocalCopy:
+    """How the workspace writes its files. It has no location."""
+    line_end = server.run("client", "-o")[0].get("LineEnd", "local")
+    if line_end == "local":
+        line_end = "win" if os.name == "nt" else "unix"
+    return LocalCopy("", line_end, codec_of(server.user_charset) if needs_charset else "utf-8", in_workspace=True)
 
 
 def _copied_revision(record: Record) -> Revision | None:

@@ -13,14 +13,16 @@ from p4enc.model.finding import FileResult, Finding
 from p4enc.model.repair import Remedy, Request
 from p4enc.policy.checklists import Checklists
 from p4enc.text.encodings import UTF8_BOM
-from p4enc.text.readings import likely_encoding
 
 _MAX_FINDINGS = 5000  # In a file with more, the plans would hold up the report.
+_MAX_LEGACY_BYTES = 256 << 10  # So would weighing each line of a larger file that is not UTF-8.
 
 
 def with_remedies(check: FileCheck, checklists: Checklists) -> FileResult:
     result = check.result
     if check.content is None or result.counts.total() > _MAX_FINDINGS:
+        return _with_untried_remedies(check)
+    if len(check.content) > _MAX_LEGACY_BYTES and check.block and not check.block.is_utf8:
         return _with_untried_remedies(check)
     file = check.file if check.file.local else check.file._replace(local=LocalCopy("", "unix"))
     original = Draft(file, _as_in_a_workspace(check, check.content), checklists, check.ancestry or NO_ANCESTRY)
@@ -34,8 +36,9 @@ def remedied(findings: list[Finding], original: Draft) -> list[Finding]:
     def outcome(target: str | None) -> tuple[Remedy, Draft, set[tuple[str, int]]]:
         request = Request(target)
         plan = plan_repair(original, request)
-        is_unknown = plan.is_refused and isinstance(plan.declined[0], UnknownEncoding)
-        if is_unknown and (suggestion := likely_encoding(original.document.lines)):
+        reason = plan.declined[0] if plan.is_refused else None
+        is_unknown = isinstance(reason, UnknownEncoding)
+        if isinstance(reason, UnknownEncoding) and (suggestion := reason.evidence.suggestion()):
             request = Request(target, suggestion)
             plan = plan_repair(original, request)
         draft = plan.draft

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from p4enc.engine.ancestry import ancestries, with_lineage
 from p4enc.engine.file_check import MAX_WHOLE_FILE, NO_ANCESTRY, Ancestry, check_whole
 from p4enc.engine.filters import COUNT_ONLY, DisplayLimit
+from p4enc.engine.repair.as_needed import plan_as_needed
 from p4enc.engine.repair.draft import Draft
 from p4enc.engine.repair.planning import Plan, plan_repair
 from p4enc.engine.repair.remedies import remedied
@@ -43,28 +44,32 @@ def repair_source(
     source: Source, checklists: Checklists, request: Request, tally: Tally, writes: bool, retype: Retype | None
 ) -> Iterator[Outcome]:
     """What is left goes to the tally."""
+    plan_for = plan_as_needed if request.source and not request.target else plan_repair
+    for original in drafts_of(source, checklists, request, tally):
+        file, content = original.file, original.content
+        try:
+            plan = _unless_out_of_reach(original, plan_for(original, request))
+            draft = plan.draft
+            is_retyped = retype is not None and file.is_in_perforce and draft.traits.type != original.traits.type
+            if writes and file.local and draft.content != content:
+                replace_content(file.local.location, content, draft.content)
+            if writes and retype and is_retyped:
+                retype(file.path, draft.file.type)
+        except Exception as error:
+            tally.unchecked.append(failure_of(file, error))
+            continue
+        yield Outcome(original, plan, is_retyped)
+        if draft.findings:
+            tally.add(
+                _what_is_left(draft, checklists, is_stuck=bool(plan.declined))._replace(whereabouts=source.whereabouts)
+            )
+
+
+def drafts_of(source: Source, checklists: Checklists, request: Request, tally: Tally) -> Iterator[Draft]:
+    """Each file that may need a repair, with its history."""
     for listing in source.listings():
-        wanted = select(listing, checklists, tally)
-        for file, content, ancestry in _read(wanted, source, checklists, request, tally):
-            try:
-                original = Draft(file, content, checklists, ancestry)
-                plan = _unless_out_of_reach(original, plan_repair(original, request))
-                draft = plan.draft
-                is_retyped = retype is not None and file.is_in_perforce and draft.traits.type != original.traits.type
-                if writes and file.local and draft.content != content:
-                    replace_content(file.local.location, content, draft.content)
-                if writes and retype and is_retyped:
-                    retype(file.path, draft.file.type)
-            except Exception as error:
-                tally.unchecked.append(_failure(file, error))
-                continue
-            yield Outcome(original, plan, is_retyped)
-            if draft.findings:
-                tally.add(
-                    _what_is_left(draft, checklists, is_stuck=bool(plan.declined))._replace(
-                        whereabouts=source.whereabouts
-                    )
-                )
+        for file, content, ancestry in _read(select(listing, checklists, tally), source, checklists, request, tally):
+            yield Draft(file, content, checklists, ancestry)
 
 
 def _read(
@@ -118,7 +123,7 @@ def _content_of(file: File, source: Source, tally: Tally) -> bytes | None:
     try:
         source.read([file], receiver)
     except CouldNotCheck as error:
-        tally.unchecked.append(_failure(file, error))
+        tally.unchecked.append(failure_of(file, error))
         return None
     return bytes(receiver.content)
 
@@ -145,7 +150,7 @@ def _what_is_left(draft: Draft, checklists: Checklists, is_stuck: bool) -> FileR
     )
 
 
-def _failure(file: File, error: Exception) -> Unchecked:
+def failure_of(file: File, error: Exception) -> Unchecked:
     if isinstance(error, OSError):
         return Unchecked(file.name, error.strerror or str(error))
     return Unchecked.because_of(error, file.name)
