@@ -3,6 +3,10 @@
 import codecs
 import re
 
+from p4enc.text import windows_codecs
+
+windows_codecs.install()
+
 UTF8_BOM = codecs.BOM_UTF8
 PLAIN_ASCII = bytes([9, 10, 13, *range(32, 127)])
 
@@ -16,9 +20,13 @@ _AS_WINDOWS_SAVES_IT = {
 }
 _LABELS = {"cp932": "Shift-JIS", "cp950": "Big5", "cp1252": "Windows-1252", "iso8859-1": "ISO 8859-1"}
 _ASCII_PROBE = "A +AGE- ~{ \\u0041 \x1b$B"
-_LEADS_BEFORE_ASCII = {
-    **dict.fromkeys(("cp932", "shift_jis_2004", "shift_jisx0213"), rb"\x81-\x9f\xe0-\xfc"),
-    **dict.fromkeys(("gbk", "gb18030", "cp949", "cp950", "big5hkscs", "johab"), rb"\x81-\xfe"),
+
+SHIFT_JIS_LEADS = bytes([*range(0x81, 0xA0), *range(0xE0, 0xFD)])
+FULL_RANGE_LEADS = bytes(range(0x81, 0xFF))
+# The encodings in which an ASCII byte can be the second half of a character, and the bytes that can be the first.
+LEADS_BY_CODEC = {
+    **dict.fromkeys(("cp932", "shift_jis_2004", "shift_jisx0213"), SHIFT_JIS_LEADS),
+    **dict.fromkeys(("gbk", "gb18030", "cp949", "cp950", "big5hkscs", "johab"), FULL_RANGE_LEADS),
 }
 
 
@@ -43,12 +51,16 @@ def label(codec: str) -> str:
     return _LABELS.get(codec) or codec.upper().replace("-LE", "LE").replace("-BE", "BE")
 
 
-def is_valid(data: bytes, codec: str) -> bool:
+def first_invalid(data: bytes, codec: str) -> int | None:
     try:
         data.decode(codec)
-    except UnicodeDecodeError:
-        return False
-    return True
+    except UnicodeDecodeError as error:
+        return error.start
+    return None
+
+
+def is_valid(data: bytes, codec: str) -> bool:
+    return first_invalid(data, codec) is None
 
 
 def is_plain(data: bytes) -> bool:
@@ -58,5 +70,5 @@ def is_plain(data: bytes) -> bool:
 
 def without_ascii_trails(data: bytes, codec: str | None) -> bytes:
     """The same number of bytes, of which none is both ASCII and the second half of a character."""
-    leads = _LEADS_BEFORE_ASCII.get(codec or "")
+    leads = LEADS_BY_CODEC.get(codec or "")
     return re.sub(rb"(?:[%s][\x40-\xfe]){1,500}" % leads, lambda run: b"\x80" * len(run[0]), data) if leads else data
