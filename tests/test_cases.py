@@ -105,7 +105,7 @@ CASES = [
         "text",
         'f("引\\n");\nf("引%d", 0);\nf("引 ");\n'.encode(),
         "compiler-code-pages: [932]",
-        [("swallowed-byte", 1), ("swallowed-byte", 2)],
+        [("swallowed-byte", 1), ("swallowed-byte", 2), ("garbled-literal", 3)],
     ),
     (
         "comment end",
@@ -123,6 +123,29 @@ CASES = [
         "compiler-code-pages: [936]",
         [("swallowed-byte", 1)],
     ),
+    *(
+        (name, "a.cpp", "text", text.encode(), f"compiler-code-pages: {pages}", [(rule, line)] if rule else [])
+        for name, text, pages, rule, line in [
+            ("wide literal with no bom", 'auto s = L"▶ Go";\n', 1252, "garbled-literal", 1),
+            ("wide by macro", 'f(TEXT("制限"));\n', 1252, "garbled-literal", 1),
+            ("wide literal with a bom", '\ufefff(L"制限", TEXT("制限"));\n', [1252, 932, 936, 949, 950], None, 0),
+            ("a hidden space is lost from a literal", 'f("引 ");\n', 932, "garbled-literal", 1),
+            ("narrow bytes survive on 1252", 'f("制限");\n', 1252, None, 0),
+            ("region name", "#pragma region 初期化\nint a;\n#pragma endregion\n", 1252, "stray-character", 1),
+            ("no-break space in code", "// a\xa0b\nint\xa0Width();\n", 65001, "stray-character", 2),
+            ("header pasted above a bom", "// Licence.\n\ufeffint a;\n", 65001, "stray-character", 2),
+            ("japanese identifier", "int 体力 = 1;\n", 65001, None, 0),
+        ]
+    ),
+    (
+        "5c in lua",
+        "a.lua",
+        "text",
+        '-- 表\nprint("一覧表")\n'.encode("cp932"),
+        "encoding: cp932, rules: {non-ascii: off}",
+        [("backslash-trail", 2)],
+    ),
+    ("euro sign on 936", "a.cpp", "text", b"// \x805\n", "encoding: gbk, compiler-code-pages: [936]", []),
 ]
 
 

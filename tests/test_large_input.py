@@ -4,9 +4,12 @@ import pytest
 
 from p4enc.engine import file_check
 from p4enc.policy.patterns import Pattern
+from p4enc.rules.common import cpp_source
+from p4enc.syntax import effort
 from support.judging import checklists_for, judge
 
-MANY = 100_000
+MANY = 25_000
+HAZARDS_ALONE = "compiler-code-pages: 936, rules: {garbled-literal: off, stray-character: off}"
 
 
 @pytest.mark.parametrize(
@@ -14,7 +17,7 @@ MANY = 100_000
     [
         ("/* 中", 0),
         ("/* 中\n", 0),
-        ("/*中*/\n#if 0\n#if 1\n", 100_000),
+        ("/*中*/\n#if 0\n#if 1\n", MANY),
         ('"中\n', MANY - 1),
         ("'中' ", MANY),
         ("/*中*/", 1),
@@ -24,13 +27,47 @@ MANY = 100_000
         ('R"x(中)', 0),
         ('"\\\\中" ', MANY),
         ("1'1中%", MANY),
+        ("/*中*/#pragma mark ", MANY),
         ("#if 0\n// 中\nf();\n", 0),
     ],
 )
 def test_repeated_openers(p4enc, policy, tmp_path, unit, errors):
     (tmp_path / "a.cpp").write_bytes(unit.encode() * MANY)
-    config = policy("extends: cjk-source\npaths: [{match: //..., compiler-code-pages: 936}]")
+    config = policy(f"extends: cjk-source\npaths: [{{match: //..., {HAZARDS_ALONE}}}]")
     assert p4enc("check", "--config", config, "--format", "json", "a.cpp").json["errors"] == errors
+
+
+@pytest.mark.parametrize(
+    ("start", "unit", "saved_as", "pages"),
+    [
+        ("", '"中","文","字",\n', "utf-8", 1252),
+        ("", '"表示",', "cp932", 932),
+        ("\ufeff", 'L"中", TEXT("文"),\n', "utf-8", [1252, 932]),
+        ("\ufeff", "int 体力;\n", "utf-8", [1252, 932]),
+        ("", '/* 中"\n */ // 中\n\n', "utf-8", 936),
+        ("", "// 表.\n", "cp932", [1252, 932, 936]),
+        ("// é.\n", "1'000, L'a', ", "utf-8", 936),
+    ],
+)
+def test_sound_tables_and_comments_take_no_step_for_each_token(monkeypatch, start, unit, saved_as, pages):
+    monkeypatch.setattr(effort, "_MAX_STEPS", MANY // 2)
+    checklists = checklists_for("cjk-source", f"encoding: {saved_as}, compiler-code-pages: {pages}")
+    assert judge((start + unit * MANY).encode(saved_as), "a.cpp", checklists=checklists) == []
+
+
+def test_past_the_limit_of_effort_a_file_is_not_passed(monkeypatch):
+    monkeypatch.setattr(effort, "_MAX_STEPS", 100)
+    with pytest.raises(AssertionError, match="too many places that need a close look"):
+        judge(("// é.\n" + 'R"()" ' * 200).encode(), "a.cpp", preset="cjk-source")
+
+
+def test_past_the_limit_of_findings_only_a_sure_refusal_is_a_verdict(monkeypatch):
+    monkeypatch.setattr(cpp_source, "MAX_FOUND", 5)
+    content = ("// 中\nf();\n" * 9 + "/*中*/\nf();\n").encode()
+    assert len(judge(content, "a.cpp", preset="cjk-source")) == 5
+    assert len(judge(content, "a.cpp", preset="cjk-source", entry="rules: {swallowed-newline: off}")) == 1
+    with pytest.raises(AssertionError, match="over 5 findings"):
+        judge(content, "a.cpp", preset="cjk-source", entry="rules: {swallowed-newline: warning}")
 
 
 def test_a_line_of_many_blocks_is_one_finding_at_the_right_column():

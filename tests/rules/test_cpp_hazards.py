@@ -1,8 +1,13 @@
+import shutil
+import subprocess
+
 import pytest
 
 from support.judging import cpp, judge, places
 
 TRAIL, BYTE, NEWLINE = "backslash-trail", "swallowed-byte", "swallowed-newline"
+LUA = shutil.which("lua") or shutil.which("lua5.4")
+ALONE = "rules: {garbled-literal: off, stray-character: off}"
 
 
 @pytest.mark.parametrize(
@@ -34,7 +39,7 @@ TRAIL, BYTE, NEWLINE = "backslash-trail", "swallowed-byte", "swallowed-newline"
     ],
 )
 def test_trail_bytes(source, lines):
-    assert places(cpp(source, "cp932", 1252, "cp932")) == [(TRAIL, line) for line in lines]
+    assert places(cpp(source, "cp932", 1252, "cp932", ALONE)) == [(TRAIL, line) for line in lines]
 
 
 @pytest.mark.parametrize(
@@ -55,12 +60,15 @@ def test_trail_bytes(source, lines):
         ("// 中\\\n\nint a;\n", []),
         ('f("中");\nf("中");\n// 中\ng();\n', [(BYTE, 1), (BYTE, 2), (NEWLINE, 3)]),
         ("#pragma region 中\nint a;\n", [(NEWLINE, 1)]),
+        ("#pragma region 中\n#pragma endregion\n", [(NEWLINE, 1)]),
+        ('#pragma region "中"\n', [(BYTE, 1)]),
+        ("// 中\\ \nint a;\n", []),
         ("// 中\n#pragma endregion\nint a;\n", []),
         ("#error don't\n// 中\nint a;\n", [(NEWLINE, 2)]),
     ],
 )
 def test_swallowed_bytes(source, expected):
-    assert places(cpp(source, pages=936)) == expected
+    assert places(cpp(source, pages=936, entry=ALONE)) == expected
 
 
 @pytest.mark.parametrize(
@@ -167,6 +175,49 @@ def test_the_quotation_holds_the_character_whole(source, quotation):
 def test_the_escape_suits_the_literal(literal, escape):
     findings = cpp(f"f({literal});\n", "cp932", 1252, "cp932")
     assert [finding.advice.split(" in its")[0] for finding in findings if finding.rule == TRAIL] == [f"write {escape}"]
+
+
+@pytest.mark.parametrize(
+    ("source", "readers"),
+    [
+        ("// 能\nf();\n", "gcc, clang and MSVC on Western Windows read"),
+        ("// 能 \nf();\n", "gcc and clang read"),
+        ('f(R"(能  \n)");\n', "gcc reads"),
+    ],
+)
+def test_only_the_compilers_that_have_the_fault_are_named(source, readers):
+    assert f"). {readers} 5C" in cpp(source, "cp932", 1252, "cp932")[0].message
+
+
+def test_blanks_after_5c_are_safe_where_only_msvc_builds():
+    assert places(cpp(b"// \xb0\\\nf();\n", pages=932, encoding="gbk")) == [(TRAIL, 1)]
+    assert cpp(b"// \xb0\\ \nf();\n", pages=932, encoding="gbk") == []
+
+
+@pytest.mark.parametrize("encoding", ["encoding: cp932, ", ""])
+@pytest.mark.parametrize(
+    ("name", "source", "lines"),
+    [
+        ("a.hlsl", "// 使用可能\nfloat a;\n// 表示\n", [1]),
+        ("a.usf", "/* 表*/ // 表.\nfloat a;\n", []),
+        ("a.lua", "-- 表\nprint(\"一覧表\")\nprint('表示')\n", [2, 3]),
+        ("a.lua", 'a = [[表]] --[==[ "表示" ]==]\nb = "表\\示"\n', []),
+    ],
+)
+def test_shaders_and_lua_are_read_byte_by_byte_on_every_machine(encoding, name, source, lines):
+    entry = encoding + "compiler-code-pages: 932, rules: {non-ascii: off}"
+    findings = judge(source.encode("cp932"), name, entry=entry)
+    assert places(findings) == [(TRAIL, line) for line in lines]
+    assert not any("MSVC" in finding.message for finding in findings)
+
+
+@pytest.mark.skipif(not LUA, reason="no lua")
+def test_the_advice_for_lua_gives_the_bytes_that_were_meant():
+    source = 'io.write("表1")'.encode("cp932")
+    [finding] = judge(source, "a.lua", entry="encoding: cp932, rules: {non-ascii: off}")
+    advised = source.replace(b"\x95\\", finding.advice.split()[1].encode())
+    printed = [subprocess.run([LUA, "-"], input=each, capture_output=True).stdout for each in (source, advised)]
+    assert printed[0] != printed[1] == "表1".encode("cp932")
 
 
 def test_a_unicode_file_is_judged_as_workspaces_get_it():

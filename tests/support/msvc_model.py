@@ -42,7 +42,9 @@ def _preprocess(lines):
             if not conditions:
                 return BROKEN
             conditions[-1:] = [not conditions[-1]] if words[0] == "#else" else []
-        elif all(conditions) and words[:2] != ["#pragma", "region"]:
+        elif all(conditions) and words[:2] == ["#pragma", "region"]:
+            output += [BROKEN] if line.count("#") > 1 or BROKEN in line else []
+        elif all(conditions):
             output += [item for item in line if item not in (" ", "\t")]
             output += ["end of directive"] if words and words[0].startswith("#") else []
     return BROKEN if conditions or BROKEN in output else output
@@ -53,13 +55,8 @@ class _Lexer:
         self._text, self._at = text, 0
 
     def _peek(self):
-        while self._text[self._at : self._at + 1] == "\\":
-            after = self._at + 1
-            while self._text[after : after + 1] in (" ", "\t"):
-                after += 1
-            if self._text[after : after + 1] != "\n":
-                break
-            self._at = after + 1
+        while self._text.startswith("\\\n", self._at):
+            self._at += 2
         return self._text[self._at : self._at + 1]
 
     def _take(self):

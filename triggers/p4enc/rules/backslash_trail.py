@@ -1,17 +1,17 @@
 r"""A double-byte character ends in byte 5C, and some compiler reads that as a backslash.
 
 ### Files
-C, C++, Objective-C and CUDA sources and headers, of any Perforce type, unless they have a BOM.
-Only a hazard that changes the program is reported.
+C, C++, Objective-C and CUDA sources and headers, shaders and Lua scripts, of any Perforce type, unless
+they have a BOM. Only a hazard that changes the program is reported.
 
-The path's `encoding` says which bytes are characters, and `compiler-code-pages` which compilers
+The path's `encoding` says which bytes are characters, and `compiler-code-pages` which C++ compilers
 read them. With no `encoding`, in a file that is not UTF-8, any lead byte before 5C counts.
 A backslash doubled on purpose passes, unless a listed code page needs no doubling.
 
 ### Why it matters
-Shift-JIS has 52 such characters, GBK 118 and Big5 88. gcc, clang and MSVC on Western Windows
-read the file byte by byte. At the end of a `//` comment the 5C continues the comment, and the
-next line vanishes without an error. In a string it starts an escape.
+Shift-JIS has 52 such characters, GBK 118 and Big5 88. gcc, clang, MSVC on Western Windows, shader
+compilers and Lua read the file byte by byte. At the end of a `//` comment the 5C continues the comment,
+and the next line vanishes without an error. In a quoted string it starts an escape.
 
 ### Example
 In Shift-JIS, U+80FD is `94 5C`, so `Lock();` is never compiled:
@@ -20,11 +20,66 @@ In Shift-JIS, U+80FD is `94 5C`, so `Lock();` is never compiled:
     Lock();
 
 ### How to fix it
-In a comment, add "." (ASCII period) after the character (`p4enc fix` does); a space is not enough.
-In a narrow literal, write it as `\x94\x5C`, and in a wide one as `\u80FD`.
-Or convert the file: `p4enc fix --to utf-8-bom`.
+In a comment, add "." (ASCII period) after the character (`p4enc fix` does); a space is enough only for MSVC.
+In a narrow literal, write it as `\x94\x5C`, and in a wide one as `\u80FD`. In Lua, write `\148\092`.
+Or convert a C++ file: `p4enc fix --to utf-8-bom`.
 """
 
-from p4enc.rules.common.cpp_hazards import hazard_rule
+from typing import TYPE_CHECKING
 
-RULE = hazard_rule("backslash-trail", __doc__)
+from p4enc.reading.block import Block
+from p4enc.reading.traits import FileTraits
+from p4enc.rules.common.cpp_hazards import hazard_check, may_lack_bom
+from p4enc.rules.common.cpp_source import by_offset, line_near
+from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope
+from p4enc.syntax.languages import CPP, SHADER, syntax_of
+
+if TYPE_CHECKING:
+    from p4enc.targets.lua import LuaTrail
+
+_NAME = "backslash-trail"
+_LUA = syntax_of(b"lua")
+
+
+def _applies(traits: FileTraits) -> bool:
+    return (traits.language in (CPP, SHADER) or traits.syntax == _LUA) and may_lack_bom(traits)
+
+
+def _lua_trails(block: Block) -> dict[int, "LuaTrail"]:
+    if block.traits.syntax != _LUA or block.codec == "utf-8":
+        return {}
+    from p4enc.targets.lua import find_lua_trails
+
+    return by_offset(block, find_lua_trails(block.data, block.codec, _LUA), lambda _: _NAME)
+
+
+def _describe_in_lua(block: Block, offset: int) -> Description:
+    from p4enc.rules.common.cpp_wording import name_saved
+
+    if block.shared(_lua_trails)[offset].ends_string:
+        harm = "This script will not load, because the string does not end."
+    else:
+        harm = "This string will lose a byte, or the script will not load."
+    return Description(
+        f"{harm} It has {name_saved(block, offset - 1, offset + 1)}. Lua reads 5C as a backslash.",
+        f"write \\{block.data[offset - 1]}\\092 in its place",
+        (offset - 1, offset + 1),
+    )
+
+
+RULE = Rule(
+    _NAME,
+    __doc__,
+    Rank.PROGRAM,
+    _applies,
+    (
+        hazard_check(_NAME),
+        Check(
+            lambda block: block.shared(_lua_trails),
+            _describe_in_lua,
+            scope=Scope.BYTE,
+            identify=line_near,
+        ),
+    ),
+    Needs.CONTENT | Needs.WHOLE_FILE,
+)

@@ -1,25 +1,33 @@
 """Finds the comments and literals of C-family source whose lines end in LF or CRLF."""
 
 import re
+from functools import cached_property
 from typing import NamedTuple
+
+from p4enc.syntax.effort import STEP, Effort
 
 CODE, LINE_COMMENT, BLOCK_COMMENT = "code", "line comment", "block comment"
 STRING, CHARACTER, RAW_STRING = "string", "character literal", "raw string"
 UNCLOSED = "unclosed"  # A comment or raw string that never ends. No compiler takes such a file.
 COMMENTS = (LINE_COMMENT, BLOCK_COMMENT)
 
+OUTLINE_DIRECTIVES = (b"#pragma region", b"#pragma endregion", b"#pragma mark")
+PROSE_DIRECTIVES = (b"#error", b"#warning", *OUTLINE_DIRECTIVES)
+HEADER_DIRECTIVES = (b"#include", b"#include_next", b"#import")
+
 # gcc and clang splice lines even when blanks follow the backslash, and C++23 requires it.
 _SPLICE = rb"\\[ \t\f\v\r]*\n"
 _BACKSLASH = rb"\\(?![ \t\f\v\r]*\n)"
 # Every repeated group is bounded, because `re` keeps memory for each turn. Callers match again.
 _SPLICES = rb"(?:%s){0,500}" % _SPLICE
-_REST_OF_LINE = rb"[^\n\\]*(?:(?:%s|%s)[^\n\\]*){0,500}" % (_SPLICE, _BACKSLASH)
+REST_OF_LINE = rb"[^\n\\]*(?:(?:%s|%s)[^\n\\]*){0,500}" % (_SPLICE, _BACKSLASH)
 _ESCAPE = rb"(?:%s|%s%s(?:[^\n\\]|%s))" % (_SPLICE, _BACKSLASH, _SPLICES, _BACKSLASH)
-_LITERAL_BODY = {quote: rb"[^\n\\%c]*(?:%s[^\n\\%c]*){0,500}" % (quote, _ESCAPE, quote) for quote in b"\"'"}
+LITERAL_BODY = {quote: rb"[^\n\\%c]*(?:%s[^\n\\%c]*){0,500}" % (quote, _ESCAPE, quote) for quote in b"\"'"}
+PLAIN_BLOCK_COMMENT = rb"/\*[^*]*\*\**(?:[^/*\\][^*]*\*\**){0,500}/"
 _CODE = rb"[^/\"']*"
 
 SPLICE = re.compile(_SPLICE)
-_LITERAL_BODIES = {quote: re.compile(body) for quote, body in _LITERAL_BODY.items()}
+_LITERAL_BODIES = {quote: re.compile(body) for quote, body in LITERAL_BODY.items()}
 _COMMENT_OPENER = re.compile(rb"/%s([/*])" % _SPLICES)
 COMMENT_CLOSER = re.compile(rb"\*%s/" % _SPLICES)
 _SPLIT_OPENER = re.compile(rb"/%s" % _SPLICE)
@@ -30,14 +38,16 @@ _NUMBER_SO_FAR = re.compile(rb"(?<![\w$\x80-\xff])[0-9][\w.]*\Z")
 _REST_OF_NUMBER = re.compile(rb"(?:'\w[\w.]*){1,500}")
 _BLANKS = re.compile(rb"[ \t\f\v\r]*(?:%s[ \t\f\v\r]*){0,500}" % _SPLICE)
 _WHITE_SPACE = re.compile(rb"\s*(?:%s\s*){0,500}" % _SPLICE)
-_DIRECTIVE = re.compile(rb"[ \t]*(?:/\*[^*\n]*\*/[ \t]*)?#[ \t]*(pragma[ \t]+\w+|\w*)")
+_DIRECTIVE = re.compile(rb"(?:\xef\xbb\xbf)?[ \t]*(?:/\*[^*\n]*\*/[ \t]*)?#[ \t]*(pragma[ \t]+\w+|\w*)")
 # These lines are for editors, so losing one changes nothing.
-OUTLINE_PRAGMA = re.compile(rb"#[ \t]*pragma[ \t]+(?:region|endregion|mark)\b(?![^\n]*/\*)[^\n\\]*(?=\n|\Z)")
+OUTLINE_PRAGMA = re.compile(
+    rb"#[ \t]*pragma[ \t]+(?:region|endregion|mark)\b(?![^\n]{0,300}/\*)[^\n\\]{0,300}(?=\n|\Z)"
+)
 
 # Passes whole tokens inside `re`, and stops before any that needs a closer look.
 _WHOLE_TOKENS = re.compile(
-    rb"%s(?:(?://%s\n|/\*[^*]*\*+(?:[^/*\\][^*]*\*+){0,500}/|/(?![/*\\])|(?<!R)\"%s\"|(?<![\w.])'%s')%s){0,500}"
-    % (_CODE, _REST_OF_LINE, _LITERAL_BODY[ord('"')], _LITERAL_BODY[ord("'")], _CODE)
+    rb"%s(?:(?://%s\n|%s|/(?![/*\\])|(?<!R)\"%s\"|(?<![\w.])'%s')%s){0,500}"
+    % (_CODE, REST_OF_LINE, PLAIN_BLOCK_COMMENT, LITERAL_BODY[ord('"')], LITERAL_BODY[ord("'")], _CODE)
 )
 
 
@@ -48,15 +58,24 @@ class Token(NamedTuple):
 
 
 class Lexer:
-    def __init__(self, text: bytes) -> None:
+    def __init__(self, text: bytes, effort: Effort | None = None) -> None:
         self.text = text
+        self._effort = effort or Effort()
         self._token = Token(CODE, 0, 0)
-        self._has_other_long_tokens = may_have_raw_strings(text) or _SPLIT_OPENER.search(text) is not None
         # Remembered answers keep the work linear when many questions share one long line or comment.
         self._known_line = (0, -1)
         self._known_closer: tuple[int, int, int | None] = (0, -1, None)
         self._known_comments: tuple[int, int, int | None] = (0, -1, None)
         self._known_directive = (0, -1, b"")
+
+    @cached_property
+    def _has_other_long_tokens(self) -> bool:
+        return bool(_RAW_OPENER_AFTER_R.search(self.text) or _SPLIT_OPENER.search(self.text))
+
+    def skip_to(self, start: int) -> None:
+        """Saves lexing all before a place that is known to lie outside comments and literals."""
+        if self._token.end < start:
+            self._token = Token(CODE, start, start)
 
     def token_at(self, offset: int) -> Token:
         """The token that holds this byte. Offsets must not go down from call to call."""
@@ -65,6 +84,7 @@ class Lexer:
         while token.end <= offset:
             token = self.token_from(_WHOLE_TOKENS.match(self.text, start, offset).end())  # type: ignore[union-attr]
             start = token.end
+            self._effort.spend(STEP if start <= offset else 0)
         self._token = token
         return token
 
@@ -111,6 +131,7 @@ class Lexer:
         if not self._known_line[0] <= offset <= self._known_line[1]:
             end = self.text.find(b"\n", offset)
             while end >= 0 and self._is_spliced(end):
+                self._effort.spend(1)
                 end = self.text.find(b"\n", end + 1)
             self._known_line = (offset, len(self.text) if end < 0 else end)
         return self._known_line[1]
@@ -127,6 +148,7 @@ class Lexer:
         if not self._known_directive[0] <= offset <= self._known_directive[1]:
             start = self.text.rfind(b"\n", 0, offset) + 1
             while start and self._is_spliced(start - 1):
+                self._effort.spend(1)
                 start = self.text.rfind(b"\n", 0, start - 1) + 1
             directive = _DIRECTIVE.match(self.text, start)
             name = b"#" + b" ".join(directive[1].split()) if directive else b""
@@ -139,12 +161,9 @@ class Lexer:
         if start <= offset <= end:
             return code
         start = end = offset
-        while (offset := self._run(_BLANKS, end)) < len(self.text) and self.text[offset] != ord("\n"):
-            token = self.token_from(offset)
-            if token.kind != BLOCK_COMMENT:
-                break
+        while (token := self._comment_from(offset := self._run(_BLANKS, end))) and token.kind == BLOCK_COMMENT:
             end = token.end
-        is_code = self.text[offset : offset + 1] not in (b"", b"\n") and token.kind != LINE_COMMENT
+        is_code = not token and self.text[offset : offset + 1] not in (b"", b"\n")
         self._known_comments = (start, end, offset if is_code else None)
         return self._known_comments[2]
 
@@ -156,12 +175,19 @@ class Lexer:
             one = self._run(_WHITE_SPACE, one)
             if one >= other:
                 return None
-            if self.text[one] == ord("/") and (token := self.token_from(one)).kind in COMMENTS:
+            if token := self._comment_from(one):
                 one = token.end
             elif outline := OUTLINE_PRAGMA.match(self.text, one):
+                self._effort.spend(STEP)
                 one = outline.end()
             else:
                 return one
+
+    def _comment_from(self, start: int) -> Token | None:
+        if not self.text.startswith(b"/", start) or (token := self.token_from(start)).kind not in COMMENTS:
+            return None
+        self._effort.spend(STEP)
+        return token
 
     def _run(self, pattern: re.Pattern[bytes], offset: int) -> int:
         """Past all that a pattern takes, which may be nothing."""
@@ -171,7 +197,3 @@ class Lexer:
             if end == offset or not self.text.startswith(b"\\", end):
                 return end
             offset = end
-
-
-def may_have_raw_strings(text: bytes) -> bool:
-    return _RAW_OPENER_AFTER_R.search(text) is not None

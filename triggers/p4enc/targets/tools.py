@@ -1,21 +1,20 @@
 """Whether a file's own compiler, interpreter or parser reads the same text after its encoding or BOM changes."""
 
-import re
-
 from p4enc.model.repair import Declined
 from p4enc.reading.block import Block
 from p4enc.syntax.regions import COMMENT, LITERAL, Region, regions_of
 from p4enc.targets.cpp.code_pages import UTF8
 from p4enc.text.encodings import label
 
-_UNICODE_PREFIX = rb"(?<!\w)(?:(?:u8|[uUL])R?|(?:TEXT|_T|_TEXT|__T)[ \t]*\([ \t]*R?)\Z"
-
 
 def holds_bytes(block: Block, literal: Region) -> bool:
     """Whether the program gets this literal as bytes, and not as characters."""
     syntax = block.traits.syntax
-    has_prefix = re.compile(_UNICODE_PREFIX).search(block.data, max(0, literal.start - 20), literal.start)
-    return syntax.literals_are_bytes and not (syntax.is_c_family and has_prefix)
+    if not (syntax.literals_are_bytes and syntax.is_c_family):
+        return syntax.literals_are_bytes
+    from p4enc.targets.cpp.literals import WIDE, width_of
+
+    return width_of(block.data, literal.start, literal.end) != WIDE
 
 
 def needs_bom(block: Block) -> bool:

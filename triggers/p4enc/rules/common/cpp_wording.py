@@ -1,143 +1,92 @@
-"""Puts a C++ hazard into words."""
+"""Phrases that the rules for C and C++ share."""
 
-import re
+from collections.abc import Sequence
 
 from p4enc.model.finding import Cause
+from p4enc.model.settings import ERROR
 from p4enc.model.words import listed
 from p4enc.reading.block import Block
 from p4enc.rules.common import wording
-from p4enc.rules.common.rule import Description
-from p4enc.syntax.c_lexer import CHARACTER, CODE, COMMENTS, LINE_COMMENT, STRING
-from p4enc.targets.cpp import hazards
-from p4enc.targets.cpp.code_pages import LEADS_BY_PAGE, LOCALE_BY_PAGE, UTF8
-from p4enc.targets.cpp.hazards import Hazard
+from p4enc.rules.common.cpp_source import has_bom, source_of
+from p4enc.syntax.c_lexer import CODE, RAW_STRING, Token
+from p4enc.syntax.c_survey import tokens_outside_comments
+from p4enc.targets.cpp.code_pages import LOCALE_BY_PAGE, MSVC, UTF8
+from p4enc.targets.cpp.literals import WIDE, width_of
 from p4enc.text.encodings import label
 
-_REACH = 40  # Bytes quoted before a character.
-_HIDDEN = {
-    "\n": "the line feed",
-    '"': "the quote",
-    "'": "the quote",
-    "*": "the *",
-    "\\": "the backslash",
-    "%": "the %",
-    ")": "the )",
-}
-_EFFECTS = {
-    hazards.LINE_LOST: "Line {line} will not be compiled: {code}.",
-    hazards.CODE_LOST: "Line {line} will not be compiled: {code}. The comment goes on to the next */.",
-    hazards.COMMENT_COMPILED: "Line {line} will be compiled as code: {code}.",
-    hazards.LINES_JOINED: "Line {line} will be joined to this one: {code}.",
-    hazards.NEVER_ENDS: "This file will not compile, because the {token} does not end.",
-    hazards.TEXT_CHANGED: "This {token} will be compiled with other text in it: {code}.",
-    hazards.FORMAT_BROKEN: "This format will be broken: {code}.",
-    hazards.CODE_BROKEN: "This line will not compile as written: {code}.",
-    hazards.ONE_BACKSLASH_TOO_MANY: "This {token} will be compiled with an extra escape: {code}.",
-}
-_NO_BOM = Cause(
-    "MSVC on East Asian Windows will misread this file. It is UTF-8 without a BOM, "
-    "so MSVC reads it in the machine's own code page.",
-    "save the file as UTF-8 with a BOM. (If no build is at risk, the policy can say so: compiled-line-ends: crlf "
-    "when every Windows workspace gets CRLF, or compiler-code-pages: [65001] when MSVC is given /utf-8)",
+_NO_BOM = "MSVC will misread this file. It is UTF-8 without a BOM, so MSVC reads it in the machine's own code page."
+_BY_POLICY = (
+    "(If no build is at risk, the policy can say so: compiler-code-pages: [65001] when MSVC is given /utf-8, "
+    "or compiled-line-ends: crlf when only line feeds are at risk and every Windows workspace gets CRLF)"
 )
+_ONE_BOM_REPAIRS = Cause(_NO_BOM, f"save the file as UTF-8 with a BOM. {_BY_POLICY}", is_one_step=True)
+_BOM_CHANGES_LITERALS = Cause(
+    _NO_BOM,
+    "put u8 or L before each string that is not ASCII, because a BOM changes how MSVC encodes the others. "
+    f"Then save the file as UTF-8 with a BOM. {_BY_POLICY}",
+)
+_MAX_ESCAPED = 12  # Characters. Nobody types more from a message.
+_MAX_LITERALS_SEEN = 1000
 
 
-def describe_hazard(block: Block, hazard: Hazard) -> Description:
-    is_trail = hazard.rule == hazards.TRAIL
-    start, end = _culprit_span(block, hazard.offset, is_trail)
-    place = "line" if hazard.token.kind == CODE else "comment" if hazard.token.kind in COMMENTS else hazard.token.kind
-    verb = "ends in" if hazard.effect in (hazards.LINE_LOST, hazards.CODE_LOST) else "has"
-    harm = _effect(block, hazard, place, start)
-    sentences = [
-        harm,
-        f"{'It' if harm.startswith(f'This {place}') else f'This {place}'} {verb} {_name_culprit(block, start, end)}.",
-        _trail_cause(block, hazard) if is_trail else _hiding_cause(block, hazard),
-    ]
-    if block.traits.type.base == "unicode" and block.traits.settings.encoding is None:
-        sentences.append("The policy names no encoding here, so p4enc assumes that workspaces get this file as UTF-8.")
-    cause = _NO_BOM if block.codec == "utf-8" else None
-    return Description(" ".join(sentences), _advice(block, hazard, start), (start, end), cause)
+def name_compilers(pages: Sequence[int], compilers: Sequence[str] = (MSVC,)) -> str:
+    names = [name for name in compilers if name != MSVC]
+    if MSVC in compilers:
+        names.append(f"MSVC {_name_machines(pages)}".rstrip())
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
 
-def _culprit_span(block: Block, offset: int, is_trail: bool) -> tuple[int, int]:
-    """The character that ends in, or just before, the disputed byte."""
-    end = offset + is_trail
-    if is_trail or block.codec is None:
-        return offset - 1, end
-    # Characters can only be told apart forwards, from a byte that is never part of another.
-    window = max(0, offset - 2000)
-    run = re.search(rb"[\x30-\xff]*", block.data[window:offset][::-1])
-    characters = block.data[offset - len(run[0] if run else b"") : offset].decode(block.codec, "surrogateescape")
-    return offset - len(characters[-1].encode(block.codec, "surrogateescape")), end
+def _name_machines(pages: Sequence[int]) -> str:
+    if len(pages) == 1 and pages[0] in LOCALE_BY_PAGE:
+        return f"on {LOCALE_BY_PAGE[pages[0]]} Windows (code page {pages[0]})"
+    special = {(): "", (1252,): "on Western Windows", (UTF8,): "with /utf-8"}
+    return special[tuple(pages)] if tuple(pages) in special else f"on code page {listed(map(str, sorted(pages)))}"
 
 
-def _name_culprit(block: Block, start: int, end: int) -> str:
+def name_saved(block: Block, start: int, end: int) -> str:
+    """A character with its bytes."""
     character = block.character_at(start)
     if character is None or block.codec is None:
         return wording.name_bytes(block.data[start:end])
     return f"U+{ord(character):04X} ({block.data[start:end].hex(' ').upper()} in {label(block.codec)})"
 
 
-def _trail_cause(block: Block, hazard: Hazard) -> str:
-    if hazard.effect == hazards.ONE_BACKSLASH_TOO_MANY:
-        return f"Its 5C is doubled for compilers that read byte by byte, but {_readers(hazard)} it as one character."
-    if block.codec is not None:
-        return f"{_readers(hazard)} 5C as a backslash."
-    return (
-        "In some encodings these bytes are one character, and in others 5C is a backslash. "
-        f"{_readers(hazard)} 5C as {'part of a character' if hazard.is_hidden else 'a backslash'}."
-    )
+def missing_bom(block: Block) -> Cause | None:
+    """The cause of all that MSVC misreads in a UTF-8 file."""
+    source = block.shared(source_of)
+    if has_bom(block) or block.codec != "utf-8" or not source or _must_be_ascii(block):
+        return None
+    lexer, seen = source.lexer(), 0
+    for stretch in source.stretches():
+        for token in tokens_outside_comments(lexer, stretch) if stretch.other_literals else ():
+            seen += 1
+            is_text = token.kind != CODE and not block.data[token.start : token.end].isascii()
+            if seen > _MAX_LITERALS_SEEN or (is_text and width_of(block.data, token.start, token.end) != WIDE):
+                return _BOM_CHANGES_LITERALS
+    return _ONE_BOM_REPAIRS
 
 
-def _hiding_cause(block: Block, hazard: Hazard) -> str:
-    lead, hidden = block.data[hazard.offset - 1], _HIDDEN[chr(block.data[hazard.offset])]
-    return f"{_readers(hazard)} {lead:02X} and {hidden} after it as one character."
+def advise_bom_or(block: Block, by_hand: str) -> str:
+    return by_hand if _must_be_ascii(block) else f"save the file as UTF-8 with a BOM, or {by_hand}"
 
 
-def _readers(hazard: Hazard) -> str:
-    """With the verb."""
-    pages = hazard.pages
-    machines = "code page " + listed(map(str, sorted(pages)))
-    if len(pages) == 1 and pages[0] in LOCALE_BY_PAGE:
-        machines = f"{LOCALE_BY_PAGE[pages[0]]} Windows ({machines})"
-    elif pages == (1252,):
-        machines = "Western Windows"
-    elif pages == (UTF8,):
-        machines += " (/utf-8)"
-    is_bytewise = any(page not in LEADS_BY_PAGE for page in pages)
-    return f"gcc, clang and MSVC on {machines} read" if is_bytewise else f"MSVC on {machines} reads"
+def _must_be_ascii(block: Block) -> bool:
+    return block.traits.type.base == "text" and block.traits.settings.rules.get("non-ascii") == ERROR
 
 
-def _effect(block: Block, hazard: Hazard, place: str, culprit: int) -> str:
-    token, is_literal = hazard.token, hazard.code is None and hazard.token.kind in (STRING, CHARACTER)
-    if hazard.code is not None:
-        start = hazard.code
-    else:
-        # From too far back the culprit would not be in the quotation, and from just anywhere it would be garbled.
-        start = max(block.line_span(culprit, _REACH)[0], token.start if token.kind != CODE else 0)
-        start = start if culprit - start < _REACH else culprit
-    end = block.line_span(start, 4 * _REACH)[1]
-    code = block.data[start : min(end, token.end) if is_literal else end].decode(
-        block.codec or "ascii", "backslashreplace"
-    )
-    line = block.position(culprit)[0] + block.data.count(b"\n", culprit, start)
-    shown = wording.quote(code) if not is_literal else code if start == token.start else f"...{code}"
-    return _EFFECTS[hazard.effect].format(line=line, token=place, code=shown)
+def assumptions(block: Block) -> list[str]:
+    if block.traits.type.base == "unicode" and block.traits.settings.encoding is None:
+        return ["The policy names no encoding here, so p4enc assumes that workspaces get this file as UTF-8."]
+    return []
 
 
-def _advice(block: Block, hazard: Hazard, culprit: int) -> str:
-    if hazard.rule == hazards.TRAIL and block.codec is None:
-        escapes = "".join(f"\\x{byte:02X}" for byte in block.data[culprit : culprit + 2])
-        by_hand = 'add "." (ASCII period) after it' if hazard.token.kind in (LINE_COMMENT, CODE) else f"write {escapes}"
-        return f"ask for this path's encoding to be set in the policy. If the bytes are one character, {by_hand}"
-    if hazard.effect == hazards.LINE_LOST:
-        return 'add "." (ASCII period) at the end of the comment'
-    if hazard.token.kind in COMMENTS:
-        return "add a space after that character"
-    if hazard.token.kind == CODE:
-        return "write this part of the line in ASCII, or end it with an ASCII character"
-    escape = wording.spell_in_literal(block, culprit)
-    advice = wording.advise_escape(escape) if escape else "write the text with escapes, in a literal that is not raw"
-    if hazard.effect == hazards.ONE_BACKSLASH_TOO_MANY:
-        return f"{advice}, and delete the backslash after it"
-    return advice
+def advise_escapes(block: Block, literal: Token, start: int, end: int, is_wide: bool) -> str:
+    """How to write these bytes of a literal in ASCII, with the same value."""
+    text = block.decoded(start, min(end, start + 4 * (_MAX_ESCAPED + 1)))
+    if literal.kind == RAW_STRING:
+        return "write the text with escapes, in a literal that is not raw"
+    if len(text) > _MAX_ESCAPED or (is_wide and not (block.codec and text.isprintable())):
+        return "write the text with " + ("\\u escapes" if is_wide else "\\x escapes, one for each byte")
+    if is_wide:
+        return wording.advise_escape("".join(f"\\u{n:04X}" if n <= 0xFFFF else f"\\U{n:08X}" for n in map(ord, text)))
+    return wording.advise_escape("".join(f"\\x{byte:02X}" for byte in block.data[start:end]))

@@ -1,17 +1,17 @@
-"""Which bytes each Windows code page takes for the first half of a character."""
+"""The code pages that a compiler may read source in."""
+
+from p4enc.text.encodings import LEADS_BY_CODEC
 
 UTF8 = 65001
+MSVC, GCC, CLANG = "MSVC", "gcc", "clang"
 
-SHIFT_JIS_LEADS = bytes([*range(0x81, 0xA0), *range(0xE0, 0xFD)])
-FULL_RANGE_LEADS = bytes(range(0x81, 0xFF))
-
-LEADS_BY_PAGE = {932: SHIFT_JIS_LEADS, 936: FULL_RANGE_LEADS, 949: FULL_RANGE_LEADS, 950: FULL_RANGE_LEADS}
-CODEC_BY_PAGE = {932: "cp932", 936: "gbk", 949: "cp949", 950: "cp950"}
 LOCALE_BY_PAGE = {932: "Japanese", 936: "Simplified Chinese", 949: "Korean", 950: "Traditional Chinese"}
-KNOWN_PAGES = (*LEADS_BY_PAGE, 437, 850, 852, 866, 874, *range(1250, 1259), 28591, UTF8)
-
-# The encodings in which 0x5C can be the second byte of a character.
-LEADS_BY_CODEC = {
-    **dict.fromkeys(("cp932", "shift_jis_2004", "shift_jisx0213"), SHIFT_JIS_LEADS),
-    **dict.fromkeys(("gbk", "gb18030", "cp950", "big5hkscs", "johab"), FULL_RANGE_LEADS),
+CODEC_BY_PAGE = {
+    **{page: f"cp{page}" for page in (*LOCALE_BY_PAGE, 437, 850, 852, 866, 874, *range(1250, 1259))},
+    936: "gbk",
+    28591: "iso8859-1",
+    UTF8: "utf-8",
 }
+KNOWN_PAGES = tuple(CODEC_BY_PAGE)
+# The bytes that each page takes for the first half of a character. A page with none stands for gcc and clang too.
+LEADS_BY_PAGE = {page: LEADS_BY_CODEC[CODEC_BY_PAGE[page]] for page in LOCALE_BY_PAGE}

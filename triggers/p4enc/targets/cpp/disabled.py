@@ -6,6 +6,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from p4enc.syntax.c_lexer import CODE, Lexer
+from p4enc.syntax.effort import STEP, Effort
+from p4enc.text.encodings import UTF8_BOM
 
 _NEVER = re.compile(rb"#[ \t]*if[ \t(]+0[ \t)]*(?:/\*[^*\n]*\*/[ \t]*)?(?://|\r?\n)")
 _CONDITIONAL = re.compile(rb"#[ \t]*(?:(if)(?:n?def)?|(endif)|else|elif(?:n?def)?)\b")
@@ -18,8 +20,8 @@ class _Conditionals(NamedTuple):
 
 
 class DisabledCode:
-    def __init__(self, text: bytes) -> None:
-        self._text = text
+    def __init__(self, text: bytes, effort: Effort) -> None:
+        self._text, self._effort = text, effort
         first = _NEVER.search(text)
         self._earliest = first.start() if first else len(text)
 
@@ -37,13 +39,14 @@ class DisabledCode:
 
     @cached_property
     def _conditionals(self) -> _Conditionals:
-        text, lexer, found = self._text, Lexer(self._text), _Conditionals([], [], {})
+        text, lexer, found = self._text, Lexer(self._text, self._effort), _Conditionals([], [], {})
         depth = opened_at = 0  # Depth counts from the `#if 0` that is open.
         for directive in _CONDITIONAL.finditer(text, self._earliest):
             offset = directive.start()
+            self._effort.spend(STEP)
             if not depth and not _NEVER.match(text, offset):
                 continue
-            starts_line = not text[max(0, offset - 200) : offset].rpartition(b"\n")[2].strip()
+            starts_line = not text[max(0, offset - 200) : offset].rpartition(b"\n")[2].removeprefix(UTF8_BOM).strip()
             if not starts_line or lexer.token_at(offset) != (CODE, offset, offset + 1):
                 continue
             opened_at = opened_at if depth else offset

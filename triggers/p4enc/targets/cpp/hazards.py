@@ -1,24 +1,29 @@
 """Decides which disputed bytes change the program. Each is judged as if it were the only one."""
 
 import re
-from functools import cached_property
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from p4enc.syntax.c_lexer import (
     BLOCK_COMMENT,
     CODE,
     COMMENT_CLOSER,
+    HEADER_DIRECTIVES,
     LINE_COMMENT,
+    OUTLINE_DIRECTIVES,
     OUTLINE_PRAGMA,
+    PROSE_DIRECTIVES,
     RAW_STRING,
     SPLICE,
     STRING,
     UNCLOSED,
-    Lexer,
     Token,
 )
-from p4enc.targets.cpp.disabled import DisabledCode
-from p4enc.targets.cpp.pairing import BACKSLASH, Disputes
+from p4enc.syntax.effort import STEP
+from p4enc.targets.cpp.code_pages import CLANG, GCC, LEADS_BY_PAGE, MSVC
+from p4enc.targets.cpp.pairing import disputes
+from p4enc.targets.cpp.source import Source
+from p4enc.targets.cpp.trails import BACKSLASH
 
 TRAIL, HIDDEN_BYTE, HIDDEN_NEWLINE = "backslash-trail", "swallowed-byte", "swallowed-newline"
 
@@ -27,10 +32,6 @@ LINE_LOST, CODE_LOST, COMMENT_COMPILED = "line lost", "code lost", "comment comp
 LINES_JOINED, NEVER_ENDS, TEXT_CHANGED, FORMAT_BROKEN = "joined", "never ends", "changed", "format"
 CODE_BROKEN, ONE_BACKSLASH_TOO_MANY = "code broken", "doubled"
 
-_PROSE_DIRECTIVES = (b"#error", b"#warning", b"#pragma region", b"#pragma endregion", b"#pragma mark")
-_HEADER_DIRECTIVES = (b"#include", b"#include_next", b"#import")
-# Joining a line to these loses nothing in any context, so the lexer need not come this far.
-_NOTHING_TO_LOSE = re.compile(rb"\n[ \t\r]*(?:\n|//|\Z)")
 _BLANKS_TO_LINE_END = re.compile(rb"([ \t\f\v]*)\r?\n")
 _LINE_FEED, _STAR, _PERCENT, _BRACKET = b"\n*%)"
 
@@ -43,63 +44,60 @@ class Hazard(NamedTuple):
     token: Token
     effect: str
     code: int | None  # Where the code that is lost, or wrongly compiled, begins.
+    compilers: tuple[str, ...]  # Those that have the fault; MSVC has it on `pages`.
 
 
 class _Harm(NamedTuple):
     effect: str
     code: int | None = None
     until: int | None = None  # How far the compiler's mistake reaches.
+    only: tuple[str, ...] = (MSVC, GCC, CLANG)
 
 
-def find_hazards(disputes: Disputes, is_encoding_known: bool) -> list[Hazard]:
-    if not disputes.pages_by_offset:
-        return []
-    judge, hazards = _Judge(disputes), []
-    for offset in sorted(disputes.pages_by_offset):
-        if _NOTHING_TO_LOSE.match(disputes.intended, offset):
-            continue
-        token = judge.lexer.token_at(offset - 1)
-        if token.kind == UNCLOSED:
-            break
-        harm = judge.harm(offset, token)
-        if harm is None or judge.is_disabled(offset, token, harm):
-            continue
-        byte = disputes.intended[offset]
-        if offset in disputes.trails or offset in disputes.doubled or (byte == BACKSLASH and not is_encoding_known):
-            rule = TRAIL
-        else:
-            rule = HIDDEN_NEWLINE if byte == _LINE_FEED else HIDDEN_BYTE
-        hazards.append(
-            Hazard(
-                rule,
-                offset,
-                offset not in disputes.trails,
-                disputes.pages_by_offset[offset],
-                token,
-                harm.effect,
-                harm.code,
-            )
-        )
-    return hazards
+def find_hazards(source: Source, is_wanted: Callable[[str], bool] = lambda _rule: True) -> Iterator[Hazard]:
+    """In order."""
+    if source.has_bom:
+        return
+    judge = _Judge(source)
+    for stretch in source.stretches():
+        for offset, pages in disputes(source, stretch):
+            judge.lexer.skip_to(stretch.start)
+            token = judge.lexer.token_at(offset - 1)
+            if token.kind == UNCLOSED:
+                return
+            hazard = judge.hazard(offset, pages, token)
+            if hazard and is_wanted(hazard.rule):
+                yield hazard
+            else:
+                source.effort.spend(STEP)
 
 
 class _Judge:
-    def __init__(self, disputes: Disputes) -> None:
-        self._disputes = disputes
-        self._text = disputes.intended
-        self.lexer = Lexer(self._text)
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._text = source.intended
+        self.lexer = source.lexer()
         self._comment_reaches = -1  # The end of the last line that a comment took in without harm.
 
-    @cached_property
-    def _disabled(self) -> DisabledCode:
-        return DisabledCode(self._text)
+    def hazard(self, offset: int, pages: tuple[int, ...], token: Token) -> Hazard | None:
+        source, harm = self._source, self._harm(offset, token)
+        is_bytewise = any(page not in LEADS_BY_PAGE for page in pages)
+        compilers = tuple(name for name in harm.only if is_bytewise or name == MSVC) if harm else ()
+        if not harm or not compilers or self._is_disabled(offset, token, harm):
+            return None
+        byte, is_trail = self._text[offset], source.is_trail(offset)
+        if is_trail or offset in source.doubled or (byte == BACKSLASH and source.codec is None):
+            rule = TRAIL
+        else:
+            rule = HIDDEN_NEWLINE if byte == _LINE_FEED else HIDDEN_BYTE
+        return Hazard(rule, offset, not is_trail, pages, token, harm.effect, harm.code, compilers)
 
-    def is_disabled(self, offset: int, token: Token, harm: _Harm) -> bool:
+    def _is_disabled(self, offset: int, token: Token, harm: _Harm) -> bool:
         if token.kind == RAW_STRING and harm.effect == NEVER_ENDS:
             return False
-        return self._disabled.covers(harm.code or offset, harm.until or offset)
+        return self._source.disabled.covers(harm.code or offset, harm.until or offset)
 
-    def harm(self, offset: int, token: Token) -> _Harm | None:
+    def _harm(self, offset: int, token: Token) -> _Harm | None:
         if token.kind == LINE_COMMENT:
             return self._in_line_comment(offset, token)
         if token.kind == BLOCK_COMMENT:
@@ -109,11 +107,21 @@ class _Judge:
         directive = self.lexer.directive_at(offset - 1)
         if token.kind == CODE:
             return self._in_code(offset, directive)
-        return None if directive in _PROSE_DIRECTIVES else self._in_literal(offset, token, directive)
+        harm = self._in_literal(offset, token, directive)
+        if directive not in PROSE_DIRECTIVES:
+            return harm
+        # MSVC lexes these lines, though it ignores what they say.
+        is_fatal = harm and harm.effect == NEVER_ENDS and directive in OUTLINE_DIRECTIVES
+        return _Harm(NEVER_ENDS, only=(MSVC,)) if is_fatal else None
+
+    def _splicers(self, offset: int) -> tuple[str, ...]:
+        """The compilers that join the next line to this one. MSVC does not if blanks follow the backslash."""
+        is_spaced = self._text[offset] != _LINE_FEED and not self._text.startswith((b"\n", b"\r\n"), offset + 1)
+        return (GCC, CLANG) if is_spaced else (MSVC, GCC, CLANG)
 
     def _line_feed_lost(self, offset: int) -> int | None:
         """The line feed that the compiler misses, because it is hidden or spliced away."""
-        if offset in self._disputes.trails:
+        if self._source.is_trail(offset):
             blanks = _BLANKS_TO_LINE_END.match(self._text, offset + 1)
             return blanks.end() - 1 if blanks else None
         return offset if self._text[offset] == _LINE_FEED else None
@@ -128,7 +136,9 @@ class _Judge:
         code = self.lexer.first_code_between(token.end, compilers_end)
         if code is None and effect == LINE_LOST:
             self._comment_reaches = compilers_end
-        return None if code is None else _Harm(effect, code, max(code, token.end, compilers_end))
+        return (
+            None if code is None else _Harm(effect, code, max(code, token.end, compilers_end), self._splicers(offset))
+        )
 
     def _in_block_comment(self, offset: int, token: Token) -> _Harm | None:
         if self._text[offset] != _STAR or not COMMENT_CLOSER.match(self._text, offset):
@@ -137,7 +147,9 @@ class _Judge:
         if compilers_end is None:
             return _Harm(NEVER_ENDS, None, len(self._text))
         code = self.lexer.first_code_between(token.end, compilers_end)
-        while code is not None and (block_end := self._disabled.end_of_block(code)) and block_end <= compilers_end:
+        while (
+            code is not None and (block_end := self._source.disabled.end_of_block(code)) and block_end <= compilers_end
+        ):
             code = self.lexer.first_code_between(block_end, compilers_end)
         if code is not None:
             return _Harm(CODE_LOST, code, max(code, compilers_end))
@@ -145,7 +157,7 @@ class _Judge:
         code = self.lexer.code_on_line(compilers_end)
         if code is None or self.lexer.code_on_line(token.end) == code:
             return None
-        code_before = self._text[self._text.rfind(b"\n", 0, token.start) + 1 : token.start].strip()
+        code_before = self._text[max(0, token.start - 200) : token.start].rpartition(b"\n")[2].strip()
         if self.lexer.directive_at(token.start) or (code_before and self._text.startswith(b"#", code)):
             return _Harm(LINES_JOINED, code, code)
         return None
@@ -154,19 +166,20 @@ class _Judge:
         if self._text[offset] == _PERCENT:
             return _Harm(FORMAT_BROKEN)
         blanks = _BLANKS_TO_LINE_END.match(self._text, offset + 1)
-        if offset in self._disputes.trails and blanks and blanks[1] not in (b"", b" "):
-            return _Harm(TEXT_CHANGED)  # gcc splices first, and in undoing that puts back a single space.
+        if self._source.is_trail(offset) and blanks and blanks[1] not in (b"", b" "):
+            # gcc splices first, and in undoing that puts back a single space.
+            return _Harm(TEXT_CHANGED, only=(GCC,))
         opener_length = self._text.index(b"(", token.start) + 1 - token.start
         return _Harm(NEVER_ENDS) if offset == token.end - opener_length else None
 
     def _in_literal(self, offset: int, token: Token, directive: bytes) -> _Harm | None:
         if offset == token.end - 1:
             return _Harm(NEVER_ENDS)
-        if directive in _HEADER_DIRECTIVES:
+        if directive in HEADER_DIRECTIVES:
             return None  # A header's name has no escapes.
-        if offset in self._disputes.doubled:
+        if offset in self._source.doubled:
             return _Harm(ONE_BACKSLASH_TOO_MANY)
-        if offset in self._disputes.trails:
+        if self._source.is_trail(offset):
             return _Harm(NEVER_ENDS if offset == token.end - 2 else TEXT_CHANGED)
         if self._text[offset] == BACKSLASH:
             return _Harm(TEXT_CHANGED)
@@ -177,12 +190,14 @@ class _Judge:
         if line_feed == self._comment_reaches:
             return self._in_line_comment(offset, Token(LINE_COMMENT, offset, line_feed))
         if line_feed is not None and (code := self.lexer.code_on_line(line_feed + 1)) is not None:
-            is_prose = directive in _PROSE_DIRECTIVES and OUTLINE_PRAGMA.match(self._text, code)
-            return None if is_prose else _Harm(LINES_JOINED, code, code)
-        if directive in _PROSE_DIRECTIVES:
+            if directive in PROSE_DIRECTIVES and OUTLINE_PRAGMA.match(self._text, code):
+                is_fatal = directive in OUTLINE_DIRECTIVES and MSVC in self._splicers(offset)  # At its second `#`.
+                return _Harm(LINES_JOINED, code, code, (MSVC,)) if is_fatal else None
+            return _Harm(LINES_JOINED, code, code, self._splicers(offset))
+        if directive in PROSE_DIRECTIVES:
             splice = SPLICE.match(self._text, offset)
             code = self.lexer.code_on_line(splice.end()) if splice else None
             return None if code is None else _Harm(COMMENT_COMPILED, code, code)
-        if directive in _HEADER_DIRECTIVES or self._text[offset] in (_LINE_FEED, _BRACKET):
+        if directive in HEADER_DIRECTIVES or self._text[offset] in (_LINE_FEED, _BRACKET):
             return None
         return _Harm(CODE_BROKEN)

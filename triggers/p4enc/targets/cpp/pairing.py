@@ -1,106 +1,74 @@
 """Finds the bytes that the author and some compiler disagree on: is it ASCII, or half of a character?"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 from functools import cache
-from typing import NamedTuple
 
-from p4enc.syntax.c_lexer import may_have_raw_strings
-from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, FULL_RANGE_LEADS, LEADS_BY_CODEC, LEADS_BY_PAGE, SHIFT_JIS_LEADS
-from p4enc.text.encodings import is_valid
+from p4enc.syntax.c_survey import WINDOW, Stretch
+from p4enc.targets.cpp.code_pages import LEADS_BY_PAGE
+from p4enc.targets.cpp.source import Source
+from p4enc.targets.cpp.trails import MASK
 
-BACKSLASH = 0x5C
-
-_SIGNIFICANT = b"\"'*\\%"
-_ESCAPE_LETTERS = b"'?abefnrtvxuUN01234567"
-_MASK = 0x80
-_ALL_LEADS = [SHIFT_JIS_LEADS, FULL_RANGE_LEADS]
-
-
-class Disputes(NamedTuple):
-    intended: bytes  # The source with each 0x5C that is half of a character made harmless.
-    trails: set[int]  # Where those are.
-    doubled: set[int]  # Where the author doubled one, for compilers that read byte by byte.
-    pages_by_offset: dict[int, tuple[int, ...]]  # The code pages that read each byte otherwise.
+_LEAD, _OTHER = b"\x81", b"\x80"
+# In what `unpaired` gives. Joining a blank line or a comment to a line loses nothing, whatever that line is.
+_HIDDEN_LINE_FEED = rb"|\n(?![ \t\r]*(?:\n|//))"
+_HIDDEN_ANYWHERE, _HIDDEN_AT_COMMENT_END = rb"""\x81(?:["'*\\%%)]%s)""", rb"\x81(?:\*(?=[/\\]|\Z)|\\%s)"
+_TRAIL_ANYWHERE, _TRAIL_AT_COMMENT_END = rb"\xff", rb"\xff(?=[ \t\f\v\r]*(?:\n|\Z))"
+_RUN_OF_LEADS = re.compile(rb"[\x80-\xfe]*")
 
 
-def find_disputes(data: bytes, codec: str | None, pages: Sequence[int], has_lf: bool) -> Disputes:
-    # A hidden bracket matters only where it may close a raw string.
-    significant = _SIGNIFICANT + (b"\n" if has_lf else b"") + (b")" if may_have_raw_strings(data) else b"")
-
-    known: dict[bytes, set[int]] = {b"": set()}
-
-    def hidden(leads: bytes) -> set[int]:
-        if leads not in known:
-            known[leads] = _hidden_offsets(data, leads, significant)
-        return known[leads]
-
-    def trails_under(leads: bytes) -> set[int]:
-        return {offset for offset in hidden(leads) if data[offset] == BACKSLASH}
-
-    listed_leads = dict.fromkeys(LEADS_BY_PAGE.get(page, b"") for page in pages)
-    if codec is not None:
-        trails = trails_under(LEADS_BY_CODEC.get(codec, b""))
-    else:
-        trails = _possible_trails(data, pages, {leads: trails_under(leads) for leads in _ALL_LEADS})
-    doubled = _doubled_on_purpose(data, trails)
-    trails -= doubled
-    pages_by_offset: dict[int, tuple[int, ...]] = {}
-    for leads in listed_leads:
-        alike = tuple(page for page in pages if LEADS_BY_PAGE.get(page, b"") == leads)
-        for offset in hidden(leads) ^ trails:
-            pages_by_offset[offset] = pages_by_offset.get(offset, ()) + alike
-    return Disputes(_masked(data, trails), trails, doubled, pages_by_offset)
+def disputes(source: Source, stretch: Stretch) -> Iterator[tuple[int, tuple[int, ...]]]:
+    """In order, the bytes that may matter, each with the code pages that read it otherwise."""
+    groups, outside = _pages_by_leads(source.pages), stretch.wide_literals + stretch.other_literals + stretch.code
+    # With nothing in dispute outside them, only the ends of comments can matter.
+    is_anywhere = any(any(_disputed(source, outside, leads, True)) for leads in groups) if outside else False
+    if not is_anywhere and not any(any(_disputed(source, stretch.comments, leads, False)) for leads in groups):
+        return
+    start = stretch.start
+    while start < stretch.end:
+        # A window ends with a byte that is no lead, so that the next starts with a character.
+        end = _RUN_OF_LEADS.match(source.intended, min(start + WINDOW, stretch.end), stretch.end).end() + 1  # type: ignore[union-attr]
+        window, pages_by_offset = source.intended[start:end], dict[int, tuple[int, ...]]()
+        for leads, pages in groups.items():
+            for found in _disputed(source, window, leads, is_anywhere):
+                pages_by_offset[found.end()] = pages_by_offset.get(found.end(), ()) + pages
+        source.effort.spend(len(pages_by_offset))
+        for past, pages in sorted(pages_by_offset.items()):
+            offset = start + past - 1
+            if source.intended[offset] != MASK or source.is_trail(offset):
+                yield offset, pages
+        start = end
 
 
-def _possible_trails(data: bytes, pages: Sequence[int], by_leads: dict[bytes, set[int]]) -> set[int]:
-    """With no known encoding: each 5C that is a trail byte in an encoding that the file could be in."""
-    anywhere, everywhere = set.union(*by_leads.values()), set.intersection(*by_leads.values())
-    has_bytewise_page = any(page not in LEADS_BY_PAGE for page in pages)
-    if not anywhere or (anywhere == everywhere and has_bytewise_page):
-        return anywhere
-    fitting = [page for page, codec in CODEC_BY_PAGE.items() if is_valid(data, codec)]
-    listed = [page for page in fitting if page in pages]
-    trails = {offset for page in listed or fitting or LEADS_BY_PAGE for offset in by_leads[LEADS_BY_PAGE[page]]}
-    if listed or has_bytewise_page:
-        return trails
-    # Even where all the listed compilers pair a 5C, the file is in none of their encodings.
-    return trails - set.intersection(*(by_leads[LEADS_BY_PAGE[page]] for page in pages))
-
-
-def _hidden_offsets(data: bytes, leads: bytes, significant: bytes) -> set[int]:
+def unpaired(text: bytes, leads: bytes) -> bytes:
+    """The text with 81 for each lead byte that takes an ASCII byte, and 80 for most other non-ASCII bytes."""
     # Any other byte ends a character, so a run of lead bytes pairs up from its start, as `replace` does.
-    unpaired = data.translate(_classes(leads, significant)).replace(b"LL", b"..")
-    return {match.start() + 1 for match in re.finditer(b"LS", unpaired)}
+    return text.translate(_classes(leads)).replace(_LEAD + _LEAD, _OTHER + _OTHER)
+
+
+def _disputed(source: Source, text: bytes, leads: bytes, is_anywhere: bool) -> Iterator[re.Match[bytes]]:
+    hidden, trail = _patterns(is_anywhere, source.has_lf)
+    if leads:
+        text = unpaired(text, leads)
+        yield from hidden.finditer(text)
+    if source.intended is not source.data and MASK in text:
+        yield from trail.finditer(text.replace(_LEAD + b"\xff", _OTHER + _OTHER) if leads else text)
 
 
 @cache
-def _classes(leads: bytes, significant: bytes) -> bytes:
-    return bytes(ord("L" if byte in leads else "S" if byte in significant else ".") for byte in range(256))
+def _patterns(is_anywhere: bool, has_lf: bool) -> tuple[re.Pattern[bytes], re.Pattern[bytes]]:
+    """Each match ends with the disputed byte."""
+    hidden = _HIDDEN_ANYWHERE if is_anywhere else _HIDDEN_AT_COMMENT_END
+    trail = _TRAIL_ANYWHERE if is_anywhere else _TRAIL_AT_COMMENT_END
+    return re.compile(hidden % (_HIDDEN_LINE_FEED if has_lf else b"")), re.compile(trail)
 
 
-def _doubled_on_purpose(data: bytes, trails: set[int]) -> set[int]:
-    """Where the backslash after a trail byte makes no sense as the start of an escape."""
-    evident, before_escape = set(), set()
-    for offset in trails:
-        if not data.startswith(b"\\", offset + 1):
-            continue
-        rest_of_line = data[offset + 2 : offset + 1000].partition(b"\n")[0].rstrip()
-        if rest_of_line.startswith(b'"'):
-            if re.sub(rb"\\.|'\"'", b"", rest_of_line).count(b'"') % 2:
-                evident.add(offset)
-        elif rest_of_line.startswith(b"\\"):
-            before_escape.add(offset)
-        elif rest_of_line and rest_of_line[0] not in _ESCAPE_LETTERS:
-            evident.add(offset)
-    # Three in a row read well either way; the author's habit in the rest of the file decides.
-    return evident | before_escape if evident else evident
+@cache
+def _pages_by_leads(pages: tuple[int, ...]) -> dict[bytes, tuple[int, ...]]:
+    leads = [LEADS_BY_PAGE.get(page, b"") for page in pages]
+    return {key: tuple(page for page, its in zip(pages, leads, strict=True) if its == key) for key in leads}
 
 
-def _masked(data: bytes, offsets: set[int]) -> bytes:
-    if not offsets:
-        return data
-    masked = bytearray(data)
-    for offset in offsets:
-        masked[offset] = _MASK
-    return bytes(masked)
+@cache
+def _classes(leads: bytes) -> bytes:
+    return bytes(_LEAD[0] if byte in leads else _OTHER[0] if 0x80 <= byte < MASK else byte for byte in range(256))

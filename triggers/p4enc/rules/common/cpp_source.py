@@ -1,0 +1,78 @@
+"""What the rules for C and C++ share: one survey of the file, and a cap on what is taken from it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Protocol, TypeVar
+
+from p4enc.model.errors import CouldNotCheck
+from p4enc.model.paths import extension_of
+from p4enc.model.repair import UTF8_WITH_BOM, Repair
+from p4enc.model.settings import ERROR
+from p4enc.reading.block import Block
+from p4enc.rules.common import repairs
+from p4enc.syntax.languages import CPP
+
+if TYPE_CHECKING:
+    from p4enc.targets.cpp.source import Source
+
+MAX_FOUND = 30_000  # By one search of one file.
+
+
+class _Found(Protocol):
+    @property
+    def offset(self) -> int: ...
+
+
+F = TypeVar("F", bound=_Found)
+
+
+def has_bom(block: Block) -> bool:
+    """As the compiler gets it. A sync gives every utf16 and utf8 file a BOM."""
+    return bool(block.form.has_bom or block.form.wide) or block.traits.type.base in ("utf16", "utf8")
+
+
+def is_surely_c(block: Block) -> bool:
+    return block.traits.syntax.is_proved_by(block.data)
+
+
+def source_of(block: Block) -> "Source | None":
+    """None for ASCII, which most files are. They need not wait for the lexer's patterns to compile."""
+    if block.data[block.bom_length :].isascii():
+        return None
+    from p4enc.targets.cpp.source import Source
+
+    settings = block.traits.settings
+    return Source(
+        block.data,
+        block.codec,
+        # Shader compilers read byte by byte on every machine.
+        settings.compiler_code_pages if block.traits.language == CPP else (1252,),
+        has_bom(block),
+        has_lf=not (settings.compiled_line_ends == "crlf" and block.traits.type.is_textual),
+        is_c=extension_of(block.file.path) in (b"c", b"m"),
+    )
+
+
+def by_offset(block: Block, search: Iterable[F], rule_of: Callable[[F], str]) -> dict[int, F]:
+    """Stops at MAX_FOUND. That is a verdict only if the file is by then sure to be refused."""
+    search, settings = iter(search), block.traits.settings
+    found = {each.offset: each for each in islice(search, MAX_FOUND)}
+    if next(search, None):
+        has_error = any(settings.rules.get(rule_of(each)) == ERROR for each in found.values())
+        if not has_error or settings.inherited != ERROR or settings.allow_inline:
+            raise CouldNotCheck(
+                f"it has over {MAX_FOUND:,} findings of one kind, which is the limit. "
+                "Repair or split it, or have the policy skip it"
+            )
+    return found
+
+
+def line_near(block: Block, offset: int) -> bytes:
+    """What identifies a finding. One long line may have many."""
+    return block.line_at(offset, 300)
+
+
+def bom_repairs(block: Block) -> Iterator[Repair]:
+    """The engine declines these where they would change a narrow literal."""
+    if not has_bom(block) and block.traits.language == CPP:
+        yield repairs.ADD_BOM if block.codec == "utf-8" else repairs.convert(UTF8_WITH_BOM)

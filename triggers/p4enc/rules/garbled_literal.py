@@ -1,0 +1,141 @@
+r"""MSVC would compile a literal to other text than was written, on one of the path's `compiler-code-pages`.
+
+### Files
+C, C++, Objective-C and CUDA sources and headers, of any Perforce type. Literals in `#if 0`,
+`#include`, `#pragma`, `#error` and a `static_assert`'s message are left alone.
+
+### Why it matters
+MSVC converts the source from the machine's code page, unless it has a BOM or MSVC is given `/utf-8`.
+
+| Literal | File | Result |
+|---|---|---|
+| `L`, `u`, `U` or `u8`, or in `TEXT()` or `_T()` | no BOM, and not in that code page | mojibake |
+| narrow | no BOM | a pair of bytes that the code page lacks is replaced |
+| with no prefix, beside a wide one | BOM | `?` for each character that the code page lacks |
+| narrow | BOM | the same; only a warning, because a macro may make it wide |
+
+### Example
+In UTF-8 with no BOM, players of a build from Western Windows see `CafÃ©`:
+
+    Show(L"Café");
+
+### How to fix it
+For a wide literal, save the file as UTF-8 with a BOM. `p4enc fix` does, unless that would change
+a narrow literal. For a narrow one, write its bytes as `\x` escapes. If every build passes `/utf-8`,
+set `compiler-code-pages: [65001]`. If all machines have one code page, list only that.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from p4enc.model.repair import Repair
+from p4enc.model.settings import ERROR
+from p4enc.reading.block import Block
+from p4enc.rules.common import wording
+from p4enc.rules.common.cpp_hazards import hazards_in
+from p4enc.rules.common.cpp_source import MAX_FOUND, bom_repairs, by_offset, has_bom, is_surely_c, line_near, source_of
+from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule
+from p4enc.syntax.languages import CPP
+from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, UTF8
+from p4enc.text.encodings import label
+
+if TYPE_CHECKING:
+    from p4enc.targets.cpp.literals import GarbledLiteral
+
+_NAME = "garbled-literal"
+_REACH = 300
+
+
+def _certain(block: Block) -> dict[int, "GarbledLiteral"]:
+    if not (source := block.shared(source_of)) or not block.shared(is_surely_c):
+        return {}
+    from p4enc.targets.cpp.literals import find_garbled_literals
+
+    return by_offset(block, find_garbled_literals(source), lambda _: _NAME)
+
+
+def _likely(block: Block) -> dict[int, "GarbledLiteral"]:
+    if not has_bom(block) or not (source := block.shared(source_of)) or not block.shared(is_surely_c):
+        return {}
+    from p4enc.targets.cpp.literals import find_narrowed_literals
+
+    return {found.offset: found for found in islice(find_narrowed_literals(source), MAX_FOUND)}
+
+
+def _find(block: Block) -> list[int]:
+    """A literal that another rule refuses is one fault, and is left to that rule."""
+    if not (literals := block.shared(_certain)):
+        return []
+    rules = block.traits.settings.rules
+    taken = {hazard.token.start for hazard in block.shared(hazards_in).values() if rules.get(hazard.rule) == ERROR}
+    return [offset for offset, found in literals.items() if found.token.start not in taken]
+
+
+def _describe(block: Block, offset: int) -> Description:
+    from p4enc.rules.common import cpp_wording
+    from p4enc.targets.cpp import literals
+
+    found = block.shared(_certain).get(offset) or block.shared(_likely)[offset]
+    token, msvc = found.token, cpp_wording.name_compilers(found.pages)
+    start = token.start if offset - token.start < 20 else offset
+    written = wording.quote(block.decoded(start, min(token.end, offset + _REACH)).strip("\"'"))
+    literal = f"This literal{f', {written},' if block.codec else ''}"
+    end = offset + len(_non_ascii_run(block, offset, token.end))
+    escapes = cpp_wording.advise_escapes(block, token, offset, end, is_wide=found.effect == literals.MISREAD)
+    if found.effect == literals.MISREAD:
+        if block.codec:
+            why = f"It is saved as {label(block.codec)} with no BOM, so {msvc} reads {_as_read(block, found)}."
+        else:
+            why = "With no BOM, MSVC reads it rightly only on machines with the code page that it was saved in."
+        sentences = [f"{literal} will be shown as other text.", why]
+        advice = cpp_wording.advise_bom_or(block, escapes)
+    elif found.effect == literals.BYTES_CHANGED and found.pages == (UTF8,):
+        sentences = [f"{literal} will not compile.", f"It is not UTF-8, so {msvc} misses its closing quote."]
+        advice = escapes
+    elif found.effect == literals.BYTES_CHANGED:
+        sentences = [f"{literal} will be compiled with other bytes in it.", f"{msvc} replaces some of them."]
+        advice = f"{escapes}. Or give MSVC /utf-8, and ask for compiler-code-pages: [65001] in the policy"
+        advice = advice if block.codec == "utf-8" else escapes
+    else:
+        is_certain = found.effect == literals.UNPREFIXED
+        sentences = [
+            f"{literal} {'will' if is_certain else 'may'} get ? in place of its text.",
+            f"It has no prefix, so {msvc} converts it to the machine's code page, which lacks some of it.",
+        ]
+        advice = "put the prefix before every part of the literal" if is_certain else "put u8 or L before it"
+    cause = block.shared(cpp_wording.missing_bom)
+    return Description(" ".join(sentences + cpp_wording.assumptions(block)), advice, (offset, end), cause)
+
+
+def _non_ascii_run(block: Block, offset: int, end: int) -> bytes:
+    text = block.decoded(offset, min(end, offset + _REACH))
+    return re.split(r"[\0-\x7f]", text)[0].encode(block.codec or "ascii", "surrogateescape")
+
+
+def _as_read(block: Block, found: "GarbledLiteral") -> str:
+    if len(found.pages) > 1 or found.pages == (UTF8,):
+        return "other characters"
+    run = _non_ascii_run(block, found.offset, found.token.end)
+    return wording.quote(run.decode(CODEC_BY_PAGE[found.pages[0]], "replace").replace("\ufffd", "?"))
+
+
+def _repair(block: Block, offset: int) -> Iterator[Repair]:
+    from p4enc.targets.cpp.literals import MISREAD
+
+    if block.shared(_certain)[offset].effect == MISREAD:
+        yield from bom_repairs(block)
+
+
+RULE = Rule(
+    _NAME,
+    __doc__,
+    Rank.PROGRAM,
+    lambda traits: traits.language == CPP,
+    (
+        Check(_find, _describe, _repair, identify=line_near),
+        Check(lambda block: block.shared(_likely), _describe, only_warns=True, identify=line_near),
+    ),
+    Needs.CONTENT | Needs.WHOLE_FILE,
+)

@@ -1,0 +1,96 @@
+"""Finds each 5C that the author meant as the second half of a character, and masks it from the lexer."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, reduce
+from operator import and_, or_
+
+from p4enc.syntax.effort import STEP, Effort
+from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, LEADS_BY_PAGE
+from p4enc.text.encodings import FULL_RANGE_LEADS, LEADS_BY_CODEC, SHIFT_JIS_LEADS, is_valid
+
+BACKSLASH = 0x5C
+MASK = 0xFF  # Like 5C it is no lead byte, so the bytes around it pair up as before.
+
+_AFTER_HIGH_BYTE = re.compile(rb"\\(?<=[\x81-\xfe]\\)")
+_MAX_SLICES = 1 << 12
+_ESCAPE_LETTERS = b"'?abefnrtvxuUN01234567"
+_FLIPS = bytes(BACKSLASH ^ MASK if byte == ord("T") else 0 for byte in range(256))
+
+
+def mask_trails(data: bytes, codec: str | None, pages: Sequence[int]) -> bytes:
+    """`data` itself, if it has none."""
+    if codec is None:
+        return _mask_possible_trails(data, pages)
+    return _mask(data, LEADS_BY_CODEC[codec]) if codec in LEADS_BY_CODEC else data
+
+
+def _mask(data: bytes, leads: bytes) -> bytes:
+    pieces, end = [], 0
+    while found := _AFTER_HIGH_BYTE.search(data, end):
+        # Few lines have one, so only those are paired; or more at once, in a file that is full of them.
+        start = max(end, data.rfind(b"\n", end, found.start()))
+        pieces.append(data[end:start])
+        end = data.find(b"\n", found.start() + len(data) // _MAX_SLICES) + 1 or len(data)
+        lines = data[start:end]
+        # Any other byte ends a character, so a run of lead bytes pairs up from its start, as `replace` does.
+        trails = lines.translate(_classes(leads)).replace(b"LL", b"..").replace(b"LB", b".T")
+        pieces.append(_flipped(lines, _number(trails.translate(_FLIPS))))
+    masked = b"".join([*pieces, data[end:]]) if pieces else data
+    return data if masked == data else masked
+
+
+@cache
+def _classes(leads: bytes) -> bytes:
+    return bytes(ord("L" if byte in leads else "B" if byte == BACKSLASH else ".") for byte in range(256))
+
+
+def _number(data: bytes) -> int:
+    """An integer's bitwise operators work on all the bytes at once."""
+    return int.from_bytes(data, "little")
+
+
+def _flipped(data: bytes, flips: int) -> bytes:
+    return (_number(data) ^ flips).to_bytes(len(data), "little")
+
+
+def _mask_possible_trails(data: bytes, pages: Sequence[int]) -> bytes:
+    """With no known encoding: each 5C that is a trail byte in an encoding that the file could be in."""
+    masked = {leads: _mask(data, leads) for leads in (SHIFT_JIS_LEADS, FULL_RANGE_LEADS)}
+    has_bytewise_page = any(page not in LEADS_BY_PAGE for page in pages)
+    if masked[SHIFT_JIS_LEADS] == masked[FULL_RANGE_LEADS] and (has_bytewise_page or masked[SHIFT_JIS_LEADS] is data):
+        return masked[SHIFT_JIS_LEADS]
+    flips = {leads: _number(masked.pop(leads)) ^ _number(data) for leads in list(masked)}
+    fitting = [page for page in LEADS_BY_PAGE if is_valid(data, CODEC_BY_PAGE[page])]
+    listed = [page for page in fitting if page in pages]
+    trails = reduce(or_, (flips[LEADS_BY_PAGE[page]] for page in listed or fitting or LEADS_BY_PAGE))
+    if pages and not listed and not has_bytewise_page:
+        # Even where all the listed compilers pair a 5C, the file is in none of their encodings.
+        trails ^= reduce(and_, (flips[LEADS_BY_PAGE[page]] for page in pages), trails)
+    return _flipped(data, trails) if trails else data
+
+
+def unmask_doubled(data: bytes, masked: bytes, effort: Effort) -> tuple[bytes, set[int]]:
+    """Finds the trail bytes that the author doubled on purpose: as an escape, the next backslash makes no sense."""
+    evident, before_escape = set(), set()
+    for found in re.finditer(rb"\xff\\", masked) if masked is not data else ():
+        offset = found.start()
+        effort.spend(STEP)
+        if data[offset] != BACKSLASH:
+            continue
+        rest_of_line = data[offset + 2 : offset + 1000].partition(b"\n")[0].rstrip()
+        if rest_of_line.startswith(b'"'):
+            effort.spend(len(rest_of_line) // STEP)
+            if re.sub(rb"\\.|'\"'", b"", rest_of_line).count(b'"') % 2:
+                evident.add(offset)
+        elif rest_of_line.startswith(b"\\"):
+            before_escape.add(offset)
+        elif rest_of_line and rest_of_line[0] not in _ESCAPE_LETTERS:
+            evident.add(offset)
+    if not evident:
+        return masked, evident
+    # Three in a row read well either way; the author's habit in the rest of the file decides.
+    doubled, intended = evident | before_escape, bytearray(masked)
+    for offset in doubled:
+        intended[offset] = BACKSLASH
+    return bytes(intended), doubled
