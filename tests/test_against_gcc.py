@@ -1,4 +1,4 @@
-"""backslash-trail must be an error exactly when gcc, reading byte by byte, compiles another program."""
+"""An error must name gcc exactly when gcc, reading byte by byte, fails or compiles another program."""
 
 import os
 import shutil
@@ -7,7 +7,8 @@ import subprocess
 import pytest
 
 from support.cpp_generator import ALPHABETS, Generator
-from support.judging import checklists_for, judge
+from support.cpp_programs import program
+from support.judging import checklists_for, cpp, judge, plan
 
 CASES = int(os.environ.get("P4ENC_ORACLE_CASES", "450"))
 CHARSETS = {"cp932": "CP932", "gbk": "GBK", "cp950": "BIG5"}
@@ -56,7 +57,8 @@ def test_error_exactly_when_the_program_differs(codec, tmp_path):
         for source, differs in zip(sources, differences(tmp_path, sources, codec), strict=True):
             assert differs is not None, source.decode(codec)
             differing += differs
-            if bool(judge(source, "a.cpp", checklists=checklists, line_end="unix")) == differs:
+            findings = judge(source, "a.cpp", checklists=checklists, line_end="unix")
+            if any("gcc" in finding.message for finding in findings) == differs:
                 continue
             # Hazards can undo each other (one loses `#if 0`, the next its `#endif`). Each is still an error.
             if not differs and any(differences(tmp_path, with_fewer_trails(source, codec), codec)):
@@ -66,3 +68,37 @@ def test_error_exactly_when_the_program_differs(codec, tmp_path):
     print(f"{codec}: {len(seeds)} cases, {differing} differ, {cancelling} cancel out, {len(wrong)} wrong", *wrong[:20])
     assert wrong == []
     assert 0.15 < differing / len(seeds) < 0.85
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_a_compiler_is_named_exactly_when_it_rejects_a_name(compiler):
+    if not shutil.which(compiler):
+        pytest.skip(f"no {compiler}")
+    # Only characters on which the compilers' versions agree.
+    words = ["体力", "größe", "скорость", "설정", "a。", "“a”", "a×b", "a\xa0", "a±", "\u0301a", "a→"]
+    for word in words:
+        source = f"int {word} = 1;\n".encode()
+        run = subprocess.run([compiler, "-fsyntax-only", "-xc++", "-"], input=source, capture_output=True, check=False)
+        is_named = any(compiler in finding.message for finding in cpp(source, pages=65001))
+        assert is_named == bool(run.returncode), word
+
+
+@pytest.mark.parametrize("codec", [*CHARSETS, "utf-8"])
+def test_a_repaired_program_compiles_to_what_was_meant(codec, tmp_path):
+    charset = CHARSETS.get(codec, "UTF-8")
+    if not shutil.which("gcc") or (codec in CHARSETS and differences(tmp_path, [b"int a;\n"], codec) == [None]):
+        pytest.skip("no gcc that compiles C++ in this encoding")
+    checklists, names = checklists_for("cjk-source", f"encoding: {codec}"), []
+    for each in (each for each in map(program, range(CASES)) if each.codec == codec):
+        for target in (None, "utf-8-bom"):
+            original, draft = plan(each.source, "a.cpp", "binary+l", checklists, target)
+            if original.errors and not draft.errors:
+                names.append(f"case{len(names)}.cpp")
+                for folder, content in (("meant", each.meant), ("repaired", draft.content)):
+                    (tmp_path / folder).mkdir(exist_ok=True)
+                    (tmp_path / folder / names[-1]).write_bytes(content)
+    meant = assembly(tmp_path / "meant", names, f"-finput-charset={charset}", f"-fexec-charset={charset}")
+    pairs = [pair for pair in zip(names, meant, assembly(tmp_path / "repaired", names), strict=True) if pair[1]]
+    print(f"{codec}: {len(pairs)} repairs")
+    assert [name for name, before, after in pairs if before != after] == []
+    assert len(pairs) > CASES / 100
