@@ -22,7 +22,7 @@ ALLOW = "p4enc: allow non-ascii -- test data"
     ],
 )
 def test_a_comment_excuses_its_own_line_or_the_next(name, text, line):
-    result = result_of(f"{text}é.\n".encode(), name, entry=ON)
+    result = result_of(f"{text}// é.\n".encode(), name, entry=ON)
     assert (places(result.findings), result.excuses) == (
         [("non-ascii", line + 1)],
         (Excuse(line, "non-ascii", "test data"),),

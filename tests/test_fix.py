@@ -17,7 +17,7 @@ CJK, SJIS = "extends: cjk-source", "extends: cjk-source\npaths: [{match: //..., 
         (CJK, "latin-1", "// café\nf();\n", "// café.\nf();\n"),
         (CJK, "utf-8", "// 中\nf();\n" * 4, "\ufeff" + "// 中\nf();\n" * 4),
         (CJK, "utf-8", 'f(L"中");\n', '\ufefff(L"中");\n'),
-        (CJK, "utf-8", 'f("中 ");\n' + "// 中\nf();\n" * 4, 'f("中 ");\n' + "// 中.\nf();\n" * 4),
+        (CJK, "utf-8", 'f("é");\n' + "// 中\nf();\n" * 4, 'f("é");\n' + "// 中.\nf();\n" * 4),
         ("", "utf-8", "// it’s “x” – y…\nf(); /* — */\n", '// it\'s "x" - y...\nf(); /* -- */\n'),
         ("paths: [{match: //..., encoding: cp1252}]", "cp1252", "// it’s\n", "// it's\n"),
         ("", "utf-8", "\ufeff// it’s\n", "// it's\n"),
@@ -39,7 +39,7 @@ def test_the_smallest_repair(fix, config, codec, before, after):
         (CJK, b"// \x82\xa0\x82.\n", ["--to", "utf-8", "--from", "cp932"], "would lose text"),
         (CJK, "// 表示\n".encode("cp932"), ["--to", "utf-8", "--from", "utf-16-le"], "it is not UTF-16LE"),
         ("", "// it’s\n".encode("cp1252"), [], "byte 92"),
-        ("", 'f("it’s");\n'.encode(), [], "error non-ascii"),
+        ("", 'f("it’s");\n'.encode(), [], "write \\xE2\\x80\\x99 in its place"),
     ],
 )
 def test_what_is_left_to_a_person(fix, config, content, flags, words):

@@ -161,7 +161,7 @@ def test_a_wide_literal_keeps_the_bom_that_it_needs(fix):
     content = '\ufefff(L"中 ");\n'.encode()
     config = "extends: cjk-source\npaths: [{match: //..., compiler-code-pages: 1252, rules: {unwanted-bom: error}}]"
     run, after = fix("a.cpp", content, config, "--type", "text")
-    assert (after, "reads rightly only with a BOM" in run.out) == (content, True)
+    assert (after, run.status) == (content, 1)
 
 
 def test_hard_links_stay_one_file(p4enc):

@@ -94,5 +94,5 @@ def test_no_command_is_named_for_a_curly_quote_that_fix_leaves(name):
 
 
 def test_a_stray_bom_is_to_be_removed():
-    assert advice("a\n\ufeffb\n".encode()) == ["delete it"]
+    assert advice("a\n\ufeffb\n".encode()) == ["delete it, or run: p4enc fix --write a.txt"]
     assert advice("\ufeff[A]\n".encode(), "a.ini", preset="ue3") == ["remove the BOM, or run: p4enc fix --write a.ini"]

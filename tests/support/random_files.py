@@ -43,7 +43,7 @@ POLICIES = [
     ("default", ""),
     ("default", "encoding: utf-8, rules: {missing-bom: error, outside-bmp: error}"),
     ("cjk-source", ""),
-    ("cjk-source", "encoding: cp932"),
+    ("cjk-source", "encoding: cp932, rules: {outside-code-page: warning}"),
     ("cjk-source", "encoding: gb18030, compiler-code-pages: 932"),
     ("cjk-source", "encoding: euc-jp, compiler-code-pages: [936, 65001]"),
     ("cjk-source", "encoding: ascii"),

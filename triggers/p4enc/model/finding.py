@@ -15,6 +15,7 @@ class Cause(NamedTuple):
 
     message: str
     advice: str
+    is_one_step: bool = False  # The advice repairs them all at once, so even a few are shown as one.
 
 
 class Finding(NamedTuple):

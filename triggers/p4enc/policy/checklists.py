@@ -14,7 +14,7 @@ from p4enc.policy.patterns import PatternSet
 from p4enc.reading.traits import FileTraits
 from p4enc.rules import rules_named
 from p4enc.rules.common.rule import Needs, Rule
-from p4enc.syntax.languages import MEDIA_WHEN_BINARY, UNKNOWN, Syntax, kind_of, syntax_of
+from p4enc.syntax.languages import CPP, MEDIA_WHEN_BINARY, UNKNOWN, Syntax, kind_of, syntax_of
 
 NO_RULE_APPLIES = "no rule applies"
 # Stands for the unknown depot folder of a local file. No typed pattern can spell it.
@@ -30,7 +30,8 @@ class Checklist:
         self.skip_reason = skip_reason
         self.reads_content = any(Needs.CONTENT in rule.needs for rule in rules)
         declaration = traits.syntax.declaration
-        self.needs_whole_file = any(Needs.WHOLE_FILE in rule.needs for rule in rules) or bool(
+        whole = Needs.WHOLE_FILE | Needs.WHOLE_FILE_IF_CPP if traits.language == CPP else Needs.WHOLE_FILE
+        self.needs_whole_file = any(whole & rule.needs for rule in rules) or bool(
             declaration and declaration.may_change
         )
         self.passes_plain_ascii = not any(rule.objects_to_plain_ascii(traits) for rule in rules)

@@ -24,7 +24,7 @@ def finding_blocks(
         alike = [finding for finding in findings if finding.cause == cause]
         rules = {finding.rule for finding in alike}
         count = len(alike) + sum(count for (rule, _), count in omitted.items() if rule in rules)
-        if count > max(len(alike), SHOWN_PER_RULE):
+        if count > max(len(alike), SHOWN_PER_RULE) or (cause.is_one_step and 1 < count <= SHOWN_PER_RULE):
             yield _one_cause(result, alike, count, fix_flags)
             findings = [finding for finding in findings if finding.cause != cause]
             omitted = {key: count for key, count in omitted.items() if key[0] not in rules}

@@ -11,6 +11,8 @@ paths:
       backslash-trail: error
       swallowed-byte: error
       swallowed-newline: error
+      garbled-literal: error
+      stray-character: error
       bidi-control: error
       tool-misread: error
       unlocked-binary: warning

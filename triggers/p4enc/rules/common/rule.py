@@ -64,6 +64,7 @@ class Needs(Flag):
     TYPE_ONLY = 0
     CONTENT = auto()
     WHOLE_FILE = auto()  # In one block.
+    WHOLE_FILE_IF_CPP = auto()
     EARLIER_REVISIONS = auto()  # In `Block.earlier`, for content that the rule `suspects`.
     FONT = auto()
 
