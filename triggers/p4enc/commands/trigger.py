@@ -17,7 +17,7 @@ from p4enc.report.lines import SHOWN_PER_RULE
 from p4enc.report.reply import compose_reply
 from p4enc.sources.change import ChangeSource
 
-_DESCRIBED = 120  # More findings than a reply has room for.
+_DESCRIBED = 50  # About as many findings as a reply has room for.
 _EDGE_SUBMIT = "rmt-SubmitShelf"
 
 
@@ -59,7 +59,7 @@ def run(arguments: Namespace) -> int:
         server = Server(login._replace(tickets=arguments.tickets, trust=arguments.trust))
         source = ChangeSource(server, arguments.change, is_in_flight=not arguments.shelved, request=_request(arguments))
         gate = Gate(server, arguments.config, arguments.paths or ())
-        gate.judge(source, tally, DisplayLimit(SHOWN_PER_RULE, _DESCRIBED))
+        gate.judge(source, tally, DisplayLimit(SHOWN_PER_RULE, _DESCRIBED), source.copied_from)
 
     verdict = as_enforced(tally.verdict, tally.errors, arguments.warn_only, arguments.on_error == "allow")
     if arguments.log:

@@ -16,7 +16,6 @@ from p4enc.model.source import History
 from p4enc.policy.checklists import Checklist, Checklists
 from p4enc.reading.block import Block
 
-MAX_FINDINGS = 500_000  # Remembered of one revision. Any more count as new.
 BATCH_SIZE = 1000
 
 
@@ -77,4 +76,7 @@ class _KeyCollector(FileCheck):
 
     def record(self, block: Block, all_hits: Iterable[Hits]) -> None:
         for hits in all_hits:
-            self.keys.extend(hits._replace(offsets=hits.offsets[: MAX_FINDINGS - len(self.keys)]).keys(block))
+            self.keys.extend(hits.keys(block))
+
+    def _require_an_error(self) -> None:
+        """What was not counted is simply not handed down."""

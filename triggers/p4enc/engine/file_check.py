@@ -8,7 +8,7 @@ from p4enc.engine.filters import DisplayLimit, Hits, Inheritance, Overlap
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File
 from p4enc.model.finding import FileResult, Finding
-from p4enc.model.settings import WARNING
+from p4enc.model.settings import ERROR, WARNING
 from p4enc.policy.checklists import Checklist
 from p4enc.reading.block import Block
 from p4enc.reading.reader import Reader
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from p4enc.engine.excuses import Excuses
 
 MAX_WHOLE_FILE = 64 << 20
+MAX_FINDINGS = 500_000  # Counted in one file.
 MAX_KEPT = 2 << 20  # A file up to this size is kept, so that it need not be read again.
 
 _EXCERPT_REACH = 150
@@ -62,6 +63,8 @@ class FileCheck:
         self._inheritance = Inheritance(ancestry.finding_keys) if ancestry and ancestry.finding_keys else None
         self._excuses: Excuses | None = None
         self._size = 0
+        self._room = MAX_FINDINGS
+        self._may_hide_errors = False
         self._passes_as_plain = checklist.passes_plain_ascii
         self.is_data = False
 
@@ -84,6 +87,8 @@ class FileCheck:
             self._finish()
 
     def _finish(self) -> None:
+        if self._may_hide_errors and not self.awaits_ancestry:
+            self._require_an_error()
         findings = self.result.findings
         findings.sort(key=lambda finding: finding[:2])
         if findings and self.block and not self.checklist.traits.settings.allow_inline:
@@ -94,9 +99,17 @@ class FileCheck:
                     findings[index] = finding._replace(message=f"{finding.message} {hint}")
             self.result = self.result._replace(excuses=tuple(self._excuses.used))
 
+    def _require_an_error(self) -> None:
+        if not self.result.errors:
+            raise CouldNotCheck(
+                "it has too many findings to tell whether one of them is an error. "
+                "Repair or split it, or have the policy skip it"
+            )
+
     @property
     def _is_settled(self) -> bool:
-        return self.is_data or self.awaits_ancestry or self._overlap.is_masked
+        is_refused = self._room <= 0 and self.result.has_uncounted and bool(self.result.errors)
+        return self.is_data or self.awaits_ancestry or self._overlap.is_masked or is_refused
 
     def _is_too_large_but_plain(self, piece: bytes, is_last: bool) -> bool:
         """Plain ASCII needs no scan, so it may pass the limit. A file that has ended within it is not asked."""
@@ -133,6 +146,9 @@ class FileCheck:
             self.may_need_earlier_revisions = checklist.compares_revisions and not block.is_whole
         else:
             self.record(block, self._inheritance.filter(block, all_hits) if self._inheritance else all_hits)
+            if block.has_uncounted:
+                self.result = self.result._replace(has_uncounted=True)
+                self._may_hide_errors |= block.may_hide_errors
 
     def _collect_excuses(self, block: Block) -> None:
         if b"p4enc:" in block.data or b"P4ENC:" in block.data:
@@ -145,8 +161,12 @@ class FileCheck:
         severities = block.traits.settings.rules
         for rule in self.checklist.rules:
             for check in rule.checks:
-                if offsets := list(check.find(block)):
-                    yield Hits(rule, check, WARNING if check.only_warns else severities[rule.name], offsets)
+                if found := check.find(block):
+                    severity = WARNING if check.only_warns else severities[rule.name]
+                    # Past the limit each check still gets a word, so that warnings cannot use up an error's room.
+                    if offsets := block.take(found, max(self._room, 1), may_be_errors=severity == ERROR):
+                        self._room -= len(offsets)
+                        yield Hits(rule, check, severity, offsets)
 
     def record(self, block: Block, all_hits: Iterable[Hits]) -> None:
         findings, counts = self.result.findings, self.result.counts

@@ -1,12 +1,15 @@
 """What stands between the rules' raw hits and a report: overlap, inheritance and display limits."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from p4enc.model.finding import Finding
 from p4enc.model.settings import ERROR, WARNING
 from p4enc.reading.block import Block
 from p4enc.rules.common.rule import Check, Rule, Scope
+
+_ROOM_FOR_A_CAUSE = 4
 
 
 class Hits(NamedTuple):
@@ -102,17 +105,24 @@ class Inheritance:
 class DisplayLimit:
     """How many findings to describe. The rest are only counted."""
 
-    def __init__(self, per_rule: int, in_all: int = 1 << 62) -> None:
+    def __init__(self, per_rule: int, in_all: int | None = None) -> None:
+        """With `in_all` the report has a fixed size, and no use for exact totals."""
         self._per_rule = per_rule
-        self._left = {ERROR: in_all, WARNING: in_all}
+        self._left = dict.fromkeys((ERROR, WARNING), in_all or 1 << 62)
+        self.wants_totals = in_all is None
 
     def filter(self, hits: Hits, already_found: int) -> list[int]:
         """`already_found` is how many of this rule and severity the file has had."""
         return hits.offsets[: max(0, min(self._per_rule - already_found, self._left[hits.severity]))]
 
-    def spend(self, severities: Iterable[str]) -> None:
-        for severity in severities:
-            self._left[severity] -= 1
+    def spend(self, findings: Sequence[Finding]) -> None:
+        """Of one file. Those with one cause are shown together."""
+        for (severity, cause), count in Counter((finding.severity, finding.cause) for finding in findings).items():
+            self._left[severity] -= min(count, _ROOM_FOR_A_CAUSE) if cause else count
+
+    @property
+    def is_full_of_errors(self) -> bool:
+        return self._left[ERROR] <= 0
 
 
 COUNT_ONLY = DisplayLimit(per_rule=0)

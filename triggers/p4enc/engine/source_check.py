@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
+from p4enc.engine.copies import CopiedFrom, exact_copies
 from p4enc.engine.file_check import MAX_WHOLE_FILE, NO_ANCESTRY, Ancestry, FileCheck
 from p4enc.engine.filters import DisplayLimit
 from p4enc.engine.intake import Intake
@@ -16,9 +17,17 @@ from p4enc.policy.checklists import Checklist, Checklists
 _MAX_KEPT_IN_ALL = 48 << 20
 
 
-def check_source(source: Source, checklists: Checklists, tally: Tally, limit: DisplayLimit) -> None:
+def check_source(
+    source: Source, checklists: Checklists, tally: Tally, limit: DisplayLimit, copied_from: CopiedFrom | None = None
+) -> None:
+    """With `copied_from`, the inherited warnings of exact copies may be left out."""
     for listing in source.listings():
-        _ListingCheck(source, checklists, tally, limit).run(select(listing, checklists, tally))
+        wanted = select(listing, checklists, tally)
+        if copied_from:
+            for file in exact_copies(wanted, checklists, copied_from):
+                tally.skipped["exact copy"] += 1
+                del wanted[file]
+        _ListingCheck(source, checklists, tally, limit).run(wanted)
 
 
 def select(listing: Sequence[File], checklists: Checklists, tally: Tally) -> dict[File, Checklist]:
@@ -35,6 +44,10 @@ def select(listing: Sequence[File], checklists: Checklists, tally: Tally) -> dic
         else:
             wanted[file] = checklist
     return wanted
+
+
+class _Settled(Exception):
+    """The submit is refused and the reply is full, so the other files need not be read."""
 
 
 class _ListingCheck:
@@ -58,6 +71,8 @@ class _ListingCheck:
 
                 for batch in ancestries(self._deferred, self._to_compare, history, self._checklists, self._tally):
                     self._check({file: self._deferred[file] for file in batch}, batch)
+        except _Settled:
+            self._tally.has_uncounted = True
         finally:
             self._report()
 
@@ -80,8 +95,10 @@ class _ListingCheck:
         elif check.result.findings:
             from p4enc.engine.repair.remedies import with_remedies
 
-            self._limit.spend(finding.severity for finding in check.result.findings)
+            self._limit.spend(check.result.findings)
             self._results.append(with_remedies(check, self._checklists))
+            if self._limit.is_full_of_errors:
+                raise _Settled
         elif check.result.counts or check.result.excuses:
             self._results.append(check.result)
         else:

@@ -21,6 +21,7 @@ class Tally:
         self.files_with_findings = 0
         self.files_by_rule: Counter[str] = Counter()
         self.excused = 0
+        self.has_uncounted = False  # The verdict is exact, but the totals are "at least".
         self.waiver: Waiver | None = None
         self.notes: dict[str, None] = {}  # An ordered set.
         self._absorbed: set[Verdict] = set()  # Of other checks, each with its own waiver.
@@ -28,6 +29,7 @@ class Tally:
     def add(self, result: FileResult) -> None:
         self.checked += 1
         self.excused += len(result.excuses)
+        self.has_uncounted |= result.has_uncounted
         if result.counts:
             self.files_with_findings += 1
             self.counts.update(result.counts)
@@ -63,6 +65,7 @@ class Tally:
         self.files_with_findings += other.files_with_findings
         self.files_by_rule += other.files_by_rule
         self.excused += other.excused
+        self.has_uncounted |= other.has_uncounted
         self._absorbed.add(other.verdict)
 
     @contextmanager

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 
+from p4enc.engine.copies import CopiedFrom
 from p4enc.engine.filters import DisplayLimit
 from p4enc.engine.source_check import check_source
 from p4enc.engine.tally import Tally
@@ -27,7 +28,9 @@ class Gate:
         self._checklists: Checklists | None = None
         self.contact: str | None = None
 
-    def judge(self, submission: Submission, tally: Tally, limit: DisplayLimit) -> None:
+    def judge(
+        self, submission: Submission, tally: Tally, limit: DisplayLimit, copied_from: CopiedFrom | None = None
+    ) -> None:
         try:
             policy, proposed = self._policies(submission)
         except BreaksPolicy as breakage:
@@ -43,7 +46,7 @@ class Gate:
             blind_spot = self._blind_spot(proposed)  # A change may carry the `skip` entry that mends it.
         if blind_spot:
             tally.unchecked.append(Unchecked(None, blind_spot))
-        check_source(submission, self._checklists_of(policy), tally, limit)
+        check_source(submission, self._checklists_of(policy), tally, limit, copied_from)
         if tally.errors:
             tally.waiver = sparse_exemption(submission)
         if tally.exit_status:

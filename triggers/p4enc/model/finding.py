@@ -56,6 +56,7 @@ class FileResult(NamedTuple):
     counts: Counter[tuple[str, str]]  # All of them, by rule and severity.
     whereabouts: Whereabouts = Whereabouts.OPENED
     excuses: tuple[Excuse, ...] = ()
+    has_uncounted: bool = False  # It has more findings than the limit.
     same_as: str | None = None  # In an audit: an earlier file with the same content and findings.
 
     @property

@@ -13,7 +13,6 @@ from urllib.parse import unquote_to_bytes
 
 from p4enc.model.file import File
 from p4enc.model.paths import path_bytes, path_text
-from p4enc.perforce.history import Sources
 from p4enc.perforce.revisions import Revisions
 
 _MAX_SEARCHES = 8  # Each can scan the whole depot.
@@ -32,7 +31,9 @@ def populate_arguments(request: str | None, description: str | None) -> list[str
     return written[1].split() if written else []
 
 
-def populate_sources(revisions: Revisions, digests: _Digests, arguments: Sequence[str], workspace: str) -> Sources:
+def populate_sources(
+    revisions: Revisions, digests: _Digests, arguments: Sequence[str], workspace: str
+) -> dict[bytes, list[File]]:
     """`digests` are those of the new files, by path."""
     named = list(_named_sources(revisions, arguments, workspace))
     sources = _matched(digests, revisions.with_digests(named))
@@ -47,7 +48,7 @@ def populate_sources(revisions: Revisions, digests: _Digests, arguments: Sequenc
         sample = next(iter(left))
         sources |= _searched(revisions, left, sample)
         left = {path: digest for path, digest in left.items() if path not in sources and path != sample}
-    return {path: [(file.path, file.revision) for file in files] for path, files in sources.items()}
+    return sources
 
 
 def _named_sources(revisions: Revisions, arguments: Sequence[str], workspace: str) -> Iterator[bytes]:
@@ -93,7 +94,10 @@ def _matched(digests: _Digests, candidates: Sequence[tuple[File, bytes]]) -> dic
         by_digest[digest].append(file)
     matched = {}
     for path, digest in digests.items():
-        if equal := by_digest.get(digest):
+        equal = by_digest.get(digest)
+        if equal and len(equal) == 1:
+            matched[path] = equal
+        elif equal:
             place = bisect(equal, path[::-1], key=lambda file: file.path[::-1])
             matched[path] = _most_alike(path, equal[max(0, place - 1) : place + 1])[:1]
     return matched

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from itertools import takewhile
 from typing import Any
 
 from p4enc.model.file import WITHOUT_CONTENT, File
@@ -32,6 +33,19 @@ class Revisions:
     def with_digests(self, names: Iterable[bytes], *flags: str | bytes) -> list[tuple[File, bytes]]:
         """The revisions with content that `fstat` gives for these names or wildcards."""
         return digested_files(self._ask(["fstat", "-Ol", "-T", _FIELDS, *flags], names))
+
+    def digests_of(self, revisions: set[Revision]) -> dict[Revision, tuple[File, bytes]]:
+        """Each with its digest. Those of a copy are mostly the heads of one folder, and a wildcard costs far less."""
+
+        def by_revision(files: list[tuple[File, bytes]]) -> dict[Revision, tuple[File, bytes]]:
+            return {(file.path, file.revision): (file, digest) for file, digest in files}
+
+        first, last = (revision[0].split(b"/")[:-1] for revision in (min(revisions), max(revisions)))
+        folder = b"/".join(
+            name for name, _ in takewhile(lambda pair: pair[0] == pair[1], zip(first, last, strict=False))
+        )
+        found = by_revision(self.with_digests([folder + b"/..."], "-m", str(2 * len(revisions))))
+        return found | by_revision(self.with_digests(b"#".join(each) for each in revisions - found.keys()))
 
     def by_content(self, paths: Iterable[bytes]) -> dict[tuple[bytes, bytes], list[File]]:
         """Every revision of these files, by folded path and digest, the newest first."""

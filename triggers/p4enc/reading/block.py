@@ -1,9 +1,9 @@
 """What a rule is shown: a block of one file, in an ASCII-compatible encoding whose lines end in LF or CRLF."""
 
 import re
-from bisect import bisect_right
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from p4enc.model.file import File
@@ -13,7 +13,7 @@ from p4enc.syntax.declarations import Declaration
 from p4enc.text.encodings import UTF8_BOM, is_valid, is_wide
 
 if TYPE_CHECKING:
-    from p4enc.syntax.regions import Region
+    from p4enc.syntax.regions import Region, Regions
 
 T = TypeVar("T")
 
@@ -70,6 +70,8 @@ class Block:
         self._last_position = (self.bom_length, *self.start)
         self._shared: dict[Any, Any] = {}
         self.memory: dict[Any, Any] = {}  # The blocks of one file share it.
+        self.has_uncounted = False  # A search stopped at its limit,
+        self.may_hide_errors = False  # and what it left out could be errors.
 
     @property
     def has_shebang(self) -> bool:
@@ -95,15 +97,22 @@ class Block:
         return None if self.declared_codec in ("utf-8", "ascii") else self.declared_codec
 
     @cached_property
-    def regions(self) -> list["Region"]:
-        """The comments and literals that are not ASCII. Part of a file does not show where they are."""
-        from p4enc.syntax.regions import regions_of
+    def _regions(self) -> "Regions | None":
+        from p4enc.syntax.regions import Regions
 
-        return list(regions_of(self.data, self.codec, self.traits.syntax)) if self.is_whole else []
+        return Regions(self.data, self.codec, self.traits.syntax) if self.is_whole else None
 
     def region_at(self, offset: int) -> "Region | None":
-        index = bisect_right(self.regions, offset, key=lambda region: region.start) - 1
-        return self.regions[index] if index >= 0 and offset < self.regions[index].end else None
+        """The comment or literal that holds this non-ASCII byte. Part of a file does not show where they are."""
+        return self._regions.at(offset) if self._regions else None
+
+    def take(self, search: Iterable[T], most: int, may_be_errors: bool = True) -> list[T]:
+        """Bounds the cost of a search, and records that it did."""
+        found = list(islice(search, most + 1))
+        if len(found) > most:
+            self.has_uncounted, self.may_hide_errors = True, self.may_hide_errors or may_be_errors
+            found.pop()
+        return found
 
     def shared(self, analyse: Callable[["Block"], T]) -> T:
         """Runs an analysis once for all the rules that use it."""

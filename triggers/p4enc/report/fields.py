@@ -19,6 +19,7 @@ def summary_fields(tally: Tally) -> dict[str, Any]:
         "skipped": tally.skipped.total(),
         "errors": tally.errors,
         "warnings": tally.warnings,
+        "at_least": tally.has_uncounted,
         "rules": tally.by_rule,
         "files_with_findings": tally.files_with_findings,
         "excused": tally.excused,

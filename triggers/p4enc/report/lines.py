@@ -101,7 +101,9 @@ def closing_lines(tally: Tally) -> list[str]:
 
 
 def totals(tally: Tally) -> str:
-    found = f"{plural(tally.errors, 'error')} and {plural(tally.warnings, 'warning')}"
+    found = (
+        f"{'at least ' * tally.has_uncounted}{plural(tally.errors, 'error')} and {plural(tally.warnings, 'warning')}"
+    )
     return f"{found} in {plural(tally.files_with_findings, 'file')}" if tally.counts else "no findings"
 
 

@@ -58,12 +58,15 @@ def compose_reply(
         next_steps = ["Correct the errors before you submit it. To update the shelf, run: p4 shelve -f -c {}"]
     closing = _fitted([*_closing(tally, contact), *(step.format(change) for step in next_steps)])
     body, room = "", MAX_BYTES - len(opening) - len(closing)
+    is_cut = bool(tally.errors and tally.has_uncounted)
     for block in _blocks(tally, results):
         text = _fitted(block)
         if len(body) + len(text) > room - 200:
-            body += f"The rest is not shown.{_to_see_all(change, whereabouts)}\n"
+            is_cut = True
             break
         body += text
+    if is_cut:
+        body += f"The rest is not shown.{_to_see_all(change, whereabouts)}\n"
     return f"{opening}\n{body}\n{closing}".rstrip("\n") + "\n"
 
 
@@ -111,6 +114,7 @@ def _blocks(tally: Tally, results: Sequence[FileResult]) -> Iterator[list[str]]:
 def _closing(tally: Tally, contact: str | None) -> Iterator[str]:
     if tally.counts:
         by_rule = ", ".join(f"{count:,} {rule}" for rule, count in tally.by_rule.items())
+        by_rule = "at least " * tally.has_uncounted + by_rule
         yield f"Totals: {by_rule}. To read about a rule, run: p4enc explain {next(iter(tally.by_rule))}"
     yield from lines.note_lines(tally)[-_MAX_NOTES:]
     if tally.unchecked:

@@ -50,7 +50,7 @@ def _lua_trails(block: Block) -> dict[int, "LuaTrail"]:
         return {}
     from p4enc.targets.lua import find_lua_trails
 
-    return by_offset(block, find_lua_trails(block.data, block.codec, _LUA), lambda _: _NAME)
+    return by_offset(block, find_lua_trails(block.data, block.codec, _LUA))
 
 
 def _describe_in_lua(block: Block, offset: int) -> Description:

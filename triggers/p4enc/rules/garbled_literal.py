@@ -27,7 +27,6 @@ set `compiler-code-pages: [65001]`. If all machines have one code page, list onl
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 from typing import TYPE_CHECKING
 
 from p4enc.model.repair import Repair
@@ -35,7 +34,7 @@ from p4enc.model.settings import ERROR
 from p4enc.reading.block import Block
 from p4enc.rules.common import wording
 from p4enc.rules.common.cpp_hazards import hazards_in
-from p4enc.rules.common.cpp_source import MAX_FOUND, bom_repairs, by_offset, has_bom, is_surely_c, line_near, source_of
+from p4enc.rules.common.cpp_source import bom_repairs, by_offset, has_bom, is_surely_c, line_near, source_of
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule
 from p4enc.syntax.languages import CPP
 from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, UTF8
@@ -53,7 +52,7 @@ def _certain(block: Block) -> dict[int, "GarbledLiteral"]:
         return {}
     from p4enc.targets.cpp.literals import find_garbled_literals
 
-    return by_offset(block, find_garbled_literals(source), lambda _: _NAME)
+    return by_offset(block, find_garbled_literals(source))
 
 
 def _likely(block: Block) -> dict[int, "GarbledLiteral"]:
@@ -61,7 +60,7 @@ def _likely(block: Block) -> dict[int, "GarbledLiteral"]:
         return {}
     from p4enc.targets.cpp.literals import find_narrowed_literals
 
-    return {found.offset: found for found in islice(find_narrowed_literals(source), MAX_FOUND)}
+    return by_offset(block, find_narrowed_literals(source), may_be_errors=False)
 
 
 def _find(block: Block) -> list[int]:

@@ -49,13 +49,11 @@ def _garblings(block: Block) -> dict[int, "Garbling"]:
 
 
 def _examine(block: Block, data: bytes) -> list["Garbling"]:
-    from itertools import islice
-
     examiner = block.for_the_file(_new_examiner)
     was_known = examiner.known
-    found = list(islice(examiner.find(data), _MOST_FINDINGS))
+    found = block.take(examiner.find(data), _MOST_FINDINGS)
     if examiner.known != was_known and not examiner.gave_up:
-        return list(islice(examiner.find(data), _MOST_FINDINGS))  # What it learned settles earlier lines too.
+        return block.take(examiner.find(data), _MOST_FINDINGS)  # What it learned settles earlier lines too.
     return found
 
 

@@ -82,7 +82,7 @@ def _strays(block: Block) -> dict[int, "Stray"]:
         return {}
     from p4enc.targets.cpp.strays import find_strays
 
-    return by_offset(block, find_strays(source), lambda _: _NAME)
+    return by_offset(block, find_strays(source))
 
 
 def _find(block: Block) -> Iterator[int]:

@@ -128,12 +128,38 @@ class ChangeSource:
         sources = sources_of_opened(server.in_workspace(self.changelist.client).run("fstat", "-Or", everything))
         # Neither a populate nor an edge's submit tells this server where a branched file comes from.
         if unknown := [file.path for file in files if file.action == b"branch" and file.path not in sources]:
-            from p4enc.perforce.populate import populate_arguments, populate_sources
-
-            arguments = populate_arguments(self._request, self.changelist.description)
-            digests = {path: self._digests[path] for path in unknown if path in self._digests}
-            return {**sources, **populate_sources(self._revisions, digests, arguments, self.changelist.client)}
+            found = self._found_by_digest({path: self._digests[path] for path in unknown if path in self._digests})
+            return {
+                **sources,
+                **{path: [(each.path, each.revision) for each in equal] for path, equal in found.items()},
+            }
         return sources
+
+    def _found_by_digest(self, digests: Mapping[bytes, bytes]) -> Mapping[bytes, Sequence[File]]:
+        from p4enc.perforce.populate import populate_arguments, populate_sources
+
+        arguments = populate_arguments(self._request, self.changelist.description)
+        return populate_sources(self._revisions, digests, arguments, self.changelist.client)
+
+    def copied_from(self, files: Sequence[File]) -> dict[File, File]:
+        """Of a change in flight. It asks for no more than a file's first source, which is all that a copy has."""
+        fields = "depotFile,digest,resolveAction0,resolveFromFile0,resolveEndFromRev0"
+        workspace, by_path = self._server.in_workspace(self.changelist.client), {file.path: file for file in files}
+        records = workspace.run("fstat", "-Olr", "-T", fields, b"//..." + self._at_change)
+        records = [record for record in records if "digest" in record and record["depotFile"] in by_path]
+        taken = {
+            record["depotFile"]: ((record["resolveFromFile"][0], record["resolveEndFromRev"][0]), record["digest"])
+            for record in records
+            if "resolveEndFromRev" in record and record["resolveAction"][0].endswith(b" from")
+        }
+        if taken:
+            stored = self._revisions.digests_of({revision for revision, _ in taken.values()})
+            found = ((path, stored.get(revision), digest) for path, (revision, digest) in taken.items())
+            return {by_path[path]: source[0] for path, source, digest in found if source and source[1] == digest}
+        if self.whereabouts is not Whereabouts.POPULATED:
+            return {}
+        equal = self._found_by_digest({record["depotFile"]: record["digest"] for record in records})
+        return {by_path[path]: sources[0] for path, sources in equal.items()}
 
     def only_opens_sparse_files(self) -> bool:
         """Whether it gives a sparse stream its own copies of files that it already showed, as `p4 edit` does there."""

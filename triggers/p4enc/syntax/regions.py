@@ -1,6 +1,7 @@
 """Finds the comments and literals of a file."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,6 +15,21 @@ class Region(NamedTuple):
     kind: str
     start: int
     end: int
+
+
+class Regions:
+    """Looks no further into a file than it is asked to."""
+
+    def __init__(self, data: bytes, codec: str | None, syntax: Syntax) -> None:
+        self._search = regions_of(data, codec, syntax)
+        self._found: list[Region] = []
+
+    def at(self, offset: int) -> Region | None:
+        found = self._found
+        while (not found or found[-1].end <= offset) and (region := next(self._search, None)):
+            found.append(region)
+        index = bisect_right(found, offset, key=lambda region: region.start) - 1
+        return found[index] if index >= 0 and offset < found[index].end else None
 
 
 def regions_of(data: bytes, codec: str | None, syntax: Syntax, holding: bytes = rb"[\x80-\xff]") -> Iterator[Region]:
@@ -33,12 +49,14 @@ def regions_of(data: bytes, codec: str | None, syntax: Syntax, holding: bytes = 
 def _lexed(data: bytes, wanted: re.Pattern[bytes]) -> Iterator[Region]:
     from p4enc.syntax.c_lexer import CODE, COMMENTS, UNCLOSED, Lexer
 
-    lexer, offset = Lexer(data), 0
+    lexer, opener, offset = Lexer(data), re.compile(rb"[/\"']"), 0
     while found := wanted.search(data, offset):
         token = lexer.token_at(found.start())
         if token.kind not in (CODE, UNCLOSED):
             yield Region(COMMENT if token.kind in COMMENTS else LITERAL, token.start, token.end)
-        offset = token.end
+        # No comment or literal begins before the next slash or quote.
+        following = token.kind == CODE and opener.search(data, token.end)
+        offset = following.start() if following else len(data) if following is None else token.end
 
 
 def _matched(data: bytes, syntax: Syntax, wanted: re.Pattern[bytes]) -> Iterator[Region]:

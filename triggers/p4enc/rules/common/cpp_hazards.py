@@ -19,7 +19,7 @@ def hazards_in(block: Block) -> dict[int, "Hazard"]:
         return {}
     from p4enc.targets.cpp.hazards import find_hazards
 
-    return by_offset(block, find_hazards(source, block.traits.settings.is_on), lambda hazard: hazard.rule)
+    return by_offset(block, find_hazards(source, block.traits.settings.is_on))
 
 
 def _describe(block: Block, offset: int) -> Description:

@@ -1,13 +1,10 @@
 """What the rules for C and C++ share: one survey of the file, and a cap on what is taken from it."""
 
-from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
-from p4enc.model.errors import CouldNotCheck
 from p4enc.model.paths import extension_of
 from p4enc.model.repair import UTF8_WITH_BOM, Repair
-from p4enc.model.settings import ERROR
 from p4enc.reading.block import Block
 from p4enc.rules.common import repairs
 from p4enc.syntax.languages import CPP
@@ -53,18 +50,8 @@ def source_of(block: Block) -> "Source | None":
     )
 
 
-def by_offset(block: Block, search: Iterable[F], rule_of: Callable[[F], str]) -> dict[int, F]:
-    """Stops at MAX_FOUND. That is a verdict only if the file is by then sure to be refused."""
-    search, settings = iter(search), block.traits.settings
-    found = {each.offset: each for each in islice(search, MAX_FOUND)}
-    if next(search, None):
-        has_error = any(settings.rules.get(rule_of(each)) == ERROR for each in found.values())
-        if not has_error or settings.inherited != ERROR or settings.allow_inline:
-            raise CouldNotCheck(
-                f"it has over {MAX_FOUND:,} findings of one kind, which is the limit. "
-                "Repair or split it, or have the policy skip it"
-            )
-    return found
+def by_offset(block: Block, search: Iterable[F], may_be_errors: bool = True) -> dict[int, F]:
+    return {each.offset: each for each in block.take(search, MAX_FOUND, may_be_errors)}
 
 
 def line_near(block: Block, offset: int) -> bytes:
