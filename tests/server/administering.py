@@ -1,6 +1,7 @@
 """What the tests of install and doctor share."""
 
 import os
+import re
 import shlex
 from pathlib import Path
 
@@ -18,7 +19,10 @@ def table(ws, command="triggers"):
 
 def state(ws):
     """All that install may change."""
-    tables = [table(ws, command) for command in ("triggers", "protect", "typemap")]
+    tables = [
+        [re.sub("[0-9a-f]{32}", "(the secret, or its digest)", line) for line in table(ws, command)]
+        for command in ("triggers", "protect", "typemap")
+    ]
     lists = {"users": "User", "groups": "group", "clients": "client", "changes": "change"}
     names = [sorted(record[field] for record in ws.run(command)) for command, field in lists.items()]
     return tables, names, {record["name"]: record["value"] for record in ws.run("property", "-l")}

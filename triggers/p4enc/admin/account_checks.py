@@ -1,7 +1,4 @@
-"""Whether the trigger can do its job, found by doing it, in the process that stands in for it.
-
-Any user of the server can have p4d run these, so they name no file of the depot but the policy's.
-"""
+"""Whether the trigger can do its job, found by doing it, in the process that stands in for it."""
 
 import os
 import subprocess

@@ -44,7 +44,7 @@ def diagnose_installation(setup: Setup, admin: Server, table: Table | None) -> D
     if published._replace(warn_only=setup.warn_only) != wanted:
         text = "developers are not told of this policy and these paths, so precheck may give another verdict"
         return Diagnosis(WARN, topic, f"{text}: {advice}")
-    if published != wanted or list(map(without_comment, own_lines(table))) != wanted_lines(setup, admin):
+    if published != wanted or list(map(without_comment, own_lines(table))) != wanted_lines(setup, admin, table):
         return Diagnosis(WARN, topic, f"its p4enc lines are not those that this release writes here: {advice}")
     return Diagnosis(OK, topic, "p4enc is in it, and developers are told of its policy")
 

@@ -9,8 +9,8 @@ from typing import Any
 from p4enc import __version__
 from p4enc.admin import machine
 from p4enc.admin.account_checks import Rehearsal, rehearse_here
+from p4enc.admin.probe import knock, knocked_command, probe_line, secret_in
 from p4enc.admin.setup import FAIL, OK, UNKNOWN, WARN, Diagnosis, Setup
-from p4enc.admin.trigger_lines import KNOCK, KNOCK_ARGUMENTS, probe_command, probe_line
 from p4enc.perforce.forms import Table
 from p4enc.perforce.server import Server
 from p4enc.perforce.trigger_table import NAMES, PROBE, own_lines
@@ -27,7 +27,8 @@ def as_answer(rehearsal: Rehearsal) -> str:
 
 
 def rehearse(setup: Setup, admin: Server, table: Table | None) -> Rehearsal:
-    if table and own_lines(table, PROBE) == [probe_line(setup)] and (rehearsal := _by_p4d(setup, admin)):
+    secret = secret_in(table) if table and own_lines(table, PROBE) == [probe_line(setup, table)] else None
+    if secret and (rehearsal := _by_p4d(setup, admin, secret)):
         return rehearsal
     setup = setup.reaching(machine.likely_server_port(admin))
     root = machine.local_root(admin)
@@ -42,9 +43,9 @@ def rehearse(setup: Setup, admin: Server, table: Table | None) -> Rehearsal:
     return _adding(rehearsal, Diagnosis(UNKNOWN, _TOPIC, text))
 
 
-def _by_p4d(setup: Setup, admin: Server) -> Rehearsal | None:
+def _by_p4d(setup: Setup, admin: Server, secret: str) -> Rehearsal | None:
     """None if p4d did not run the line, as when another trigger refuses the command first."""
-    errors = admin.attempt(*KNOCK)[1]
+    errors = admin.attempt(*knock(secret), input="")[1]  # Without the line, it asks for a password.
     said = next((error for error in errors if f"'{NAMES[PROBE]}'" in error or _MARK in error), None)
     if said is None:
         return None
@@ -58,7 +59,7 @@ def _as_os_account(setup: Setup, admin: Server, root: str, account: machine.OsAc
     """None if the program is too old to be asked. Its own lines still work."""
     try:
         run = subprocess.run(
-            probe_command(setup, KNOCK_ARGUMENTS),
+            knocked_command(setup),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

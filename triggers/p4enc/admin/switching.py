@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from p4enc.admin.access_checks import has_user
+from p4enc.admin.probe import probe_line
 from p4enc.admin.setup import Setup
-from p4enc.admin.trigger_lines import probe_line
 from p4enc.admin.way_back import WayBack
 from p4enc.model.errors import CouldNotCheck
 from p4enc.perforce.forms import Table, read_table
@@ -35,7 +35,7 @@ def on_trial(setup: Setup, admin: Server, way_back: WayBack) -> Iterator[None]:
     table = read_table(admin, "triggers")
     before, probes = own_lines(table), own_lines(table, PROBE)
     try:
-        _set_lines(admin, [*(line for line in before if line not in probes), probe_line(setup)], way_back)
+        _set_lines(admin, [*(line for line in before if line not in probes), probe_line(setup, table)], way_back)
         yield
     finally:
         _set_lines(admin, before, way_back)

@@ -1,16 +1,16 @@
 """Proves the trigger's set-up, and changes nothing. Flags that are not given come from the installed line."""
 
-from argparse import SUPPRESS, ArgumentParser, Namespace
+from argparse import REMAINDER, SUPPRESS, ArgumentParser, Namespace
 
 from p4enc.admin.account_checks import rehearse_here
 from p4enc.admin.doctor import diagnose, visible_table
 from p4enc.admin.machine import this_program
+from p4enc.admin.probe import is_knock
 from p4enc.admin.rehearsing import as_answer
 from p4enc.admin.setup import Setup, is_healthy
 from p4enc.admin.switching import last_gate, with_credential_files
-from p4enc.admin.trigger_lines import KNOCK_ARGUMENTS
 from p4enc.commands import trigger_setup
-from p4enc.commands.trigger_exchange import Exchange
+from p4enc.commands.trigger_exchange import REQUEST_FLAG, Exchange
 from p4enc.perforce.server import Login, Server
 from p4enc.perforce.trigger_table import gate_command
 from p4enc.report.console import open_console
@@ -18,7 +18,8 @@ from p4enc.report.console import open_console
 
 def add_arguments(parser: ArgumentParser) -> None:
     trigger_setup.add_arguments(parser)
-    parser.add_argument("--as-trigger", help=SUPPRESS)  # p4d gives %argc%.
+    parser.add_argument("--as-trigger", help=SUPPRESS)  # The digest of the secret that p4d must pass on.
+    parser.add_argument(REQUEST_FLAG, nargs=REMAINDER, default=[], help=SUPPRESS)
 
 
 def run(arguments: Namespace) -> int:
@@ -38,7 +39,7 @@ def run(arguments: Namespace) -> int:
 
 def _answer_p4d(arguments: Namespace) -> int:
     exchange = Exchange(["--io"])  # It answers as triggers.io says, whichever that is today.
-    if exchange.expanded(arguments.as_trigger) != KNOCK_ARGUMENTS:
+    if not is_knock(exchange.variables.get("argsQuoted") or " ".join(arguments.request), arguments.as_trigger):
         return exchange.answer("", 0)  # Someone wants the command itself.
     setup = trigger_setup.setup_of_arguments(arguments)._replace(port=exchange.expanded(arguments.port))
     return exchange.answer(as_answer(rehearse_here(setup)), 1)

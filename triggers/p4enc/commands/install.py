@@ -4,9 +4,10 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from contextlib import nullcontext
 from itertools import takewhile
 
-from p4enc.admin.doctor import diagnose
+from p4enc.admin.doctor import diagnose, visible_table
 from p4enc.admin.policy_submit import POLICY_NAME
 from p4enc.admin.preparing import plan
+from p4enc.admin.probe import without_secret
 from p4enc.admin.setup import is_healthy
 from p4enc.admin.switching import on_trial, switch_off, switch_on, with_credential_files
 from p4enc.admin.trigger_lines import wanted_lines
@@ -69,7 +70,7 @@ def _install(arguments: Namespace, admin: Server, way_back: WayBack, console: Co
     setup, wishes = with_wishes(wanted_setup(arguments, admin), arguments, admin)
     setup, steps = plan(setup, wishes, lambda: _connect(arguments), way_back)
     setup = with_credential_files(setup, admin)
-    lines = wanted_lines(setup, admin)
+    lines = wanted_lines(setup, admin, visible_table(admin))
     if arguments.write and steps:
         way_back.check_folder()
     for step in steps:
@@ -79,17 +80,16 @@ def _install(arguments: Namespace, admin: Server, way_back: WayBack, console: Co
         if arguments.write:
             step.make()
     if steps and not arguments.write:
-        for line in ("", *lines, "", "Nothing was written. To do all this, and then test it, add --write."):
-            console.line(line)
+        _show_lines(lines, console)
+        console.line("Nothing was written. To do all this, and then test it, add --write.")
         return 0
     if steps:
-        lines = wanted_lines(setup, admin)  # The policy, now in the depot, may name fonts.
+        lines = wanted_lines(setup, admin, visible_table(admin))  # The policy, now in the depot, may name fonts.
     with on_trial(setup, admin, way_back) if arguments.write else nullcontext():
         # A connection keeps the triggers that it began with.
         diagnoses = diagnose(setup, _connect(arguments), is_installing=True, may_write=arguments.write)
     trigger_setup.show_diagnoses(console, diagnoses)
-    for line in ("", *lines, ""):
-        console.line(line)
+    _show_lines(lines, console)
     if not (is_healthy(diagnoses) or (arguments.force and arguments.write)):
         console.line("These lines were not written. Correct each FAIL, and run this again.")
         return 1
@@ -107,11 +107,16 @@ def _install(arguments: Namespace, admin: Server, way_back: WayBack, console: Co
     return 0
 
 
+def _show_lines(lines: list[str], console: Console) -> None:
+    for line in ("", *lines, ""):
+        console.line(without_secret(line))
+
+
 def _remove(arguments: Namespace, admin: Server, way_back: WayBack, console: Console) -> int:
     table = read_table(admin, "triggers")
     lines = own_lines(table)
     for line in lines or ["The trigger table has no p4enc line."]:
-        console.line(line)
+        console.line(without_secret(line))
     if arguments.write:
         switch_off(admin, way_back)
     if lines and arguments.write:

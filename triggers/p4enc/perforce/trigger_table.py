@@ -8,6 +8,7 @@ from p4enc.perforce.forms import Table, quoted, without_comment, words_of
 
 SUBMIT, EDGE, PUSH, SHELVE, PROBE = "change-content", "edge-content", "push-content", "shelve-commit", "command"
 NAMES = {SUBMIT: "p4enc", EDGE: "p4enc-edge", PUSH: "p4enc-push", SHELVE: "p4enc-shelve", PROBE: "p4enc-doctor"}
+REQUEST = ("--request", "%quote%%command%,%argsQuoted%%quote%")  # The caller's own text, so it comes last.
 
 _OWN_LINE = re.compile(rf"({'|'.join(NAMES.values())})\s+(\S+)\s+(?:\"[^\"]*\"|\S+)\s+(.*)")
 
