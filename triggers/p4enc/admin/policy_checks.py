@@ -86,7 +86,7 @@ def diagnose_typemap(server: Server, typemap: Table, checklists: Checklists) -> 
 
 def _broken_by_type(path: bytes, file_type: str, checklists: Checklists) -> list[str]:
     """Asks the rules themselves about a file that is as the policy wants it in all but its type."""
-    file = File(path, file_type.encode())
+    file = File(path, file_type.encode(), b"edit")  # So that its name is not judged.
     try:
         checklist = checklists.of(file)
     except CouldNotCheck:
