@@ -69,13 +69,19 @@ def _ascii_share(head: bytes, codec: str) -> float:
 
 def detect_type(head: bytes) -> bytes:
     """The type that `p4 add` gives a file when no typemap line covers it."""
+    if head in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        return b"text"
     if wide_by_bom(head) == "utf-16-le":
-        try:
-            text = codecs.getincrementaldecoder("utf-16")().decode(head, len(head) < HEAD_SIZE)
-        except UnicodeDecodeError:
-            return b"binary"
-        blanks = sum(map(text.count, " \t\r\n"))
-        return b"utf16" if blanks * 40 > len(text) else b"binary"
+        text = _start_of_text(head, "utf-16") or ""
+        return b"utf16" if sum(map(text.count, " \t\r\n")) * 40 > len(text) else b"binary"
     if count_controls(head) or head.startswith((b"%PDF-", codecs.BOM_UTF16_BE)):
         return b"binary"
-    return b"utf8" if head.startswith(UTF8_BOM) else b"text"
+    return b"utf8" if head.startswith(UTF8_BOM) and _start_of_text(head, "utf-8") else b"text"
+
+
+def _start_of_text(head: bytes, codec: str) -> str | None:
+    """None if it is invalid. The client does not mind half of a character at the end."""
+    try:
+        return codecs.getincrementaldecoder(codec)().decode(head)
+    except UnicodeDecodeError:
+        return None
