@@ -8,6 +8,7 @@ from p4enc.admin.setup import Setup
 from p4enc.admin.step import Step
 from p4enc.admin.trigger_files import check_file_place, for_p4d
 from p4enc.model.errors import ServerError
+from p4enc.perforce.saved_password import keeping_saved_password
 from p4enc.perforce.server import Server
 
 
@@ -49,5 +50,6 @@ def _log_in(setup: Setup, tickets: str, admin: Server) -> None:
             # With dm.user.resetpassword=1, only a password that the account set itself counts.
             old, new = set_random_password(admin, setup.user), _random_password()
             admin.run("login", "-a", setup.user, ticket_file=tickets)
-            _connect(setup, admin).run("passwd", input=[old, new, new])
+            with keeping_saved_password():
+                _connect(setup, admin).run("passwd", input=[old, new, new])
             admin.run("login", "-a", setup.user, ticket_file=tickets)

@@ -15,7 +15,7 @@ class OsAccount(NamedTuple):
     @property
     def can_be_taken(self) -> bool:
         """Whether this process may act as it."""
-        return os.geteuid() in (0, self.uid)
+        return sys.platform != "win32" and os.geteuid() in (0, self.uid)
 
 
 def local_root(admin: Server) -> str | None:

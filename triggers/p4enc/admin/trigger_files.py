@@ -1,6 +1,7 @@
 """Where the trigger's ticket, trust and log files go, and who owns them."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -48,5 +49,5 @@ def for_p4d(location: str, admin: Server) -> Iterator[None]:
     try:
         yield
     finally:
-        if owner and os.path.exists(location) and os.stat(location).st_uid != owner.uid:
+        if sys.platform != "win32" and owner and os.path.exists(location) and os.stat(location).st_uid != owner.uid:
             os.chown(location, *owner, follow_symlinks=False)
