@@ -9,9 +9,11 @@ from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck, PolicyError
 from p4enc.model.file import LocalCopy
 from p4enc.model.file_type import parse_type
+from p4enc.model.paths import path_text
 from p4enc.model.server_traits import ServerTraits
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import load_policy, read_local_file
+from p4enc.report.shell import path_named_by
 from p4enc.sources.local import LocalSource
 
 
@@ -36,12 +38,12 @@ def _file_type(text: str) -> bytes:
 
 
 def _depot_folder(text: str) -> bytes:
-    return options.depot_pattern(text.removesuffix("...").rstrip("/"))
+    return options.depot_pattern(path_named_by(text).removesuffix("...").rstrip("/"))
 
 
 def checklists_from(arguments: Namespace) -> Checklists:
     def read_workspace_copy(location: str) -> bytes:
-        root = os.fsdecode(arguments.depot_root or b"\0") + "/"
+        root = path_text(arguments.depot_root or b"\0") + "/"
         if not location.startswith(root):
             raise PolicyError(
                 f"{location} is in the depot, and this command never connects: pass your workspace's copy of it"
@@ -62,6 +64,6 @@ def note_unmapped(source: LocalSource, checklists: Checklists, tally: Tally) -> 
     rooted = [match for match in checklists.policy.matches if not match.pattern.startswith(b"//...")]
     if source.has_unmapped_files and rooted:
         tally.note(
-            f"patterns such as {os.fsdecode(rooted[0].pattern)} ({rooted[0].place}) were not applied to files whose "
+            f"patterns such as {path_text(rooted[0].pattern)} ({rooted[0].place}) were not applied to files whose "
             "depot path is unknown. Run in a folder above them, and say where it maps with --depot-root."
         )

@@ -6,13 +6,17 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from p4enc import DEFAULT_TIMEOUT
 from p4enc.model.paths import path_bytes
 from p4enc.policy.patterns import problem_with
+from p4enc.report.shell import path_named_by
 
 CONFIG_VARIABLE = "P4ENC_CONFIG"
 
 
 def add_config(parser: ArgumentParser, default: str = f"{CONFIG_VARIABLE}, else the trigger's") -> None:
     parser.add_argument(
-        "--config", metavar="FILE", help=f"the policy: a local file or a depot path (default: {default})"
+        "--config",
+        type=path_named_by,
+        metavar="FILE",
+        help=f"the policy: a local file or a depot path (default: {default})",
     )
 
 

@@ -161,6 +161,13 @@ class Server:
                 return os.fsdecode(client_file.decode().encode(self._settings.codec_of_names))
         return os.fsdecode(client_file)
 
+    def native_name(self, path: bytes) -> str | None:
+        """A plain server's path as this Windows machine shows it, if `as_typed` gives the same bytes back."""
+        if os.name != "nt" or path.isascii() or self.is_unicode:
+            return None
+        name = native_text(path)
+        return name if name.isprintable() and native_bytes(name) == path else None
+
     def as_typed(self, path: bytes) -> bytes:
         """A path from the command line (`path_bytes`), as the p4 program would send it."""
         text = path_text(path)

@@ -1,5 +1,6 @@
 """Files and folders on disk, with no server."""
 
+import glob
 import os
 import stat
 from collections.abc import Iterator, Sequence
@@ -37,23 +38,40 @@ class LocalSource:
 
     def listings(self) -> Iterator[list[File]]:
         listing, seen = [], set()
-        for location in self._locations:
+        locations = list(self._expanded())
+        for location in locations:
             for found, path in self._walk(location, self._depot_path(location)):
                 if path in seen:
                     continue
-                if len(self._locations) > 1:
+                if len(locations) > 1:
                     seen.add(path)
                 try:
                     listing.append(File(path, self._type_of(found), local=self._template._replace(location=found)))
                 except OSError as error:
-                    self._tally.unchecked.append(Unchecked(found, error.strerror or str(error)))
+                    self._tally.unchecked.append(Unchecked(found, _reason(error)))
                 if len(listing) == _BATCH_SIZE:
                     yield listing
                     listing = []
         yield listing
 
     def read(self, files: Sequence[File], receiver: Receiver) -> None:
+        if self._type is None and any(file.type == b"utf8" for file in files):
+            self._tally.note(
+                "files with a UTF-8 BOM were taken to have the type utf8, which p4 add gives them from 2015.2. "
+                "If yours have the type text, add: --type text"
+            )
         read_local_copies(files, receiver)
+
+    def _expanded(self) -> Iterator[str]:
+        """Windows shells leave wildcards to the program, and no name there can hold one."""
+        for location in self._locations:
+            drive, rest = os.path.splitdrive(location)
+            if os.name != "nt" or not {"*", "?"} & set(rest):
+                yield location
+            elif matches := sorted(glob.glob(drive + rest.replace("[", "[[]"))):
+                yield from (_spelled_like(location, match) for match in matches)
+            else:
+                self._tally.unchecked.append(Unchecked(location, "no file has such a name"))
 
     def _walk(self, location: str, path: bytes) -> Iterator[tuple[str, bytes]]:
         folders = [(location, path)] if os.path.isdir(location) else []
@@ -69,7 +87,7 @@ class LocalSource:
             subfolders = []
             for entry in entries:
                 child = (
-                    entry.name if folder == "." else entry.path,
+                    entry.name if folder == "." else _spelled_like(location, entry.path),
                     b"%s/%s" % (folder_path, _escaped(entry.name)),
                 )
                 if not entry.is_dir(follow_symlinks=False):
@@ -80,10 +98,12 @@ class LocalSource:
 
     def _depot_path(self, location: str) -> bytes:
         absolute, here = os.path.abspath(location), os.getcwd()
-        is_inside = os.path.join(absolute, "").startswith(os.path.join(here, ""))
+        is_inside = os.path.normcase(os.path.join(absolute, "")).startswith(os.path.normcase(os.path.join(here, "")))
         root = self._depot_root if is_inside else None
         self.has_unmapped_files = self.has_unmapped_files or root is None
         names = (absolute[len(here) :] if is_inside else absolute).split(os.sep)
+        if os.name == "nt":
+            names = _in_case_of_disk(names, absolute)
         return b"/".join([root or UNMAPPED_ROOT, *(_escaped(name) for name in names if name)])
 
     def _type_of(self, location: str) -> bytes:
@@ -96,6 +116,23 @@ class LocalSource:
             return self._type
         with open(location, "rb", buffering=0) as stream:
             return detect_type(stream.read(HEAD_SIZE))
+
+
+def _spelled_like(typed: str, location: str) -> str:
+    """With forward slashes, as on every platform, unless the user typed backslashes."""
+    return location if os.sep in typed else location.replace(os.sep, "/")
+
+
+def _in_case_of_disk(names: list[str], location: str) -> list[str]:
+    """`names` end `location`. One that a junction or a substituted drive replaces stays as it was typed."""
+    real = ([""] * len(names) + os.path.realpath(location).split(os.sep))[-len(names) :]
+    return [on_disk if on_disk.lower() == name.lower() else name for name, on_disk in zip(names, real, strict=True)]
+
+
+def _reason(error: OSError) -> str:
+    if os.name == "nt" and isinstance(error, PermissionError):  # Python does not tell the two apart.
+        return "another program has it open, or you may not read it. Close it there, and run this again"
+    return error.strerror or str(error)
 
 
 def _escaped(name: str) -> bytes:
@@ -111,7 +148,7 @@ def read_local_copies(files: Sequence[File], receiver: Receiver) -> None:
             try:
                 piece, is_last = next(pieces)
             except OSError as error:
-                receiver.fail(file, f"cannot read {file.local.location}: {error.strerror}")
+                receiver.fail(file, f"cannot read {file.local.location}: {_reason(error)}")
                 break
             receiver.receive(file, piece, is_last)
 

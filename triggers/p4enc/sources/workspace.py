@@ -40,7 +40,10 @@ class WorkspaceSource:
                 f"change {self._change} is not pending in the workspace '{server.client}'. "
                 f"For a submitted or shelved change, run: p4enc change {self._change}"
             )
-        records = server.run("fstat", "-Ro", "-Or", list(map(server.as_typed, self._paths)) or f"//{server.client}/...")
+        # A refusal spells a name by the depot's bytes, which on a plain server may not be those that Windows sends.
+        paths = [*map(server.as_typed, self._paths), *([] if server.is_unicode else self._paths)]
+        found = server.run("fstat", "-Ro", "-Or", list(dict.fromkeys(paths)) or f"//{server.client}/...")
+        records = {record["depotFile"]: record for record in found}.values()
         return [record for record in records if self._change is None or record["change"] == self._change.encode()]
 
     @cached_property
@@ -56,6 +59,7 @@ class WorkspaceSource:
                 None
                 if record["depotFile"] in self._lazy_copies
                 else form._replace(location=self._server.local_path(record["clientFile"])),
+                self._server.native_name(record["depotFile"]),
             )
             for record in opened
         ]
