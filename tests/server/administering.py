@@ -2,16 +2,20 @@
 
 import os
 import re
-import shlex
 from pathlib import Path
 
-from support.p4d import BOT, Workspace
+from support.p4d import BOT, PASSWORD, Workspace
+from support.platforms import typed_words
 
-PASSWORD = "Secret-123"
 READ_ONLY = (f"list user {BOT} * -//...", f"read user {BOT} * //...")
 
 
 def table(ws, command="triggers"):
+    """Without the secret of doctor's line and its digest, which are new each time the gate is switched on."""
+    return [re.sub("[0-9a-f]{32}", "X", line) for line in exact_table(ws, command)]
+
+
+def exact_table(ws, command="triggers"):
     parts = ws.p4.run(command, "-o", tagged=False)
     body = max(parts, key=len).decode().rpartition(":\n")[2]
     return [line.strip() for line in body.strip().splitlines()]
@@ -19,18 +23,20 @@ def table(ws, command="triggers"):
 
 def state(ws):
     """All that install may change."""
-    tables = [
-        [re.sub("[0-9a-f]{32}", "(the secret, or its digest)", line) for line in table(ws, command)]
-        for command in ("triggers", "protect", "typemap")
-    ]
+    tables = [table(ws, command) for command in ("triggers", "protect", "typemap")]
     lists = {"users": "User", "groups": "group", "clients": "client", "changes": "change"}
     names = [sorted(record[field] for record in ws.run(command)) for command, field in lists.items()]
     return tables, names, {record["name"]: record["value"] for record in ws.run("property", "-l")}
 
 
-def log_in(p4):
-    p4.run("passwd", input=[PASSWORD, PASSWORD])
-    p4.run("login", input=PASSWORD)
+def require_tickets(ws, *others):
+    """Security level 3. At that level `p4 passwd` saves nothing in the registry, and only its passwords count."""
+    ws.run("configure", "set", "security=3")
+    for p4 in (ws.p4, *others):
+        p4.disconnect()
+        p4.connect()
+        p4.run("passwd", input=[PASSWORD, PASSWORD])
+        p4.run("login", input=PASSWORD)
 
 
 def ssl_workspace(start_server, tmp_path):
@@ -45,7 +51,7 @@ def ssl_workspace(start_server, tmp_path):
 def take_way_back(ws, output):
     """Runs the p4 commands that install printed."""
     for line in output.partition("To undo this run")[2].splitlines()[1:]:
-        words = shlex.split(line)
+        words = typed_words(line)
         assert words[:5] == ["p4", "-p", ws.server.port, "-u", ws.user]
         if "<" in words:
             ws.p4.run(*words[5:-2], input=Path(words[-1]).read_text("utf-8"))

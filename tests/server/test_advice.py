@@ -2,13 +2,13 @@
 
 import os
 import re
-import shlex
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from support.p4d import BOT, P4ENC
+from support.platforms import symlink, typed_words
 
 POLICY = """\
 extends: default
@@ -89,7 +89,7 @@ def commands_in(output):
 def type_in(ws, command):
     """And then each command that it prints."""
     if command.startswith("p4 "):
-        outcome = ws.attempt(*shlex.split(command)[1:])
+        outcome = ws.attempt(*typed_words(command)[1:])
         assert outcome.accepted, (command, outcome.output)
         return
     run = subprocess.run(command, shell=True, capture_output=True, encoding="utf-8", check=False)
@@ -207,7 +207,7 @@ def test_a_repair_keeps_an_inherited_finding_inherited(desk, p4enc):
 
 def test_a_symlink_opened_as_text_stays_a_link(desk, p4enc):
     desk.write("real.txt", "// it’s\n".encode())
-    os.symlink("real.txt", "a.cpp")
+    symlink("real.txt", "a.cpp")
     desk.run("add", "-t", "text", "a.cpp")
     assert ("symbolic link" in p4enc("fix", "--write").out, os.path.islink("a.cpp")) == (True, True)
 

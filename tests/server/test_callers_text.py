@@ -2,10 +2,11 @@
 
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 
-from server.administering import READ_ONLY, table
+from server.administering import READ_ONLY, exact_table
 from support.p4d import BOT, P4ENC, REQUEST
 
 QUOTES = ['a" --warn-only "b', "a' --warn-only 'b", 'a\\" --warn-only \\', "%22 --warn-only", "%quote% --warn-only"]
@@ -25,7 +26,7 @@ def install(ws, p4enc):
 
 
 def secret_of(ws):
-    return re.search(r"\(ldaps\|(\w+)\)", table(ws)[-1])[1]
+    return re.search(r"\(ldaps\|(\w+)\)", exact_table(ws)[-1])[1]
 
 
 def ldaps(ws, user, *arguments):
@@ -42,7 +43,7 @@ def test_only_the_secret_gets_doctors_answer_and_ldaps_is_otherwise_as_before(ws
     ws.run("configure", "set", f"triggers.io={io}")
     before = answers("b", "c")
     assert install("--write").status == 0
-    digest = re.search(r"--as-trigger (\w+)", table(ws)[-1])[1]
+    digest = re.search(r"--as-trigger (\w+)", exact_table(ws)[-1])[1]
     assert answers(digest, "SECRET") == before
     assert "os_account" in str(ldaps(ws, "admin", "-t", secret_of(ws)))
     assert "ok    program: p4d started" in p4enc("doctor", *ws.flags).out
@@ -50,8 +51,7 @@ def test_only_the_secret_gets_doctors_answer_and_ldaps_is_otherwise_as_before(ws
 
 
 def test_the_secret_is_kept_and_is_shown_nowhere(ws, install, p4enc, tmp_path):
-    program = tmp_path / "p4enc.exe"
-    shutil.copy(P4ENC, program)
+    program = Path(shutil.copy(P4ENC, tmp_path))
     said = [install("--program", program, "--write")]
     secret = secret_of(ws)
     said += [install("--write"), install("--warn-only", "--write"), install("--remove"), p4enc("doctor", *ws.flags)]

@@ -9,6 +9,7 @@ import pytest
 from p4enc.perforce.server import Login, Server
 from p4enc.sources.workspace import WorkspaceSource
 from support.p4d import BOT, P4_PROGRAM, Workspace
+from support.platforms import needs_byte_names
 
 CHARSETS = {
     "utf8": "utf-8",
@@ -94,6 +95,7 @@ def test_an_unknown_charset_is_named(ws, p4enc, monkeypatch):
     assert (run.status, "P4CHARSET" in run.out, "internal error" in run.out) == (2, True, False)
 
 
+@needs_byte_names
 @pytest.mark.skipif(not P4_PROGRAM, reason="needs the p4 program")
 @pytest.mark.parametrize("unicode", [False, True])
 def test_shift_jis_names_from_linux(start_server, p4enc, policy, tmp_path, unicode):

@@ -8,8 +8,9 @@ import pytest
 from p4enc.admin import credentials, new_account
 from p4enc.admin.way_back import WayBack
 from p4enc.perforce.server import Login, Server
-from server.administering import log_in, ssl_workspace, state, table, take_way_back
+from server.administering import require_tickets, ssl_workspace, state, table, take_way_back
 from support.p4d import BOT, Workspace
+from support.platforms import WINDOWS, script
 
 POLICY = "//depot/admin/p4enc.yaml"
 TEXT = "# 設定\ncontact: the build team\n"
@@ -56,8 +57,8 @@ def test_the_rollout_on_a_fresh_server(start_server, p4enc, is_plain):
 def test_at_security_level_3_over_ssl_and_no_password_is_left_anywhere(start_server, p4enc, tmp_path, mocker):
     ws = ssl_workspace(start_server, tmp_path)
     ws.table("protect", "Protections", "super user admin * //...")
-    log_in(ws.p4)
-    for setting in ("security=3", "dm.user.resetpassword=1", "dm.user.noautocreate=2", "auth.default.method=ldap"):
+    require_tickets(ws)
+    for setting in ("dm.user.resetpassword=1", "dm.user.noautocreate=2", "auth.default.method=ldap"):
         ws.run("configure", "set", setting)
     passwords = mocker.spy(credentials, "_random_password")
     output = roll_out(p4enc, ws)
@@ -65,7 +66,7 @@ def test_at_security_level_3_over_ssl_and_no_password_is_left_anywhere(start_ser
     assert password not in output
     assert [path for path in tmp_path.rglob("*") if path.is_file() and password.encode() in path.read_bytes()] == []
     assert f"={BOT}:" not in Path(os.environ["P4TICKETS"]).read_text()
-    assert (ws.server.root / "p4enc.tickets").stat().st_mode & 0o077 == 0
+    assert WINDOWS or (ws.server.root / "p4enc.tickets").stat().st_mode & 0o077 == 0
 
 
 def test_a_server_that_makes_the_account_change_its_first_password(ws, p4enc, mocker):
@@ -170,9 +171,10 @@ def test_a_gate_that_ran_as_the_super_user_gets_its_own_account(ws, p4enc):
     assert (create(p4enc, ws, "--write").status, f"--user {BOT} " in table(ws)[0]) == (0, True)
 
 
-def test_a_policy_from_powershell_and_one_that_another_trigger_refuses(ws, p4enc):
+def test_a_policy_from_powershell_and_one_that_another_trigger_refuses(ws, p4enc, tmp_path):
     Path("p4enc.yaml").write_bytes(TEXT.replace("\n", "\r\n").encode("utf-16"))
-    ws.table("triggers", "Triggers", 'no change-submit //... "/bin/false"')
+    refuse = script(tmp_path, "refuse", "raise SystemExit(1)")
+    ws.table("triggers", "Triggers", f'no change-submit //... "{refuse}"')
     assert "Submit it yourself" in create(p4enc, ws, "--write").err
     assert (len(ws.run("clients")), ws.run("changes"), ws.run("opened", "-a")) == (1, [], [])
     ws.table("triggers", "Triggers")
@@ -215,11 +217,9 @@ def test_the_shelve_line_never_refuses_and_is_kept_like_a_flag(ws, p4enc):
 
 
 def test_a_server_whose_passwords_a_trigger_checks(ws, p4enc, tmp_path):
-    script = tmp_path / "check"
-    script.write_text('#!/bin/sh\nread -r word\n[ "$1" = admin ]\n')
-    script.chmod(0o755)
+    check = script(tmp_path, "check", "import sys; sys.stdin.readline(); sys.exit(sys.argv[1] != 'admin')")
     ws.protect()
-    ws.table("triggers", "Triggers", f'auth auth-check auth "{script} %user%"')
+    ws.table("triggers", "Triggers", f'auth auth-check auth "{check} %user%"')
     ws.server.stop()
     ws.server.start()
     ws.server.connect().run("login", input="anything")

@@ -20,9 +20,10 @@ from p4enc.perforce.server import Login, Server
 from p4enc.perforce.trigger_table import gate_command
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import load_policy
-from server.administering import PASSWORD, READ_ONLY, log_in, ssl_workspace, state, table
+from server.administering import READ_ONLY, exact_table, ssl_workspace, state, table
 from support import p4d
-from support.p4d import BOT, P4ENC, Workspace
+from support.p4d import BOT, P4ENC, PASSWORD, Workspace, log_in
+from support.platforms import WINDOWS, needs_modes, not_on_windows
 
 DEPLOY = Path(__file__).resolve().parents[2] / "deploy"
 NOBODY = 65534
@@ -79,6 +80,7 @@ def unprivileged_ws(start_server, mocker):
         server.stop()
 
 
+@needs_modes
 def test_a_ticket_file_that_p4ds_account_cannot_read(unprivileged_ws, p4enc):
     ws = unprivileged_ws
     tickets = ws.server.folder / "bot.tickets"
@@ -91,7 +93,7 @@ def test_a_ticket_file_that_p4ds_account_cannot_read(unprivileged_ws, p4enc):
     tickets.chmod(0o444)
     assert p4enc("install", *flags, "--write").status == 0
     tickets.chmod(0)
-    for lines in (table(ws), table(ws)[:1]):  # The second as 1.0.0 left it.
+    for lines in (exact_table(ws), table(ws)[:1]):  # The second as 1.0.0 left it.
         ws.table("triggers", "Triggers", *lines)
         run = p4enc("doctor", *ws.flags)
         assert (run.status, cause in run.out) == (1, True)
@@ -117,11 +119,15 @@ def test_ssl_is_tested_at_the_triggers_address(start_server, p4enc, tmp_path):
 def test_a_program_that_p4d_cannot_start(ws, p4enc, tmp_path):
     flags = [*with_account(ws), "--program", shutil.copy(P4ENC, tmp_path)]
     assert p4enc("install", *flags, "--write").status == 0
-    (tmp_path / "p4enc").unlink()
-    for lines in (table(ws), table(ws)[:1]):
+    os.remove(flags[-1])
+    for lines in (exact_table(ws), table(ws)[:1]):
         ws.table("triggers", "Triggers", *lines)
         run = p4enc("doctor", *ws.flags)
-        assert (run.status, "FAIL  program" in run.out, "No such file or directory" in run.out) == (1, True, True)
+        assert (run.status, "FAIL  program" in run.out, WINDOWS or "No such file or directory" in run.out) == (
+            1,
+            True,
+            True,
+        )
 
 
 def test_the_program_is_tried_even_before_the_account_exists(ws, p4enc):
@@ -129,6 +135,7 @@ def test_the_program_is_tried_even_before_the_account_exists(ws, p4enc):
     assert (run.status, "FAIL  program" in run.out, table(ws)) == (1, True, [])
 
 
+@not_on_windows("a script cannot stand in for p4enc.exe")
 def test_a_program_of_release_1_0_0_passes_doctor_but_gets_no_new_lines(ws, p4enc, tmp_path):
     program = tmp_path / "old"
     program.write_text('#!/bin/sh\necho "p4enc doctor: error: unrecognized arguments: $2 $3" >&2\nexit 2\n')
@@ -182,7 +189,7 @@ def test_ways_round_the_gate_are_named(ws, p4enc, policy):
     p4enc("install", *with_account(ws), "--config", config, "--path", "//depot/a/...", "--on-error=allow", "--write")
     ws.run("configure", "set", "server.allowpush=3")
     ws.run("configure", "set", "server.allowfetch=2")
-    ws.table("triggers", "Triggers", *(line for line in table(ws) if "push-content" not in line))
+    ws.table("triggers", "Triggers", *(line for line in exact_table(ws) if "push-content" not in line))
     said = "\n".join(line for line in p4enc("doctor", *ws.flags).out.splitlines() if "unguarded" in line)
     for way in ("warn  unguarded: p4 push", "p4 unzip", "outside //depot/a/...", "--on-error", "importer", "leads"):
         assert way in said

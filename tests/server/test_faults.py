@@ -7,7 +7,8 @@ import time
 
 import pytest
 
-from support.p4d import BOT, free_port
+from support.p4d import BOT, PASSWORD, free_port, log_in
+from support.platforms import WINDOWS
 from support.relay import Relay
 
 
@@ -61,12 +62,11 @@ def test_a_server_that_stops_answering(ws, refusal, after):
 def test_ticket_expired(ws, refusal, tmp_path):
     ws.group("brief", BOT, Timeout=1)
     bot = ws.server.create_user(BOT, ticket_file=str(tmp_path / "bot"))
-    bot.run("passwd", input=["Secret-123", "Secret-123"])
-    bot.run("login", input="Secret-123")
+    log_in(bot)
     time.sleep(2.1)
     output = refusal(f"--tickets {tmp_path}/bot")
     assert f"The account 'p4enc' has no valid ticket in {tmp_path}/bot" in output
-    assert "Secret-123" not in output
+    assert PASSWORD not in output
 
 
 def test_archive_file_missing(ws, refusal):
@@ -185,16 +185,14 @@ def test_a_hidden_path_that_does_not_matter(ws, policy, line, config):
 
 
 def test_a_ticket_file_that_cannot_be_read(ws, refusal, tmp_path):
-    ws.server.create_user(BOT).run("passwd", input=["Secret-123", "Secret-123"])
+    log_in(ws.server.create_user(BOT))
     (tmp_path / "tickets").mkdir()  # File modes would not stop root.
-    assert f"The ticket file {tmp_path}/tickets cannot be read (Is a directory)" in refusal(
-        f"--tickets {tmp_path}/tickets"
-    )
+    cause = "Permission denied" if WINDOWS else "Is a directory"
+    assert f"The ticket file {tmp_path}/tickets cannot be read ({cause})" in refusal(f"--tickets {tmp_path}/tickets")
 
 
 def test_a_password_that_must_be_reset(ws, refusal, tmp_path):
     bot = ws.server.create_user(BOT, ticket_file=str(tmp_path / "bot"))
-    bot.run("passwd", input=["Secret-123", "Secret-123"])
-    bot.run("login", input="Secret-123")
+    log_in(bot)
     ws.run("admin", "resetpassword", "-u", BOT)
     assert "'p4enc' must set a new password itself (p4 passwd)" in refusal(f"--tickets {tmp_path}/bot")

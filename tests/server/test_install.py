@@ -9,10 +9,12 @@ import pytest
 
 from p4enc.perforce.published import read_published
 from p4enc.perforce.server import Login, Server
-from server.administering import PASSWORD, READ_ONLY, log_in, ssl_workspace, state, table, take_way_back
-from support.p4d import BOT, P4ENC, Workspace
+from server.administering import READ_ONLY, require_tickets, ssl_workspace, state, table, take_way_back
+from support.p4d import BOT, P4ENC, PASSWORD, Workspace, start_edge
+from support.platforms import WINDOWS
 
-OTHERS = ['first form-out job "/bin/true %quote%a b%quote% é"', 'last change-commit "//depot/a b/..." "/bin/true x"']
+TRUE = "cmd /c rem" if WINDOWS else "/bin/true"
+OTHERS = [f'first form-out job "{TRUE} %quote%a b%quote% é"', f'last change-commit "//depot/a b/..." "{TRUE} x"']
 
 
 @pytest.fixture
@@ -71,14 +73,14 @@ def test_precheck_does_not_fall_back_when_the_policy_is_on_another_machine(ws, i
 def test_paths_with_spaces(ws, install, tmp_path):
     folder = tmp_path / "Program Files"
     folder.mkdir()
-    shutil.copy(P4ENC, folder)
+    program = shutil.copy(P4ENC, folder)
     (folder / "my policy.yaml").write_text("contact: the build team")
-    install("--program", folder / "p4enc", "--config", "Program Files/my policy.yaml", "--write")
+    install("--program", program, "--config", "Program Files/my policy.yaml", "--write")
     install("--log", folder / "the log", "--write")
     ws.add("a.txt", b"\xe9\n")
     assert "the build team" in ws.submit().output
     assert (folder / "the log").exists()
-    assert "Program Files/p4enc" in table(ws)[0]
+    assert program in table(ws)[0]
 
 
 def test_triggers_io_is_noticed(ws, install, p4enc):
@@ -136,12 +138,9 @@ def test_doctor_on_protections_and_a_bad_policy(ws, install, policy):
 
 def test_security_level_3_over_ssl(start_server, p4enc, tmp_path):
     ws = ssl_workspace(start_server, tmp_path)
-    server, admin = ws.server, ws.p4
     ws.protect(*READ_ONLY)
-    log_in(admin)
-    bot = server.create_user(BOT, ticket_file=str(tmp_path / "bot.tickets"))
-    log_in(bot)
-    ws.run("configure", "set", "security=3")
+    bot = ws.server.create_user(BOT, ticket_file=str(tmp_path / "bot.tickets"))
+    require_tickets(ws, bot)
     flags = [*ws.flags, "--trigger-user", BOT, "--tickets", "bot.tickets", "--trust", "bot.trust"]
     own_trust = os.environ["P4TRUST"]
     assert "FAIL  trust" in p4enc("doctor", *flags).out
@@ -158,34 +157,15 @@ def test_security_level_3_over_ssl(start_server, p4enc, tmp_path):
 
 
 def test_commit_and_edge(start_server, p4enc, policy):
-    commit, edge = start_server(), start_server(start=False)
-    ws = Workspace(commit)
+    ws = Workspace(start_server())
     ws.commit({"old.txt": b"\xe9\n"})
-    ws.save("server", "ServerID: commit\nType: server\nServices: commit-server\n")
-    ws.save("server", "ServerID: edge\nType: server\nServices: edge-server\n")
-    ws.run("serverid", "commit")
-    ws.p4.run("user", "-f", "-i", input="User: service\nType: service\nEmail: a@example.com\nFullName: service\n")
-    commit.create_user(BOT)
-    settings = {
-        "P4TARGET": commit.port,
-        "serviceUser": "service",
-        "db.replication": "readonly",
-        "lbr.replication": "cache",
-        "rpl.forward.all": 1,
-        "startup.1": "pull -i 1",
-    }
-    for name, value in settings.items():
-        ws.run("configure", "set", f"edge#{name}={value}")
     config = policy("paths: [{match: //..., inherited: warning}]")
-    assert p4enc("install", *ws.flags, "--trigger-user", BOT, "--config", config, "--write").status == 0
-    assert any(" edge-content " in line for line in table(ws))
-    commit.stop()
-    commit.offline("-jc")
-    commit.start()
-    edge.offline("-jr", commit.root / "checkpoint.1")
-    edge.offline("-xD", "edge")
-    edge.start()
 
+    def install():
+        assert p4enc("install", *ws.flags, "--trigger-user", BOT, "--config", config, "--write").status == 0
+        assert any(" edge-content " in line for line in table(ws))
+
+    edge = start_edge(start_server, ws, before_copying=install)
     remote = Workspace(edge, "on-edge")
     remote.add("a.txt", b"\xe9\n")
     refusal = remote.submit()
@@ -243,9 +223,10 @@ def test_off_and_on_again_gives_the_same_gate(ws, install, p4enc):
 
 
 def test_a_remembered_program_must_be_named_again(ws, install, p4enc, tmp_path):
-    install("--program", shutil.copy(P4ENC, tmp_path), "--write")
+    program = shutil.copy(P4ENC, tmp_path)
+    install("--program", program, "--write")
     before = state(ws)
-    flag = f"--program {tmp_path / 'p4enc'}"
+    flag = f"--program {program}"
     assert f"p4enc install --write {flag}\n" in install("--remove", "--write").out
     assert flag in p4enc("install", *ws.flags, "--write").err
     assert (p4enc("install", *ws.flags, "--write", *flag.split()).status, state(ws)) == (0, before)

@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from support.p4d import P4ENC, Workspace, isolated_environment
+from support.platforms import not_on_windows
 
 # The type, the content and the line for each rule, and the repair.
 BROKEN = {
@@ -109,6 +110,7 @@ def test_triggers_io(ws):
     assert '"action:pass\\x1b%0A".' in refusal.output
 
 
+@not_on_windows("there is no env program and no C locale")
 def test_an_empty_environment_and_a_c_locale(ws, policy):
     config = policy("contact: ビルド\npaths: [{match: //depot/日本/..., skip: true}]")
     files = " ".join(f"{name}={value}" for name, value in isolated_environment(config.parent).items())

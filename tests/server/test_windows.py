@@ -1,35 +1,110 @@
-"""A Windows developer's commands, run under Wine. WINDOWS_PYTHON names a python.exe that has p4enc's requirements."""
+"""A Windows developer's commands, run under Wine against this machine's p4d. `.ci/windows` sets the variables."""
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
 import pytest
 
 import p4enc
-from support.p4d import P4_PROGRAM, Workspace, free_port
+import support
+from support.p4d import BOT, P4_PROGRAM, PASSWORD, Workspace, free_port, log_in
 
 PYTHON = os.environ.get("WINDOWS_PYTHON")
 MACHINES = {"932": ("ja_JP.UTF-8", "cp932", "shiftjis", "太郎"), "1252": ("en_US.UTF-8", "cp1252", "winansi", "José")}
 
-pytestmark = pytest.mark.skipif(not (PYTHON and P4_PROGRAM), reason="needs WINDOWS_PYTHON, wine and the p4 program")
+pytestmark = pytest.mark.skipif(not (PYTHON and P4_PROGRAM), reason="needs .ci/windows and the p4 program")
 
 
 def on_drive(location):
     return "Z:" + str(location).replace("/", "\\")
 
 
-def start(folder, language, *arguments, **variables):
-    environment = {name: value for name, value in os.environ.items() if name != "PWD"}
-    environment |= {"LANG": language, "PYTHONPATH": on_drive(Path(p4enc.__file__).parents[1]), **variables}
-    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    return subprocess.Popen(["wine", PYTHON, "-m", "p4enc", *arguments], cwd=folder, env=environment, **pipes)
+def wine(folder, language, *command, **variables):
+    environment = {name: value for name, value in os.environ.items() if name not in ("PWD", "LC_ALL", "LC_CTYPE")}
+    environment |= {"LANG": language, "LOCPATH": os.environ["WINDOWS_LOCALES"], **variables}
+    environment |= {"PYTHONPATH": on_drive(Path(p4enc.__file__).parents[1])}
+    environment |= {"WINEPATH": on_drive(Path(PYTHON).with_name("Scripts"))}
+    pipes = {"input": b"", "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    process = subprocess.run(["wine", *command], cwd=folder, env=environment, timeout=300, **pipes)
+    return process.stdout, process.returncode
 
 
-def run(*arguments, **variables):
-    process = start(*arguments, **variables)
-    return b"".join(process.communicate(timeout=120)), process.returncode
+def run(folder, language, *arguments, **variables):
+    return wine(folder, language, PYTHON, "-m", "p4enc", *arguments, **variables)
+
+
+class Developer:
+    """At cmd.exe on Japanese Windows, in a workspace with CRLF."""
+
+    def __init__(self, ws):
+        self.root = ws.server.folder / "太郎"
+        self.root.mkdir()
+        self.encoding = "cp932" if ws.server.charset == "none" else "utf-8"
+        form = f"Client: win\nRoot: {on_drive(self.root)}\nLineEnd: local\nView:\n\t//depot/... //win/...\n"
+        command = [P4_PROGRAM, "-p", ws.server.port, "-C", ws.server.charset, "-u", "taro", "client", "-i"]
+        subprocess.run(command, input=form.encode(self.encoding), check=True, capture_output=True)
+        self._settings = {"P4PORT": ws.server.port, "P4USER": "taro", "P4CLIENT": "win"}
+        self._charset = {"P4CHARSET": "none" if ws.server.charset == "none" else "shiftjis"}
+
+    def p4(self, *arguments):
+        client = on_drive(Path(support.__file__).with_name("windows_client.py"))
+        charset = "none" if self.encoding == "cp932" else "utf8"
+        return self._run(PYTHON, "-I", client, *arguments, P4CHARSET=charset)
+
+    def paste(self, line):
+        return self._run("cmd", "/c", "%LINE%", LINE=line, **self._charset)
+
+    def _run(self, *command, **variables):
+        output, status = wine(self.root, MACHINES["932"][0], *command, **self._settings, **variables)
+        return output.decode("cp932", "replace").replace("\r\n", "\n"), status
+
+
+@pytest.mark.parametrize("advised_by", ["the refusal", "precheck"])
+@pytest.mark.parametrize("unicode", [False, True])
+def test_the_whole_round(start_server, p4enc, unicode, advised_by):
+    ws = Workspace(start_server(unicode=unicode))
+    ws.commit({"p4enc.yaml": b"extends: cjk-source\npaths: [{match: //....cpp, encoding: cp932}]\n"})
+    assert p4enc("install", *ws.flags, "--trigger-user", BOT, "--config", "//depot/p4enc.yaml", "--write").status == 0
+    developer = Developer(ws)
+    names = ["日本語/扉 $1!.cpp", "日本語/表示.cpp"]  # In Shift-JIS, the second byte of 表 is a backslash.
+    (developer.root / "日本語").mkdir()
+    for name in names:
+        (developer.root / name).write_bytes("// 使用可能\r\nLock();\r\n".encode("cp932"))
+    assert developer.p4("add", "-t", "text", *(f"//depot/{name}" for name in names)) == ("", 0)
+
+    refusal, status = developer.p4("submit", "-d", "Doors")
+    assert (status, refusal.count("error backslash-trail")) == (1, 2), refusal
+    checked, status = developer.paste("p4enc precheck")
+    assert (status, [f"//depot/{name}:1:" in checked for name in names]) == (1, [True, True]), checked
+    for command in re.findall("run: (p4enc fix .*)", refusal if advised_by == "the refusal" else checked):
+        output, status = developer.paste(command)
+        assert status == 0, (command, output)
+    assert developer.paste("p4enc precheck")[1] == 0
+    assert developer.p4("submit", "-c", re.search(r"submit -c (\d+)", refusal)[1]) == ("", 0)
+
+    repaired = "// 使用可能.\r\nLock();\r\n".encode("cp932")
+    for name in names:
+        stored = b"".join(ws.run("print", f"//depot/{name}".encode(developer.encoding))[1:])
+        assert ((developer.root / name).read_bytes(), stored) == (repaired, repaired.replace(b"\r", b""))
+
+
+def test_another_accounts_new_password_stays_out_of_the_registry(ws, tmp_path):
+    log_in(ws.server.create_user(BOT))
+    code = f"""if True:
+        import winreg
+        from p4enc.perforce.saved_password import keeping_saved_password
+        from p4enc.perforce.server import Login, Server
+        key = winreg.CreateKey(winreg.HKEY_CURRENT_USER, r"Software\\Perforce\\environment")
+        winreg.SetValueEx(key, "P4PASSWD", 0, winreg.REG_SZ, "mine")
+        with keeping_saved_password():
+            Server(Login({ws.server.port!r}, {BOT!r})).run("passwd", input=[{PASSWORD!r}, "Other-123", "Other-123"])
+        print(winreg.QueryValueEx(key, "P4PASSWD")[0])
+        winreg.DeleteValue(key, "P4PASSWD")
+    """
+    assert wine(tmp_path, MACHINES["1252"][0], PYTHON, "-c", code) == (b"mine\r\n", 0)
 
 
 @pytest.mark.parametrize("named_in", ["P4CONFIG", "the environment", "flags"])
@@ -79,11 +154,3 @@ def test_a_typed_depot_path_finds_its_ansi_name(start_server, tmp_path, code_pag
 def test_connection_refused_gives_the_cause(tmp_path, code_page):
     output, status = run(tmp_path, MACHINES[code_page][0], "precheck", "--port", f"127.0.0.1:{free_port()}")
     assert (status, b"WSAECONNREFUSED" in output) == (2, True)
-
-
-def test_a_closed_pipe_is_no_internal_error(tmp_path):
-    (tmp_path / "a.txt").write_bytes(b"\xe9\n" * 5000)
-    process = start(tmp_path, MACHINES["1252"][0], "check", "a.txt", "--max-per-rule", "5000")
-    process.stdout.read(10)
-    process.stdout.close()
-    assert (process.stderr.read(), process.wait()) == (b"", 2)

@@ -1,6 +1,7 @@
 """A throwaway p4d on loopback, and a workspace to submit from."""
 
 import os
+import re
 import shutil
 import signal
 import socket
@@ -11,11 +12,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 import P4
+import pytest
+
+from support.platforms import WINDOWS
 
 P4D = os.environ.get("P4D") or shutil.which("p4d")
 P4_PROGRAM = shutil.which("p4")
-P4ENC = os.path.join(sysconfig.get_path("scripts"), "p4enc")
+P4ENC = os.path.join(sysconfig.get_path("scripts"), "p4enc.exe" if WINDOWS else "p4enc")
 BOT = "p4enc"
+PASSWORD = "Secret-123"
 TALK = b"Triggers: hello"
 REQUEST = "--request %quote%%command%,%argsQuoted%%quote%"
 
@@ -30,6 +35,13 @@ def isolated_environment(folder):
     """No setting of the machine's own may reach a test, and the default port is another host."""
     files = {name: str(Path(folder, name.lower())) for name in ("P4TICKETS", "P4TRUST", "P4ENVIRO")}
     return {"P4PORT": "127.0.0.1:1", "P4CONFIG": ".p4config-for-tests", **files}
+
+
+def log_in(p4):
+    """With a new password, set in the user's form: on Windows, `p4 passwd` would write it to the registry."""
+    user = os.fsdecode(p4.user)
+    p4.run("user", "-i", input=f"User: {user}\nEmail: {user}@example.com\nFullName: {user}\nPassword: {PASSWORD}\n")
+    p4.run("login", input=PASSWORD)
 
 
 class Outcome(NamedTuple):
@@ -78,7 +90,10 @@ class Server:
 
     def stop(self):
         if self._process and self._process.poll() is None:
-            os.killpg(self._process.pid, signal.SIGKILL)  # With the children that serve each connection.
+            if WINDOWS:
+                self._process.kill()
+            else:
+                os.killpg(self._process.pid, signal.SIGKILL)  # With the children that serve each connection.
             self._process.wait()
 
     def connect(self, user="admin", **attributes):
@@ -134,15 +149,24 @@ class Workspace:
         """Other people's triggers, which print a line before and after every command, and with each form."""
         events = [f"form-out {form}" for form in ("change", "client", "triggers", "typemap", "branch", "stream")]
         events += ["command pre-user-.*", "command post-user-.*"]
-        self.server.other_triggers = [f'talk{n} {event} "/bin/echo Triggers: hello"' for n, event in enumerate(events)]
+        echo = "cmd /c echo" if WINDOWS else "/bin/echo"
+        self.server.other_triggers = [f'talk{n} {event} "{echo} Triggers: hello"' for n, event in enumerate(events)]
         self.table("triggers", "Triggers", *self.server.other_triggers)
 
     def write(self, name, content):
+        if WINDOWS and not self._is_windows_name(name):
+            pytest.skip(f"on Windows, no file can have the name {name!a} on this kind of server")
         location = self.root / os.fsdecode(name)
         location.parent.mkdir(parents=True, exist_ok=True)
         location.unlink(missing_ok=True)
         location.write_bytes(content)
         return os.fsencode(location)
+
+    def _is_windows_name(self, name):
+        """Tests spell depot paths in UTF-8, and a Windows client gives a plain server the ANSI code page."""
+        text = name if isinstance(name, str) else name.decode("utf-8", "replace")
+        is_legal = text.isprintable() and not re.search(r'[<>:"|?*\\\ufffd]|[. ](/|$)', text)
+        return is_legal and (text.isascii() or self.server.charset != "none")
 
     def add(self, name, content, type="text"):
         self.run("add", "-f", *(["-t", type] if type else []), self.write(name, content))
@@ -189,7 +213,7 @@ class Workspace:
         return ["--port", self.server.port, "--user", self.user]
 
 
-def start_edge(start_server, ws):
+def start_edge(start_server, ws, before_copying=lambda: None):
     """Makes the workspace's server a commit server, and gives a new edge of it."""
     commit, edge = ws.server, start_server(start=False)
     ws.save("server", "ServerID: commit\nType: server\nServices: commit-server\n")
@@ -200,6 +224,7 @@ def start_edge(start_server, ws):
     settings = [f"P4TARGET={commit.port}", "serviceUser=service", "db.replication=readonly", "lbr.replication=cache"]
     for setting in (*settings, "rpl.forward.all=1", "startup.1=pull -i 1"):
         ws.run("configure", "set", f"edge#{setting}")
+    before_copying()
     commit.stop()
     commit.offline("-jc")
     commit.start()

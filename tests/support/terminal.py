@@ -2,14 +2,17 @@
 
 import contextlib
 import os
-import pty
 import subprocess
+
+import pytest
 
 from support.p4d import P4ENC
 
 
 def on_a_terminal(*arguments):
-    reader, writer = pty.openpty()
+    if not hasattr(os, "openpty"):
+        pytest.skip("Python has no pseudo-terminal on Windows")
+    reader, writer = os.openpty()
     environment = {**os.environ, "TERM": "xterm", "PYTHONUTF8": "1"}
     environment.pop("NO_COLOR", None)
     with subprocess.Popen([P4ENC, *arguments], stdout=writer, stderr=writer, env=environment):
