@@ -69,16 +69,17 @@ def test_the_whole_round(start_server, p4enc, unicode, advised_by):
     ws.commit({"p4enc.yaml": b"extends: cjk-source\npaths: [{match: //....cpp, encoding: cp932}]\n"})
     assert p4enc("install", *ws.flags, "--trigger-user", BOT, "--config", "//depot/p4enc.yaml", "--write").status == 0
     developer = Developer(ws)
-    names = ["日本語/扉 $1!.cpp", "日本語/表示.cpp"]  # In Shift-JIS, the second byte of 表 is a backslash.
+    # In Shift-JIS, the second byte of 表 is a backslash, and the last name is also valid UTF-8.
+    names = ["日本語/扉 $1!.cpp", "日本語/表示.cpp", "ﾃｽ.cpp"]
     (developer.root / "日本語").mkdir()
     for name in names:
         (developer.root / name).write_bytes("// 使用可能\r\nLock();\r\n".encode("cp932"))
     assert developer.p4("add", "-t", "text", *(f"//depot/{name}" for name in names)) == ("", 0)
 
     refusal, status = developer.p4("submit", "-d", "Doors")
-    assert (status, refusal.count("error backslash-trail")) == (1, 2), refusal
+    assert (status, refusal.count("error backslash-trail")) == (1, 3), refusal
     checked, status = developer.paste("p4enc precheck")
-    assert (status, [f"//depot/{name}:1:" in checked for name in names]) == (1, [True, True]), checked
+    assert (status, [f"//depot/{name}:1:" in checked for name in names]) == (1, [True] * 3), checked
     for command in re.findall("run: (p4enc fix .*)", refusal if advised_by == "the refusal" else checked):
         output, status = developer.paste(command)
         assert status == 0, (command, output)
