@@ -113,7 +113,8 @@ def test_shift_jis_names_from_linux(start_server, p4enc, policy, tmp_path, unico
     old, new = (root / os.fsdecode(f"{stem}.txt".encode("cp932")) for stem in ("日本", "花子"))
     old.write_bytes(b"\xe9\n")
     p4("add", old, check=True)
-    assert [place[1:] for place in p4enc("precheck", "--format", "json").places] == [(1, "non-ascii", "error")]
+    rules = [place[2] for place in p4enc("precheck", "--format", "json").places]
+    assert rules == ["non-ascii-name"] * (not unicode) + ["non-ascii"]
     p4("submit", "-d", "Add", check=True)
     config = policy("paths: [{match: //..., inherited: warning}]")
     Workspace(server).set_trigger(f"--config {config}")

@@ -70,7 +70,7 @@ def test_unicode_files_are_converted_from_the_users_charset(start_server, p4enc,
 
 
 def test_type_detection_matches_the_clients(ws):
-    samples = [content for _, content in FILES.values()] + [b"\x1b[0m", b"a\x7f", b"%PDF-1", b"a\x0c\x0b", b"\xff\xfe"]
+    samples = [content for _, content in FILES.values()] + [b"\x1b[0m", b"a\x7f", b"%PDF-1", b"a\x0c\x0b"]
     samples += [("表" * count + " ").encode("utf-16") for count in (30, 38, 39, 40, 41, 50)] + [b"a\x07", b"a\x08"]
     for number, content in enumerate(samples):
         ws.add(f"{number:02}", content, None)

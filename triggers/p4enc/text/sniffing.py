@@ -70,7 +70,7 @@ def _ascii_share(head: bytes, codec: str) -> float:
 def detect_type(head: bytes) -> bytes:
     """The type that `p4 add` gives a file when no typemap line covers it."""
     if head in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        return b"text"
+        return b"text"  # As the 2017.1 p4 does. P4Python says binary, which would leave it unchecked.
     if wide_by_bom(head) == "utf-16-le":
         text = _start_of_text(head, "utf-16") or ""
         return b"utf16" if sum(map(text.count, " \t\r\n")) * 40 > len(text) else b"binary"
