@@ -137,7 +137,8 @@ def test_precheck_with_names_that_are_not_ascii(start_server, tmp_path, code_pag
     output, status = run(root / name, language, *words, **(names if named_in == "the environment" else {}))
     report = json.loads(output)
     assert (status, report["unchecked"], report["skipped"]) == (1, [], 1)
-    assert [(finding["line"], finding["rule"]) for finding in report["findings"]] == [(2, "non-ascii")]
+    places = [(finding["path"], finding["line"]) for finding in report["findings"] if finding["rule"] == "non-ascii"]
+    assert places == [(f"//depot/{name}/{name}.txt", 2)]
     if named_in == "P4CONFIG":
         said = run(root / name, language, "fix", f"{name}.txt", "--config", on_drive(root / "policy.yaml"))[0]
         assert (b"//depot/" in said, b"could not check" in said) == (True, False), said
