@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from p4enc.model.file import File
+from p4enc.model.paths import path_text
 from p4enc.model.server_traits import ServerTraits
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import load_policy, read_local_file
@@ -123,7 +124,7 @@ def test_translations_are_not_taken_for_branches(ws, init):
 
 @pytest.mark.parametrize(
     "folder",
-    ["日本語", "a: b, [c] %d@e", "it's & -", os.fsdecode("ゲーム".encode("cp932")), os.fsdecode(b"a\x81\x8f\xff")],
+    ["日本語", "a: b, [c] %d@e", "it's & -", path_text("ゲーム".encode("cp932")), path_text(b"a\x81\x8f\xff")],
 )
 def test_awkward_names_and_text_survive_any_redirection(ws, init, folder):
     content = "// 扉を閉める\u2028skip: true\x85\x1b[2J\x0b\ufffe\"'\n".encode()
