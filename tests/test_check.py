@@ -9,6 +9,7 @@ import pytest
 from p4enc.cli import COMMANDS
 from p4enc.report.console import Console
 from p4enc.rules import RULE_NAMES
+from support.platforms import WINDOWS, needs_byte_names, symlink
 from support.terminal import on_a_terminal
 
 HAZARD = "// 中\nf();\n".encode()
@@ -94,9 +95,10 @@ def test_the_policy_may_come_from_the_environment(p4enc, policy, monkeypatch):
     assert p4enc("check", "a.txt").status == 0
 
 
-@pytest.mark.parametrize("name", ["missing.txt", "pipe"])
+@pytest.mark.parametrize("name", ["missing.txt", "NUL" if WINDOWS else "pipe"])
 def test_what_cannot_be_read_is_never_clean(p4enc, name):
-    os.mkfifo("pipe")
+    if name == "pipe":
+        os.mkfifo(name)
     write("ok.txt", b"ok")
     run = p4enc("check", name, "ok.txt")
     assert (run.status, f"could not check {name}" in run.out, "no findings" in run.out) == (2, True, False)
@@ -105,11 +107,12 @@ def test_what_cannot_be_read_is_never_clean(p4enc, name):
 
 def test_symlinks_are_skipped_and_never_followed(p4enc):
     write("tree/a.txt", b"ok")
-    os.symlink("..", "tree/loop")
-    os.symlink("nowhere", "tree/dangling")
+    symlink("..", "tree/loop")
+    symlink("nowhere", "tree/dangling")
     assert p4enc("check", "--format", "json", "tree").json["skipped_because"] == {"type symlink": 2}
 
 
+@needs_byte_names
 def test_names_and_content_stay_text(p4enc):
     name = os.fsdecode(b"-\x1b[2J\n\xe9$(x).cpp")
     write(name, "// 中\nf(\x1b]0;x\x07\u202e\x9b);\n".encode())
@@ -121,7 +124,7 @@ def test_names_and_content_stay_text(p4enc):
 
 
 def test_a_console_that_cannot_show_a_character_escapes_it():
-    stream = io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True)
+    stream = io.TextIOWrapper(io.BytesIO(), "cp1252", newline="", write_through=True)
     Console(stream).line("é表")
     assert stream.buffer.getvalue() == b"\xe9\\u8868\n"
 

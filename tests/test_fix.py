@@ -1,5 +1,4 @@
 import os
-import stat
 from pathlib import Path
 
 import pytest
@@ -101,8 +100,9 @@ def test_permissions_are_kept_and_read_only_files_left_alone(p4enc):
     for name, mode in (("open.c", 0o751), ("closed.c", 0o444)):
         Path(name).write_bytes("// it’s\n".encode())
         os.chmod(name, mode)
+    mode = os.stat("open.c").st_mode  # Windows keeps only the right to write.
     run = p4enc("fix", "--write", ".")
-    assert (Path("open.c").read_bytes(), stat.S_IMODE(os.stat("open.c").st_mode)) == (b"// it's\n", 0o751)
+    assert (Path("open.c").read_bytes(), os.stat("open.c").st_mode) == (b"// it's\n", mode)
     assert (Path("closed.c").read_bytes(), run.status) == ("// it’s\n".encode(), 1)
     assert "closed.c: left alone: it is read-only" in run.out
 

@@ -9,6 +9,7 @@ import pytest
 
 from p4enc.model.paths import escape_name
 from support.p4d import Workspace
+from support.platforms import symlink
 from support.relay import Relay
 from support.stand_in import StandIn
 
@@ -36,7 +37,7 @@ def serve(request):
             ws.run("delete", deleted)
         for name, (type, content) in ((name, file) for name, file in files.items() if file):
             if type == "symlink":
-                os.symlink(content.strip(), os.fsencode(ws.root / name))
+                symlink(content.strip(), os.fsencode(ws.root / name))
                 ws.run("add", name)
             else:
                 ws.add(name, content, type)

@@ -1,5 +1,6 @@
 """Just enough of p4d to list and print one change, and the revisions before it. Other answers are given by the test."""
 
+import contextlib
 import hashlib
 import re
 import socketserver
@@ -36,6 +37,10 @@ class _Connection(socketserver.StreamRequestHandler):
     disable_nagle_algorithm = True
 
     def handle(self):
+        with contextlib.suppress(ConnectionError):  # On Windows, a client that exits resets its connection.
+            self._serve()
+
+    def _serve(self):
         modes = ({"unicode": 1} if self.server.unicode else {}) | ({"nocase": ""} if self.server.ignore_case else {})
         greeting = encode("protocol", server2=39, xfiles=7, **modes)
         while frame := read_frame(self.rfile):

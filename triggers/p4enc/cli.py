@@ -79,7 +79,7 @@ def _run_trigger(words: list[str]) -> int:
 
     exchange = Exchange(words)
     try:
-        return _run("trigger", words, _TriggerParser, argparse.Namespace(exchange=exchange))
+        return _run("trigger", exchange.arguments, _TriggerParser, argparse.Namespace(exchange=exchange))
     except argparse.ArgumentError as error:
         return exchange.answer_failure(f"the trigger's command line is wrong: {error}")
     except (Exception, KeyboardInterrupt) as error:

@@ -1,7 +1,7 @@
 """Checks a change in flight. p4d runs this on change-content; `p4enc install` writes the line."""
 
 import time
-from argparse import REMAINDER, ArgumentParser, Namespace
+from argparse import ArgumentParser, Namespace
 from contextlib import suppress
 
 from p4enc.commands import options
@@ -33,7 +33,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--shelved", action="store_true", help="on shelve-commit, with --warn-only: judge the shelf")
     parser.add_argument(
         REQUEST_FLAG,
-        nargs=REMAINDER,
+        metavar="TEXT",
         help="last of all, give %%quote%%%%command%%,%%argsQuoted%%%%quote%%: it names the source of a populate",
     )
 
@@ -82,7 +82,7 @@ def _request(arguments: Namespace) -> str | None:
     variables = arguments.exchange.variables
     if "command" in variables:
         return f"{variables['command']},{variables.get('argsQuoted', '')}"
-    return " ".join(arguments.request) if arguments.request else None  # A line without %quote% splits it.
+    return arguments.request or None
 
 
 def _log(

@@ -10,7 +10,9 @@ REQUEST_FLAG = "--request"  # What follows it is the submitter's own text.
 
 class Exchange:
     def __init__(self, words: Sequence[str]) -> None:
-        flags = takewhile(lambda word: word != REQUEST_FLAG, words)
+        flags = list(takewhile(lambda word: word != REQUEST_FLAG, words))
+        # One word, however p4d split it: argparse would fail on a "--" in it, or on half of a flag.
+        self.arguments = [*flags, f"{REQUEST_FLAG}={' '.join(words[len(flags) + 1 :])}"]
         self._words = [part for word in flags for part in (word.split("=", 1) if word.startswith("--") else [word])]
         # With triggers.io=1 p4d may expand nothing on the line. With 0 no variables arrive, whatever the flags say.
         may_have_variables = self._is_on("io") or not {"%change%", "%changelist%"}.isdisjoint(self._words)

@@ -25,6 +25,7 @@ class File(NamedTuple):
     action: bytes = b"add"
     revision: bytes = b""
     local: LocalCopy | None = None
+    native_name: str | None = None  # Its path as a Windows user reads and types it, where that is not UTF-8.
 
     @property
     def is_in_perforce(self) -> bool:
@@ -37,4 +38,6 @@ class File(NamedTuple):
 
     @property
     def name(self) -> str:
-        return self.local.location if self.local and not self.local.in_workspace else path_text(self.path)
+        if self.local and not self.local.in_workspace:
+            return self.local.location
+        return self.native_name or path_text(self.path)

@@ -15,14 +15,18 @@ _UNQUOTABLE = '["$`!\\\\\u201c-\u201e]'
 @lru_cache(16)  # Each finding in a file asks for its name.
 def p4enc_word(name: str) -> str:
     """A path for p4enc, which reads escapes such as \\u65e5, and so can be given any name."""
-    name = name.replace(os.sep, "/")
+    share = "\\\\" if os.name == "nt" and name.startswith("\\\\") else ""  # With slashes it would be a depot path.
+    # In a depot path, a backslash is the second byte of a character.
+    name = name if name.startswith("//") else name.removeprefix(share).replace(os.sep, "/")
     unsafe = _UNQUOTABLE if name.startswith("//") or name.count("%") < 2 else f"{_UNQUOTABLE}|%"
     name = re.sub(unsafe, lambda match: escaped(match[0]), name)
-    return _quoted("".join(character if character.isprintable() else escaped(character) for character in name))
+    return _quoted(share + "".join(character if character.isprintable() else escaped(character) for character in name))
 
 
 def p4_word(file: File) -> str | None:
     """A path for p4; None if no spelling of it is sure to reach p4 as it is."""
+    if file.name.startswith("\\\\"):
+        return None  # A network share, which with slashes would be a depot path.
     name = file.name if file.is_in_perforce else path_text(escape_name(path_bytes(file.name.replace(os.sep, "/"))))
     is_shown_as_it_is = name.isprintable() and (name.isascii() or not file.is_in_perforce)
     return _quoted(name) if is_shown_as_it_is and not re.search(_UNQUOTABLE, name) else None
@@ -37,7 +41,8 @@ def path_named_by(word: str) -> str:
     """The reverse of `p4enc_word`, and of the escapes in a report."""
     if "\\" not in word or (not word.startswith("//") and os.path.lexists(word)):
         return word
-    return re.sub(r"\\x([0-9a-f]{2})|\\u([0-9a-f]{4})|\\U(000[0-9a-f]{5})", _unescaped, word)
+    name = re.sub(r"\\x([0-9a-f]{2})|\\u([0-9a-f]{4})|\\U(000[0-9a-f]{5})", _unescaped, word)
+    return name if word.startswith("//") or os.path.lexists(name) else word  # Bin\x64\*.cpp holds no escape.
 
 
 def _unescaped(escape: re.Match[str]) -> str:

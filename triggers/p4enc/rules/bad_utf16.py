@@ -6,8 +6,9 @@ with a UTF-16 BOM or have UTF-16 lines in them. An empty file passes.
 
 On disk (`check`, `precheck`) the file needs a BOM, in either byte order, an even length and
 paired surrogates. The server sees none of that: the client strips the BOM, converts the file
-to UTF-8, and itself refuses odd lengths and lone surrogates. So **only a local check can see
-a missing UTF-16LE BOM**, which harms nobody else, because a sync adds one.
+to UTF-8, and itself refuses lone surrogates. It refuses an odd length too, or, as the 2017.1
+`p4` does, drops the last byte. So **only a local check can see a missing UTF-16LE BOM**,
+which harms nobody else, because a sync adds one.
 
 Everywhere, the rule recognises ASCII, UTF-8, ANSI, byte-swapped and UTF-32 content that was
 read as UTF-16, 8-bit lines appended to real UTF-16, and line ends that were translated as if
