@@ -66,7 +66,7 @@ def test_past_the_limit_of_findings_only_a_sure_refusal_is_a_verdict(monkeypatch
     content = ("// 中\nf();\n" * 9 + "/*中*/\nf();\n").encode()
     assert len(judge(content, "a.cpp", preset="cjk-source")) == 5
     assert len(judge(content, "a.cpp", preset="cjk-source", entry="rules: {swallowed-newline: off}")) == 1
-    with pytest.raises(AssertionError, match="over 5 findings"):
+    with pytest.raises(AssertionError, match="too many findings"):
         judge(content, "a.cpp", preset="cjk-source", entry="rules: {swallowed-newline: warning}")
 
 

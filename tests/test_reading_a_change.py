@@ -134,7 +134,8 @@ def test_a_refusal_is_ascii_and_capped_with_errors_first(serve, p4enc, policy):
     run = p4enc(*relay.trigger, "--config", policy("contact: ビルド <build@example.com>"))
     assert (run.status, run.out.isascii()) == (1, True)
     assert 12_000 < len(run.out) <= 16_000
-    assert "5,000 errors and 100 warnings in 200 files" in run.out
+    assert run.out.startswith(f"p4enc refused change {relay.trigger[2]}: at least 250 errors and 100 warnings")
+    assert "The rest is not shown. To see it all, run: p4enc " in run.out
     assert ": warning " not in run.out
     assert "build@example.com" in run.out
     assert run.out.endswith(f"p4 submit -c {relay.trigger[2]}\n")
