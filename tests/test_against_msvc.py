@@ -19,7 +19,9 @@ needs_cl = pytest.mark.skipif(not msvc.COMMAND, reason="CL_COMMAND does not name
 
 @cache
 def checklists(codec, page, rules=""):
-    return checklists_for("cjk-source", f"encoding: {codec}, compiler-code-pages: {page}, rules: {{{rules}}}")
+    return checklists_for(
+        "cjk-source", f"encoding: {codec}, compiler-code-pages: {page}, rules: {{garbled-text: off, {rules}}}"
+    )
 
 
 def findings_in(each, rules=""):

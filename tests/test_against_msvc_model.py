@@ -33,7 +33,7 @@ def expected_places(source, page):
 
 @pytest.mark.parametrize(("codec", "page"), PAIRINGS)
 def test_reports_exactly_the_bytes_that_change_the_program(codec, page):
-    others = "rules: {garbled-literal: off, stray-character: off}"
+    others = "rules: {garbled-literal: off, stray-character: off, garbled-text: off}"
     checklists = checklists_for("cjk-source", f"encoding: {codec}, compiler-code-pages: {page}, {others}")
     seeds, wrong, with_hazards, whole_file_wrong = range(-(-CASES // len(PAIRINGS))), [], 0, 0
     for seed in seeds:

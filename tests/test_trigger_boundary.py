@@ -45,10 +45,10 @@ def test_a_bad_flag(passes, flags, bad):
     assert (has_passed, bad.partition("=")[0] in said) == (flags in LENIENT, True)
 
 
-@pytest.mark.parametrize("broken", ["p4enc.commands.trigger.compose_reply", "p4enc.report.log.append_to_log"])
+@pytest.mark.parametrize("broken", ["p4enc.report.reply.compose_reply", "p4enc.report.log.append_to_log"])
 def test_a_crash_after_the_verdict_leaves_it_standing(passes, mocker, broken):
     mocker.patch(broken, side_effect=KeyError("oops"))
-    assert "oops" in passes("--log", "log")[1]
     assert passes("--log", "log")[0]
-    assert passes("--log", "log", "--warn-only", content=b"\xe9\n")[0]
+    has_passed, said = passes("--log", "log", "--warn-only", content=b"\xe9\n")
+    assert (has_passed, "oops" in said) == (True, True)
     assert not passes("--log", "log", "--on-error", "allow", content=b"\xe9\n")[0]

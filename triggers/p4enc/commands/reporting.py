@@ -7,11 +7,10 @@ from contextlib import contextmanager
 from importlib import import_module
 
 from p4enc.commands.options import positive_number
-from p4enc.engine.filters import COUNT_ONLY, DisplayLimit
+from p4enc.engine.filters import COUNT_ONLY, SHOWN_PER_RULE, DisplayLimit
 from p4enc.engine.tally import Tally
 from p4enc.report.console import open_console
 from p4enc.report.formats import FORMATS
-from p4enc.report.lines import SHOWN_PER_RULE
 from p4enc.report.report import LISTED_PER_RULE, Report
 from p4enc.report.shell import p4enc_word
 

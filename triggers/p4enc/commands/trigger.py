@@ -6,15 +6,13 @@ from contextlib import suppress
 
 from p4enc.commands import options
 from p4enc.commands.trigger_exchange import REQUEST_FLAG, Exchange
-from p4enc.engine.filters import DisplayLimit
+from p4enc.engine.filters import SHOWN_PER_RULE, DisplayLimit
 from p4enc.engine.tally import Tally
 from p4enc.engine.verdict import as_enforced
 from p4enc.gate.gate import Gate
 from p4enc.model.errors import CouldNotCheck, explain_failure
 from p4enc.model.finding import FileResult
 from p4enc.perforce.server import Login, Server
-from p4enc.report.lines import SHOWN_PER_RULE
-from p4enc.report.reply import compose_reply
 from p4enc.sources.change import ChangeSource
 
 _DESCRIBED = 50  # About as many findings as a reply has room for.
@@ -64,7 +62,11 @@ def run(arguments: Namespace) -> int:
     verdict = as_enforced(tally.verdict, tally.errors, arguments.warn_only, arguments.on_error == "allow")
     if arguments.log:
         _log(arguments, source, tally, results, verdict.name, started)
+    if not (tally.counts or tally.unchecked or tally.notes):
+        return exchange.answer("", verdict.exit_status)
     try:
+        from p4enc.report.reply import compose_reply
+
         reply = compose_reply(
             arguments.change, tally, results, gate.contact if gate else None, verdict, arguments.shelved
         )

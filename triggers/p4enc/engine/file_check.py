@@ -8,7 +8,7 @@ from p4enc.engine.filters import DisplayLimit, Hits, Inheritance, Overlap
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File
 from p4enc.model.finding import FileResult, Finding
-from p4enc.model.settings import ERROR, WARNING
+from p4enc.model.settings import ERROR
 from p4enc.policy.checklists import Checklist
 from p4enc.reading.block import Block
 from p4enc.reading.reader import Reader
@@ -45,6 +45,7 @@ class FileCheck:
         limit: DisplayLimit,
         ancestry: Ancestry | None = NO_ANCESTRY,
         in_one_block: bool = False,
+        is_new: bool = False,
     ) -> None:
         """With None for `ancestry`, the check stops as soon as it would need one, and `awaits_ancestry`."""
         self.file = file
@@ -57,6 +58,7 @@ class FileCheck:
         self.block: Block | None = None  # The last that was judged,
         self.hits: list[Hits] = []  # and what was found in it.
         self._limit = limit
+        self._is_new = is_new  # It replaces nothing, so it cannot have lost any text.
         is_compared = bool(ancestry and ancestry.blocks)
         self._reader = Reader(file, checklist.traits, in_one_block or checklist.needs_whole_file or is_compared)
         self._overlap = Overlap()
@@ -130,7 +132,7 @@ class FileCheck:
         self.is_data = _is_data(block)
         if self.is_data:
             return
-        if ancestry is None and checklist.needs_earlier_revisions(block.data):
+        if ancestry is None and not self._is_new and checklist.needs_earlier_revisions(block.data):
             self.awaits_ancestry = self.may_need_earlier_revisions = True
             return
         if ancestry:
@@ -158,15 +160,13 @@ class FileCheck:
             self._excuses.collect(block)
 
     def _find(self, block: Block) -> Iterator[Hits]:
-        severities = block.traits.settings.rules
-        for rule in self.checklist.rules:
-            for check in rule.checks:
-                if found := check.find(block):
-                    severity = WARNING if check.only_warns else severities[rule.name]
-                    # Past the limit each check still gets a word, so that warnings cannot use up an error's room.
-                    if offsets := block.take(found, max(self._room, 1), may_be_errors=severity == ERROR):
-                        self._room -= len(offsets)
-                        yield Hits(rule, check, severity, offsets)
+        for rule, check, severity in self.checklist.checks:
+            found = iter(check.find(block))
+            if (first := next(found, None)) is not None:
+                # Past the limit each check still gets a word, so that warnings cannot use up an error's room.
+                offsets = [first, *block.take(found, max(self._room - 1, 0), may_be_errors=severity == ERROR)]
+                self._room -= len(offsets)
+                yield Hits(rule, check, severity, offsets)
 
     def record(self, block: Block, all_hits: Iterable[Hits]) -> None:
         findings, counts = self.result.findings, self.result.counts

@@ -9,6 +9,7 @@ from p4enc.model.settings import ERROR, WARNING
 from p4enc.reading.block import Block
 from p4enc.rules.common.rule import Check, Rule, Scope
 
+SHOWN_PER_RULE = 10  # In one file of a text report.
 _ROOM_FOR_A_CAUSE = 4
 
 

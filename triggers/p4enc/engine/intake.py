@@ -1,6 +1,6 @@
 """Receives files from a source and checks each, so that every one ends as plain, checked or failed."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Container, Mapping
 
 from p4enc.engine.file_check import FileCheck
 from p4enc.model.file import File
@@ -17,13 +17,13 @@ class Intake:
         start: Callable[[File, Checklist], FileCheck],
         on_checked: Callable[[FileCheck], None],
         on_failure: Callable[[File, Unchecked], None],
-        has_history: bool = False,
+        with_history: Container[File] = (),
     ) -> None:
         self._waiting = dict(wanted)
         self._start = start
         self._on_checked = on_checked
         self._on_failure = on_failure
-        self._has_history = has_history
+        self._with_history = with_history
         self._check: FileCheck | None = None
         self.plain = 0  # The files that needed no rule to look at them.
 
@@ -43,7 +43,7 @@ class Intake:
         if checklist is None:
             return  # The rest of a file that has failed.
         is_plain_file = self._check is None and is_last and checklist.passes_plain_ascii and is_plain(piece)
-        if is_plain_file and not (self._has_history and checklist.needs_earlier_revisions(piece)):
+        if is_plain_file and not (file in self._with_history and checklist.needs_earlier_revisions(piece)):
             del self._waiting[file]
             self.plain += 1
             return

@@ -11,10 +11,11 @@ from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File
 from p4enc.model.finding import FileResult, Unchecked
-from p4enc.model.source import Source, Whereabouts
+from p4enc.model.source import History, Source, Whereabouts
 from p4enc.policy.checklists import Checklist, Checklists
 
 _MAX_KEPT_IN_ALL = 48 << 20
+_MANY_ADDED = 100
 
 
 def check_source(
@@ -46,6 +47,13 @@ def select(listing: Sequence[File], checklists: Checklists, tally: Tally) -> dic
     return wanted
 
 
+def _with_history(wanted: Mapping[File, Checklist], history: History) -> set[File]:
+    """The files that may replace something. An added one does if it was branched, which is worth asking of many."""
+    added = [file for file in wanted if file.action == b"add"]
+    ancestors = history.ancestors(added, may_back_out=()) if len(added) >= _MANY_ADDED else {}
+    return {file for file in wanted if ancestors.get(file, True)}
+
+
 class _Settled(Exception):
     """The submit is refused and the reply is full, so the other files need not be read."""
 
@@ -59,12 +67,14 @@ class _ListingCheck:
         self._results: list[FileResult] = []
         self._deferred: dict[File, Checklist] = {}
         self._to_compare: set[File] = set()
+        self._with_history: set[File] = set()
         self._kept: dict[File, bytes] = {}
         self._room = _MAX_KEPT_IN_ALL
 
     def run(self, wanted: Mapping[File, Checklist]) -> None:
         history = self._source.history
         try:
+            self._with_history = _with_history(wanted, history) if history else set()
             self._check(wanted, dict.fromkeys(wanted, NO_ANCESTRY) if history is None else {})
             if history and self._deferred:
                 from p4enc.engine.ancestry import ancestries
@@ -79,10 +89,12 @@ class _ListingCheck:
     def _check(self, wanted: Mapping[File, Checklist], known: Mapping[File, Ancestry]) -> None:
         intake = Intake(
             wanted,
-            lambda file, checklist: FileCheck(file, checklist, self._limit, known.get(file)),
+            lambda file, checklist: FileCheck(
+                file, checklist, self._limit, known.get(file), is_new=file not in self._with_history
+            ),
             self._on_checked,
             lambda _, failure: self._tally.unchecked.append(failure),
-            has_history=self._source.history is not None,
+            self._with_history,
         )
         try:
             intake.run(self._source, self._kept)

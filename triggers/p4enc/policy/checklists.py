@@ -1,6 +1,7 @@
 """Applies a policy to a file's path and type: which rules will look at it, and how."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from functools import cached_property
 
 from p4enc.model.file import NEW_PATHS, WITHOUT_CONTENT, File
 from p4enc.model.file_type import parse_type
@@ -12,8 +13,8 @@ from p4enc.policy.loading import load_font
 from p4enc.policy.model import Assignment, Policy, settings_from
 from p4enc.policy.patterns import PatternSet
 from p4enc.reading.traits import FileTraits
-from p4enc.rules import rules_named
-from p4enc.rules.common.rule import Needs, Rule
+from p4enc.rules import BLIND_TO_PLAIN_TEXT, rules_named
+from p4enc.rules.common.rule import Check, Needs, Rule
 from p4enc.syntax.languages import CPP, MEDIA_WHEN_BINARY, UNKNOWN, Syntax, kind_of, syntax_of
 
 NO_RULE_APPLIES = "no rule applies"
@@ -24,24 +25,49 @@ UNMAPPED_ROOT = b"//\0"
 class Checklist:
     """The rules for all files with the same settings, type and language."""
 
-    def __init__(self, traits: FileTraits, rules: Sequence[Rule], skip_reason: str | None) -> None:
+    def __init__(self, traits: FileTraits, skip_reason: str | None = None) -> None:
         self.traits = traits
-        self.rules = rules
-        self.skip_reason = skip_reason
+        self._names = [] if skip_reason else list(filter(traits.settings.is_on, traits.settings.rules))
+        rules = self._applying(set(self._names) - BLIND_TO_PLAIN_TEXT) if traits.type.base == "text" else []
+        if not any(Needs.CONTENT in rule.needs for rule in rules):
+            rules = self.rules
+        self.skip_reason = skip_reason or (None if rules else NO_RULE_APPLIES)
         self.reads_content = any(Needs.CONTENT in rule.needs for rule in rules)
-        declaration = traits.syntax.declaration
-        whole = Needs.WHOLE_FILE | Needs.WHOLE_FILE_IF_CPP if traits.language == CPP else Needs.WHOLE_FILE
-        self.needs_whole_file = any(whole & rule.needs for rule in rules) or bool(
-            declaration and declaration.may_change
-        )
+        self.needs_font = any(Needs.FONT in rule.needs for rule in rules)
         self.passes_plain_ascii = not any(rule.objects_to_plain_ascii(traits) for rule in rules)
         self.forgives_inherited = traits.settings.inherited == WARNING
         self._suspicions = [rule.suspects for rule in rules if Needs.EARLIER_REVISIONS in rule.needs]
         self.compares_revisions = bool(self._suspicions)
         self.uses_history = self.forgives_inherited or self.compares_revisions
 
+    def _applying(self, names: Iterable[str]) -> list[Rule]:
+        return [rule for rule in rules_named(names) if rule.applies(self.traits)]
+
+    @cached_property
+    def rules(self) -> list[Rule]:
+        return self._applying(self._names)
+
+    @cached_property
+    def checks(self) -> list[tuple[Rule, Check, str]]:
+        """Each with its severity."""
+        severities = self.traits.settings.rules
+        return [
+            (rule, check, WARNING if check.only_warns else severities[rule.name])
+            for rule in self.rules
+            for check in rule.checks
+        ]
+
+    @cached_property
+    def needs_whole_file(self) -> bool:
+        whole = Needs.WHOLE_FILE | Needs.WHOLE_FILE_IF_CPP if self.traits.language == CPP else Needs.WHOLE_FILE
+        declaration = self.traits.syntax.declaration
+        return any(whole & rule.needs for rule in self.rules) or bool(declaration and declaration.may_change)
+
     def needs_earlier_revisions(self, data: bytes) -> bool:
-        return any(suspects(self.traits, data) for suspects in self._suspicions) if self._suspicions else False
+        for suspects in self._suspicions:  # noqa: SIM110 (every file comes through here)
+            if suspects(self.traits, data):
+                return True
+        return False
 
 
 class Checklists:
@@ -117,14 +143,14 @@ class Checklists:
         is_media = not file_type.is_textual and kind.lower() in MEDIA_WHEN_BINARY
         traits = FileTraits(file_type, UNKNOWN if is_media else syntax, settings, self.server, has_new_non_ascii_path)
         if lacks_content:
-            return Checklist(traits, (), "deleted")
+            return Checklist(traits, "deleted")
         if settings.skip:
-            return Checklist(traits, (), "skipped by the policy")
+            return Checklist(traits, "skipped by the policy")
         if not file_type.is_textual and file_type.base != "binary":
-            return Checklist(traits, (), f"type {file_type.base}")
-        rules = [rule for rule in rules_named(filter(settings.is_on, settings.rules)) if rule.applies(traits)]
-        if any(Needs.FONT in rule.needs for rule in rules):
+            return Checklist(traits, f"type {file_type.base}")
+        checklist = Checklist(traits)
+        if checklist.needs_font:
             if settings.font not in self._fonts:
                 self._fonts[settings.font] = load_font(self.policy, settings.font)
-            traits = traits._replace(font=self._fonts[settings.font])
-        return Checklist(traits, rules, None if rules else NO_RULE_APPLIES)
+            checklist.traits = traits._replace(font=self._fonts[settings.font])
+        return checklist

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from p4enc.engine.filters import SHOWN_PER_RULE
 from p4enc.engine.tally import Tally
 from p4enc.model.finding import FileResult, Finding, Unchecked
 from p4enc.model.settings import ERROR
@@ -10,7 +11,6 @@ from p4enc.report.advice import advice_lines, commands_for
 from p4enc.report.styles import Style, joined, styled
 from p4enc.rules import RULE_NAMES, rule_named
 
-SHOWN_PER_RULE = 10
 _EXAMPLES_OF_A_CAUSE = 2  # For each rule.
 
 

@@ -41,8 +41,6 @@ def compose_reply(
     verdict: Verdict,
     is_shelf: bool = False,
 ) -> str:
-    if not (tally.counts or tally.unchecked or tally.notes):
-        return ""
     is_refused = verdict.exit_status != 0
     results = [result for result in results if result.findings]
     if is_shelf or not is_refused:
@@ -106,7 +104,7 @@ def _blocks(tally: Tally, results: Sequence[FileResult]) -> Iterator[list[str]]:
         yield [lines.unchecked_line(failure)]
     if len(tally.unchecked) > _MAX_UNCHECKED:
         yield [f"could not check {plural(len(tally.unchecked) - _MAX_UNCHECKED, 'more file')}"]
-    for severity in (ERROR, WARNING):
+    for severity in (ERROR,) if tally.errors and tally.has_uncounted else (ERROR, WARNING):
         for result in results:
             yield from lines.finding_blocks(result, severity=severity)
 

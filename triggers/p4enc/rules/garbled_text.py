@@ -33,6 +33,9 @@ if TYPE_CHECKING:
     from p4enc.text.damage.garbling import Examiner, Garbling
 
 _MOST_FINDINGS = 50_000  # In one block.
+# L for a byte that leads a character of UTF-8, and c for one that continues it.
+_ANY_LENGTH_CLASSES = b"." * 10 + b"\n" + b"." * 117 + b"c" * 64 + b".." + b"L" * 46 + b"." * 16
+_THREE_BYTE_CLASSES = _ANY_LENGTH_CLASSES[:0xC0] + b"." * 35 + _ANY_LENGTH_CLASSES[0xE3:]
 
 
 def _garblings(block: Block) -> dict[int, "Garbling"]:
@@ -66,11 +69,11 @@ def _new_examiner() -> "Examiner":
 def _in_code_page(block: Block, codec: str) -> dict[int, "Garbling"]:
     """Mojibake that was saved in the code page that it was read in is UTF-8 again, so it is quick to rule out."""
     has_pairs = len(b"\xe0\xe0".decode(codec, "replace")) == 1
-    pattern = rb"(?:[\xe3-\xef][\x80-\xbf]{2}){2}" if has_pairs else rb"[\xc2-\xef][\x80-\xbf]"
+    classes, utf8 = (_THREE_BYTE_CLASSES, rb"LccLcc[^\n]*") if has_pairs else (_ANY_LENGTH_CLASSES, rb"Lc[^\n]*")
     found = {}
-    for line in block.lines_with() if re.search(pattern, block.data.translate(None, bytes(range(128)))) else ():
-        start, end = block.line_span(line.start())
-        if re.search(pattern, block.data[start:end]) and is_valid(block.data[start:end], codec):
+    for match in re.finditer(utf8, block.data.translate(classes)):
+        start, end = block.line_span(match.start())
+        if is_valid(block.data[start:end], codec):
             text = block.decoded(start, end).encode()
             for each in _examine(block, text):
                 first, last = (start + len(text[:at].decode().encode(codec)) for at in each[:2])

@@ -125,7 +125,7 @@ class ChangeSource:
         shelved = server.run("fstat", "-Or", "-Rs", "-e", self.changelist.number, "//...")
         if any("depotFile" in record for record in shelved):
             return sources_of_opened(shelved)
-        sources = sources_of_opened(server.in_workspace(self.changelist.client).run("fstat", "-Or", everything))
+        sources = sources_of_opened(server.in_workspace(self.changelist.client).run("fstat", "-Or", "-Rr", everything))
         # Neither a populate nor an edge's submit tells this server where a branched file comes from.
         if unknown := [file.path for file in files if file.action == b"branch" and file.path not in sources]:
             found = self._found_by_digest({path: self._digests[path] for path in unknown if path in self._digests})

@@ -37,12 +37,13 @@ def suspect_heads(
 
     for listing in depot.listings():
         sizes.clear()
+        wanted = select(listing, checklists, tally)
         intake = Intake(
-            select(listing, checklists, tally),
+            wanted,
             lambda file, checklist: FileCheck(file, checklist, COUNT_ONLY),
             sort,
             lambda _, failure: tally.unchecked.append(failure),
-            has_history=True,
+            with_history=wanted,
         )
         intake.run(depot)
         tally.checked += intake.plain

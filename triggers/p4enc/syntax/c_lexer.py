@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from p4enc.syntax.effort import STEP, Effort
+from p4enc.text.lazy_pattern import lazy_pattern
 
 CODE, LINE_COMMENT, BLOCK_COMMENT = "code", "line comment", "block comment"
 STRING, CHARACTER, RAW_STRING = "string", "character literal", "raw string"
@@ -26,26 +27,26 @@ LITERAL_BODY = {quote: rb"[^\n\\%c]*(?:%s[^\n\\%c]*){0,500}" % (quote, _ESCAPE, 
 PLAIN_BLOCK_COMMENT = rb"/\*[^*]*\*\**(?:[^/*\\][^*]*\*\**){0,500}/"
 _CODE = rb"[^/\"']*"
 
-SPLICE = re.compile(_SPLICE)
-_LITERAL_BODIES = {quote: re.compile(body) for quote, body in LITERAL_BODY.items()}
-_COMMENT_OPENER = re.compile(rb"/%s([/*])" % _SPLICES)
-COMMENT_CLOSER = re.compile(rb"\*%s/" % _SPLICES)
-_SPLIT_OPENER = re.compile(rb"/%s" % _SPLICE)
-_RAW_OPENER = re.compile(rb'"([^ ()\\\t\r\n\f\v]{0,16})\(')
-_RAW_OPENER_AFTER_R = re.compile(b"R" + _RAW_OPENER.pattern)
-_RAW_PREFIX = re.compile(rb"(?<![\w$\x80-\xff])(?:u8|[uUL])?R\Z")
-_NUMBER_SO_FAR = re.compile(rb"(?<![\w$\x80-\xff])[0-9][\w.]*\Z")
-_REST_OF_NUMBER = re.compile(rb"(?:'\w[\w.]*){1,500}")
-_BLANKS = re.compile(rb"[ \t\f\v\r]*(?:%s[ \t\f\v\r]*){0,500}" % _SPLICE)
-_WHITE_SPACE = re.compile(rb"\s*(?:%s\s*){0,500}" % _SPLICE)
-_DIRECTIVE = re.compile(rb"(?:\xef\xbb\xbf)?[ \t]*(?:/\*[^*\n]*\*/[ \t]*)?#[ \t]*(pragma[ \t]+\w+|\w*)")
+SPLICE = lazy_pattern(_SPLICE)
+_LITERAL_BODIES = {quote: lazy_pattern(body) for quote, body in LITERAL_BODY.items()}
+_COMMENT_OPENER = lazy_pattern(rb"/%s([/*])" % _SPLICES)
+COMMENT_CLOSER = lazy_pattern(rb"\*%s/" % _SPLICES)
+_SPLIT_OPENER = lazy_pattern(rb"/%s" % _SPLICE)
+_RAW_OPENER = lazy_pattern(rb'"([^ ()\\\t\r\n\f\v]{0,16})\(')
+_RAW_OPENER_AFTER_R = lazy_pattern(b"R" + _RAW_OPENER.pattern)
+_RAW_PREFIX = lazy_pattern(rb"(?<![\w$\x80-\xff])(?:u8|[uUL])?R\Z")
+_NUMBER_SO_FAR = lazy_pattern(rb"(?<![\w$\x80-\xff])[0-9][\w.]*\Z")
+_REST_OF_NUMBER = lazy_pattern(rb"(?:'\w[\w.]*){1,500}")
+_BLANKS = lazy_pattern(rb"[ \t\f\v\r]*(?:%s[ \t\f\v\r]*){0,500}" % _SPLICE)
+_WHITE_SPACE = lazy_pattern(rb"\s*(?:%s\s*){0,500}" % _SPLICE)
+_DIRECTIVE = lazy_pattern(rb"(?:\xef\xbb\xbf)?[ \t]*(?:/\*[^*\n]*\*/[ \t]*)?#[ \t]*(pragma[ \t]+\w+|\w*)")
 # These lines are for editors, so losing one changes nothing.
-OUTLINE_PRAGMA = re.compile(
+OUTLINE_PRAGMA = lazy_pattern(
     rb"#[ \t]*pragma[ \t]+(?:region|endregion|mark)\b(?![^\n]{0,300}/\*)[^\n\\]{0,300}(?=\n|\Z)"
 )
 
 # Passes whole tokens inside `re`, and stops before any that needs a closer look.
-_WHOLE_TOKENS = re.compile(
+_WHOLE_TOKENS = lazy_pattern(
     rb"%s(?:(?://%s\n|%s|/(?![/*\\])|(?<!R)\"%s\"|(?<![\w.])'%s')%s){0,500}"
     % (_CODE, REST_OF_LINE, PLAIN_BLOCK_COMMENT, LITERAL_BODY[ord('"')], LITERAL_BODY[ord("'")], _CODE)
 )

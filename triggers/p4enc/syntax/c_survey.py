@@ -3,7 +3,6 @@
 A stretch's extracts can then be tested in bulk, and its tokens need visiting only if that test fails.
 """
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -20,6 +19,7 @@ from p4enc.syntax.c_lexer import (
     Token,
 )
 from p4enc.syntax.effort import STEP, Effort
+from p4enc.text.lazy_pattern import lazy_pattern
 
 WINDOW = 1 << 15  # `re` keeps memory for each turn of a group, so it sees no more than this at once.
 
@@ -46,8 +46,8 @@ _GROUPS = (
     rb"(?s:.+)",  # From a token that needs the lexer, or that the window cuts.
 )
 _COMMENT, _WIDE, _OTHER_LITERAL, _IN_CODE, _REST = range(1, 6)
-_NEXT = re.compile(rb"(?s:(?=.))%s(?:(%s))?" % (_DULL, b")|(".join(_GROUPS)))
-_UNCUT_CODE = re.compile(rb"[\x80-\xff][^/\"'\n]*")
+_NEXT = lazy_pattern(rb"(?s:(?=.))%s(?:(%s))?" % (_DULL, b")|(".join(_GROUPS)))
+_UNCUT_CODE = lazy_pattern(rb"[\x80-\xff][^/\"'\n]*")
 
 
 class Stretch(NamedTuple):

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from p4enc.text.damage.accident import DOUBLE_BYTE
 from p4enc.text.encodings import codec_named, is_valid, is_wide
+from p4enc.text.lazy_pattern import lazy_pattern
 from p4enc.text.writing import CLEAR_LEAD, CODE_PAGES, looks_written, surprise
 
 _DOUBT = 2  # The lead, in bits, of any code page over a named one, for a whole file or for one East Asian line.
 _PLAIN_BITS = 4.5  # For each byte: as plain as writing gets, and as no wrong reading does.
 _EAST_ASIAN = (*DOUBLE_BYTE, "euc_jp")
 _SAMPLE_LINES, _LINE_BYTES, _SHOWN_LENGTH = 16, 120, 60
-_INNER_ASCII = re.compile(rb"(?<=[\0-\x7f]{2})[\0-\x7f]+(?=[\0-\x7f])")
+_INNER_ASCII = lazy_pattern(rb"(?<=[\0-\x7f]{2})[\0-\x7f]+(?=[\0-\x7f])")
 
 
 class Reading(NamedTuple):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from p4enc.engine.ancestry import ancestries, with_lineage
 from p4enc.engine.file_check import MAX_WHOLE_FILE, NO_ANCESTRY, Ancestry, check_whole
-from p4enc.engine.filters import COUNT_ONLY, DisplayLimit
+from p4enc.engine.filters import COUNT_ONLY, SHOWN_PER_RULE, DisplayLimit
 from p4enc.engine.repair.as_needed import plan_as_needed
 from p4enc.engine.repair.draft import Draft
 from p4enc.engine.repair.planning import Plan, plan_repair
@@ -21,8 +21,6 @@ from p4enc.model.source import Source
 from p4enc.policy.checklists import Checklist, Checklists
 from p4enc.text.damage.triage import shows_damage
 from p4enc.text.encodings import is_plain
-
-SHOWN_PER_RULE = 10
 
 Retype = Callable[[bytes, bytes], None]  # Gives an opened file another type.
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from p4enc.engine.filters import SHOWN_PER_RULE
 from p4enc.engine.tally import Tally
 from p4enc.model.finding import FileResult
 from p4enc.report import lines
@@ -10,7 +11,7 @@ from p4enc.report.report import Report
 
 
 class TextReport(Report):
-    listed_per_rule = lines.SHOWN_PER_RULE
+    listed_per_rule = SHOWN_PER_RULE
 
     def add(self, result: FileResult) -> None:
         if not (self.is_summary or result.same_as):

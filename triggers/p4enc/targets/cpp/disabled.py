@@ -1,6 +1,5 @@
 """The parts of a source file that `#if 0` keeps from every compiler."""
 
-import re
 from bisect import bisect_left
 from functools import cached_property
 from typing import NamedTuple
@@ -8,9 +7,10 @@ from typing import NamedTuple
 from p4enc.syntax.c_lexer import CODE, Lexer
 from p4enc.syntax.effort import STEP, Effort
 from p4enc.text.encodings import UTF8_BOM
+from p4enc.text.lazy_pattern import lazy_pattern
 
-_NEVER = re.compile(rb"#[ \t]*if[ \t(]+0[ \t)]*(?:/\*[^*\n]*\*/[ \t]*)?(?://|\r?\n)")
-_CONDITIONAL = re.compile(rb"#[ \t]*(?:(if)(?:n?def)?|(endif)|else|elif(?:n?def)?)\b")
+_NEVER = lazy_pattern(rb"#[ \t]*if[ \t(]+0[ \t)]*(?:/\*[^*\n]*\*/[ \t]*)?(?://|\r?\n)")
+_CONDITIONAL = lazy_pattern(rb"#[ \t]*(?:(if)(?:n?def)?|(endif)|else|elif(?:n?def)?)\b")
 
 
 class _Conditionals(NamedTuple):

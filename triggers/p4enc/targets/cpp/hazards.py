@@ -1,6 +1,5 @@
 """Decides which disputed bytes change the program. Each is judged as if it were the only one."""
 
-import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -24,6 +23,7 @@ from p4enc.targets.cpp.code_pages import CLANG, GCC, LEADS_BY_PAGE, MSVC
 from p4enc.targets.cpp.pairing import disputes
 from p4enc.targets.cpp.source import Source
 from p4enc.targets.cpp.trails import BACKSLASH
+from p4enc.text.lazy_pattern import lazy_pattern
 
 TRAIL, HIDDEN_BYTE, HIDDEN_NEWLINE = "backslash-trail", "swallowed-byte", "swallowed-newline"
 
@@ -32,7 +32,7 @@ LINE_LOST, CODE_LOST, COMMENT_COMPILED = "line lost", "code lost", "comment comp
 LINES_JOINED, NEVER_ENDS, TEXT_CHANGED, FORMAT_BROKEN = "joined", "never ends", "changed", "format"
 CODE_BROKEN, ONE_BACKSLASH_TOO_MANY = "code broken", "doubled"
 
-_BLANKS_TO_LINE_END = re.compile(rb"([ \t\f\v]*)\r?\n")
+_BLANKS_TO_LINE_END = lazy_pattern(rb"([ \t\f\v]*)\r?\n")
 _LINE_FEED, _STAR, _PERCENT, _BRACKET = b"\n*%)"
 
 

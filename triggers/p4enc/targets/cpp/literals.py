@@ -3,7 +3,6 @@
 MSVC converts the source from its code page, and each narrow literal back to that page.
 """
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, LEADS_BY_PAGE, UTF8
 from p4enc.targets.cpp.pairing import unpaired
 from p4enc.targets.cpp.source import Source
 from p4enc.text.encodings import is_valid
+from p4enc.text.lazy_pattern import lazy_pattern
 
 MISREAD = "misread"  # A Unicode literal in a file that is not in the page: mojibake.
 BYTES_CHANGED = "bytes changed"  # A narrow literal whose bytes do not survive the two conversions.
@@ -28,12 +28,14 @@ _REACH = 500
 _GAP_AFTER = rb"(?:\s|\\\r?\n|/\*[^*]*\*/|//[^\n]*\n)*"
 _GAP_BEFORE = rb'(?:\n[^\n"/]*//|\s|(?<=\n)\\|(?<=\n\r)\\|/\*[^*]*\*/)*'
 # Adjacent strings are one literal, and it is wide if any of them is. The patterns for what is before read backwards.
-_WIDE_AFTER = re.compile(rb'%s(?:"(?:[^\n\\"]|\\.)*"%s){0,20}?(?:u8|[LuU])R?"' % (_GAP_AFTER, _GAP_AFTER))
+_WIDE_AFTER = lazy_pattern(rb'%s(?:"(?:[^\n\\"]|\\.)*"%s){0,20}?(?:u8|[LuU])R?"' % (_GAP_AFTER, _GAP_AFTER))
 _OPENS_WIDE = rb"(?:8u|[LuU]|\(\s*(?:TXET_{0,2}|T__?|Txw))(?![\w$\x80-\xff])"
-_WIDE_HERE = re.compile(rb"R?(?:%s(?=\())?%s" % (_GAP_BEFORE, _OPENS_WIDE))
-_WIDE_BEFORE = re.compile(rb'R?%s(?:"(?:[^\n"]|"(?=\\))*"(?!\\)%s){1,20}?%s' % (_GAP_BEFORE, _GAP_BEFORE, _OPENS_WIDE))
-_MAY_OPEN_WIDE = re.compile(rb'"(?<=[LuU8R]")'), re.compile(rb"'(?<=[LuU8]')"), re.compile(rb"T\s*\(")
-_CUT_UTF8_AT_END = re.compile(rb"(?s)(?:[\xc2-\xdf]|[\xe0-\xef].?|[\xf0-\xf7].?.?)[\"']\Z")
+_WIDE_HERE = lazy_pattern(rb"R?(?:%s(?=\())?%s" % (_GAP_BEFORE, _OPENS_WIDE))
+_WIDE_BEFORE = lazy_pattern(
+    rb'R?%s(?:"(?:[^\n"]|"(?=\\))*"(?!\\)%s){1,20}?%s' % (_GAP_BEFORE, _GAP_BEFORE, _OPENS_WIDE)
+)
+_MAY_OPEN_WIDE = lazy_pattern(rb'"(?<=[LuU8R]")'), lazy_pattern(rb"'(?<=[LuU8]')"), lazy_pattern(rb"T\s*\(")
+_CUT_UTF8_AT_END = lazy_pattern(rb"(?s)(?:[\xc2-\xdf]|[\xe0-\xef].?|[\xf0-\xf7].?.?)[\"']\Z")
 
 
 class GarbledLiteral(NamedTuple):

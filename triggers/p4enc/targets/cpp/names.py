@@ -1,16 +1,17 @@
 """Which characters a name may have. Measured over the Basic Multilingual Plane with MSVC 19.44, gcc 12 and clang 14."""
 
-import re
 import unicodedata
 
+from p4enc.text.lazy_pattern import lazy_pattern
+
 # MSVC and gcc follow C++11's Annex E, and so does clang in C. In C++, clang follows Unicode's XID properties.
-_OUTSIDE_ANNEX = re.compile(
+_OUTSIDE_ANNEX = lazy_pattern(
     "[\x80-\xa7\xa9\xab\xac\xae\xb0\xb1\xb6\xbb\xbf\xd7\xf7\u1680\u180e\u2000-\u200a\u200e-\u2029\u202f-\u203e"
     "\u2041-\u2053\u2055-\u205f\u2190-\u245f\u2500-\u2775\u2794-\u2bff\u2e00-\u2e7f\u3000-\u3003\u3008-\u3020\u3030"
     "\ue000-\uf8ff\ufd3e\ufd3f\ufdd0-\ufdef\ufe45\ufe46\ufffe\uffff\U000efffe-\U0010ffff]"
     "|^[\u0300-\u036f\u1dc0-\u1dff\u20d0-\u20ff\ufe20-\ufe2f]"
 )
-_INVISIBLE = re.compile(
+_INVISIBLE = lazy_pattern(
     "[\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180d\u200b-\u200d\u2060-\u206f\u3164\ufe00-\ufe0f\uffa0]"
 )
 # Cyrillic and Greek letters that most fonts draw as Latin ones.

@@ -8,13 +8,14 @@ from p4enc.syntax.c_survey import WINDOW, Stretch
 from p4enc.targets.cpp.code_pages import LEADS_BY_PAGE
 from p4enc.targets.cpp.source import Source
 from p4enc.targets.cpp.trails import MASK
+from p4enc.text.lazy_pattern import lazy_pattern
 
 _LEAD, _OTHER = b"\x81", b"\x80"
 # In what `unpaired` gives. Joining a blank line or a comment to a line loses nothing, whatever that line is.
 _HIDDEN_LINE_FEED = rb"|\n(?![ \t\r]*(?:\n|//))"
 _HIDDEN_ANYWHERE, _HIDDEN_AT_COMMENT_END = rb"""\x81(?:["'*\\%%)]%s)""", rb"\x81(?:\*(?=[/\\]|\Z)|\\%s)"
 _TRAIL_ANYWHERE, _TRAIL_AT_COMMENT_END = rb"\xff", rb"\xff(?=[ \t\f\v\r]*(?:\n|\Z))"
-_RUN_OF_LEADS = re.compile(rb"[\x80-\xfe]*")
+_RUN_OF_LEADS = lazy_pattern(rb"[\x80-\xfe]*")
 
 
 def disputes(source: Source, stretch: Stretch) -> Iterator[tuple[int, tuple[int, ...]]]:

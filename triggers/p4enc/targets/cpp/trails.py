@@ -8,11 +8,12 @@ from operator import and_, or_
 from p4enc.syntax.effort import STEP, Effort
 from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, LEADS_BY_PAGE
 from p4enc.text.encodings import FULL_RANGE_LEADS, LEADS_BY_CODEC, SHIFT_JIS_LEADS, is_valid
+from p4enc.text.lazy_pattern import lazy_pattern
 
 BACKSLASH = 0x5C
 MASK = 0xFF  # Like 5C it is no lead byte, so the bytes around it pair up as before.
 
-_AFTER_HIGH_BYTE = re.compile(rb"\\(?<=[\x81-\xfe]\\)")
+_AFTER_HIGH_BYTE = lazy_pattern(rb"\\(?<=[\x81-\xfe]\\)")
 _MAX_SLICES = 1 << 12
 _ESCAPE_LETTERS = b"'?abefnrtvxuUN01234567"
 _FLIPS = bytes(BACKSLASH ^ MASK if byte == ord("T") else 0 for byte in range(256))

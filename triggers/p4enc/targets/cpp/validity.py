@@ -1,14 +1,14 @@
 """Finds where MSVC first meets bytes that its code page lacks: warning C4819, or C4828 under `/utf-8`."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, LEADS_BY_PAGE, UTF8
 from p4enc.text.encodings import first_invalid
+from p4enc.text.lazy_pattern import lazy_pattern
 
 # Windows' table for 932 has these four bytes, but MSVC warns of them. No other bytes give these characters.
-_RESERVED_ON_932 = re.compile("[\uf8f0-\uf8f3]")
+_RESERVED_ON_932 = lazy_pattern("[\uf8f0-\uf8f3]")
 
 
 class OutsideCodePage(NamedTuple):

@@ -7,6 +7,7 @@ from p4enc.targets.cpp import names
 from p4enc.targets.cpp.code_pages import CLANG, CODEC_BY_PAGE, GCC, LEADS_BY_PAGE, MSVC, UTF8
 from p4enc.targets.cpp.source import Source
 from p4enc.text.encodings import is_valid
+from p4enc.text.lazy_pattern import lazy_pattern
 
 REJECTED = "rejected"  # No name may have this character.
 MISREAD = "misread"  # The name is sound, but the compiler reads other characters, which no name may have.
@@ -15,7 +16,7 @@ INVISIBLE, LOOK_ALIKE = "invisible", "look-alike"
 
 _LEFT_TO_HAZARDS = b"\n\"'*\\%"
 NAME_BYTE = rb"[\w$\x80-\xff]"
-_ASCII_PUNCTUATION = re.compile(r"[?@\[-^`{-~]")  # A trail byte that is read alone may be one of these.
+_ASCII_PUNCTUATION = lazy_pattern(r"[?@\[-^`{-~]")  # A trail byte that is read alone may be one of these.
 
 
 class Stray(NamedTuple):
