@@ -52,9 +52,16 @@ class Shape(NamedTuple):
     head: bytes
     unit: bytes
     tail: bytes = b""
+    is_numbered: bool = False  # A number follows each unit, so that no two lines are alike.
 
     def content(self, size):
-        return self.head + self.unit * (size // len(self.unit)) + self.tail
+        if self.is_numbered:
+            body = bytearray()
+            for number in range(size // (len(self.unit) + 7)):
+                body += b"%s%07d" % (self.unit, number)
+        else:
+            body = self.unit * (size // len(self.unit))
+        return self.head + body + self.tail
 
 
 KNOWN = [
@@ -112,7 +119,7 @@ def random_shape(chance, ways):
         return b"".join(chance.choices([*FRAGMENTS, *MORE_FRAGMENTS], k=chance.randint(least, most)))
 
     policy = chance.choice(POLICIES)
-    parts = fragments(0, 2), fragments(1, 4), fragments(0, 1)
+    parts = fragments(0, 2), fragments(1, 4), fragments(0, 1), chance.random() < 0.5
     return Shape(chance.choice(ways), chance.choice(NAMES), chance.choice([*TYPES, "text+k"]), *policy, *parts)
 
 

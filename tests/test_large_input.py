@@ -3,6 +3,7 @@
 import pytest
 
 from p4enc.engine import file_check
+from p4enc.engine.repair import planning
 from p4enc.policy.patterns import Pattern
 from p4enc.rules.common import cpp_source
 from p4enc.syntax import effort
@@ -90,3 +91,21 @@ def test_many_wildcards_on_a_long_path(wildcard):
     pattern = Pattern(("//d/" + f"{wildcard}a" * 8 + f"{wildcard}b{wildcard}c").encode())
     assert not pattern.matches(b"//d/b" + b"a" * 4000 + b"c")
     assert pattern.matches(b"//d/" + b"a" * 4000 + b"bc")
+
+
+def test_past_the_cap_a_count_is_a_lower_bound(p4enc, monkeypatch, tmp_path):
+    monkeypatch.setattr(file_check, "MAX_FINDINGS", 20)
+    (tmp_path / "a.txt").write_bytes(b"caf\xe9\n" * 30)
+    assert "at least 20 errors" in p4enc("check", "a.txt").out
+    report = p4enc("check", "--format", "json", "a.txt").json
+    assert (report["errors"], report["at_least"]) == (20, True)
+
+
+@pytest.mark.parametrize("flags", [[], ["--to", "utf-8", "--from", "cp1252"]])
+def test_fix_leaves_a_file_of_too_many_lines_as_it_is(p4enc, monkeypatch, tmp_path, flags):
+    monkeypatch.setattr(planning, "MAX_LINES", 5)
+    content = b"tea\n" * 5 + b"caf\xe9\n"
+    (tmp_path / "a.txt").write_bytes(content)
+    run = p4enc("fix", "--write", *flags, "a.txt")
+    assert ("over 5 lines, the limit for a repair" in run.out, run.status) == (True, 1)
+    assert (tmp_path / "a.txt").read_bytes() == content

@@ -77,3 +77,9 @@ def test_a_file_past_the_limit_does_not_pass_in_silence(monkeypatch):
     monkeypatch.setattr(garbling, "MOST_PASSAGES", 5)
     [finding] = judge("".join(f"A={n}½\n" for n in range(20)).encode(), entry=ANY_TEXT)
     assert (finding.severity, "stopped looking" in finding.message) == ("warning", True)
+
+
+def test_nor_does_one_in_a_code_page(monkeypatch):
+    monkeypatch.setattr(garbling, "MOST_PASSAGES", 1)
+    content = "".join(f"A={n} ゲームを開始\n" for n in range(20)).encode()
+    assert any("stopped looking" in each.message for each in judge(content, entry=f"{ANY_TEXT}, encoding: gb18030"))

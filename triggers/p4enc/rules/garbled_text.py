@@ -130,7 +130,7 @@ def _starts_by_line(block: Block) -> dict[int, list[int]]:
 
 
 def _find_limit(block: Block) -> list[int]:
-    if block.data.isascii() or not block.is_utf8:
+    if _new_examiner not in block.memory:
         return []
     examiner = block.for_the_file(_new_examiner)
     is_first_time, examiner.has_said_so = examiner.gave_up and not examiner.has_said_so, examiner.gave_up

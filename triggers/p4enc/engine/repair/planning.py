@@ -10,6 +10,7 @@ from p4enc.engine.repair.restoring import restored
 from p4enc.model.repair import UTF8, UTF8_WITH_BOM, Declined, Repair, Request
 
 _MAX_DRAFTS = 16
+MAX_LINES = 1_000_000  # Each costs about a kilobyte of memory.
 
 
 class Plan(NamedTuple):
@@ -21,6 +22,9 @@ class Plan(NamedTuple):
 def plan_repair(original: Draft, request: Request) -> Plan:
     if original.check.is_data:
         return Plan(original, [])
+    if (original.findings or request.target) and max(map(original.content.count, b"\r\n")) > MAX_LINES:
+        reason = Declined(f"it has over {MAX_LINES:,} lines, the limit for a repair. Split it first")
+        return Plan(original, [reason], is_refused=request.target is not None)
     # A file that is not what it seems must be made readable before its text is restored or converted.
     readable = _search(original, original, Request()) if original.check.is_masked else Plan(original, [])
     start, unproved = restored(readable.draft, lambda draft, repair: _applied(draft, repair, Request()))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -23,6 +24,9 @@ _REREAD = {"ï¿½": "cp1252", "ÔøΩ": "mac-roman", "пїЅ": "cp1251"}
 _REREAD |= {"锟斤拷": "gbk", "占쏙옙": "cp949", "嚙踝蕭": "cp950", "ｿｽ・ｿｽ": "cp932"}
 # Code that handles Unicode writes U+FFFD on purpose: alone in quotes, or on a line that names it.
 _MEANT = r"""(?i)fffd|65533|replacement[ _-]?char|^[^\ufffd]*(["'`])\ufffd\1[^\ufffd]*$"""
+
+# A line comes up again in the file's ancestor, and in each draft of a repair.
+_undo = lru_cache(2 * MOST_PASSAGES + 1)(undo)
 
 
 class Garbling(NamedTuple):
@@ -81,7 +85,7 @@ class Examiner:
         for form, read_as in _REREAD.items():
             if form in text and not re.search(_MEANT, text):
                 return Garbling(*_span_of(form, text, offset), True, Accident("utf-8", read_as))
-        undoing = undo(text, self.known)
+        undoing = _undo(text, self.known)
         if undoing and undoing.lead >= (_LEAD_ONCE_KNOWN if undoing.accident == self.known else LIKELY):
             is_evident = undoing.lead >= EVIDENT or undoing.accident == self.known
             if is_evident or REPLACEMENT not in text:
