@@ -105,7 +105,7 @@ class Reader:
             data = without_keyword_values(_with_stored_line_ends(data, local.line_end), self._traits.type)
         if b"\r" in data:
             # A lone CR ends a line too. Rules need then know only LF, and CR as a blank before it.
-            data = re.sub(rb"\r(?!\n)", b"\n", data)
+            data = _with_lone_crs_as_lfs(data)
         if self._previous is None:
             form = self._form = _with_declaration(form, self._traits, data)
         if self._traits.type.base == "unicode" and not form.wide:
@@ -155,3 +155,9 @@ def _with_stored_line_ends(data: bytes, line_end: str) -> bytes:
         return data
     data = data if line_end == "mac" else data.replace(b"\r\n", b"\n")
     return data if line_end == "win" else data.replace(b"\r", b"\n")
+
+
+def _with_lone_crs_as_lfs(data: bytes) -> bytes:
+    """In slices, because `re.sub` holds an object for each match."""
+    slices = (data[start : start + BLOCK_SIZE + 1] for start in range(0, len(data), BLOCK_SIZE))
+    return b"".join(re.sub(rb"\r(?!\n)", b"\n", each)[:BLOCK_SIZE] for each in slices)

@@ -29,7 +29,8 @@ from p4enc.targets.cpp.validity import OutsideCodePage, find_outside_code_page
 def _outside(block: Block) -> OutsideCodePage | None:
     if has_bom(block) or block.data.isascii():
         return None
-    return find_outside_code_page(block.data, block.traits.settings.compiler_code_pages)
+    valid_in = block.declared_codec if block.is_as_declared else None
+    return find_outside_code_page(block.data, block.traits.settings.compiler_code_pages, valid_in)
 
 
 def _find(block: Block) -> list[int]:

@@ -16,15 +16,15 @@ class OutsideCodePage(NamedTuple):
     pages: tuple[int, ...]
 
 
-def find_outside_code_page(data: bytes, pages: Sequence[int]) -> OutsideCodePage | None:
+def find_outside_code_page(data: bytes, pages: Sequence[int], valid_in: str | None = None) -> OutsideCodePage | None:
     """For a file with no BOM. A single-byte page takes every byte."""
-    offsets = {page: _first_outside(data, page) for page in pages if page in LEADS_BY_PAGE or page == UTF8}
+    offsets = {page: _first_outside(data, page, valid_in) for page in pages if page in LEADS_BY_PAGE or page == UTF8}
     failing = {page: offset for page, offset in offsets.items() if offset is not None}
     return OutsideCodePage(min(failing.values()), tuple(failing)) if failing else None
 
 
-def _first_outside(data: bytes, page: int) -> int | None:
-    offset = first_invalid(data, CODEC_BY_PAGE[page])
+def _first_outside(data: bytes, page: int, valid_in: str | None) -> int | None:
+    offset = None if CODEC_BY_PAGE[page] == valid_in else first_invalid(data, CODEC_BY_PAGE[page])
     if page == 932 and any(byte in data for byte in b"\xa0\xfd\xfe\xff"):
         text = data[:offset].decode("cp932")
         if reserved := _RESERVED_ON_932.search(text):

@@ -1,6 +1,7 @@
 """Judges one word of code that has a non-ASCII byte in it, as each compiler reads it."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from p4enc.targets.cpp import names
@@ -78,19 +79,26 @@ def _msvc_rejects(word: bytes, page: int, is_in_pragma: bool) -> bool:
 
 
 def _read_in_pairs(word: bytes, page: int) -> str:
-    codec, read, is_ascii_so_far = CODEC_BY_PAGE[page], [], True
-    for code in re.findall(rb"(?s)[%s].?|." % re.escape(LEADS_BY_PAGE[page]), word):
-        if is_valid(code, codec):
-            character = code.decode(codec)
-        elif code == b"\xff" or page == 932:
-            character = "\uf8ff" if code == b"\xff" else "\u30fb"
-        elif is_ascii_so_far:
-            character = "?"
-        else:
+    read, is_ascii_so_far = [], True
+    for code in _code_pattern(page).findall(word):
+        character = _character_for(code, page) or "?" * is_ascii_so_far
+        if not character:
             continue  # Once a name has had a non-ASCII character, MSVC drops a pair that the page lacks.
         read.append(character)
         is_ascii_so_far = character.isascii() and (is_ascii_so_far or bool(_ASCII_PUNCTUATION.match(character)))
     return "".join(read)
+
+
+@cache
+def _code_pattern(page: int) -> re.Pattern[bytes]:
+    return re.compile(rb"(?s)[%s].?|." % re.escape(LEADS_BY_PAGE[page]))
+
+
+@cache
+def _character_for(code: bytes, page: int) -> str | None:
+    if is_valid(code, CODEC_BY_PAGE[page]):
+        return code.decode(CODEC_BY_PAGE[page])
+    return "\uf8ff" if code == b"\xff" else "\u30fb" if page == 932 else None
 
 
 def _others_that_reject(word: bytes, is_c: bool) -> tuple[str, ...]:
