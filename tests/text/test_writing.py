@@ -1,6 +1,7 @@
 import pytest
 
-from p4enc.text.writing import CODE_PAGES, looks_written, rank_readings, surprise
+from p4enc.text.encodings import is_valid
+from p4enc.text.writing import CODE_PAGES, looks_written, surprise
 
 LINES = [
     ("// セーブデータを読み込む", "cp932"),
@@ -22,7 +23,8 @@ LINES = [
 @pytest.mark.parametrize("as_utf8", [False, True])
 def test_the_right_reading_comes_first(text, codec, as_utf8):
     data = text.encode("utf-8" if as_utf8 else codec)
-    _, best = rank_readings(data, ["utf-8", *CODE_PAGES])[0]
+    codecs = [codec for codec in ("utf-8", *CODE_PAGES) if is_valid(data, codec)]
+    best = min(codecs, key=lambda codec: surprise(data.decode(codec)) + CODE_PAGES.get(codec, 0))
     assert data.decode(best) == text
 
 

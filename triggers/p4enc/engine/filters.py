@@ -110,7 +110,6 @@ class DisplayLimit:
         """With `in_all` the report has a fixed size, and no use for exact totals."""
         self._per_rule = per_rule
         self._left = dict.fromkeys((ERROR, WARNING), in_all or 1 << 62)
-        self.wants_totals = in_all is None
 
     def filter(self, hits: Hits, already_found: int) -> list[int]:
         """`already_found` is how many of this rule and severity the file has had."""

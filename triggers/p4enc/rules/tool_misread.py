@@ -37,7 +37,7 @@ from p4enc.rules.common.rule import Check, Description, Rank, Rule, Scope, file_
 from p4enc.syntax import declarations
 from p4enc.syntax.declarations import Declared
 from p4enc.syntax.languages import UNREALSCRIPT
-from p4enc.text.encodings import is_valid, is_wide, label
+from p4enc.text.encodings import first_invalid, is_valid, is_wide, label
 
 _NEWER_POWERSHELL = rb"(?im)\A#!.*pwsh|^#requires[ \t]+-(?:version[ \t]+[6-9]|psedition[ \t]+core)"
 
@@ -122,18 +122,10 @@ def _find_misread_lines(block: Block) -> Iterator[int]:
     for line in block.lines_with(start=block.bom_length):
         codec = _read_as(block, line.start())
         data = block.data[line.start() : line.end()]
-        if codec and not block.traits.syntax.reads_code_page and not is_valid(data, codec):
-            yield line.start() + _first_invalid(data, codec)  # Fatal even in a comment.
+        if codec and not block.traits.syntax.reads_code_page and (at := first_invalid(data, codec)) is not None:
+            yield line.start() + at  # Fatal even in a comment.
         elif _is_misread(block, data, codec):
             yield from _first_outside_comments(block, *line.span())
-
-
-def _first_invalid(data: bytes, codec: str) -> int:
-    try:
-        data.decode(codec)
-    except UnicodeDecodeError as error:
-        return error.start
-    return 0
 
 
 def _is_misread(block: Block, line: bytes, codec: str | None) -> bool:

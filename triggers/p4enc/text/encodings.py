@@ -48,7 +48,7 @@ def is_wide(codec: str) -> bool:
 
 
 def label(codec: str) -> str:
-    return _LABELS.get(codec) or codec.upper().replace("-LE", "LE").replace("-BE", "BE")
+    return _LABELS.get(codec) or codec.upper().replace("_", "-").replace("-LE", "LE").replace("-BE", "BE")
 
 
 def first_invalid(data: bytes, codec: str) -> int | None:

@@ -5,7 +5,6 @@ like. Of two readings of the same bytes, the less surprising is the likelier, an
 """
 
 import re
-from collections.abc import Iterable
 from functools import cache
 
 from p4enc.text import frequent
@@ -72,17 +71,6 @@ def is_one_latin_alphabet(text: str) -> bool:
     """Whether everything beyond ASCII is a letter, and one language has them all."""
     beyond_ascii = {character for character in text if character > "\x7f"}
     return any(beyond_ascii <= alphabet for alphabet in _ALPHABETS)
-
-
-def rank_readings(data: bytes, codecs: Iterable[str] = CODE_PAGES) -> list[tuple[float, str]]:
-    """The surprise and name of each codec that can read a line or a sample, the likeliest first."""
-    ranking = []
-    for codec in codecs:
-        try:
-            ranking.append((surprise(data.decode(codec)) + CODE_PAGES.get(codec, 0), codec))
-        except UnicodeDecodeError:
-            continue
-    return sorted(ranking, key=lambda reading: reading[0])
 
 
 def _oddness(text: str) -> float:
