@@ -38,6 +38,15 @@ def test_old_and_new_lines_are_summed_together(log):
     assert [(item["user"], item["reason"]) for item in run.json["bypasses"]] == [("admin", "出荷前の緊急修正")]
 
 
+@pytest.mark.parametrize("stopped", [True, False])
+def test_counts_are_not_shown_as_exact_if_the_trigger_stopped_counting(log, stopped):
+    content = OLD + entry(at_least=stopped)
+    assert log(content, "--format", "json").json["at_least"] is stopped
+    text = log(content).out
+    for words in ("By rule, at least", "By path, at least", "stopped counting in 1 submit"):
+        assert (words in text) is stopped
+
+
 def test_a_time_with_an_offset_is_taken_to_utc(log):
     summary = log(entry(time="2027-01-04T08:00:00+09:00"), "--format", "json").json
     assert (summary["from"], list(summary["weeks"])) == ("2027-01-03T23:00:00Z", ["2026-12-28"])

@@ -44,6 +44,7 @@ class Entry(NamedTuple):
     would_refuse: bool
     errors: int
     warnings: int
+    is_lower_bound: bool  # The trigger stopped counting.
     rules: dict[str, int]
     files: list[LoggedFile]
     excuses: list[LoggedExcuse]
@@ -122,6 +123,7 @@ def _entry(fields: Any) -> Entry:
         _field(fields, "would_refuse", bool, verdict in ("warned", "refused")),
         _field(fields, "errors", int),
         _field(fields, "warnings", int),
+        _field(fields, "at_least", bool, False),
         {rule: _field(rules, rule, int) for rule in rules},
         list(map(_file, _field(fields, "files", list, ()))),
         list(map(_excuse, _field(fields, "excuses", list, ()))),

@@ -29,6 +29,7 @@ class LogSummary:
         self._rules: dict[str, list[int]] = defaultdict(lambda: [0] * len(_RULES))
         self._paths: dict[str, list[int]] = defaultdict(lambda: [0] * len(_PATHS))
         self._unnamed = 0  # Findings whose file the log does not name.
+        self._partly_counted = 0  # Submits in which the trigger stopped counting.
         self._would_refuse: dict[str, list[int]] = defaultdict(lambda: [0] * len(_WOULD_REFUSE))
         self._latest_warned: dict[str, Entry] = {}
         self._bypasses: list[Entry] = []
@@ -58,6 +59,7 @@ class LogSummary:
             self._excuses[key] = min(self._excuses.get(key, seen), seen)
 
     def _add_findings(self, entry: Entry) -> None:
+        self._partly_counted += entry.is_lower_bound
         for rule, count in entry.rules.items():
             figures = self._rules[rule]
             figures[0] += count
@@ -76,11 +78,12 @@ class LogSummary:
 
         users = sorted(self._users.items(), key=lambda item: (item[1]["accepted"] - item[1].total(), item[0]))
         weeks = sorted(self._weeks.items(), reverse=True)
+        at_least = ", at least" if self._partly_counted else ""
         return {
             "weeks": Table("By week, from its Monday (UTC)", _SUBMITS, {week: submits(row) for week, row in weeks}),
             "users": Table("By user", _SUBMITS, {user: submits(row) for user, row in users}),
-            "rules": Table("By rule", _RULES, _largest_first(self._rules)),
-            "paths": Table("By path", _PATHS, _largest_first(self._paths)),
+            "rules": Table(f"By rule{at_least}", _RULES, _largest_first(self._rules)),
+            "paths": Table(f"By path{at_least}", _PATHS, _largest_first(self._paths)),
         }
 
     def fields(self) -> dict[str, Any]:
@@ -95,6 +98,7 @@ class LogSummary:
             "shelves": self.shelves,
             "verdicts": {verdict: self._verdicts[verdict] for verdict in VERDICTS},
             **tables,
+            "at_least": bool(self._partly_counted),
             "findings_without_path": self._unnamed,
             "would_refuse": {
                 user: dict(zip(_WOULD_REFUSE, row, strict=True)) | {"latest": _submit_fields(self._latest_warned[user])}
@@ -116,6 +120,9 @@ class LogSummary:
     def lines(self, limit: int) -> Iterator[str]:
         for table in self._tables().values():
             yield from table.lines(limit)
+        if self._partly_counted:
+            yield f"The trigger stopped counting in {plural(self._partly_counted, 'submit')}, which had many findings."
+            yield ""
         if self._unnamed:
             unnamed = plural(self._unnamed, "finding")
             yield f"The log names no file for {unnamed}. An entry names at most 50 files, and p4enc 1.0.0 named none."
