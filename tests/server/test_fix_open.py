@@ -245,3 +245,9 @@ def test_a_unicode_file_stays_in_the_users_charset(start_server, fix_open, monke
     monkeypatch.setenv("P4CHARSET", charset)
     run = fix_open(ws, "--write")
     assert on_disk(ws) == {"a.cpp": "// 終了.\r\nf();\r\n".encode(codec)}, run
+
+
+def test_files_left_for_one_cause_are_counted_together_whatever_the_line(ws, fix_open):
+    ws.commit({f"a{n}.cpp": ("\n" * n + 'f("扉が開いているかどうかを調べる");\n').encode("cp932") for n in range(13)})
+    text = fix_open(ws).out
+    assert (text.count("narrow literal"), "... and 3 more files, for the same reason." in text) == (10, True)

@@ -34,7 +34,7 @@ class DebtReport(FixReport):
         super().__init__(console, request, ["--open", *flags, *[f"-c {change}"] * bool(change)], writes)
         self._flags = flags
         self._locations = locations
-        self._counts: Counter[tuple[str, str | None]] = Counter()  # By reason, and the encoding that it suggests.
+        self._counts: Counter[tuple[str, str | None]] = Counter()  # By cause, and the encoding that it suggests.
         self._examples: dict[tuple[str, str | None], list[str]] = defaultdict(list)
         self._left_alone = self._with_findings = 0
 
@@ -45,10 +45,11 @@ class DebtReport(FixReport):
         self._with_findings += bool(draft.findings)
         self.is_unfinished |= is_refused or bool(draft.errors)
         for reason in declined[:1]:
-            codec = _suggested_by(reason)
-            self._counts[str(reason), codec] += 1
-            if self._counts[str(reason), codec] <= _shown_for(codec):
-                self._examples[str(reason), codec] += self._declined_lines(outcome, reason, draft is original)
+            # Reasons that differ only in a line number or a count are one cause.
+            cause, codec = re.sub(r"(?<=line )[\d,]*\d|\d[\d,]* errors?", "", str(reason)), _suggested_by(reason)
+            self._counts[cause, codec] += 1
+            if self._counts[cause, codec] <= _shown_for(codec):
+                self._examples[cause, codec] += self._declined_lines(outcome, reason, draft is original)
 
     def _preview(self, outcome: Outcome) -> Iterator[str]:
         preview = super()._preview(outcome)
@@ -60,9 +61,8 @@ class DebtReport(FixReport):
             self.say("")
             self.say("These files need a look:")
         suggested: Counter[str] = Counter()
-        # Reasons that differ only in a line number go together.
-        for (reason, codec), count in sorted(self._counts.items(), key=lambda item: re.sub(r"\d+", "", item[0][0])):
-            for line in self._examples[reason, codec]:
+        for (cause, codec), count in sorted(self._counts.items(), key=lambda item: item[0][0]):
+            for line in self._examples[cause, codec]:
                 self.say(line)
             if count > _shown_for(codec):
                 like = f" that look like {label(codec)}" if codec else ", for the same reason"
