@@ -65,6 +65,18 @@ def test_each_folder_and_kind_of_file_gets_its_encoding(start_server, p4enc, kin
     assert (audit.status, "no findings" in audit.out) == (0, True)
 
 
+def test_the_compilers_code_page_is_offered_but_not_assumed(ws, init):
+    ws.commit({**files_in("A", "cp932"), **files_in("B", "utf-8"), **files_in("C", "gbk", extension="txt")})
+    text = init(ws)
+
+    def pages(text):
+        return [set(settings(text, f"//depot/{title}/a.h").compiler_code_pages) for title in "ABC"]
+
+    every = {1252, 932, 936, 949, 950}
+    assert pages(text) == [every] * 3
+    assert pages(re.sub("(?m)^#(?=  )", "", text)) == [{932}, {65001}, every]
+
+
 def test_each_title_gets_its_engines_preset(ws, init):
     names = ["Five/Engine/Config/Base.ini", "Five/Game/Game.uproject", "Three/Development/Src/Core/Object.uc"]
     names += ["Group/Quest/game.ini", "Group/Quest/src/Main.sc", "Group/Scala/build.sc", "Art/Tree.uasset"]

@@ -20,6 +20,7 @@ from p4enc.text.encodings import is_valid, label
 from p4enc.text.ranking import Evidence
 
 _ENGINES = {"ue5": "Unreal Engine 4 or 5", "ue3": "Unreal Engine 3", "sci11": "SCI11+"}
+_COMPILER_PAGES = {"cp932": 932, "gbk": 936, "cp949": 949, "cp950": 950, "cp1252": 1252, "utf-8": 65001}
 _NAMES_LISTED = 6
 _WIDTH = 110
 
@@ -102,6 +103,17 @@ def _zone(zone: Zone, settings: Sequence[str]) -> Iterator[str]:
         yield _comment(f"Not sure: {doubt}. To use it, remove each # below.")
     entry = _entry(_patterns(zone.folder, zone.extensions), settings)
     yield from entry if zone.is_sure else map(_commented_out, entry)
+    if zone.is_sure:
+        yield from _compilers(zone)
+
+
+def _compilers(zone: Zone) -> Iterator[str]:
+    """Files do not show how they are built, and the default, every code page, can find thousands of errors."""
+    page = _COMPILER_PAGES.get(zone.codec)
+    if page and any(clue.fitting and syntax_of(kind_of(b"/" + name)).language == CPP for name, clue in zone.clues):
+        how = "by gcc, clang or MSVC with /utf-8" if zone.codec == "utf-8" else f"by MSVC on code page {page}"
+        yield _comment(f"  If this C++ is built only {how}, remove the # below. You will get fewer errors.")
+        yield _commented_out(f"    compiler-code-pages: {page}")
 
 
 def _skipped(census: Census, possible: Sequence[Folder]) -> Iterator[str]:
