@@ -99,6 +99,7 @@ def test_a_log_as_it_is_copied_about(log, name, content):
         (entry(errors="3"), "'errors'"),
         (entry(time="yesterday"), "'time'"),
         (entry(files=[1]), "'findings'"),
+        (entry(files=[{"path": "//depot/a", "findings": [{"severity": "Error", "count": 1}]}]), "'severity'"),
         (entry(verdict="maybe"), "'verdict'"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

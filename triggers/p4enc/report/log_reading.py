@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any, NamedTuple, TextIO
 
 from p4enc.model.finding import Unchecked
-from p4enc.model.settings import ERROR
+from p4enc.model.settings import ERROR, WARNING
 from p4enc.report.log import FORMAT_VERSION
 
 VERDICTS = ("accepted", "warned", "refused", "bypassed", "exempt")
@@ -150,13 +150,13 @@ def _utc(text: str) -> datetime:
 
 
 def _file(fields: Any) -> LoggedFile:
-    errors = warnings = 0
+    counts = {ERROR: 0, WARNING: 0}
     for found in _field(fields, "findings", list):
-        if _field(found, "severity", str) == ERROR:
-            errors += _field(found, "count", int)
-        else:
-            warnings += _field(found, "count", int)
-    return LoggedFile(_field(fields, "path", str), errors, warnings)
+        severity = _field(found, "severity", str)
+        if severity not in counts:
+            raise _NoEntry(f"its 'severity' is not {ERROR} or {WARNING}")
+        counts[severity] += _field(found, "count", int)
+    return LoggedFile(_field(fields, "path", str), counts[ERROR], counts[WARNING])
 
 
 def _excuse(fields: Any) -> LoggedExcuse:
