@@ -251,3 +251,10 @@ def test_files_left_for_one_cause_are_counted_together_whatever_the_line(ws, fix
     ws.commit({f"a{n}.cpp": ("\n" * n + 'f("扉が開いているかどうかを調べる");\n').encode("cp932") for n in range(13)})
     text = fix_open(ws).out
     assert (text.count("narrow literal"), "... and 3 more files, for the same reason." in text) == (10, True)
+
+
+def test_no_submit_is_spoken_of_when_nothing_was_repaired(ws, p4enc, fix_open):
+    ws.commit({"Old/a.sh": "echo é\n".encode()})
+    text = fix_open(ws, "--write").out
+    assert "After the submit" not in text
+    assert "a.sh:1:6: error non-ascii" in type_in(ws, p4enc, "To list them", text).out

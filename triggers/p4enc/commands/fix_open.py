@@ -43,7 +43,7 @@ def run(arguments: Namespace, request: Request) -> int:
     files_open = 0
     with tally.catching_failures():
         files_open = debt.changelist.count()
-    report.close_debt(tally)
+    report.close_debt(tally, files_open)
     if files_open and debt.changelist.number:
         named = {"-p": arguments.port, "-u": arguments.user, "-c": arguments.client}
         p4_flags = [f"{flag} {p4enc_word(value)}" for flag, value in named.items() if value]

@@ -56,7 +56,7 @@ class DebtReport(FixReport):
         yield from islice(preview, _PREVIEW_LINES)
         yield from ("@@ and more lines" for _ in islice(preview, 1))
 
-    def close_debt(self, tally: Tally) -> None:
+    def close_debt(self, tally: Tally, files_open: int) -> None:
         if self._counts:
             self.say("")
             self.say("These files need a look:")
@@ -76,10 +76,9 @@ class DebtReport(FixReport):
             # audit has no use for a workspace.
             flags = [flag for flag in self._flags if not flag.startswith("--client")]
             self.say(f"Findings remain in {plural(self._with_findings, 'file')}.")
+            purpose = "After the submit, to list them" if self._repaired or files_open else "To list them"
             for location in self._locations:
-                self.say(
-                    f"  After the submit, to list them, run: {' '.join(['p4enc audit', *flags, p4enc_word(location)])}"
-                )
+                self.say(f"  {purpose}, run: {' '.join(['p4enc audit', *flags, p4enc_word(location)])}")
         self._offer_to_write(self._locations)
 
     def _suggest(self, codecs: Sequence[str]) -> None:
