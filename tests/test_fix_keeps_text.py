@@ -35,6 +35,12 @@ def test_utf8_is_not_converted_a_second_time(fix, codec):
     assert fix("a.ini", "A=Café\n".encode(), "", "--from", codec, "--to", "utf-16")[1] == "A=Café\n".encode("utf-16")
 
 
+def test_a_wide_literal_gets_the_bom_that_it_needs_even_if_no_rule_asks(fix):
+    config = "extends: cjk-source\npaths: [{match: //..., compiler-code-pages: 1252, rules: {garbled-literal: off}}]"
+    text = 'f(L"扉が開いている");\n'
+    assert fix("a.cpp", text.encode("cp932"), config, "--from", "cp932", *TO_UTF8)[1] == text.encode("utf-8-sig")
+
+
 def test_both_readings_are_shown_and_the_printed_command_takes_one(fix, p4enc):
     content = "A=目录".encode("gbk")
     run, after = fix("a.ini", content, UE5, "--from", "gbk", *TO_UTF8)

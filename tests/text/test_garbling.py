@@ -93,6 +93,7 @@ def test_replacement_characters_in_a_code_page():
         "order = 'ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ' ½",
         "«\xa0Répondre à\xa0» ou «\xa0non classé\xa0»",
         "„Viel Spaß“ und »MENÜ«",
+        "var TRIM = /[<>;*~ `_“„«»‹›‚‘’”]/g;",
         "残り%d枚",
         "ｽﾃｰｼﾞｾﾚｸﾄ",
         "魑魅魍魎が跋扈する",

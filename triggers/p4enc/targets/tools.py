@@ -44,7 +44,10 @@ def require_readable(block: Block) -> None:
             if codec != "utf-8":
                 raise Declined(f"it declares that it is {label(codec) if codec else block.decoded(start, end)}")
         if declared and syntax.reads_code_page and not block.data[: declared[0].start].isascii():
-            raise Declined("the text before its declaration would be read in a code page")
+            raise Declined(
+                "the text before its declaration would be read in a code page. "
+                "Write that text in ASCII. Then run this again"
+            )
 
 
 def require_same_literals(before: Block, after: Block, is_from_legacy: bool) -> None:

@@ -76,7 +76,8 @@ def _is_believable(text: str, recovered: str, accident: Accident) -> bool:
     is_border = re.search(r"([^\0-\x7f])\1{3}", text) is not None
     letters = re.sub(r"[\0-\x7f\W]", "", text)
     is_a_language = is_one_latin_alphabet(letters) and len(letters) >= 3 * len(re.findall(r"[^\0-\x7f\w]", text))
-    return has_letters and not is_border and not is_a_language and looks_written(recovered)
+    is_list_of_quotes = re.search(r"[^\0-\x7f«»‹›‘’‚“”„]", text) is None
+    return has_letters and not (is_border or is_a_language or is_list_of_quotes) and looks_written(recovered)
 
 
 def _surprise_with_cuts(text: str) -> float:
