@@ -96,3 +96,10 @@ def test_other_repairs():
     assert plan('"—"'.encode(), "a.ps1", "text", checklists)[1].content == '"—"'.encode("utf-8-sig")
     _, draft = plan("a = 'é'\r\n".encode("utf-16"), "a.py", "utf16", checklists, "utf-8")
     assert (ast.parse(draft.content).body[0].value.value, draft.file.type) == ("é", b"text")
+
+
+@pytest.mark.parametrize(("preset", "advice"), [("default", "in ASCII"), ("utf8", "chcp 65001")])
+def test_the_advice_leads_to_a_file_that_the_policy_accepts(preset, advice):
+    [finding] = judge("echo 設定\r\n".encode(), "a.bat", preset=preset)
+    assert advice in finding.advice
+    assert bool(judge("chcp 65001\r\necho 設定\r\n".encode(), "a.bat", preset=preset)) == (preset == "default")

@@ -149,13 +149,10 @@ def _describe_line(block: Block, offset: int) -> Description:
     codec, actual = _read_as(block, offset), "UTF-8" if block.codec == "utf-8" else None
     seen = wording.quote(block.line_at(offset, reach=100).decode(codec or "cp1252", "replace"))
     if codec is None:
-        by_declaration = block.declaration and {declarations.CHCP: "chcp 65001"}.get(
-            block.declaration, "#pragma code_page(65001)"
-        )
         return Description(
             f"On Western Windows this line will be read as {seen}. "
             "The file is UTF-8, but its tool reads it in the machine's own code page.",
-            f"add this line above it: {by_declaration}" if by_declaration else "save the file as UTF-8 with a BOM",
+            _advice_for_undeclared_utf8(block),
         )
     actual = actual or f"not valid {label(codec)}"
     claim = f"The file declares {label(codec)}" if block.form.declared else "With no declaration the file must be UTF-8"
@@ -163,6 +160,15 @@ def _describe_line(block: Block, offset: int) -> Description:
         f"This line will be refused, or read as {seen}. {claim}, but this line is {actual}.",
         "save the file as UTF-8, and declare that",
     )
+
+
+def _advice_for_undeclared_utf8(block: Block) -> str:
+    if block.traits.type.base == "text" and block.traits.settings.is_on("non-ascii"):
+        return "write this line in ASCII, as the policy asks"
+    if not block.declaration:
+        return "save the file as UTF-8 with a BOM"
+    line = "chcp 65001" if block.declaration is declarations.CHCP else "#pragma code_page(65001)"
+    return f"add this line above it: {line}"
 
 
 def _repair_line(block: Block, offset: int) -> list[Repair]:
