@@ -5,11 +5,12 @@ import sys
 
 import pytest
 
-from p4enc.engine import file_check
+from p4enc.engine import file_check, source_check
 from p4enc.model.repair import Edit
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule
 from support.judging import checklists_for, judge
 from support.memory_depot import MemoryDepot
+from support.random_files import POLICIES, random_cases
 
 OLD = "one\ncafé\ntwo\nnaïve\n".encode()
 FORGIVING = "inherited: warning"
@@ -123,3 +124,22 @@ def test_a_fingerprint_outlasts_the_run_and_a_move(tmp_path):
     first, second = judge("café\nthé\n".encode())
     output = subprocess.run(command, capture_output=True, text=True, check=False).stdout
     assert (first.fingerprint in output, second.fingerprint in output) == (True, False)
+
+
+def test_a_check_that_resumes_finds_what_a_new_one_does(monkeypatch):
+    def findings(content, name, type, checklists):
+        depot = MemoryDepot()
+        depot.open(name, content, depot.revision(name, content[len(content) // 3 :], type), type=type)
+        tally, found = depot.check(checklists)
+        return found, tally.counts, tally.unchecked
+
+    inherited = 0
+    for chance, content, name, type, _ in random_cases(600):
+        preset, entry = chance.choice(POLICIES)
+        checklists = checklists_for(preset, ", ".join(filter(None, (entry, "inherited: warning"))))
+        resumed = findings(content, name, type, checklists)
+        with monkeypatch.context() as patch:
+            patch.setattr(source_check, "_MAX_PAUSED_IN_ALL", 0)
+            assert resumed == findings(content, name, type, checklists)
+        inherited += any(finding.is_inherited for finding in resumed[0])
+    assert inherited > 50

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from p4enc.engine.filters import DisplayLimit, Hits, Inheritance, Overlap
@@ -62,7 +63,8 @@ class FileCheck:
         is_compared = bool(ancestry and ancestry.blocks)
         self._reader = Reader(file, checklist.traits, in_one_block or checklist.needs_whole_file or is_compared)
         self._overlap = Overlap()
-        self._inheritance = Inheritance(ancestry.finding_keys) if ancestry and ancestry.finding_keys else None
+        self._inheritance = _inheritance_from(ancestry)
+        self._paused_hits: Iterator[Hits] | None = None
         self._excuses: Excuses | None = None
         self._size = 0
         self._room = MAX_FINDINGS
@@ -78,7 +80,20 @@ class FileCheck:
     def is_masked(self) -> bool:
         return self._overlap.is_masked
 
+    @property
+    def can_resume(self) -> bool:
+        return self._paused_hits is not None
+
+    def resumed(self, ancestry: Ancestry) -> "FileCheck":
+        """When it is fed its content again, it goes on from where it stopped."""
+        self.ancestry, self.awaits_ancestry, self._inheritance = ancestry, False, _inheritance_from(ancestry)
+        return self
+
     def feed(self, piece: bytes, is_last: bool) -> None:
+        if self._paused_hits and self.block:
+            self._conclude(self.block, self._paused_hits)
+            self._finish()
+            return
         self._size += len(piece)
         self.content = self.content + piece if self.content is not None and self._size <= MAX_KEPT else None
         if not self._is_settled and not self._is_too_large_but_plain(piece, is_last):
@@ -144,13 +159,18 @@ class FileCheck:
         found = self._excuses.filter(block, self._find(block)) if self._excuses else self._find(block)
         all_hits = self._overlap.filter(block, found)
         if ancestry is None and checklist.forgives_inherited:
-            self.awaits_ancestry = next(all_hits, None) is not None
+            first = next(all_hits, None)
+            self.awaits_ancestry = first is not None
             self.may_need_earlier_revisions = checklist.compares_revisions and not block.is_whole
+            self._paused_hits = chain([first], all_hits) if first and block.is_whole else None
         else:
-            self.record(block, self._inheritance.filter(block, all_hits) if self._inheritance else all_hits)
-            if block.has_uncounted:
-                self.result = self.result._replace(has_uncounted=True)
-                self._may_hide_errors |= block.may_hide_errors
+            self._conclude(block, all_hits)
+
+    def _conclude(self, block: Block, all_hits: Iterable[Hits]) -> None:
+        self.record(block, self._inheritance.filter(block, all_hits) if self._inheritance else all_hits)
+        if block.has_uncounted:
+            self.result = self.result._replace(has_uncounted=True)
+            self._may_hide_errors |= block.may_hide_errors
 
     def _collect_excuses(self, block: Block) -> None:
         if b"p4enc:" in block.data or b"P4ENC:" in block.data:
@@ -183,6 +203,10 @@ def check_whole(
     check = FileCheck(file, checklist, limit, ancestry, in_one_block=True)
     check.feed(content, is_last=True)
     return check
+
+
+def _inheritance_from(ancestry: Ancestry | None) -> Inheritance | None:
+    return Inheritance(ancestry.finding_keys) if ancestry and ancestry.finding_keys else None
 
 
 def _describe(block: Block, hits: Hits, offset: int) -> Finding:

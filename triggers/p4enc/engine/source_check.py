@@ -15,6 +15,7 @@ from p4enc.model.source import History, Source, Whereabouts
 from p4enc.policy.checklists import Checklist, Checklists
 
 _MAX_KEPT_IN_ALL = 48 << 20
+_MAX_PAUSED_IN_ALL = 64 << 20
 _MANY_ADDED = 100
 
 
@@ -70,6 +71,8 @@ class _ListingCheck:
         self._with_history: set[File] = set()
         self._kept: dict[File, bytes] = {}
         self._room = _MAX_KEPT_IN_ALL
+        self._paused: dict[File, FileCheck] = {}
+        self._room_for_paused = _MAX_PAUSED_IN_ALL
 
     def run(self, wanted: Mapping[File, Checklist]) -> None:
         history = self._source.history
@@ -87,11 +90,14 @@ class _ListingCheck:
             self._report()
 
     def _check(self, wanted: Mapping[File, Checklist], known: Mapping[File, Ancestry]) -> None:
+        def start(file: File, checklist: Checklist) -> FileCheck:
+            if file in self._paused:
+                return self._paused.pop(file).resumed(known[file])
+            return FileCheck(file, checklist, self._limit, known.get(file), is_new=file not in self._with_history)
+
         intake = Intake(
             wanted,
-            lambda file, checklist: FileCheck(
-                file, checklist, self._limit, known.get(file), is_new=file not in self._with_history
-            ),
+            start,
             self._on_checked,
             lambda _, failure: self._tally.unchecked.append(failure),
             self._with_history,
@@ -125,6 +131,10 @@ class _ListingCheck:
         if check.content is not None and len(check.content) <= self._room:
             self._room -= len(check.content)
             self._kept[check.file] = check.content
+            memory = 3 * len(check.content) + 10_000  # Roughly, for what the rules have worked out so far.
+            if check.can_resume and memory <= self._room_for_paused:
+                self._room_for_paused -= memory
+                self._paused[check.file] = check
 
     def _report(self) -> None:
         """Only now, since a source cannot answer questions while it hands over content."""
