@@ -26,8 +26,12 @@ class Replay(NamedTuple):
         return (read(saved, self.then_read_as).encode() if self.then_read_as else saved).split(b"\r\n")
 
 
+def _unspaced(line: bytes) -> bytes:
+    return line.translate(None, _SPACE)
+
+
 def exact_key(line: bytes) -> bytes:
-    return line.translate(None, _SPACE).replace(REPLACEMENT_BYTES, b"?")
+    return _unspaced(line).replace(REPLACEMENT_BYTES, b"?")
 
 
 def loose_key(line: bytes) -> bytes:
@@ -57,16 +61,19 @@ def best_replay(gone: list[bytes], fresh: list[bytes], old: OldEncoding) -> Repl
     sample = spread(gone, max(1, len(gone) * _SAMPLE_BYTES // sum(map(len, gone))))
     replays = list(_replays(old, fresh))
     outcomes: dict[Replay, list[bytes]] = {}
+    verbatim = set(map(_unspaced, fresh))
     for key in KEYS:
         wanted = set(map(key, fresh))
-        best, most = None, 0
+        best, most = None, (0, 0)
         for replay in replays:
             if replay not in outcomes:
                 outcomes[replay] = [new for old, new in zip(sample, replay.of(sample), strict=True) if new != old]
-            hits = sum(map(wanted.__contains__, map(key, outcomes[replay])))
-            if hits > most:
-                best, most = replay, hits
-            if hits == len(sample):
+            hits = [new for new in outcomes[replay] if key(new) in wanted]
+            # Keys take "?" and U+FFFD as one, so two accidents can tie until the marks themselves are compared.
+            score = len(hits), sum(_unspaced(new) in verbatim for new in hits)
+            if score > most:
+                best, most = replay, score
+            if score == (len(sample), len(sample)):
                 break
         if best:
             return best
