@@ -126,6 +126,7 @@ def test_nothing_is_restored_where_the_place_does_not_tell():
         ("f( a );\t// \ufffd\ufffd\n".encode(), "f(a); // \ufffd\ufffd\n".encode()),
         ("A=Really…\nB=OK？\n".encode(), b"A=Really?\nB=OK?\n"),
         ("CafÃ© crÃ¨me\n".encode(), "Café crème\n".encode()),
+        ("// 알 수 없는 글자를 바꿉니다\n".encode(), "// 알 수 없는 글자를 \ufffd로 바꿉니다\n".encode()),
         ("Gr\ufffdn\n".encode(), "Grün\n".encode()),
     ],
 )
@@ -133,8 +134,40 @@ def test_sound_edits(old, new):
     assert find_losses(old, new) == []
 
 
-def test_a_line_that_was_reworded_too_is_not_restored():
-    assert restored('A="勇者"\nB="魔王の城"\n'.encode(), b'A="??"\nB="???"\n') == 'A="勇者"\nB="???"\n'
+def test_a_line_that_was_reworded_too_is_not_restored_nor_are_its_neighbours():
+    old = 'A="勇者"\n\n\n\nB="魔王の城"\nC="村人"\n'.encode()
+    assert restored(old, b'A="??"\n\n\n\nB="???"\nC="??"\n') == 'A="勇者"\n\n\n\nB="???"\nC="??"\n'
+
+
+def test_an_edited_line_is_not_restored_where_the_edit_rewords_others():
+    old = 'A="勇者" Hp=1\n\n\n\nB="魔王の城"\n\n\n\nC="村人"\n'.encode()
+    new = 'A="??" Hp=2\n\n\n\nB="???"\n\n\n\nC="??"\n'
+    assert restored(old, new.encode()) == new.replace('C="??"', 'C="村人"')
+
+
+def test_a_look_alike_on_an_edited_line_is_not_doubled():
+    result = restored("A=設定（保存） x=1\nB=魔王（城）\n".encode(), b"A=??(??) x=2\nB=??(?)\n")
+    assert result == "A=??(??) x=2\nB=魔王（城）\n"
+
+
+def test_a_damaged_line_that_loses_its_last_bytes():
+    old = "// 서버에 접속한다\n".encode() + b"// \xea\xb0\x92?\xbc\xeb\xa1?\n"
+    new = old.decode("utf-8", "replace").encode()
+    (loss,) = find_losses(old, new)
+    assert (loss.start, loss.restored_text()) == (new.index(b"\n") + 1, None)
+
+
+@pytest.mark.parametrize("marks", ["\ufffd" * 2, "\ufffd" * 3])
+def test_one_character_that_was_cut_in_two(marks):
+    new = KOREAN.replace("비", marks)
+    assert restored(KOREAN.encode(), new.encode()) == KOREAN
+
+
+def test_a_cut_character_on_a_rewritten_line_is_found_and_left():
+    old = "// 무기를 장비합니다. 한 번에 하나만 됩니다\n"
+    new = "// 무기를 \ufffd\ufffd비합니다. 한 번에 두 개까지\n"
+    (loss,) = find_losses(old.encode(), new.encode())
+    assert (loss.before, loss.restored_bytes) == (old.strip(), None)
 
 
 def test_a_tool_that_leaves_a_mark_for_each_byte():

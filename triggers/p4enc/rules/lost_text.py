@@ -52,8 +52,11 @@ def _describe(block: Block, offset: int) -> Description:
     revision = f"{source.file.name if source.file.path != block.file.path else ''}#{source.file.revision.decode()}"
     accident = damage.name_accident(loss.accident, "UTF-16" if source.form.wide else None)
     harm = f"Change {change} destroyed text" if change else "This edit destroys text"
+    difference = f"The line was {before} in revision {revision}, and is now {after}."
+    if loss.before == loss.after:
+        difference = f"The line had invalid bytes in revision {revision}, and has U+FFFD in their place: {after}."
     return Description(
-        f"{harm}. The line was {before} in revision {revision}, and is now {after}. {accident}",
+        f"{harm}. {difference} {accident}",
         f"copy the line from revision {revision}",
         (offset, loss.end),
         Cause(f"{harm}. {accident}", f"copy the lines from revision {revision}"),

@@ -1,6 +1,7 @@
 """Damage that the previous revision proves: an old line, put through one accident, is a new line."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from p4enc.text.damage.accident import REPLACEMENT, REPLACEMENT_BYTES, Accident, read
@@ -8,6 +9,7 @@ from p4enc.text.damage.matching import Match, Matcher
 from p4enc.text.damage.old_encoding import NAMED, NEIGHBOURS, OldEncoding
 from p4enc.text.damage.pieces import Pieces, cut_alike
 from p4enc.text.damage.replay import Replay, best_replay, exact_key, loose_key, marked_words, words_key
+from p4enc.text.damage.splitting import SplitFinder
 from p4enc.text.encodings import UTF8_BOM, is_valid
 from p4enc.text.writing import surprise
 
@@ -76,14 +78,24 @@ class _Edit:
             if replay is None:
                 break
             outcomes = {i: new for i, new in zip(matcher.gone, replay.of(gone), strict=True) if new != self._old[i]}
-            matches = list(matcher.match(outcomes))
+            matches = matcher.match(outcomes)
             for group in self._by_encoding(matches):
                 lines = list(dict.fromkeys(self._old[match.old] for match in group))
                 neighbours = {whole.likeliest: NEIGHBOURS} if len(lines) + 3 <= len(beyond_ascii) else {}
                 encoding = OldEncoding(lines, neighbours | self._favoured)
                 losses += self._judge(group, replay, outcomes, encoding)
+        losses += self._split_characters()
         misread = next((loss for loss in losses if loss.accident.actual != loss.accident.read_as == "utf-8"), None)
         return losses + self._valid_by_chance(misread) if misread and misread.accident.saved_as == "utf-8" else losses
+
+    def _split_characters(self) -> Iterator[Loss]:
+        finder = SplitFinder([self._old[i] for i in self._matcher.gone])
+        for j in self._matcher.fresh:
+            line, start = self._new[j], self._starts[j]
+            if traced := finder.trace(line):
+                old, whole = traced
+                accident, encoding = Accident("utf-8", "utf-8"), OldEncoding([old], {"utf-8": NAMED})
+                yield Loss(start, start + len(line), old.decode(), line.decode(), accident, whole, encoding)
 
     def _valid_by_chance(self, misread: Loss) -> list[Loss]:
         """A line in a code page that is valid UTF-8 too keeps its bytes, but now reads as other text."""
@@ -124,7 +136,9 @@ class _Edit:
             if _text_and_marks(self._old[match.old]) == _text_and_marks(self._new[match.new]):
                 continue  # Earlier damage can look like the outcome of an accident.
             before, outcome = read(self._old[match.old], actual), read(outcomes[match.old], now_in)
-            if _marks(outcome) > _marks(before) or (is_garbled and outcome != before):
+            # Bytes that are invalid read as U+FFFD already, but they still held a part of the text.
+            drops_bytes = outcomes[match.old].count(REPLACEMENT_BYTES) > self._old[match.old].count(REPLACEMENT_BYTES)
+            if drops_bytes or _marks(outcome) > _marks(before) or (is_garbled and outcome != before):
                 proofs.append(_Proof(match, before, read(self._new[match.new], now_in)))
         may_be_typed = saved_as != "utf-8" or all(proof.after.isascii() for proof in proofs)
         if not proofs or (may_be_typed and self._could_be_typed(proofs, replay)):
@@ -180,6 +194,11 @@ def _marks_in_words(text: str) -> int:
     return len(re.findall(r"[A-Za-z]\?[a-z]", text))
 
 
+def _between(line: bytes, words: list[re.Match[bytes]]) -> list[bytes]:
+    starts, ends = [0, *(word.end() for word in words)], [*(word.start() for word in words), len(line)]
+    return [line[start:end] for start, end in zip(starts, ends, strict=True)]
+
+
 def _restore(old: bytes, outcome: bytes, new: bytes) -> bytes | None:
     """Puts the old words in place of the damaged ones, and keeps all else that the new line has."""
     if outcome.strip() == new.strip():
@@ -187,6 +206,8 @@ def _restore(old: bytes, outcome: bytes, new: bytes) -> bytes | None:
     originals, expected, damaged = (list(marked_words(line)) for line in (old, outcome, new))
     if len(originals) != len(expected) or [loose_key(w[0]) for w in expected] != [loose_key(w[0]) for w in damaged]:
         return None
+    if _between(old, originals) != _between(outcome, expected):
+        return None  # The accident reached past the words: it took a quote, or wrote "(" for "（".
     pieces, done = [], 0
     for word, original in zip(damaged, originals, strict=True):
         pieces += [new[done : word.start()], original[0]]

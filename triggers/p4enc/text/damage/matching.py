@@ -8,6 +8,7 @@ from p4enc.text.damage.alignment import align
 from p4enc.text.damage.replay import KEYS, Key, exact_key, loose_key, words_key
 
 _TELLING_LENGTH = 10  # A line with this many bytes besides its marks is known wherever it moved to.
+_REWORDING_REACH = 3  # In lines.
 
 
 class Match(NamedTuple):
@@ -27,10 +28,11 @@ class Matcher:
         self.fresh = [
             j for j, line in enumerate(self._new) if surplus[line] > 0 and (b"?" in line or not line.isascii())
         ]
+        self._only_marks = {j for j in self.fresh if (key := exact_key(self._new[j])).isascii() and b"??" in key}
 
-    def match(self, outcomes: dict[int, bytes]) -> Iterator[Match]:
+    def match(self, outcomes: dict[int, bytes]) -> list[Match]:
         """`outcomes` is what an accident makes of old lines. Keys get looser, and each match helps to place more."""
-        exact = 0
+        exact, matches = 0, []
         for key in KEYS:
             found = list(self._match_by(key, {i: key(outcomes[i]) for i in self.gone if i in outcomes}))
             if key is exact_key:
@@ -44,7 +46,26 @@ class Matcher:
             olds, news = {match.old for match in found}, {match.new for match in found}
             self.gone = [i for i in self.gone if i not in olds]
             self.fresh = [j for j in self.fresh if j not in news]
-            yield from found
+            matches += found
+        return self._doubting_near_rewording(matches)
+
+    def _doubting_near_rewording(self, matches: list[Match]) -> list[Match]:
+        """A row of marks proves only a length, which a rewording can keep. People reword several lines together."""
+        unsure = [match for match in matches if not match.is_sure]
+        olds = {*self.gone, *(match.old for match in unsure)}
+        news = {j for j in (*self.fresh, *(match.new for match in unsure)) if j in self._only_marks}
+
+        def is_in_doubt(match: Match) -> bool:
+            if match.key is words_key:  # Its author was at this very line.
+                return True
+            return _is_near(match.old, olds) and _is_near(match.new, news)
+
+        return [
+            match._replace(is_sure=False)
+            if olds and news and match.new in self._only_marks and is_in_doubt(match)
+            else match
+            for match in matches
+        ]
 
     def _match_by(self, key: Key, offered: dict[int, bytes]) -> Iterator[Match]:
         sources = defaultdict(list)
@@ -69,3 +90,7 @@ class Matcher:
                 yield Match(i, j, key, is_flanked or (is_only_choice and (is_telling or key is exact_key)))
             elif is_telling or (key is exact_key and (b"??" in each or not self._new[j].isascii())):
                 yield Match(sources[each][0], j, key, is_only_choice and is_telling)
+
+
+def _is_near(index: int, others: set[int]) -> bool:
+    return not others.isdisjoint(range(index - _REWORDING_REACH, index + _REWORDING_REACH + 1))
