@@ -7,6 +7,7 @@ from typing import NamedTuple
 from p4enc.model.repair import UTF8, UTF16, Edit, Repair
 from p4enc.reading.block import Block
 from p4enc.text.damage.loss import Loss, compare
+from p4enc.text.damage.old_encoding import Readings
 from p4enc.text.encodings import label
 
 
@@ -45,7 +46,7 @@ class Losses:
         if any(0 in each.data and not each.traits.type.is_textual for each in (source, block)):
             return []
         named = source.declared_codec if source.is_as_declared else None
-        losses, is_complete = compare(source.data, block.data, named)
+        losses, is_complete = compare(source.data, block.data, named, source.shared(_readings))
         self.is_complete &= is_complete
         return losses
 
@@ -119,6 +120,10 @@ class Losses:
 
 
 _LONGEST_LINE = 2000
+
+
+def _readings(_revision: Block) -> Readings:
+    return Readings()
 
 
 def _lines(block: Block) -> set[bytes]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from p4enc.text.damage.accident import REPLACEMENT, REPLACEMENT_BYTES, Accident, read
 from p4enc.text.damage.matching import Match, Matcher
-from p4enc.text.damage.old_encoding import NAMED, NEIGHBOURS, OldEncoding
+from p4enc.text.damage.old_encoding import NAMED, NEIGHBOURS, OldEncoding, Readings
 from p4enc.text.damage.pieces import Pieces, cut_alike
 from p4enc.text.damage.replay import Replay, best_replay, exact_key, loose_key, marked_words, words_key
 from p4enc.text.damage.splitting import SplitFinder
@@ -46,20 +46,25 @@ class _Proof(NamedTuple):
     after: str
 
 
-def compare(old: bytes, new: bytes, old_encoding: str | None = None) -> tuple[list[Loss], bool]:
+def compare(
+    old: bytes, new: bytes, old_encoding: str | None = None, readings: Readings | None = None
+) -> tuple[list[Loss], bool]:
     """What was lost, and whether all that changed was compared.
 
     Both are 8-bit text: give UTF-16 as UTF-8. `old_encoding` is what the old one is said to be in, if anything.
+    Give the same `readings` each time that the same old one is compared.
     """
     if old.isascii() or old == new:
         return [], True
     before, after = cut_alike(old, new)
-    losses = _Edit(before, after, "utf-8" if old.startswith(UTF8_BOM) else old_encoding).losses()
+    named = "utf-8" if old.startswith(UTF8_BOM) else old_encoding
+    losses = _Edit(before, after, named, Readings() if readings is None else readings).losses()
     return sorted(losses, key=lambda loss: loss.start), after.is_complete and (before.is_complete or not after.texts)
 
 
 class _Edit:
-    def __init__(self, old: Pieces, new: Pieces, named: str | None) -> None:
+    def __init__(self, old: Pieces, new: Pieces, named: str | None, readings: Readings) -> None:
+        self._readings = readings
         self._old, self._new, self._starts = old.texts, new.texts, new.starts
         self._favoured = {named: NAMED} if named else {}
         self._matcher = Matcher(self._old, self._new)
@@ -70,7 +75,7 @@ class _Edit:
         if not matcher.gone or not matcher.fresh:
             return losses
         beyond_ascii = [line for line in dict.fromkeys(self._old) if not line.isascii()]
-        whole = OldEncoding(beyond_ascii, self._favoured)
+        whole = OldEncoding(beyond_ascii, self._favoured, self._readings)
         for _ in range(_MOST_ACCIDENTS):
             gone = [self._old[i] for i in matcher.gone]
             fresh = list({self._new[j] for j in matcher.fresh})
@@ -82,7 +87,7 @@ class _Edit:
             for group in self._by_encoding(matches):
                 lines = list(dict.fromkeys(self._old[match.old] for match in group))
                 neighbours = {whole.likeliest: NEIGHBOURS} if len(lines) + 3 <= len(beyond_ascii) else {}
-                encoding = OldEncoding(lines, neighbours | self._favoured)
+                encoding = OldEncoding(lines, neighbours | self._favoured, self._readings)
                 losses += self._judge(group, replay, outcomes, encoding)
         losses += self._split_characters()
         misread = next((loss for loss in losses if loss.accident.actual != loss.accident.read_as == "utf-8"), None)
@@ -94,7 +99,7 @@ class _Edit:
             line, start = self._new[j], self._starts[j]
             if traced := finder.trace(line):
                 old, whole = traced
-                accident, encoding = Accident("utf-8", "utf-8"), OldEncoding([old], {"utf-8": NAMED})
+                accident, encoding = Accident("utf-8", "utf-8"), OldEncoding([old], {"utf-8": NAMED}, self._readings)
                 yield Loss(start, start + len(line), old.decode(), line.decode(), accident, whole, encoding)
 
     def _valid_by_chance(self, misread: Loss) -> list[Loss]:

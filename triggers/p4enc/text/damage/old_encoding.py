@@ -14,18 +14,27 @@ NAMED, NEIGHBOURS = 30, 12
 _UTF8 = 6  # Code pages are seldom valid UTF-8 by chance.
 
 
+class Readings(dict[tuple[bytes, str], float]):
+    """The surprise of each sample of one revision in each codec. A repair compares many drafts with that revision."""
+
+    def __missing__(self, key: tuple[bytes, str]) -> float:
+        bits = self[key] = surprise(read(*key))
+        return bits
+
+
 class OldEncoding:
     """The likeliest encoding of some lines, and how far it leads the others."""
 
-    def __init__(self, lines: list[bytes], favoured: dict[str, int]) -> None:
+    def __init__(self, lines: list[bytes], favoured: dict[str, int], readings: Readings) -> None:
         self._sample = b"\n".join(_distinct_words(lines))
+        self._readings = readings
         # What is said of a whole file does not hold for lines that it cannot read.
         self._favoured = {codec: bits for codec, bits in favoured.items() if _reads_most(self._sample, codec)}
         self._bits: dict[str, float] = {}
 
     def bits(self, codec: str) -> float:
         if codec not in self._bits:
-            bits = surprise(read(self._sample, codec)) + CODE_PAGES.get(codec, 0)
+            bits = self._readings[self._sample, codec] + CODE_PAGES.get(codec, 0)
             self._bits[codec] = bits - _UTF8 * (codec == "utf-8") - self._favoured.get(codec, 0)
         return self._bits[codec]
 
@@ -50,7 +59,7 @@ class OldEncoding:
         if len({read(line, codec) for codec in close}) > 1:
             return None
         # A file that several teams worked on can have lines in another code page.
-        alone = OldEncoding([line], {"utf-8": -NEIGHBOURS - _UTF8} | {self.likeliest: 0})
+        alone = OldEncoding([line], {"utf-8": -NEIGHBOURS - _UTF8} | {self.likeliest: 0}, self._readings)
         best, second = sorted({self.likeliest, "utf-8", *DOUBLE_BYTE}, key=alone.bits)[:2]
         if alone.bits(self.likeliest) - alone.bits(best) < _SURE_LEAD:
             return read(line, self.likeliest)
