@@ -26,6 +26,11 @@ from support.p4d import BOT, P4ENC
 
 BATCH = 1000
 POLICY = "extends: none\npaths: [{match: //..., rules: {lost-text: error, garbled-text: warning}}]"
+# What both rules refuse together, with and without the damage that a file had already.
+GATES = {
+    name: POLICY.replace("warning}", f"error}}, inherited: {inherited}")
+    for name, inherited in (("either rule", "warning"), ("either rule or old damage", "error"))
+}
 OTHER_TESTS = {
     "U+FFFD": git_edits.adds_replacement_characters,
     "ftfy": git_edits.adds_what_ftfy_would_fix,
@@ -49,17 +54,16 @@ def type_of(content):
 class Replay(Bench):
     def __init__(self, folder):
         super().__init__(folder)
-        self.policy.write_text(POLICY)
         self.server.create_user(BOT)
 
     def play(self, edits):
-        """For each edit that is refused, what `fix` makes of the file."""
+        """What `fix` makes of each edit that `lost-text` refuses, and the edits that each of GATES refuses."""
         names = {f"{number}/f{Path(edit.path).suffix}": edit for number, edit in enumerate(edits)}
         self._open("add", {name: edit.old for name, edit in names.items()})
         self.ws.commit()
         self._open("edit", {name: edit.new for name, edit in names.items()})
-        report = json.loads(self._run("precheck", "--format", "json"))
-        flagged = {each["path"].removeprefix("//depot/") for each in report["findings"] if each["severity"] == "error"}
+        gates = {gate: {names[name] for name in self._refused_under(policy)} for gate, policy in GATES.items()}
+        flagged = self._refused_under(POLICY)
         self.ws.set_trigger(f"--config {self.policy}")
         for name in flagged:
             self.ws.run("reopen", "-c", change := self._new_change(), name)
@@ -68,7 +72,12 @@ class Replay(Bench):
             self.ws.commit()
         if flagged:
             self._run("fix", "--write")
-        return {names[name]: (self.ws.root / name).read_bytes() for name in flagged}
+        return {names[name]: (self.ws.root / name).read_bytes() for name in flagged}, gates
+
+    def _refused_under(self, policy):
+        self.policy.write_text(policy)
+        report = json.loads(self._run("precheck", "--format", "json"))
+        return {each["path"].removeprefix("//depot/") for each in report["findings"] if each["severity"] == "error"}
 
     def _open(self, action, contents):
         for type in {"text", "utf16", "binary"}:
@@ -122,13 +131,14 @@ def replay(repository, labels):
         with tempfile.TemporaryDirectory() as folder:
             bench = Replay(folder)
             try:
-                repaired = bench.play(batch)
+                repaired, gates = bench.play(batch)
             finally:
                 bench.server.stop()
         for edit in batch:
             codec = old_encoding_if_damaging(edit, labels)
             kind = "damaging" if codec else "sound"
             flags = ["lost-text"] * (edit in repaired) + [name for name, test in OTHER_TESTS.items() if test(edit)]
+            flags += [gate for gate, refused in gates.items() if edit in refused]
             totals.update([kind, *(f"{kind}, flagged by {flag}" for flag in flags)])
             if flags or codec:
                 print(f"  {kind} {edit.commit} {edit.path}: {', '.join(flags)}")
