@@ -83,6 +83,20 @@ def test_a_right_conversion_that_is_then_misread():
     assert restored(old, CHINESE.encode().decode("gbk", "replace").encode()) == CHINESE
 
 
+def test_a_right_conversion_that_is_then_read_as_utf8():
+    assert restored(CHINESE.encode(), CHINESE.encode("gbk").decode("utf-8", "replace").encode()) == CHINESE
+
+
+def test_a_trip_through_a_code_page_takes_only_what_that_lacks():
+    text = JAPANESE + 'Icon="⭐"\r\n'
+    assert restored(text.encode(), text.encode("cp932", "replace").decode("cp932").encode()) == text
+
+
+def test_earlier_damage_is_never_read_in_a_code_page():
+    old = (CHINESE + "// 选择图片的模式\n// 修改历史\n").encode("gbk").decode("utf-8", "replace")
+    assert restored(old.encode(), old.encode("ascii", "replace")) == old
+
+
 def test_windows_saves_look_alikes():
     assert restored("A=設定（保存）\n".encode(), b"A=??(??)\n") == "A=設定（保存）\n"
 

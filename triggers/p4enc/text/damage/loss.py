@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from p4enc.text.damage.accident import REPLACEMENT, REPLACEMENT_BYTES, Accident, read
@@ -69,6 +70,11 @@ class _Edit:
         self._favoured = {named: NAMED} if named else {}
         self._matcher = Matcher(self._old, self._new)
 
+    @cached_property
+    def _kept(self) -> list[bytes]:
+        new = set(self._new)
+        return [line for line in dict.fromkeys(self._old) if line in new and not line.isascii()]
+
     def losses(self) -> list[Loss]:
         losses: list[Loss] = []
         matcher = self._matcher
@@ -79,7 +85,7 @@ class _Edit:
         for _ in range(_MOST_ACCIDENTS):
             gone = [self._old[i] for i in matcher.gone]
             fresh = list({self._new[j] for j in matcher.fresh})
-            replay = best_replay(list(dict.fromkeys(gone)), fresh, whole) if gone and fresh else None
+            replay = best_replay(list(dict.fromkeys(gone)), fresh, self._kept, whole) if gone and fresh else None
             if replay is None:
                 break
             outcomes = {i: new for i, new in zip(matcher.gone, replay.of(gone), strict=True) if new != self._old[i]}
@@ -180,8 +186,7 @@ class _Edit:
         lost = [characters for characters in lost if characters.strip("？¿。…！")]
         roughly_alike = {after for match, _, after in proofs if match.key is loose_key}
         # An accident spares no line, so lines that kept such text speak against one.
-        spared = [line.replace(b"?", b"") for line in set(self._new) & set(self._old) if not line.isascii()]
-        if any(b"?" in outcome for outcome in replay.of(spared)):
+        if not replay.spares(self._kept):
             return all(len(characters) <= 3 for characters in lost) and len(lost) < 3 and len(roughly_alike) < 5
         return not lost and len(roughly_alike) < 3
 

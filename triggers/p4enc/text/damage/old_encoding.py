@@ -26,7 +26,11 @@ class OldEncoding:
     """The likeliest encoding of some lines, and how far it leads the others."""
 
     def __init__(self, lines: list[bytes], favoured: dict[str, int], readings: Readings) -> None:
-        self._sample = b"\n".join(_distinct_words(lines))
+        lines = spread(lines, _SAMPLE_LINES)
+        # What is left of text that was destroyed earlier looks like no language, but it is certainly UTF-8.
+        whole = [line for line in lines if not _is_destroyed_utf8(line)]
+        self._for_utf8 = _UTF8 + NAMED * (len(lines) - len(whole))
+        self._sample = b"\n".join(_distinct_words(whole))
         self._readings = readings
         # What is said of a whole file does not hold for lines that it cannot read.
         self._favoured = {codec: bits for codec, bits in favoured.items() if _reads_most(self._sample, codec)}
@@ -35,7 +39,7 @@ class OldEncoding:
     def bits(self, codec: str) -> float:
         if codec not in self._bits:
             bits = self._readings[self._sample, codec] + CODE_PAGES.get(codec, 0)
-            self._bits[codec] = bits - _UTF8 * (codec == "utf-8") - self._favoured.get(codec, 0)
+            self._bits[codec] = bits - self._for_utf8 * (codec == "utf-8") - self._favoured.get(codec, 0)
         return self._bits[codec]
 
     @cached_property
@@ -55,6 +59,8 @@ class OldEncoding:
 
     def sure_reading(self, line: bytes) -> str | None:
         """The text of one of the lines, unless another reading of it comes close."""
+        if _is_destroyed_utf8(line):
+            return line.decode()
         close = [codec for codec in self.ranking if self.bits(codec) - self.bits(self.likeliest) < _SURE_LEAD]
         if len({read(line, codec) for codec in close}) > 1:
             return None
@@ -64,6 +70,10 @@ class OldEncoding:
         if alone.bits(self.likeliest) - alone.bits(best) < _SURE_LEAD:
             return read(line, self.likeliest)
         return read(line, best) if alone.bits(second) - alone.bits(best) >= 2 * CLEAR_LEAD else None
+
+
+def _is_destroyed_utf8(line: bytes) -> bool:
+    return REPLACEMENT_BYTES in line and is_valid(line, "utf-8")
 
 
 def _reads_most(sample: bytes, codec: str) -> bool:
@@ -78,7 +88,7 @@ def spread(lines: list[bytes], most: int) -> list[bytes]:
 def _distinct_words(lines: list[bytes]) -> list[bytes]:
     """Those beyond ASCII. A word that recurs is no further evidence."""
     words: dict[bytes, None] = {}
-    for line in spread(lines, _SAMPLE_LINES):
+    for line in lines:
         # Earlier damage would count against UTF-8, which it is in.
         found = WORD.findall(line[: 1 << 12].replace(REPLACEMENT_BYTES, b"?"))
         words |= dict.fromkeys([word[:_LONGEST_WORD] for word in found if not word.isascii()][:12])

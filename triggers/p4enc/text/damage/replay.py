@@ -11,7 +11,7 @@ from p4enc.text.encodings import is_valid
 from p4enc.text.writing import CODE_PAGES
 
 _SAVED_AS = ("cp1252", *DOUBLE_BYTE, "cp1251", "cp1250")
-_SAMPLE_BYTES = 20_000
+_SAMPLE_BYTES, _KEPT_BYTES = 20_000, 400
 _SPACE = b" \t\r\v\f"
 
 
@@ -24,6 +24,9 @@ class Replay(NamedTuple):
     def of(self, lines: list[bytes]) -> list[bytes]:
         saved = save(read(b"\r\n".join(lines), self.read_as, self.as_windows), self.saved_as, self.as_windows)
         return (read(saved, self.then_read_as).encode() if self.then_read_as else saved).split(b"\r\n")
+
+    def spares(self, lines: list[bytes]) -> bool:
+        return not any(b"?" in outcome for outcome in self.of([line.replace(b"?", b"") for line in lines]))
 
 
 def _unspaced(line: bytes) -> bytes:
@@ -55,32 +58,36 @@ Key = Callable[[bytes], bytes]
 KEYS: tuple[Key, ...] = (exact_key, loose_key, words_key)
 
 
-def best_replay(gone: list[bytes], fresh: list[bytes], old: OldEncoding) -> Replay | None:
-    """The one that turns most of the lines that are gone into fresh ones. It may be a right conversion."""
+def best_replay(gone: list[bytes], fresh: list[bytes], kept: list[bytes], old: OldEncoding) -> Replay | None:
+    """The one that turns most of the lines that are gone into fresh ones. It may be a right conversion.
+
+    Of equals, one that would have spared the `kept` lines: a trip through Shift-JIS takes only the emoji.
+    """
+    kept = [line for line in spread(kept, _SAMPLE_BYTES // _KEPT_BYTES) if len(line) <= _KEPT_BYTES]
     gone = [line for line in gone if len(line) <= _SAMPLE_BYTES] or [min(gone, key=len)[:_SAMPLE_BYTES]]
     sample = spread(gone, max(1, len(gone) * _SAMPLE_BYTES // sum(map(len, gone))))
-    replays = list(_replays(old, fresh))
+    replays = list(_replays(old, fresh, kept))
     outcomes: dict[Replay, list[bytes]] = {}
     verbatim = set(map(_unspaced, fresh))
     for key in KEYS:
         wanted = set(map(key, fresh))
-        best, most = None, (0, 0)
+        best, most = None, (0, 0, False)
         for replay in replays:
             if replay not in outcomes:
                 outcomes[replay] = [new for old, new in zip(sample, replay.of(sample), strict=True) if new != old]
             hits = [new for new in outcomes[replay] if key(new) in wanted]
             # Keys take "?" and U+FFFD as one, so two accidents can tie until the marks themselves are compared.
-            score = len(hits), sum(_unspaced(new) in verbatim for new in hits)
+            score = len(hits), sum(_unspaced(new) in verbatim for new in hits), bool(hits) and replay.spares(kept)
             if score > most:
                 best, most = replay, score
-            if score == (len(sample), len(sample)):
+            if score == (len(sample), len(sample), True):
                 break
         if best:
             return best
     return None
 
 
-def _replays(old: OldEncoding, fresh: list[bytes]) -> Iterator[Replay]:
+def _replays(old: OldEncoding, fresh: list[bytes], kept: list[bytes]) -> Iterator[Replay]:
     """Right readings come first, so that they win a tie."""
     beyond_ascii = [line for line in fresh if not line.isascii()]
     validity = {is_valid(line, "utf-8") for line in beyond_ascii}
@@ -96,9 +103,11 @@ def _replays(old: OldEncoding, fresh: list[bytes]) -> Iterator[Replay]:
             yield Replay(read_as, "utf-8", then_read_as=then_read_as)
         for codec in DOUBLE_BYTE:
             yield Replay(codec, codec, as_windows=True, then_read_as="utf-8")
+    if True in validity or (kept and old.likeliest == "utf-8"):
         for saved_as in _SAVED_AS:
             yield Replay(old.likeliest, saved_as, then_read_as=saved_as)
             yield Replay(old.likeliest, saved_as, as_windows=True, then_read_as=saved_as)
+            yield Replay(old.likeliest, saved_as, then_read_as="utf-8")
     savers = ["ascii"] * (len(beyond_ascii) < len(fresh)) + [*_SAVED_AS] * (False in validity)
     for saved_as in savers:
         for read_as in dict.fromkeys([*likely, "cp1252", *[saved_as] * (saved_as in DOUBLE_BYTE)]):
