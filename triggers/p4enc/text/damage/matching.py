@@ -51,9 +51,9 @@ class Matcher:
 
     def _doubting_near_rewording(self, matches: list[Match]) -> list[Match]:
         """A row of marks proves only a length, which a rewording can keep. People reword several lines together."""
-        unsure = [match for match in matches if not match.is_sure]
-        olds = {*self.gone, *(match.old for match in unsure)}
-        news = {j for j in (*self.fresh, *(match.new for match in unsure)) if j in self._only_marks}
+        inexact = [match for match in matches if not match.is_sure and match.key is not exact_key]
+        olds = {*self.gone, *(match.old for match in inexact)}
+        news = {j for j in (*self.fresh, *(match.new for match in inexact)) if j in self._only_marks}
 
         def is_in_doubt(match: Match) -> bool:
             if match.key is words_key:  # Its author was at this very line.
