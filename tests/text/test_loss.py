@@ -237,7 +237,7 @@ def test_ordinary_code_needs_no_earlier_revision(line):
 
 
 @pytest.mark.parametrize(
-    "line", [b"// ??", b"// M?ller", b"// it?s", b"// Copyright ? 2020", b'f("?");', b"// by Andr?"]
+    "line", [b"// ??", b"// M?ller", b"// it?s", b"// Copyright ? 2020", b'f("?");', rb'f("?\n");', b"// by Andr?"]
 )
 def test_stray_marks_do(line):
     assert could_be_damaged(line + b"\n", is_code=True)

@@ -18,7 +18,9 @@ _ORDINARY_MARKS = (
     rb"(?<=\w\?)(?:\.[A-Z]|\[)",  # C#'s a?.B
 )
 # These look like questions: "?" alone in quotes, and a short name such as "Jos?" or "Andr?".
-_LIKE_QUESTIONS = rb"(?<=\x22\?)\x22|(?<=\b[A-Z][a-z]{2}\?)(?<!Why\?)(?<!How\?)|(?<=\b[A-Z][a-z]{3}\?)(?<!What\?)"
+_LIKE_QUESTIONS = (
+    rb"(?<=\x22\?)(?:\x22|\\[nr])|(?<=\b[A-Z][a-z]{2}\?)(?<!Why\?)(?<!How\?)|(?<=\b[A-Z][a-z]{3}\?)(?<!What\?)"
+)
 _STRAY_IN_CODE = rb"\?(?:(?!" + b"|".join(_ORDINARY_MARKS) + rb")|" + _LIKE_QUESTIONS + rb")"
 _STRAY_ELSEWHERE = rb"\?(?!xml|>)"
 
