@@ -13,7 +13,7 @@ from p4enc.perforce.streams import Streams
 
 Revision = tuple[bytes, bytes]  # A depot path, and a revision number or b"head".
 
-_FIELDS = "depotFile,headType,headAction,headRev,digest"
+DIGEST_FIELDS = "depotFile,headType,headAction,headRev,digest"
 
 
 class Revisions:
@@ -32,7 +32,7 @@ class Revisions:
 
     def with_digests(self, names: Iterable[bytes], *flags: str | bytes) -> list[tuple[File, bytes]]:
         """The revisions with content that `fstat` gives for these names or wildcards."""
-        return digested_files(self._ask(["fstat", "-Ol", "-T", _FIELDS, *flags], names))
+        return digested_files(self._ask(["fstat", "-Ol", "-T", DIGEST_FIELDS, *flags], names))
 
     def digests_of(self, revisions: set[Revision]) -> dict[Revision, tuple[File, bytes]]:
         """Each with its digest. Those of a copy are mostly the heads of one folder, and a wildcard costs far less."""

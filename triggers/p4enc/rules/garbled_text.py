@@ -27,7 +27,7 @@ from p4enc.model.repair import Repair
 from p4enc.reading.block import Block
 from p4enc.rules.common import damage, wording
 from p4enc.rules.common.rule import Check, Description, Rank, Rule, Scope
-from p4enc.text.encodings import is_valid
+from p4enc.text.encodings import is_valid, reads_in_pairs
 
 if TYPE_CHECKING:
     from p4enc.text.damage.garbling import Examiner, Garbling
@@ -68,7 +68,7 @@ def _new_examiner() -> "Examiner":
 
 def _in_code_page(block: Block, codec: str) -> dict[int, "Garbling"]:
     """Mojibake that was saved in the code page that it was read in is UTF-8 again, so it is quick to rule out."""
-    has_pairs = len(b"\xe0\xe0".decode(codec, "replace")) == 1
+    has_pairs = reads_in_pairs(codec)
     classes, utf8 = (_THREE_BYTE_CLASSES, rb"LccLcc[^\n]*") if has_pairs else (_ANY_LENGTH_CLASSES, rb"Lc[^\n]*")
     found = {}
     for match in re.finditer(utf8, block.data.translate(classes)):

@@ -8,13 +8,13 @@ from p4enc.model.file import DELETES, File
 from p4enc.model.paths import path_text
 from p4enc.model.source import Receiver, Whereabouts
 from p4enc.perforce.printing import listed_files, print_matching, print_revisions
+from p4enc.perforce.revisions import DIGEST_FIELDS
 from p4enc.perforce.server import Record, Server
 from p4enc.perforce.streams import Streams
 from p4enc.policy.patterns import Pattern
 
 BATCH_SIZE = 10_000
 
-_FIELDS = "depotFile,headType,headAction,headRev,digest"
 _NAME_BYTES = bytes(range(1, 256)).translate(None, b"/@#*")
 
 # A wildcard with its revision, if the listed files are all that it matches; and those files.
@@ -106,7 +106,7 @@ class DepotSource:
     def _list(self, wildcard: bytes, limited: bool) -> list[File] | None:
         """None if there are too many to take at once."""
         limit = ["-m", str(BATCH_SIZE + 1)] if limited else []
-        command = ["fstat", "-Ol", "-T", _FIELDS] if self._with_digests else ["files"]
+        command = ["fstat", "-Ol", "-T", DIGEST_FIELDS] if self._with_digests else ["files"]
         try:
             records = self._server.run(*command, *limit, wildcard + self._revision)
         except RequestTooLarge:

@@ -4,7 +4,7 @@ from p4enc.model.repair import Declined
 from p4enc.reading.block import Block
 from p4enc.syntax.regions import COMMENT, LITERAL, Region, regions_of
 from p4enc.targets.cpp.code_pages import UTF8
-from p4enc.text.encodings import label
+from p4enc.text.encodings import count_high_bytes, label
 
 
 def holds_bytes(block: Block, literal: Region) -> bool:
@@ -60,7 +60,7 @@ def require_same_literals(before: Block, after: Block, is_from_legacy: bool) -> 
     regions = regions_of(after.data, "utf-8", traits.syntax._replace(proof=b""))
     if not traits.syntax.is_c_family:
         comments = [after.data[start:end] for kind, start, end in regions if kind == COMMENT]
-        if changes_bytes and _count_high_bytes(b"".join(comments)) < _count_high_bytes(after.data[after.bom_length :]):
+        if changes_bytes and count_high_bytes(b"".join(comments)) < count_high_bytes(after.data[after.bom_length :]):
             raise Declined(
                 "the script would get other bytes in its strings. If it should, set encoding: utf-8 in the policy"
             )
@@ -82,7 +82,3 @@ def require_same_literals(before: Block, after: Block, is_from_legacy: bool) -> 
 
 def _compiles_as_unicode(block: Block) -> bool:
     return block.form.has_bom or block.traits.settings.compiler_code_pages == (UTF8,)
-
-
-def _count_high_bytes(data: bytes) -> int:
-    return len(data) - len(data.decode("ascii", "ignore"))

@@ -21,6 +21,7 @@ _AS_WINDOWS_SAVES_IT = {
 _LABELS = {"cp932": "Shift-JIS", "cp950": "Big5", "cp1252": "Windows-1252", "iso8859-1": "ISO 8859-1"}
 _ASCII_PROBE = "A +AGE- ~{ \\u0041 \x1b$B"
 
+ASCII_BYTES = bytes(range(128))
 SHIFT_JIS_LEADS = bytes([*range(0x81, 0xA0), *range(0xE0, 0xFD)])
 FULL_RANGE_LEADS = bytes(range(0x81, 0xFF))
 # The encodings in which an ASCII byte can be the second half of a character, and the bytes that can be the first.
@@ -61,6 +62,15 @@ def first_invalid(data: bytes, codec: str) -> int | None:
 
 def is_valid(data: bytes, codec: str) -> bool:
     return first_invalid(data, codec) is None
+
+
+def count_high_bytes(data: bytes) -> int:
+    return len(data.translate(None, ASCII_BYTES))
+
+
+def reads_in_pairs(codec: str) -> bool:
+    """Whether it takes two bytes for a character, as the East Asian code pages do."""
+    return len(b"\xe0\xe0".decode(codec, "replace")) == 1
 
 
 def is_plain(data: bytes) -> bool:

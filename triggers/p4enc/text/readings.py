@@ -2,7 +2,7 @@
 
 import re
 
-from p4enc.text.encodings import is_valid
+from p4enc.text.encodings import ASCII_BYTES, is_valid, reads_in_pairs
 from p4enc.text.writing import surprise
 
 _SAMPLE_LENGTH = 2000
@@ -21,14 +21,14 @@ def fitting_encodings(line: bytes, legacy: str) -> list[str]:
 
 
 def _lead_of_utf8(data: bytes, legacy: str) -> float:
-    first = max(len(data) - len(data.lstrip(bytes(range(128)))) - 1, 0)
+    first = max(len(data) - len(data.lstrip(ASCII_BYTES)) - 1, 0)
     sample = data[first : first + _SAMPLE_LENGTH]
     return surprise(sample.decode(legacy, "replace")) - surprise(sample.decode("utf-8", "replace"))
 
 
 def _holds_some_utf8(line: bytes, legacy: str) -> bool:
     """Whether a run of it reads far better as UTF-8. Double-byte text often has a short one by chance."""
-    least = 4 * _LEAD if len(b"\xe0\xe0".decode(legacy, "replace")) == 1 else _LEAD
+    least = 4 * _LEAD if reads_in_pairs(legacy) else _LEAD
     runs = re.finditer(rb"[A-Za-z]?(?:[\xc2-\xf4][\x80-\xbf]{1,3})+[A-Za-z]?", line[: 2 * _SAMPLE_LENGTH])
     # A run that starts or ends inside one of the line's characters is such a chance.
     return any(

@@ -49,7 +49,7 @@ def convert(draft: Draft, request: Request) -> Draft:
     document.require_sound()
     lines, read_as = _read(draft, request)
     is_to_utf16 = request.target == UTF16
-    if not lines or (is_to_utf16 and document.has_bom and (document.wide or "").startswith("utf-16")):
+    if not lines or (is_to_utf16 and document.is_utf16_with_bom):
         return draft
     text = _redeclared("".join(lines).encode(), _declaration_of(draft), is_to_utf16)
     has_bom = request.target == UTF8_WITH_BOM or (document.has_bom and not document.wide)

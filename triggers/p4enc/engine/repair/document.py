@@ -29,6 +29,10 @@ class Document:
         else:
             self.codec = self.charset or ((block.codec or "ascii") if base in ("text", "binary") else "utf-8")
 
+    @property
+    def is_utf16_with_bom(self) -> bool:
+        return self.has_bom and (self.wide or "").startswith("utf-16")
+
     @cached_property
     def text(self) -> list[str]:
         """A byte that is not valid, or is of an unknown encoding, is a surrogate."""

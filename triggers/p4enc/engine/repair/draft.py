@@ -67,7 +67,7 @@ class Draft:
 
     @property
     def errors(self) -> int:
-        return sum(count for (_, severity), count in self.check.result.counts.items() if severity == ERROR)
+        return self.check.result.errors.total()
 
     @property
     def findings(self) -> int:

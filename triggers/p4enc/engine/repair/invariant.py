@@ -42,7 +42,7 @@ def require_no_worse(draft: Draft, baseline: Draft) -> None:
 def _require_fitting_type(draft: Draft) -> None:
     """Whichever rules are on, the type must carry the content."""
     base, document = draft.traits.type.base, draft.document
-    is_utf16 = document.has_bom and (document.wide or "").startswith("utf-16")
+    is_utf16 = document.is_utf16_with_bom
     if base != "binary" and not document.charset and (not is_utf16 if base == "utf16" else document.wide):
         raise Declined(f"type {base} would damage it")
     if base == "utf8" and not draft.block.is_utf8:

@@ -8,7 +8,7 @@ from p4enc.model.repair import UTF8, UTF16, Edit, Repair
 from p4enc.reading.block import Block
 from p4enc.text.damage.loss import Loss, compare
 from p4enc.text.damage.old_encoding import Readings
-from p4enc.text.encodings import label
+from p4enc.text.encodings import count_high_bytes, label
 
 
 class Found(NamedTuple):
@@ -110,8 +110,8 @@ class Losses:
         """If so, the old bytes can go back even where nothing shows which encoding they are in."""
         block = self._block
         restored = [found.loss for found in self._pieces.values() if found.loss.restored_bytes]
-        high_bytes = sum(_count_high(block.data[loss.start : loss.end]) for loss in restored)
-        return block.codec != "utf-8" or high_bytes + block.bom_length == _count_high(block.data)
+        high_bytes = sum(count_high_bytes(block.data[loss.start : loss.end]) for loss in restored)
+        return block.codec != "utf-8" or high_bytes + block.bom_length == count_high_bytes(block.data)
 
     @cached_property
     def _old_summary(self) -> str:
@@ -136,10 +136,6 @@ def _has(source: Block, line: bytes) -> bool:
 
 def _as_surrogates(data: bytes | None) -> str | None:
     return None if data is None else data.decode("ascii", "surrogateescape")
-
-
-def _count_high(data: bytes) -> int:
-    return len(data.translate(None, bytes(range(128))))
 
 
 def _first_difference(block: Block, loss: Loss) -> int:

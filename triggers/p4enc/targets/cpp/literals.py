@@ -12,7 +12,7 @@ from p4enc.syntax.effort import STEP
 from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, LEADS_BY_PAGE, UTF8
 from p4enc.targets.cpp.pairing import unpaired
 from p4enc.targets.cpp.source import Source
-from p4enc.text.encodings import is_valid
+from p4enc.text.encodings import ASCII_BYTES, is_valid
 from p4enc.text.lazy_pattern import lazy_pattern
 
 MISREAD = "misread"  # A Unicode literal in a file that is not in the page: mojibake.
@@ -23,7 +23,6 @@ NOT_IN_PAGE = "not in page"  # A narrow literal in a file with a BOM gets `?`, u
 NARROW, WIDE, JOINED_TO_WIDE = "narrow", "wide", "joined to a wide string"
 
 _NOT_COMPILED = (*PROSE_DIRECTIVES, *HEADER_DIRECTIVES, b"#line")
-_ASCII = bytes(range(128))
 _REACH = 500
 _GAP_AFTER = rb"(?:\s|\\\r?\n|/\*[^*]*\*/|//[^\n]*\n)*"
 _GAP_BEFORE = rb'(?:\n[^\n"/]*//|\s|(?<=\n)\\|(?<=\n\r)\\|/\*[^*]*\*/)*'
@@ -108,7 +107,7 @@ def _judge(source: Source, token: Token, width: str, pages: list[int]) -> Garble
         failing = [page for page in pages if not _narrow_survives(source, literal, page)]
     else:
         effect, failing = MISREAD, _misreading_pages(literal, source.codec, pages)
-    offset = token.end - len(literal.lstrip(_ASCII))
+    offset = token.end - len(literal.lstrip(ASCII_BYTES))
     return GarbledLiteral(offset, token, effect, tuple(failing)) if failing else None
 
 

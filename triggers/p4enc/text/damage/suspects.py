@@ -19,9 +19,8 @@ from p4enc.text.characters import (
     kind_of,
     rarity,
 )
-from p4enc.text.encodings import is_valid
+from p4enc.text.encodings import ASCII_BYTES, is_valid
 
-_ASCII = bytes(range(128))
 _FEW_CHARACTERS = 24
 
 # Each is in UTF-8, and begins with a fixed byte, which `re` finds fast.
@@ -81,7 +80,7 @@ def survey(data: bytes) -> Survey | None:
     """None if this is not UTF-8."""
     if not is_valid(data, "utf-8"):
         return None
-    beyond_ascii = data.translate(None, _ASCII).decode()
+    beyond_ascii = data.translate(None, ASCII_BYTES).decode()
     present = set(beyond_ascii)
     others = present - _commonest()
     kinds = set(map(kind_of, present)) if len(present) <= 6 else set()
