@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -63,7 +64,6 @@ class FileCheck:
         is_compared = bool(ancestry and ancestry.blocks)
         self._reader = Reader(file, checklist.traits, in_one_block or checklist.needs_whole_file or is_compared)
         self._overlap = Overlap()
-        self._inheritance = _inheritance_from(ancestry)
         self._paused_hits: Iterator[Hits] | None = None
         self._excuses: Excuses | None = None
         self._size = 0
@@ -86,7 +86,7 @@ class FileCheck:
 
     def resumed(self, ancestry: Ancestry) -> "FileCheck":
         """When it is fed its content again, it goes on from where it stopped."""
-        self.ancestry, self.awaits_ancestry, self._inheritance = ancestry, False, _inheritance_from(ancestry)
+        self.ancestry, self.awaits_ancestry = ancestry, False
         return self
 
     def feed(self, piece: bytes, is_last: bool) -> None:
@@ -166,6 +166,10 @@ class FileCheck:
         else:
             self._conclude(block, all_hits)
 
+    @cached_property
+    def _inheritance(self) -> Inheritance | None:
+        return Inheritance(self.ancestry.finding_keys) if self.ancestry and self.ancestry.finding_keys else None
+
     def _conclude(self, block: Block, all_hits: Iterable[Hits]) -> None:
         self.record(block, self._inheritance.filter(block, all_hits) if self._inheritance else all_hits)
         if block.has_uncounted:
@@ -203,10 +207,6 @@ def check_whole(
     check = FileCheck(file, checklist, limit, ancestry, in_one_block=True)
     check.feed(content, is_last=True)
     return check
-
-
-def _inheritance_from(ancestry: Ancestry | None) -> Inheritance | None:
-    return Inheritance(ancestry.finding_keys) if ancestry and ancestry.finding_keys else None
 
 
 def _describe(block: Block, hits: Hits, offset: int) -> Finding:

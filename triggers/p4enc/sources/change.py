@@ -118,14 +118,23 @@ class ChangeSource:
         records = self._server.run("fstat", "-Ol", "-T", "depotFile,digest", b"//..." + self._at_change)
         return {record["depotFile"]: record["digest"] for record in records if "digest" in record}
 
-    def sources(self, files: Sequence[File]) -> Sources:
-        server, everything = self._server, b"//..." + self._at_change
+    @cached_property
+    def _stored_sources(self) -> Sources | None:
+        """None unless the change is submitted or on a shelf."""
         if self.changelist.is_submitted:
-            return sources_of_submitted(server.run("filelog", "-m1", everything))
-        shelved = server.run("fstat", "-Or", "-Rs", "-e", self.changelist.number, "//...")
-        if any("depotFile" in record for record in shelved):
-            return sources_of_opened(shelved)
-        sources = sources_of_opened(server.in_workspace(self.changelist.client).run("fstat", "-Or", "-Rr", everything))
+            return sources_of_submitted(self._server.run("filelog", "-m1", b"//..." + self._at_change))
+        shelved = self._server.run("fstat", "-Or", "-Rs", "-e", self.changelist.number, "//...")
+        return sources_of_opened(shelved) if any("depotFile" in record for record in shelved) else None
+
+    @cached_property
+    def _opened_sources(self) -> Sources:
+        workspace = self._server.in_workspace(self.changelist.client)
+        return sources_of_opened(workspace.run("fstat", "-Or", "-Rr", b"//..." + self._at_change))
+
+    def sources(self, files: Sequence[File]) -> Sources:
+        if self._stored_sources is not None:
+            return self._stored_sources
+        sources = self._opened_sources
         # Neither a populate nor an edge's submit tells this server where a branched file comes from.
         if unknown := [file.path for file in files if file.action == b"branch" and file.path not in sources]:
             found = self._found_by_digest({path: self._digests[path] for path in unknown if path in self._digests})

@@ -138,14 +138,12 @@ def _unless_out_of_reach(original: Draft, plan: Plan) -> Plan:
 
 
 def _what_is_left(draft: Draft, checklists: Checklists, is_stuck: bool) -> FileResult:
-    result = check_whole(
-        draft.file, draft.checklist, draft.content, DisplayLimit(SHOWN_PER_RULE), draft.ancestry
-    ).result
+    check = check_whole(draft.file, draft.checklist, draft.content, DisplayLimit(SHOWN_PER_RULE), draft.ancestry)
     if is_stuck:
-        return result  # The reason has been given, and the same command would give it again.
-    return result._replace(
-        findings=remedied(result.findings, Draft(draft.file, draft.content, checklists, draft.ancestry))
-    )
+        return check.result  # The reason has been given, and the same command would give it again.
+    afresh = Draft(draft.file, draft.content, checklists, draft.ancestry)
+    afresh.check = check
+    return check.result._replace(findings=remedied(check.result.findings, afresh))
 
 
 def failure_of(file: File, error: Exception) -> Unchecked:

@@ -154,4 +154,4 @@ def may_be_misread(data: bytes) -> bool:
     if not is_one_latin_alphabet(odd) or not set(odd).isdisjoint("ðýþÐÝÞ"):
         return True
     passages = _passages(data, suspect_places(data, found, is_garbled=lambda: False), 0)
-    return any(count >= 100 or undo(data[start:end].decode()) for count, (start, end) in enumerate(passages))
+    return any(count >= 100 or _undo(data[start:end].decode(), None) for count, (start, end) in enumerate(passages))
