@@ -7,6 +7,7 @@ from typing import NamedTuple
 from p4enc.text.damage.alignment import align
 from p4enc.text.damage.replay import KEYS, Key, exact_key, loose_key, words_key
 
+_MARK = ord("?")
 _TELLING_LENGTH = 10  # A line with this many bytes besides its marks is known wherever it moved to.
 _REWORDING_REACH = 3  # In lines.
 
@@ -20,13 +21,12 @@ class Match(NamedTuple):
 
 class Matcher:
     def __init__(self, old: list[bytes], new: list[bytes]) -> None:
-        self._old, self._new = [line.strip() for line in old], [line.strip() for line in new]
-        surplus = Counter(self._new)
-        surplus.subtract(Counter(self._old))
+        self._old, self._new = list(map(bytes.strip, old)), list(map(bytes.strip, new))
+        before, now = Counter(self._old), Counter(self._new)
         # The lines on each side that are not yet accounted for.
-        self.gone = [i for i, line in enumerate(self._old) if surplus[line] < 0 and not line.isascii()]
+        self.gone = [i for i, line in enumerate(self._old) if not line.isascii() and before[line] > now[line]]
         self.fresh = [
-            j for j, line in enumerate(self._new) if surplus[line] > 0 and (b"?" in line or not line.isascii())
+            j for j, line in enumerate(self._new) if (_MARK in line or not line.isascii()) and now[line] > before[line]
         ]
         self._only_marks = {j for j in self.fresh if (key := exact_key(self._new[j])).isascii() and b"??" in key}
 

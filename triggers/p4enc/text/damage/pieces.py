@@ -1,7 +1,9 @@
 """Cuts two revisions into the pieces that are compared: lines, unless a file is too big for that."""
 
 import re
-from itertools import accumulate
+from collections import Counter
+from itertools import accumulate, count, filterfalse
+from operator import add
 from typing import NamedTuple
 
 from p4enc.text.encodings import UTF8_BOM
@@ -22,6 +24,8 @@ def cut_alike(old: bytes, new: bytes) -> tuple[Pieces, Pieces]:
     if _has_long_line(old) or _has_long_line(new):  # Minified JSON or XML, say.
         old, new = old.translate(_BREAKS), new.translate(_BREAKS)
     if all(len(data) <= MOST_BYTES and data.count(b"\n") <= MOST_PIECES for data in (old, new)):
+        if _beyond_ascii(old) <= _beyond_ascii(new):
+            return Pieces([], []), Pieces([], [])  # Every line with text to lose is still there.
         return _all_lines(old), _all_lines(new)
     start = _same_start(old, new)
     end = _same_start(old[start:][::-1], new[start:][::-1])
@@ -36,10 +40,14 @@ def _after_bom(data: bytes) -> int:
     return len(UTF8_BOM) if data.startswith(UTF8_BOM) else 0
 
 
+def _beyond_ascii(data: bytes) -> Counter[bytes]:
+    return Counter(filterfalse(bytes.isascii, data.split(b"\n")))
+
+
 def _all_lines(data: bytes) -> Pieces:
     lines = data[_after_bom(data) :].split(b"\n")
-    starts = accumulate((len(line) + 1 for line in lines), initial=_after_bom(data))
-    return Pieces([line.removesuffix(b"\r") for line in lines], list(starts))
+    starts = map(add, accumulate(map(len, lines), initial=0), count(_after_bom(data)))
+    return Pieces([line.removesuffix(b"\r") for line in lines] if b"\r" in data else lines, list(starts))
 
 
 def _same_start(old: bytes, new: bytes) -> int:
