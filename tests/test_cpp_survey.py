@@ -53,3 +53,10 @@ def test_the_first_finding_costs_no_more_than_its_own_stretch():
     large = source.Source("// 中\nf();\n".encode() * 100_000, "utf-8", [936])
     assert next(hazards.find_hazards(large)).offset == 6
     assert len(large._surveyed) == 1
+
+
+def test_knowing_that_a_file_is_valid_changes_no_hazard():
+    valid = [each for each in random_sources() if each[1] and is_valid(each[0], each[1])]
+    found = [list(hazards.find_hazards(source.Source(*each, is_valid=True))) for each in valid]
+    assert found == [list(hazards.find_hazards(source.Source(*each))) for each in valid]
+    assert any(hazards_found for each, hazards_found in zip(valid, found, strict=True) if each[1:3] == ("cp932", [932]))

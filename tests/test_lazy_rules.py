@@ -5,10 +5,11 @@ import sys
 from itertools import product
 
 from p4enc.model.file import File
+from p4enc.reading.reader import read_whole
 from p4enc.rules import BLIND_TO_PLAIN_TEXT
 from p4enc.rules.common.rule import Needs
 from support.judging import checklists_for
-from support.random_files import NAMES, POLICIES
+from support.random_files import NAMES, POLICIES, random_cases
 
 LIST_LOADED_RULES = """
 import sys
@@ -36,3 +37,16 @@ def test_plain_text_loads_none_of_them(tmp_path):
     run = subprocess.run([sys.executable, "-c", LIST_LOADED_RULES], cwd=tmp_path, capture_output=True, check=True)
     loaded = set(run.stdout.decode().splitlines()[-1].split())
     assert ("lost-text" in loaded, loaded & BLIND_TO_PLAIN_TEXT) == (True, set())
+
+
+def test_no_check_finds_anything_where_its_rule_says_that_none_can():
+    passed_over = set()
+    for _, content, name, type, checklists in random_cases(6000):
+        file = File(b"//depot/" + name.encode(), type.encode())
+        checklist = checklists.of(file)
+        block = read_whole(file, checklist.traits, content)
+        for rule in checklist.rules:
+            if not rule.may_find(block):
+                passed_over.add(rule.name)
+                assert [offset for check in rule.checks for offset in check.find(block)] == [], (rule.name, content)
+    assert passed_over >= {"backslash-trail", "bidi-control", "garbled-literal", "invalid-encoding", "stray-character"}

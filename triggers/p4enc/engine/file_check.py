@@ -156,15 +156,16 @@ class FileCheck:
             self._collect_excuses(block)
         if not (block.is_first or block.earlier) and checklist.passes_plain_ascii and is_plain(block.data):
             return
-        found = self._excuses.filter(block, self._find(block)) if self._excuses else self._find(block)
-        all_hits = self._overlap.filter(block, found)
-        if ancestry is None and checklist.forgives_inherited:
-            first = next(all_hits, None)
-            self.awaits_ancestry = first is not None
+        found = self._find(block)
+        if first := next(found, None):
+            found = chain([first], found)
+            found = self._overlap.filter(block, self._excuses.filter(block, found) if self._excuses else found)
+        if first and ancestry is None and checklist.forgives_inherited and (first := next(found, None)):
+            self.awaits_ancestry = True
             self.may_need_earlier_revisions = checklist.compares_revisions and not block.is_whole
-            self._paused_hits = chain([first], all_hits) if first and block.is_whole else None
-        else:
-            self._conclude(block, all_hits)
+            self._paused_hits = chain([first], found) if block.is_whole else None
+        elif first or block.has_uncounted:
+            self._conclude(block, found)
 
     @cached_property
     def _inheritance(self) -> Inheritance | None:
@@ -184,13 +185,16 @@ class FileCheck:
             self._excuses.collect(block)
 
     def _find(self, block: Block) -> Iterator[Hits]:
-        for rule, check, severity in self.checklist.checks:
-            found = iter(check.find(block))
-            if (first := next(found, None)) is not None:
-                # Past the limit each check still gets a word, so that warnings cannot use up an error's room.
-                offsets = [first, *block.take(found, max(self._room - 1, 0), may_be_errors=severity == ERROR)]
-                self._room -= len(offsets)
-                yield Hits(rule, check, severity, offsets)
+        for rule, checks in self.checklist.checks:
+            if not rule.may_find(block):
+                continue
+            for check, severity in checks:
+                found = iter(check.find(block))
+                if (first := next(found, None)) is not None:
+                    # Past the limit each check still gets a word, so that warnings cannot use up an error's room.
+                    offsets = [first, *block.take(found, max(self._room - 1, 0), may_be_errors=severity == ERROR)]
+                    self._room -= len(offsets)
+                    yield Hits(rule, check, severity, offsets)
 
     def record(self, block: Block, all_hits: Iterable[Hits]) -> None:
         findings, counts = self.result.findings, self.result.counts

@@ -48,13 +48,12 @@ class Checklist:
         return self._applying(self._names)
 
     @cached_property
-    def checks(self) -> list[tuple[Rule, Check, str]]:
-        """Each with its severity."""
+    def checks(self) -> list[tuple[Rule, list[tuple[Check, str]]]]:
+        """Each rule's, each with its severity."""
         severities = self.traits.settings.rules
         return [
-            (rule, check, WARNING if check.only_warns else severities[rule.name])
+            (rule, [(check, WARNING if check.only_warns else severities[rule.name]) for check in rule.checks])
             for rule in self.rules
-            for check in rule.checks
         ]
 
     @cached_property

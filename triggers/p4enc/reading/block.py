@@ -10,7 +10,7 @@ from p4enc.model.file import File
 from p4enc.model.repair import Edit
 from p4enc.reading.traits import FileTraits
 from p4enc.syntax.declarations import Declaration
-from p4enc.text.encodings import UTF8_BOM, is_valid, is_wide
+from p4enc.text.encodings import UTF8_BOM, is_all_utf8, is_valid, is_wide
 
 if TYPE_CHECKING:
     from p4enc.syntax.regions import Region, Regions
@@ -79,7 +79,7 @@ class Block:
 
     @cached_property
     def is_utf8(self) -> bool:
-        return is_valid(self.data, "utf-8")
+        return is_all_utf8(self.data)
 
     @cached_property
     def is_as_declared(self) -> bool:

@@ -29,7 +29,7 @@ from typing import TYPE_CHECKING
 
 from p4enc.reading.block import Block
 from p4enc.reading.traits import FileTraits
-from p4enc.rules.common.cpp_hazards import hazard_check, may_lack_bom
+from p4enc.rules.common.cpp_hazards import hazard_check, hazards_in, may_lack_bom
 from p4enc.rules.common.cpp_source import by_offset, line_near
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope
 from p4enc.syntax.languages import CPP, SHADER, syntax_of
@@ -82,4 +82,5 @@ RULE = Rule(
         ),
     ),
     Needs.CONTENT | Needs.WHOLE_FILE,
+    may_find=lambda block: block.traits.syntax == _LUA or block.shared(hazards_in),
 )

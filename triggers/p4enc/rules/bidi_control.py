@@ -16,20 +16,20 @@ With U+202E in a comment, a `return` that follows the comment is drawn inside it
 Delete the character. Where a string needs it, write an escape such as `\\u202E`.
 """
 
-import re
 from collections.abc import Iterator
 
 from p4enc.reading.block import Block
 from p4enc.rules.common import wording
 from p4enc.rules.common.rule import Check, Description, Rank, Rule
 from p4enc.syntax.languages import PROGRAM_SOURCES
-from p4enc.text.encodings import is_valid
+from p4enc.text.encodings import high_bytes, is_valid
+from p4enc.text.lazy_pattern import lazy_pattern
+
+_CONTROL_AND_REST_OF_LINE = lazy_pattern(rb"\xe2(?:\x80[\xaa-\xae]|\x81[\xa6-\xa9])[^\n]*")
 
 
 def _find(block: Block) -> Iterator[int]:
-    if 0xE2 not in block.data:
-        return
-    for match in re.finditer(rb"\xe2(?:\x80[\xaa-\xae]|\x81[\xa6-\xa9])[^\n]*", block.data):
+    for match in _CONTROL_AND_REST_OF_LINE.finditer(block.data):
         # In a legacy encoding these bytes can be parts of ordinary characters.
         if block.form.is_unicode or is_valid(block.line_at(match.start()), "utf-8") or block.codec is None:
             yield match.start()
@@ -45,5 +45,10 @@ def _describe(block: Block, offset: int) -> Description:
 
 
 RULE = Rule(
-    "bidi-control", __doc__, Rank.PROGRAM, lambda traits: traits.language in PROGRAM_SOURCES, (Check(_find, _describe),)
+    "bidi-control",
+    __doc__,
+    Rank.PROGRAM,
+    lambda traits: traits.language in PROGRAM_SOURCES,
+    (Check(_find, _describe),),
+    may_find=lambda block: 0xE2 in block.data and _CONTROL_AND_REST_OF_LINE.search(high_bytes(block.data)),
 )

@@ -137,4 +137,5 @@ RULE = Rule(
         Check(lambda block: block.shared(_likely), _describe, only_warns=True, identify=line_near),
     ),
     Needs.CONTENT | Needs.WHOLE_FILE,
+    may_find=lambda block: (source := block.shared(source_of)) and source.has_text_outside_comments,
 )

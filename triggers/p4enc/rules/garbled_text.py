@@ -78,7 +78,7 @@ def _in_code_page(block: Block, codec: str) -> dict[int, "Garbling"]:
             for each in _examine(block, text):
                 first, last = (start + len(text[:at].decode().encode(codec)) for at in each[:2])
                 found[first] = each._replace(start=first, end=last)
-            if block.for_the_file(_new_examiner).gave_up:
+            if _has_given_up(block):
                 break
     return found
 
@@ -129,11 +129,15 @@ def _starts_by_line(block: Block) -> dict[int, list[int]]:
     return lines
 
 
+def _has_given_up(block: Block) -> bool:
+    return _new_examiner in block.memory and block.for_the_file(_new_examiner).gave_up
+
+
 def _find_limit(block: Block) -> list[int]:
-    if _new_examiner not in block.memory:
+    if not _has_given_up(block):
         return []
     examiner = block.for_the_file(_new_examiner)
-    is_first_time, examiner.has_said_so = examiner.gave_up and not examiner.has_said_so, examiner.gave_up
+    is_first_time, examiner.has_said_so = not examiner.has_said_so, True
     return [0] * is_first_time
 
 
@@ -154,4 +158,5 @@ RULE = Rule(
         Check(lambda block: _find(block, False), _describe, scope=Scope.DAMAGE, only_warns=True),
         Check(_find_limit, _describe_limit, scope=Scope.FILE, only_warns=True, identify=lambda _block, _offset: b""),
     ),
+    may_find=lambda block: block.shared(_garblings) or _has_given_up(block),
 )

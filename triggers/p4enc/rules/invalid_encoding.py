@@ -123,4 +123,5 @@ RULE = Rule(
         Check(_find_untranslatable, _describe_untranslatable),
     ),
     objects_to_plain_ascii=_wants_wide,
+    may_find=lambda block: not block.is_as_declared or block.traits.type.base == "unicode" or _wants_wide(block.traits),
 )

@@ -103,4 +103,5 @@ RULE = Rule(
     ),
     Needs.CONTENT | Needs.EARLIER_REVISIONS,
     suspects=_suspects,
+    may_find=lambda block: block.earlier or block.lineage,
 )

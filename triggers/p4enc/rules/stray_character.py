@@ -35,7 +35,7 @@ from p4enc.rules.common.cpp_hazards import hazards_in
 from p4enc.rules.common.cpp_source import bom_repairs, by_offset, has_bom, is_surely_c, line_near, source_of
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule
 from p4enc.syntax.languages import CPP
-from p4enc.text.encodings import UTF8_BOM, is_valid
+from p4enc.text.encodings import UTF8_BOM, high_bytes, is_valid
 
 if TYPE_CHECKING:
     from p4enc.targets.cpp.words import Stray
@@ -46,11 +46,14 @@ _MAX_LEXED = 1 << 20
 _REGION_NAME = rb"[ \t]*#[ \t]*pragma[ \t]+(?:end)?region[ \t]+(?![^\n]*(?:/\*|\\\s*\Z))"
 
 
+def _may_have_mark(block: Block) -> bool:
+    return block.codec in ("utf-8", None) and high_bytes(block.data).find(UTF8_BOM, block.bom_length) >= 0
+
+
 def _find_marks(block: Block) -> Iterator[int]:
-    data = block.data
-    if 0xEF not in data or data.find(UTF8_BOM, block.bom_length) < 0 or block.codec not in ("utf-8", None):
+    if not _may_have_mark(block):
         return
-    for match in re.compile(UTF8_BOM + rb"[^\n]*").finditer(data, block.bom_length):
+    for match in re.compile(UTF8_BOM + rb"[^\n]*").finditer(block.data, block.bom_length):
         # In a legacy encoding these bytes can be parts of ordinary characters.
         if block.codec or is_valid(block.line_at(match.start()), "utf-8"):
             yield match.start()
@@ -78,7 +81,9 @@ def _repair_mark(block: Block, offset: int) -> Iterator[Repair]:
 
 def _strays(block: Block) -> dict[int, "Stray"]:
     source = block.shared(source_of) if block.traits.language == CPP else None
-    if not source or not any(stretch.code for stretch in source.stretches()) or not block.shared(is_surely_c):
+    if not source or not source.has_text_outside_comments:
+        return {}
+    if not any(stretch.code for stretch in source.stretches()) or not block.shared(is_surely_c):
         return {}
     from p4enc.targets.cpp.strays import find_strays
 
@@ -152,4 +157,5 @@ RULE = Rule(
         Check(_find, _describe, _repair, identify=line_near),
     ),
     Needs.CONTENT | Needs.WHOLE_FILE_IF_CPP,
+    may_find=lambda block: _may_have_mark(block) or block.shared(_strays),
 )

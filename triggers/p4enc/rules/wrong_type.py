@@ -70,4 +70,5 @@ RULE = Rule(
         file_check(lambda block: block.form.wide and wording.name_form(block), _describe, _repair, Scope.WHOLE_MEANING),
         WIDE_LINES,
     ),
+    may_find=lambda block: block.form.wide or 0 in block.data,
 )

@@ -55,11 +55,17 @@ class ChangeSource:
     def whereabouts(self) -> Whereabouts:
         if self.changelist.is_submitted:
             return Whereabouts.SUBMITTED
-        if self._describes_files():
+        if self._is_plain_submit or self._describes_files():
             return Whereabouts.OPENED
         if not self._is_in_flight or self._describes_files("-S"):
             return Whereabouts.SHELVED
         return Whereabouts.OPENED if self._is_from_edge else Whereabouts.POPULATED
+
+    @property
+    def _is_plain_submit(self) -> bool:
+        """Surely not `submit -e`. Knowing it saves a command that lists the whole change."""
+        command, *words = (self._request or "").split(",")
+        return command == "user-submit" and not any(word.startswith("-") and "e" in word for word in words)
 
     @cached_property
     def _is_from_edge(self) -> bool:

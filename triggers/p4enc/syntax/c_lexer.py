@@ -59,15 +59,16 @@ class Token(NamedTuple):
 
 
 class Lexer:
+    _token = Token(CODE, 0, 0)
+    # Remembered answers keep the work linear when many questions share one long line or comment.
+    _known_line = (0, -1)
+    _known_closer: tuple[int, int, int | None] = (0, -1, None)
+    _known_comments: tuple[int, int, int | None] = (0, -1, None)
+    _known_directive = (0, -1, b"")
+
     def __init__(self, text: bytes, effort: Effort | None = None) -> None:
         self.text = text
         self._effort = effort or Effort()
-        self._token = Token(CODE, 0, 0)
-        # Remembered answers keep the work linear when many questions share one long line or comment.
-        self._known_line = (0, -1)
-        self._known_closer: tuple[int, int, int | None] = (0, -1, None)
-        self._known_comments: tuple[int, int, int | None] = (0, -1, None)
-        self._known_directive = (0, -1, b"")
 
     @cached_property
     def _has_other_long_tokens(self) -> bool:

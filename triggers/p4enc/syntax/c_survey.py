@@ -109,5 +109,5 @@ def _row(kind: str, token: bytes) -> tuple[bytes, ...]:
 
 
 def _joined(pieces: tuple[bytes, ...], after_each: bytes) -> bytes:
-    joined = after_each.join(filter(None, pieces))
+    joined = after_each.join(filter(None, pieces)) if any(pieces) else b""
     return b"" if joined.isascii() else joined + after_each

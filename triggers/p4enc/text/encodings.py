@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from functools import cache, lru_cache
 
 from p4enc.text import windows_codecs
 
@@ -64,10 +65,23 @@ def is_valid(data: bytes, codec: str) -> bool:
     return first_invalid(data, codec) is None
 
 
+@lru_cache(1)
+def is_all_utf8(data: bytes) -> bool:
+    """Of a whole block. Several rules ask, each in its turn."""
+    return is_valid(data, "utf-8")
+
+
+@lru_cache(1)
+def high_bytes(data: bytes) -> bytes:
+    """Of a whole block. They are few, so what they lack is soon ruled out."""
+    return data.translate(None, ASCII_BYTES)
+
+
 def count_high_bytes(data: bytes) -> int:
     return len(data.translate(None, ASCII_BYTES))
 
 
+@cache
 def reads_in_pairs(codec: str) -> bool:
     """Whether it takes two bytes for a character, as the East Asian code pages do."""
     return len(b"\xe0\xe0".decode(codec, "replace")) == 1
@@ -75,7 +89,7 @@ def reads_in_pairs(codec: str) -> bool:
 
 def is_plain(data: bytes) -> bool:
     """Printable ASCII, tabs and line ends: what nearly every file is, and nearly no rule objects to."""
-    return not data.translate(None, PLAIN_ASCII)
+    return data.isascii() and not data.translate(None, PLAIN_ASCII)
 
 
 def without_ascii_trails(data: bytes, codec: str | None) -> bytes:

@@ -23,6 +23,8 @@ def count_controls(data: bytes) -> int:
 
 
 def wide_by_bom(head: bytes) -> str | None:
+    if head[:1] not in b"\0\xfe\xff":
+        return None
     return next((codec for codec, bom in WIDE_BOMS.items() if head.startswith(bom)), None)
 
 

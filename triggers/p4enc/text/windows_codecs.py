@@ -128,20 +128,30 @@ def _decode_character(codec: str, errors: str, code: bytes) -> str:
 @cache
 def _encoding_table(codec: str, errors: str) -> _Table:
     """From a code point to its bytes, spelled in Latin-1."""
-    windows_only = {character: code for code, character in _windows_only(codec).items()}
-    python_leads, leads, trails = _TWICE_ENCODED.get(codec, (b"", b"", b""))
-    preferred = {code.decode(codec, "replace"): code for code in _codes(leads, trails)}
+    python_leads = _TWICE_ENCODED[codec][0] if codec in _TWICE_ENCODED else b""
 
     def encode_character(code_point: int) -> str:
         character = chr(code_point)
-        code = windows_only.get(character) or _stock(codec).encode(character, "ignore")[0]
+        may_be_windows_only = character in "\x80\u20ac" or "\ue000" <= character <= "\uf8ff"
+        code = _windows_only_codes(codec).get(character) if may_be_windows_only else None
+        code = code or _stock(codec).encode(character, "ignore")[0]
         if code.decode(codec) != character:
             code = character.encode("ascii", errors)
         elif code[0] in python_leads:
-            code = preferred.get(character, code)
+            code = _preferred_codes(codec).get(character, code)
         return code.decode("latin-1")
 
     return _Table(encode_character)
+
+
+@cache
+def _preferred_codes(codec: str) -> dict[str, bytes]:
+    return {code.decode(codec, "replace"): code for code in _codes(*_TWICE_ENCODED[codec][1:])}
+
+
+@cache
+def _windows_only_codes(codec: str) -> dict[str, bytes]:
+    return {character: code for code, character in _windows_only(codec).items()}
 
 
 @cache

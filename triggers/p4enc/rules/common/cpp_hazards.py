@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 def hazards_in(block: Block) -> dict[int, "Hazard"]:
     if has_bom(block) or block.traits.language not in (CPP, SHADER) or not (source := block.shared(source_of)):
         return {}
+    if not source.disputing_pages:
+        return {}
     from p4enc.targets.cpp.hazards import find_hazards
 
     return by_offset(block, find_hazards(source, block.traits.settings.is_on))
@@ -69,4 +71,5 @@ def hazard_rule(name: str, page: str) -> Rule:
         lambda traits: traits.language == CPP and may_lack_bom(traits),
         (hazard_check(name),),
         Needs.CONTENT | Needs.WHOLE_FILE,
+        may_find=lambda block: block.shared(hazards_in),
     )

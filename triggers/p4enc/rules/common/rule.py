@@ -91,3 +91,5 @@ class Rule(NamedTuple):
     needs: Needs = Needs.CONTENT
     objects_to_plain_ascii: Callable[[FileTraits], bool] = lambda _: False
     suspects: Callable[[FileTraits, bytes], bool] = lambda _traits, _data: True
+    # One quick test in place of all the checks, for the sound blocks that most are.
+    may_find: Callable[[Block], object] = lambda _: True

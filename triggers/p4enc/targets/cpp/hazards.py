@@ -56,7 +56,7 @@ class _Harm(NamedTuple):
 
 def find_hazards(source: Source, is_wanted: Callable[[str], bool] = lambda _rule: True) -> Iterator[Hazard]:
     """In order."""
-    if source.has_bom:
+    if not source.disputing_pages:
         return
     judge = _Judge(source)
     for stretch in source.stretches():

@@ -20,7 +20,8 @@ _RUN_OF_LEADS = lazy_pattern(rb"[\x80-\xfe]*")
 
 def disputes(source: Source, stretch: Stretch) -> Iterator[tuple[int, tuple[int, ...]]]:
     """In order, the bytes that may matter, each with the code pages that read it otherwise."""
-    groups, outside = _pages_by_leads(source.pages), stretch.wide_literals + stretch.other_literals + stretch.code
+    groups = _pages_by_leads(source.disputing_pages)
+    outside = stretch.wide_literals + stretch.other_literals + stretch.code
     # With nothing in dispute outside them, only the ends of comments can matter.
     is_anywhere = any(any(_disputed(source, outside, leads, True)) for leads in groups) if outside else False
     if not is_anywhere and not any(any(_disputed(source, stretch.comments, leads, False)) for leads in groups):

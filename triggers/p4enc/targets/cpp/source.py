@@ -1,8 +1,8 @@
 """One C or C++ file, its compilers, and the work that the searches of it share."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
-from itertools import count, islice
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from itertools import count
 
 from p4enc.syntax.c_lexer import Lexer
 from p4enc.syntax.c_survey import Stretch, stretches
@@ -10,7 +10,7 @@ from p4enc.syntax.effort import Effort
 from p4enc.targets.cpp.code_pages import LEADS_BY_PAGE
 from p4enc.targets.cpp.disabled import DisabledCode
 from p4enc.targets.cpp.trails import MASK, mask_trails, unmask_doubled
-from p4enc.text.encodings import UTF8_BOM
+from p4enc.text.encodings import LEADS_BY_CODEC, UTF8_BOM
 
 
 class Source:
@@ -22,28 +22,44 @@ class Source:
         has_bom: bool = False,  # When it reaches the compiler, whether or not `data` has one.
         has_lf: bool = True,  # If not, each line feed gets a CR before it.
         is_c: bool = False,
+        is_valid: bool = False,  # It is known to be valid in `codec`.
     ) -> None:
         self.data, self.codec, self.pages = data, codec, tuple(pages)
         self.has_bom, self.has_lf, self.is_c = has_bom, has_lf, is_c
-        self.has_bytewise_page = any(page not in LEADS_BY_PAGE for page in pages)
         self.effort = Effort()
         # `intended` has each 5C masked that is half of a character, unless it is one of the `doubled`.
         self.intended, self.doubled = unmask_doubled(data, mask_trails(data, codec, pages), self.effort)
+        own_leads = LEADS_BY_CODEC.get(codec or "") if is_valid and not self.doubled else None
+        self.disputing_pages = () if has_bom else _disputing(self.pages, own_leads, self.intended is not data)
         self._surveyed: list[Stretch] = []
         self._survey = stretches(self.intended, len(UTF8_BOM) if data.startswith(UTF8_BOM) else 0, self.effort)
+
+    @property
+    def has_bytewise_page(self) -> bool:
+        return any(page not in LEADS_BY_PAGE for page in self.pages)
 
     def lexer(self) -> Lexer:
         return Lexer(self.intended, self.effort)
 
-    def stretches(self) -> Iterator[Stretch]:
+    def stretches(self) -> Iterable[Stretch]:
         """Surveyed once, and only as far as some search goes."""
+        return self._surveyed if self._surveyed and self._surveyed[-1].end >= len(self.data) else self._surveying()
+
+    def _surveying(self) -> Iterator[Stretch]:
         for index in count():
             if index == len(self._surveyed):
                 self.effort.spend(0)  # A survey that ran out of effort has stopped, and must not look finished.
-                self._surveyed += islice(self._survey, 1)
-            if index == len(self._surveyed):
-                return
+                if (stretch := next(self._survey, None)) is None:
+                    return
+                self._surveyed.append(stretch)
             yield self._surveyed[index]
+
+    @property
+    def has_text_outside_comments(self) -> bool:
+        for stretch in self.stretches():  # noqa: SIM110 (every source comes through here)
+            if stretch.wide_literals or stretch.other_literals or stretch.code:
+                return True
+        return False
 
     def is_trail(self, offset: int) -> bool:
         return self.intended[offset] != self.data[offset]
@@ -61,3 +77,9 @@ class Source:
     @cached_property
     def disabled(self) -> DisabledCode:
         return DisabledCode(self.intended, self.effort)
+
+
+@cache
+def _disputing(pages: tuple[int, ...], own_leads: bytes | None, has_trails: bool) -> tuple[int, ...]:
+    """Those that may pair the bytes otherwise than the author did."""
+    return tuple(page for page in pages if (LEADS_BY_PAGE[page] != own_leads if page in LEADS_BY_PAGE else has_trails))

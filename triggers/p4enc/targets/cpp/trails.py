@@ -27,6 +27,8 @@ def mask_trails(data: bytes, codec: str | None, pages: Sequence[int]) -> bytes:
 
 
 def _mask(data: bytes, leads: bytes) -> bytes:
+    if BACKSLASH not in data:
+        return data
     pieces, end = [], 0
     while found := _AFTER_HIGH_BYTE.search(data, end):
         # Few lines have one, so only those are paired; or more at once, in a file that is full of them.
@@ -73,8 +75,11 @@ def _mask_possible_trails(data: bytes, pages: Sequence[int]) -> bytes:
 
 def unmask_doubled(data: bytes, masked: bytes, effort: Effort) -> tuple[bytes, set[int]]:
     """Finds the trail bytes that the author doubled on purpose: as an escape, the next backslash makes no sense."""
-    evident, before_escape = set(), set()
-    for found in re.finditer(rb"\xff\\", masked) if masked is not data else ():
+    evident: set[int] = set()
+    if masked is data:
+        return masked, evident
+    before_escape = set()
+    for found in re.finditer(rb"\xff\\", masked):
         offset = found.start()
         effort.spend(STEP)
         if data[offset] != BACKSLASH:

@@ -19,7 +19,7 @@ from p4enc.text.characters import (
     kind_of,
     rarity,
 )
-from p4enc.text.encodings import ASCII_BYTES, is_valid
+from p4enc.text.encodings import high_bytes, is_all_utf8
 
 _FEW_CHARACTERS = 24
 
@@ -78,9 +78,9 @@ class Survey(NamedTuple):
 @lru_cache(1)
 def survey(data: bytes) -> Survey | None:
     """None if this is not UTF-8."""
-    if not is_valid(data, "utf-8"):
+    if not is_all_utf8(data):
         return None
-    beyond_ascii = data.translate(None, ASCII_BYTES).decode()
+    beyond_ascii = high_bytes(data).decode()
     present = set(beyond_ascii)
     others = present - _commonest()
     kinds = set(map(kind_of, present)) if len(present) <= 6 else set()
@@ -97,7 +97,7 @@ def suspect_places(data: bytes, found: Survey, is_garbled: Callable[[], bool]) -
     place = 0
     if len(telling) <= _FEW_CHARACTERS and not found.is_all_suspect and not is_garbled():
         searches = [places_of(character.encode(), data) for character in telling]
-        if b"\xc3" in data:
+        if 0xC3 in data:
             searches += [(match.start() for match in re.finditer(cluster, data)) for cluster in _LATIN_CLUSTERS]
         for place in merge(*searches):
             yield place
