@@ -4,11 +4,14 @@ import subprocess
 import sys
 from itertools import product
 
+import pytest
+
 from p4enc.model.file import File
 from p4enc.reading.reader import read_whole
 from p4enc.rules import BLIND_TO_PLAIN_TEXT
 from p4enc.rules.common.rule import Needs
 from support.judging import checklists_for
+from support.memory_depot import MemoryDepot
 from support.random_files import NAMES, POLICIES, random_cases
 
 LIST_LOADED_RULES = """
@@ -50,3 +53,12 @@ def test_no_check_finds_anything_where_its_rule_says_that_none_can():
                 passed_over.add(rule.name)
                 assert [offset for check in rule.checks for offset in check.find(block)] == [], (rule.name, content)
     assert passed_over >= {"backslash-trail", "bidi-control", "garbled-literal", "invalid-encoding", "stray-character"}
+
+
+@pytest.mark.parametrize(("before", "rules"), [(b"// ???\n", []), ("// 日本語\n".encode(), ["lost-text"])])
+def test_a_plain_suspect_needs_the_rules_only_if_it_once_had_text_to_lose(before, rules):
+    depot, checklists = MemoryDepot(), checklists_for("cjk-source")
+    depot.open("a.cpp", b"// ???\nint a;\n", depot.revision("a.cpp", before))
+    tally, findings = depot.check(checklists)
+    assert (tally.checked, [finding.rule for finding in findings]) == (1, rules)
+    assert ("rules" in vars(checklists.of(depot.opened[0]))) == bool(rules)

@@ -1,6 +1,6 @@
 """Receives files from a source and checks each, so that every one ends as plain, checked or failed."""
 
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Callable, Mapping
 
 from p4enc.engine.file_check import FileCheck
 from p4enc.model.file import File
@@ -17,15 +17,15 @@ class Intake:
         start: Callable[[File, Checklist], FileCheck],
         on_checked: Callable[[FileCheck], None],
         on_failure: Callable[[File, Unchecked], None],
-        with_history: Container[File] = (),
+        take_plain: Callable[[File, bytes], bool] = lambda _file, _content: True,
     ) -> None:
+        """`take_plain` is offered each file that no rule objects to as it stands. It can have it checked anyway."""
         self._waiting = dict(wanted)
         self._start = start
         self._on_checked = on_checked
         self._on_failure = on_failure
-        self._with_history = with_history
+        self._take_plain = take_plain
         self._check: FileCheck | None = None
-        self.plain = 0  # The files that needed no rule to look at them.
 
     def run(self, source: Source | History, kept: Mapping[File, bytes] | None = None) -> None:
         """`kept` has the content of files that need not be read again."""
@@ -43,9 +43,8 @@ class Intake:
         if checklist is None:
             return  # The rest of a file that has failed.
         is_plain_file = self._check is None and is_last and checklist.passes_plain_ascii and is_plain(piece)
-        if is_plain_file and not (file in self._with_history and checklist.needs_earlier_revisions(piece)):
+        if is_plain_file and self._take_plain(file, piece):
             del self._waiting[file]
-            self.plain += 1
             return
         try:
             check = self._check = self._check or self._start(file, checklist)

@@ -95,21 +95,23 @@ class _ListingCheck:
                 return self._paused.pop(file).resumed(known[file])
             return FileCheck(file, checklist, self._limit, known.get(file), is_new=file not in self._with_history)
 
-        intake = Intake(
-            wanted,
-            start,
-            self._on_checked,
-            lambda _, failure: self._tally.unchecked.append(failure),
-            self._with_history,
-        )
-        try:
-            intake.run(self._source, self._kept)
-        finally:
-            self._tally.checked += intake.plain
+        def take_plain(file: File, content: bytes) -> bool:
+            if ancestry := known.get(file):
+                if not all(block.data.isascii() for block in ancestry.blocks):
+                    return False
+            elif file in self._with_history and wanted[file].needs_earlier_revisions(content):
+                self._to_compare.add(file)
+                self._defer(file, wanted[file], content)
+                return True
+            self._tally.checked += 1
+            return True
+
+        intake = Intake(wanted, start, self._on_checked, lambda _, why: self._tally.unchecked.append(why), take_plain)
+        intake.run(self._source, self._kept)
 
     def _on_checked(self, check: FileCheck) -> None:
         if check.awaits_ancestry:
-            self._defer(check)
+            self._pause(check)
         elif check.result.findings:
             from p4enc.engine.repair.remedies import with_remedies
 
@@ -122,19 +124,23 @@ class _ListingCheck:
         else:
             self._tally.checked += 1
 
-    def _defer(self, check: FileCheck) -> None:
-        self._deferred[check.file] = check.checklist
+    def _pause(self, check: FileCheck) -> None:
         if check.may_need_earlier_revisions and check.is_too_large_to_compare:
             self._tally.note(f"{check.file.name} was not checked for lost text: it is over {MAX_WHOLE_FILE >> 20} MiB")
         elif check.may_need_earlier_revisions:
             self._to_compare.add(check.file)
-        if check.content is not None and len(check.content) <= self._room:
-            self._room -= len(check.content)
-            self._kept[check.file] = check.content
-            memory = 3 * len(check.content) + 10_000  # Roughly, for what the rules have worked out so far.
-            if check.can_resume and memory <= self._room_for_paused:
+        self._defer(check.file, check.checklist, check.content)
+        if check.can_resume and check.file in self._kept:
+            memory = 3 * len(self._kept[check.file]) + 10_000  # Roughly, for what the rules have worked out so far.
+            if memory <= self._room_for_paused:
                 self._room_for_paused -= memory
                 self._paused[check.file] = check
+
+    def _defer(self, file: File, checklist: Checklist, content: bytes | None) -> None:
+        self._deferred[file] = checklist
+        if content is not None and len(content) <= self._room:
+            self._room -= len(content)
+            self._kept[file] = content
 
     def _report(self) -> None:
         """Only now, since a source cannot answer questions while it hands over content."""

@@ -35,6 +35,11 @@ def suspect_heads(
         else:
             tally.checked += 1
 
+    def take_plain(file: File, content: bytes) -> bool:
+        is_sound = not wanted[file].needs_earlier_revisions(content)
+        tally.checked += is_sound
+        return is_sound
+
     for listing in depot.listings():
         sizes.clear()
         wanted = select(listing, checklists, tally)
@@ -43,10 +48,9 @@ def suspect_heads(
             lambda file, checklist: FileCheck(file, checklist, COUNT_ONLY),
             sort,
             lambda _, failure: tally.unchecked.append(failure),
-            with_history=wanted,
+            take_plain,
         )
         intake.run(depot)
-        tally.checked += intake.plain
         batch, room = [], _BATCH_BYTES
         for file in sorted(sizes):
             batch.append(file)

@@ -71,10 +71,16 @@ def _new_decoder(codec: str, errors: str = "strict") -> Any:
 
 def _encode(codec: str, text: str, errors: str = "strict") -> tuple[bytes, int]:
     """Never writes a look-alike, as Python does for the cent sign or the wave dash."""
-    data = _stock(codec).encode(text, "ignore")[0]
-    has_second_choice = codec in _TWICE_ENCODED and any(lead in data for lead in _TWICE_ENCODED[codec][0])
-    if not has_second_choice and data.decode(codec) == text:
-        return data, len(text)
+    try:
+        data = _stock(codec).encode(text)[0]
+    except UnicodeEncodeError as error:
+        if errors == "strict" and not _may_be_windows_only(text[error.start]):
+            _encode(codec, text[: error.start])  # It may fail sooner, on a look-alike.
+            raise
+    else:
+        has_second_choice = codec in _TWICE_ENCODED and any(map(data.__contains__, _TWICE_ENCODED[codec][0]))
+        if not has_second_choice and data.decode(codec) == text:
+            return data, len(text)
     try:
         return text.translate(_encoding_table(codec, errors)).encode("latin-1"), len(text)
     except UnicodeEncodeError as error:
@@ -132,8 +138,7 @@ def _encoding_table(codec: str, errors: str) -> _Table:
 
     def encode_character(code_point: int) -> str:
         character = chr(code_point)
-        may_be_windows_only = character in "\x80\u20ac" or "\ue000" <= character <= "\uf8ff"
-        code = _windows_only_codes(codec).get(character) if may_be_windows_only else None
+        code = _windows_only_codes(codec).get(character) if _may_be_windows_only(character) else None
         code = code or _stock(codec).encode(character, "ignore")[0]
         if code.decode(codec) != character:
             code = character.encode("ascii", errors)
@@ -142,6 +147,10 @@ def _encoding_table(codec: str, errors: str) -> _Table:
         return code.decode("latin-1")
 
     return _Table(encode_character)
+
+
+def _may_be_windows_only(character: str) -> bool:
+    return character in "\x80\u20ac" or "\ue000" <= character <= "\uf8ff"
 
 
 @cache
