@@ -30,6 +30,7 @@ def severities(depot, checklists=None):
 @pytest.mark.parametrize("is_kept", [True, False])
 def test_old_findings_warn_wherever_they_move_and_a_second_copy_is_new(depot, monkeypatch, is_kept):
     monkeypatch.setattr(file_check, "MAX_KEPT", 1000 * is_kept)
+    monkeypatch.setattr(source_check, "_MAX_PAUSED_IN_ALL", 0)
     depot.open("a.txt", "  naïve\r\nthé\ncafé\ncafé\n".encode(), depot.revision("a.txt", OLD))
     assert severities(depot) == [(1, "warning"), (2, "error"), (3, "warning"), (4, "error")]
     assert len(depot.reads) == (2 if is_kept else 3)
@@ -104,10 +105,10 @@ def test_a_rule_gets_earlier_revisions_only_for_what_it_suspects(depot, mocker):
     mocker.patch(
         "p4enc.policy.checklists.rules_named", return_value=[rule._replace(suspects=lambda _, data: b"?" in data)]
     )
-    for name, content, older in (("a.txt", b"?", b"was"), ("b.txt", b"ok", b"was"), ("c.txt", b"?", None)):
+    for name, content, older in (("a.txt", b"?", "wás".encode()), ("b.txt", b"ok", b"was"), ("c.txt", b"?", None)):
         depot.open(name, content, depot.revision(f"old-{name}", older))
     tally, findings = depot.check(checklists_for())
-    assert [finding.message for finding in findings] == ["was"]
+    assert [finding.message for finding in findings] == ["wás"]
     assert depot.reads[1:] == [["//depot/old-a.txt", "//depot/old-c.txt"]]
     assert [note.partition(" with")[0] for note in tally.notes] == ["//depot/c.txt was not compared"]
 
@@ -143,3 +144,12 @@ def test_a_check_that_resumes_finds_what_a_new_one_does(monkeypatch):
             assert resumed == findings(content, name, type, checklists)
         inherited += any(finding.is_inherited for finding in resumed[0])
     assert inherited > 50
+
+
+def test_a_large_file_with_inherited_findings_is_read_once(depot, monkeypatch):
+    monkeypatch.setattr(file_check, "MAX_KEPT", 5)
+    old = "// café\n".encode()
+    depot.open("a.cpp", old + "// thé\n".encode(), depot.revision("old.cpp", old))
+    _, findings = depot.check(checklists_for("default", "inherited: warning"))
+    assert [(finding.line, finding.is_inherited) for finding in findings] == [(1, True), (2, False)]
+    assert depot.reads == [["//depot/a.cpp"], ["//depot/old.cpp"]]

@@ -81,19 +81,17 @@ class FileCheck:
         return self._overlap.is_masked
 
     @property
-    def can_resume(self) -> bool:
-        return self._paused_hits is not None
+    def memory_while_paused(self) -> int | None:
+        """Roughly, for its content and what the rules have worked out so far. None if it cannot be resumed."""
+        return 3 * self._size + 10_000 if self._paused_hits else None
 
-    def resumed(self, ancestry: Ancestry) -> "FileCheck":
-        """When it is fed its content again, it goes on from where it stopped."""
+    def resume(self, ancestry: Ancestry) -> None:
+        assert self.block and self._paused_hits
         self.ancestry, self.awaits_ancestry = ancestry, False
-        return self
+        self._conclude(self.block, self._paused_hits)
+        self._finish()
 
     def feed(self, piece: bytes, is_last: bool) -> None:
-        if self._paused_hits and self.block:
-            self._conclude(self.block, self._paused_hits)
-            self._finish()
-            return
         self._size += len(piece)
         self.content = self.content + piece if self.content is not None and self._size <= MAX_KEPT else None
         if not self._is_settled and not self._is_too_large_but_plain(piece, is_last):

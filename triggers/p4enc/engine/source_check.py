@@ -15,7 +15,7 @@ from p4enc.model.source import History, Source, Whereabouts
 from p4enc.policy.checklists import Checklist, Checklists
 
 _MAX_KEPT_IN_ALL = 48 << 20
-_MAX_PAUSED_IN_ALL = 64 << 20
+_MAX_PAUSED_IN_ALL = 100 << 20
 _MANY_ADDED = 100
 
 
@@ -83,7 +83,10 @@ class _ListingCheck:
                 from p4enc.engine.ancestry import ancestries
 
                 for batch in ancestries(self._deferred, self._to_compare, history, self._checklists, self._tally):
-                    self._check({file: self._deferred[file] for file in batch}, batch)
+                    to_restart = {file: self._deferred[file] for file in batch if file not in self._paused}
+                    for file in [file for file in batch if file in self._paused]:
+                        self._resume(self._paused.pop(file), batch[file])
+                    self._check(to_restart, batch)
         except _Settled:
             self._tally.has_uncounted = True
         finally:
@@ -91,8 +94,6 @@ class _ListingCheck:
 
     def _check(self, wanted: Mapping[File, Checklist], known: Mapping[File, Ancestry]) -> None:
         def start(file: File, checklist: Checklist) -> FileCheck:
-            if file in self._paused:
-                return self._paused.pop(file).resumed(known[file])
             return FileCheck(file, checklist, self._limit, known.get(file), is_new=file not in self._with_history)
 
         def take_plain(file: File, content: bytes) -> bool:
@@ -129,12 +130,19 @@ class _ListingCheck:
             self._tally.note(f"{check.file.name} was not checked for lost text: it is over {MAX_WHOLE_FILE >> 20} MiB")
         elif check.may_need_earlier_revisions:
             self._to_compare.add(check.file)
-        self._defer(check.file, check.checklist, check.content)
-        if check.can_resume and check.file in self._kept:
-            memory = 3 * len(self._kept[check.file]) + 10_000  # Roughly, for what the rules have worked out so far.
-            if memory <= self._room_for_paused:
-                self._room_for_paused -= memory
-                self._paused[check.file] = check
+        memory = check.memory_while_paused
+        if memory and memory <= self._room_for_paused:
+            self._room_for_paused -= memory
+            self._paused[check.file] = check
+        self._defer(check.file, check.checklist, None if check.file in self._paused else check.content)
+
+    def _resume(self, check: FileCheck, ancestry: Ancestry) -> None:
+        try:
+            check.resume(ancestry)
+        except Exception as error:
+            self._tally.unchecked.append(Unchecked.because_of(error, check.file.name))
+        else:
+            self._on_checked(check)
 
     def _defer(self, file: File, checklist: Checklist, content: bytes | None) -> None:
         self._deferred[file] = checklist

@@ -65,7 +65,7 @@ class Needs(Flag):
     CONTENT = auto()
     WHOLE_FILE = auto()  # In one block.
     WHOLE_FILE_IF_CPP = auto()
-    EARLIER_REVISIONS = auto()  # In `Block.earlier`, for content that the rule `suspects`.
+    EARLIER_REVISIONS = auto()  # In `Block.earlier`, for content that the rule `suspects`, unless all are ASCII.
     FONT = auto()
 
 
