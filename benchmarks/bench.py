@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from corpora import edited
 from stopwatch import race
 
 from support.p4d import BOT, P4ENC, Server, Workspace, isolated_environment
@@ -27,7 +28,7 @@ class Bench:
         self.ws.run("add", "-t", type, [self.ws.write(name, content) for name, content in files])
 
     def edit(self, files):
-        self.ws.run("edit", [self.ws.write(name, content + b"\nint edited;\n") for name, content in files])
+        self.ws.run("edit", [self.ws.write(name, edited(content)) for name, content in files])
 
     def p4enc(self, *words, port=None):
         connection = [] if words[0] == "check" else ["--port", port or self.server.port, "--user", BOT]

@@ -2,6 +2,7 @@
 
 import itertools
 import random
+import re
 from functools import cache
 from pathlib import Path
 
@@ -61,6 +62,14 @@ def _is_of_kind(content, kind):
     if content[3:].isascii() or content.startswith(b"\xef\xbb\xbf") != (kind == "utf8-bom"):
         return False
     return is_valid(CODECS[kind]) and is_valid("utf-8") == kind.startswith("utf8")
+
+
+def edited(content):
+    """With a line added in the middle and one at the end. One file in four also loses a comment beyond ASCII."""
+    if len(content) % 4 == 0:
+        content = re.sub(rb"(?<=\n\n)[ \t]*//[^\n\\*]*[\x80-\xff][^\n\\*]*\n", b"", content, count=1)
+    middle = len(content) // 2
+    return content[:middle] + content[middle:].replace(b";\n\n", b";\nint added;\n\n", 1) + b"\nint edited;\n"
 
 
 def assets(count, size):
