@@ -1,4 +1,4 @@
-"""One connection, in raw mode, with failures turned into errors that say what to do."""
+"""One connection, in raw mode."""
 
 import os
 from contextlib import suppress
@@ -8,10 +8,11 @@ from typing import Any
 import P4
 
 from p4enc import DEFAULT_TIMEOUT, __version__
-from p4enc.model.errors import RequestTooLarge, ServerError
+from p4enc.model.errors import ServerError
 from p4enc.model.paths import path_bytes, path_text
 from p4enc.model.server_traits import ServerTraits
 from p4enc.perforce.charsets import native_bytes, native_text
+from p4enc.perforce.failures import TOO_LARGE, explained
 from p4enc.perforce.settings import Login as Login
 from p4enc.perforce.settings import Settings, is_utf8
 
@@ -23,30 +24,6 @@ _TRIGGER_OUTPUT = 7530
 _UNICODE_CLIENTS_ONLY = 7190
 _NO_PROTECTIONS = 6600
 _LEVEL_WITH_UTF8_TYPE = 40  # 2015.2
-_TOO_LARGE = ("Request too large", "Too many rows scanned", "Operation took too long", "Too much memory used")
-_NO_TICKET = ("P4PASSWD", "session has expired", "session was logged out")
-_ADVICE = (
-    (_NO_TICKET, "The account '{user}' has no valid ticket in {tickets}: it must log in again (p4 login)"),
-    (
-        ("password has expired", "Password must be set"),
-        "The account '{user}' must set a new password itself (p4 passwd), and then log in again (p4 login). "
-        "With dm.user.resetpassword=1, a password that an administrator set is not enough",
-    ),
-    (
-        ("login2", "factor authentication"),
-        "The account '{user}' needs a multi-factor login (p4 login2). A trigger cannot answer one, "
-        "so a trigger's account needs an AuthMethod without +2fa",
-    ),
-    (
-        ("authenticity of", "IDENTIFICATION HAS CHANGED"),
-        "The server's fingerprint must be trusted first (p4 trust)",
-    ),
-    (
-        _TOO_LARGE,
-        "The account '{user}' needs a group with unlimited MaxResults, MaxScanRows, MaxLockTime and MaxMemory",
-    ),
-    (("exceeded maximum configured duration",), "The server at {port} stopped answering"),
-)
 
 
 class Server:
@@ -108,22 +85,14 @@ class Server:
             self._failure = self.failure(errors[-1] if errors else "Partner exited unexpectedly.", is_lost=True)
             raise self._failure
         for error in errors:
-            if error.startswith(_TOO_LARGE):
+            if error.startswith(TOO_LARGE):
                 raise self.failure(error)
         if chatter := [str(message) for message in messages if message.msgid == _TRIGGER_OUTPUT]:
             output = [item for item in output if not _is_among(item, chatter)]
         return output, errors
 
     def failure(self, message: str, is_lost: bool = False) -> ServerError:
-        otherwise = "The connection to {port} was lost. " if is_lost else ""
-        advice = next((f"{text}. " for signs, text in _ADVICE if any(sign in message for sign in signs)), otherwise)
-        text = advice.format(user=self.user, port=self.port, tickets=self.ticket_file)
-        if any(sign in message for sign in _NO_TICKET):
-            text = _why_unreadable("ticket", self.ticket_file) or text
-        elif "authenticity of" in message and (trust := self.setting("P4TRUST")):
-            text = _why_unreadable("trust", trust) or text
-        text += "Perforce said: " + " ".join(message.split()).rstrip(".")
-        return RequestTooLarge(text) if message.startswith(_TOO_LARGE) else ServerError(text)
+        return explained(message, is_lost, self.user, self._settings)
 
     def _connect(self) -> None:
         self._p4.exception_level = 1  # At 0, a failed connect gives no reason.
@@ -245,19 +214,6 @@ def _reason_in(error: Exception) -> str:
     if isinstance(error, UnicodeDecodeError):
         return native_text(error.object).removeprefix("[P4.connect()] ")
     return str(getattr(error, "value", error)).removeprefix("[P4.connect()] ")
-
-
-def _why_unreadable(kind: str, location: str) -> str | None:
-    try:
-        with open(location, "rb"):
-            return None
-    except FileNotFoundError:
-        return None  # Then logging in, or trusting, is the right advice.
-    except OSError as error:
-        return (
-            f"The {kind} file {location} cannot be read ({error.strerror}). "
-            "The OS account that runs p4enc (for the trigger, p4d's) needs read access to it and its folder. "
-        )
 
 
 def text_of(value: bytes | str) -> str:
