@@ -10,7 +10,8 @@ from p4enc.model.file import File
 from p4enc.model.repair import Edit
 from p4enc.reading.traits import FileTraits
 from p4enc.syntax.declarations import Declaration
-from p4enc.text.encodings import UTF8_BOM, is_all_utf8, is_valid, is_wide
+from p4enc.text import bulk
+from p4enc.text.encodings import UTF8_BOM, is_valid, is_wide
 
 if TYPE_CHECKING:
     from p4enc.syntax.regions import Region, Regions
@@ -79,13 +80,13 @@ class Block:
 
     @cached_property
     def is_utf8(self) -> bool:
-        return is_all_utf8(self.data)
+        return bulk.is_utf8(self.data)
 
     @cached_property
     def is_as_declared(self) -> bool:
         if self.declared_codec == "utf-8":
             return self.is_utf8
-        return self.declared_codec is None or is_valid(self.data, self.declared_codec)
+        return self.declared_codec is None or is_valid(bulk.lines_beyond_ascii(self.data), self.declared_codec)
 
     @cached_property
     def codec(self) -> str | None:

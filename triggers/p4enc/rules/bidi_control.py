@@ -22,7 +22,8 @@ from p4enc.reading.block import Block
 from p4enc.rules.common import wording
 from p4enc.rules.common.rule import Check, Description, Rank, Rule
 from p4enc.syntax.languages import PROGRAM_SOURCES
-from p4enc.text.encodings import high_bytes, is_valid
+from p4enc.text.bulk import high_bytes
+from p4enc.text.encodings import is_valid
 from p4enc.text.lazy_pattern import lazy_pattern
 
 _CONTROL_AND_REST_OF_LINE = lazy_pattern(rb"\xe2(?:\x80[\xaa-\xae]|\x81[\xa6-\xa9])[^\n]*")

@@ -27,6 +27,7 @@ from p4enc.model.repair import Repair
 from p4enc.reading.block import Block
 from p4enc.rules.common import damage, wording
 from p4enc.rules.common.rule import Check, Description, Rank, Rule, Scope
+from p4enc.text.bulk import lines_beyond_ascii
 from p4enc.text.encodings import is_valid, reads_in_pairs
 
 if TYPE_CHECKING:
@@ -70,6 +71,8 @@ def _in_code_page(block: Block, codec: str) -> dict[int, "Garbling"]:
     """Mojibake that was saved in the code page that it was read in is UTF-8 again, so it is quick to rule out."""
     has_pairs = reads_in_pairs(codec)
     classes, utf8 = (_THREE_BYTE_CLASSES, rb"LccLcc[^\n]*") if has_pairs else (_ANY_LENGTH_CLASSES, rb"Lc[^\n]*")
+    if not re.search(utf8, lines_beyond_ascii(block.data).translate(classes)):
+        return {}
     found = {}
     for match in re.finditer(utf8, block.data.translate(classes)):
         start, end = block.line_span(match.start())

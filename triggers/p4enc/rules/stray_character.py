@@ -35,7 +35,8 @@ from p4enc.rules.common.cpp_hazards import hazards_in
 from p4enc.rules.common.cpp_source import bom_repairs, by_offset, has_bom, is_surely_c, line_near, source_of
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule
 from p4enc.syntax.languages import CPP
-from p4enc.text.encodings import UTF8_BOM, high_bytes, is_valid
+from p4enc.text.bulk import high_bytes
+from p4enc.text.encodings import UTF8_BOM, is_valid
 
 if TYPE_CHECKING:
     from p4enc.targets.cpp.words import Stray

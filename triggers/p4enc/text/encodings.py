@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from functools import cache, lru_cache
+from functools import cache
 
 from p4enc.text import windows_codecs
 
@@ -63,18 +63,6 @@ def first_invalid(data: bytes, codec: str) -> int | None:
 
 def is_valid(data: bytes, codec: str) -> bool:
     return first_invalid(data, codec) is None
-
-
-@lru_cache(1)
-def is_all_utf8(data: bytes) -> bool:
-    """Of a whole block. Several rules ask, each in its turn."""
-    return is_valid(data, "utf-8")
-
-
-@lru_cache(1)
-def high_bytes(data: bytes) -> bytes:
-    """Of a whole block. They are few, so what they lack is soon ruled out."""
-    return data.translate(None, ASCII_BYTES)
 
 
 def count_high_bytes(data: bytes) -> int:

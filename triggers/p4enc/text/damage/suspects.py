@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from heapq import merge
 from typing import NamedTuple
 
 from p4enc.text import frequent
+from p4enc.text.bulk import high_bytes, is_utf8, once_for_each
 from p4enc.text.characters import (
     EVERYDAY_IDEOGRAPH,
     HAN,
@@ -19,7 +20,6 @@ from p4enc.text.characters import (
     kind_of,
     rarity,
 )
-from p4enc.text.encodings import high_bytes, is_all_utf8
 
 _FEW_CHARACTERS = 24
 
@@ -75,10 +75,10 @@ class Survey(NamedTuple):
     has_stray_ideographs: bool  # So few that they may be a name's accents, read in pairs.
 
 
-@lru_cache(1)
+@once_for_each
 def survey(data: bytes) -> Survey | None:
     """None if this is not UTF-8."""
-    if not is_all_utf8(data):
+    if not is_utf8(data):
         return None
     beyond_ascii = high_bytes(data).decode()
     present = set(beyond_ascii)

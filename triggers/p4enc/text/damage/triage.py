@@ -2,7 +2,7 @@
 
 import re
 
-from p4enc.text.encodings import is_all_utf8
+from p4enc.text.bulk import is_utf8
 
 # What follows a "?" in each of its ordinary uses in source code, or looks back past it.
 _ORDINARY_MARKS = (
@@ -31,7 +31,7 @@ def could_be_damaged(data: bytes, is_code: bool) -> bool:
         return True
     if data.isascii():
         return False
-    if not is_all_utf8(data):
+    if not is_utf8(data):
         return b"\xef\xbf\xbd" in data or re.search(rb"\?(?<=[\x80-\xff]\?)", data) is not None
     from p4enc.text.damage.garbling import may_be_misread
 
