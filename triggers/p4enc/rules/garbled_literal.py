@@ -77,7 +77,10 @@ def _describe(block: Block, offset: int) -> Description:
     from p4enc.targets.cpp import literals
 
     found = block.shared(_certain).get(offset) or block.shared(_likely)[offset]
-    token, msvc = found.token, cpp_wording.name_compilers(found.pages)
+    source = block.shared(source_of)
+    assert source
+    pages = literals.garbling_pages(source, found)
+    token, msvc = found.token, cpp_wording.name_compilers(pages)
     start = token.start if offset - token.start < 20 else offset
     written = wording.quote(block.decoded(start, min(token.end, offset + _REACH)).strip("\"'"))
     literal = f"This literal{f', {written},' if block.codec else ''}"
@@ -85,12 +88,12 @@ def _describe(block: Block, offset: int) -> Description:
     escapes = cpp_wording.advise_escapes(block, token, offset, end, is_wide=found.effect == literals.MISREAD)
     if found.effect == literals.MISREAD:
         if block.codec:
-            why = f"It is saved as {label(block.codec)} with no BOM, so {msvc} reads {_as_read(block, found)}."
+            why = f"It is saved as {label(block.codec)} with no BOM, so {msvc} reads {_as_read(block, found, pages)}."
         else:
             why = "With no BOM, MSVC reads it rightly only on machines with the code page that it was saved in."
         sentences = [f"{literal} will be shown as other text.", why]
         advice = cpp_wording.advise_bom_or(block, escapes)
-    elif found.effect == literals.BYTES_CHANGED and found.pages == (UTF8,):
+    elif found.effect == literals.BYTES_CHANGED and pages == (UTF8,):
         sentences = [f"{literal} will not compile.", f"It is not UTF-8, so {msvc} misses its closing quote."]
         advice = escapes
     elif found.effect == literals.BYTES_CHANGED:
@@ -113,11 +116,11 @@ def _non_ascii_run(block: Block, offset: int, end: int) -> bytes:
     return re.split(r"[\0-\x7f]", text)[0].encode(block.codec or "ascii", "surrogateescape")
 
 
-def _as_read(block: Block, found: "GarbledLiteral") -> str:
-    if len(found.pages) > 1 or found.pages == (UTF8,):
+def _as_read(block: Block, found: "GarbledLiteral", pages: tuple[int, ...]) -> str:
+    if len(pages) > 1 or pages == (UTF8,):
         return "other characters"
     run = _non_ascii_run(block, found.offset, found.token.end)
-    return wording.quote(run.decode(CODEC_BY_PAGE[found.pages[0]], "replace").replace("\ufffd", "?"))
+    return wording.quote(run.decode(CODEC_BY_PAGE[pages[0]], "replace").replace("\ufffd", "?"))
 
 
 def _repair(block: Block, offset: int) -> Iterator[Repair]:

@@ -3,7 +3,7 @@
 MSVC converts the source from its code page, and each narrow literal back to that page.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from p4enc.syntax.c_lexer import CODE, HEADER_DIRECTIVES, PROSE_DIRECTIVES, Lexer, Token
@@ -41,7 +41,6 @@ class GarbledLiteral(NamedTuple):
     offset: int  # Of its first non-ASCII byte.
     token: Token
     effect: str
-    pages: tuple[int, ...]
 
 
 def find_garbled_literals(source: Source) -> Iterator[GarbledLiteral]:
@@ -102,13 +101,25 @@ def _may_have_one(source: Source, stretch: Stretch, pages: list[int], widths: tu
 
 def _judge(source: Source, token: Token, width: str, pages: list[int]) -> GarbledLiteral | None:
     literal = source.data[token.start : token.end]
-    if source.has_bom or width == NARROW:
-        effect = BYTES_CHANGED if not source.has_bom else NOT_IN_PAGE if width == NARROW else UNPREFIXED
-        failing = [page for page in pages if not _narrow_survives(source, literal, page)]
+    if source.has_bom:
+        effect = NOT_IN_PAGE if width == NARROW else UNPREFIXED
     else:
-        effect, failing = MISREAD, _misreading_pages(literal, source.codec, pages)
-    offset = token.end - len(literal.lstrip(ASCII_BYTES))
-    return GarbledLiteral(offset, token, effect, tuple(failing)) if failing else None
+        effect = BYTES_CHANGED if width == NARROW else MISREAD
+    if not any(_failing_pages(source, literal, effect, pages)):
+        return None
+    return GarbledLiteral(token.end - len(literal.lstrip(ASCII_BYTES)), token, effect)
+
+
+def garbling_pages(source: Source, found: GarbledLiteral) -> tuple[int, ...]:
+    """The search stops at the first, since few literals are described."""
+    literal = source.data[found.token.start : found.token.end]
+    return tuple(_failing_pages(source, literal, found.effect, _pages_that_may_garble(source)))
+
+
+def _failing_pages(source: Source, literal: bytes, effect: str, pages: list[int]) -> Iterable[int]:
+    if effect == MISREAD:
+        return _misreading_pages(literal, source.codec, pages)
+    return (page for page in pages if not _narrow_survives(source, literal, page))
 
 
 def _narrow_survives(source: Source, literal: bytes, page: int) -> bool:
@@ -130,13 +141,13 @@ def _narrow_survives(source: Source, literal: bytes, page: int) -> bool:
     return source.codec is None or page not in (932, 950) or text.encode(codec) == literal
 
 
-def _misreading_pages(literal: bytes, codec: str | None, pages: list[int]) -> list[int]:
+def _misreading_pages(literal: bytes, codec: str | None, pages: list[int]) -> Iterable[int]:
     if codec is None:
         # The file may be in the one page that is listed, but it cannot be in two.
         readings = {literal.decode(CODEC_BY_PAGE[page], "replace") for page in pages}
         return pages if len(readings) > 1 or not is_valid(literal, CODEC_BY_PAGE[pages[0]]) else []
     meant = literal.decode(codec, "replace")
-    return [page for page in pages if literal.decode(CODEC_BY_PAGE[page], "replace") != meant]
+    return (page for page in pages if literal.decode(CODEC_BY_PAGE[page], "replace") != meant)
 
 
 def _is_never_compiled(source: Source, lexer: Lexer, token: Token) -> bool:
