@@ -39,6 +39,5 @@ def _targets(original: Draft, request: Request, must_convert: bool) -> list[str 
     """In the order in which they are tried. None stands for no conversion."""
     if request.target:
         return [request.target] if must_convert or original.findings else []
-    repairs = [*original.offered_repairs(for_damage=True), *original.offered_repairs(for_damage=False)]
-    offered = [repair.convert_to for repair in repairs if repair.on_request]
+    offered = list(filter(None, original.offered_conversions()))
     return list(dict.fromkeys([*offered, UTF8] if must_convert else [None, *offered] if offered else []))

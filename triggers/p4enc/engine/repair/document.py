@@ -1,16 +1,23 @@
-"""A file on disk as lines of text, which can be edited without touching any other byte."""
+"""A file on disk as text, which can be edited without touching any other byte.
 
-from collections.abc import Sequence
+Text is held as UTF-8, because a string can take four times the room. A byte that is not valid, or is of an unknown
+encoding, is a surrogate in it.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain, groupby
 
+from p4enc.engine.repair.lines import count_lines, joined, lines_at, lines_of, pieces_of, with_changed_lines
 from p4enc.model.repair import Declined, Edit
 from p4enc.reading.block import Block
 from p4enc.reading.keywords import index_with_values
 from p4enc.text.encodings import UTF8_BOM, is_wide, label
 from p4enc.text.sniffing import wide_codec
-from p4enc.text.utf16_recovery import is_sound
 
 _UNPLACED = "p4enc cannot be sure where the edits belong"
+
+Placed = Mapping[int, Sequence[Edit]]  # By the file's own line, from 0: its edits in order, with columns from 0.
 
 
 class Document:
@@ -21,9 +28,7 @@ class Document:
         local, base = block.file.local, block.traits.type.base
         self.charset = local.charset if local and base == "unicode" and local.charset != "utf-8" else None
         self.wide = self.charset if is_wide(self.charset or "") else None if self.charset else wide_codec(content)
-        body = content.decode(self.wide, "replace").encode() if self.wide else content
-        self.has_bom = body.startswith(UTF8_BOM)
-        self.lines = body.removeprefix(UTF8_BOM).splitlines(keepends=True)
+        self.has_bom = content[:8].decode(self.wide or "utf-8", "replace").startswith("\ufeff")
         if self.wide or self.has_bom:
             self.codec = "utf-8"
         else:
@@ -33,61 +38,123 @@ class Document:
     def is_utf16_with_bom(self) -> bool:
         return self.has_bom and (self.wide or "").startswith("utf-16")
 
+    def body(self) -> bytes:
+        """Its bytes with no BOM, and in UTF-8 if it is wide."""
+        body = self._content.decode(self.wide, "replace").encode() if self.wide else self._content
+        return body.removeprefix(UTF8_BOM)
+
+    def text(self) -> bytes:
+        return self.body() if self.wide else joined(self._text_pieces())
+
+    def reads_as(self, text: bytes) -> bool:
+        at = 0
+        for piece in self._text_pieces():
+            if not text.startswith(piece, at):
+                return False
+            at += len(piece)
+        return at == len(text)
+
+    def _text_pieces(self) -> Iterator[bytes]:
+        return (_held(self._decoded(piece)) for piece in pieces_of(self.body()))
+
     @cached_property
-    def text(self) -> list[str]:
-        """A byte that is not valid, or is of an unknown encoding, is a surrogate."""
-        return [line.decode(self.codec, "surrogateescape") for line in self.lines]
+    def _is_sound(self) -> bool:
+        from p4enc.text.utf16_recovery import is_sound
+
+        return is_sound(self._content, self.wide or "")
 
     def require_sound(self) -> None:
-        if self.wide and not is_sound(self._content, self.wide):
+        if self.wide and not self._is_sound:
             raise Declined(f"its {label(self.wide)} is damaged, so any change could lose text")
 
-    def placed(self, edits: Sequence[Edit]) -> list[Edit]:
-        """With this file's lines and columns, from 0, and the last first."""
-        # The stored file may have other blank lines, since line ends such as CR CR LF are translated.
-        stored = self._block.data.split(b"\n")
-        stored[0] = stored[0][self._block.bom_length :]
-        numbers = [number for number, line in enumerate(stored, 1) if line.strip(b"\r")]
-        indexes = [index for index, line in enumerate(self.lines) if line.strip(b"\r\n")]
-        index_of = dict(zip(numbers, indexes, strict=True)) if len(numbers) == len(indexes) else {}
-        placed: list[Edit] = []
-        for line, column, old, new in sorted(set(edits), reverse=True):
-            if line not in index_of:
+    def placed(self, edits: Sequence[Edit]) -> Placed:
+        body, file_type = self.body(), self._block.traits.type
+        index_of = self._indexes(body, {edit.line for edit in edits})
+        lines, placed = lines_at(body, index_of.values()), {}
+        for number, its_edits in groupby(sorted(set(edits)), key=lambda edit: edit.line):
+            index = index_of.get(number, -1)
+            line, end, on_line = self._decoded(lines.get(index, b"")), 0, []
+            if not line.strip("\r\n"):
                 raise Declined(_UNPLACED)
-            index = index_of[line]
-            start = index_with_values(self.text[index], column - 1, self._block.traits.type)
-            overlaps = placed and placed[-1].line == index and start + len(old) > placed[-1].column
-            if overlaps or not self.text[index].startswith(old, start):
-                raise Declined(_UNPLACED)
-            placed.append(Edit(index, start, old, new))
+            for _, column, old, new in its_edits:
+                start = index_with_values(line, column - 1, file_type)
+                if start < end or not line.startswith(old, start):
+                    raise Declined(_UNPLACED)
+                on_line.append(Edit(index, start, old, new))
+                end = start + len(old)
+            placed[index] = on_line
         return placed
 
-    def edited(self, placed: Sequence[Edit]) -> bytes:
+    def _indexes(self, body: bytes, numbers: set[int]) -> dict[int, int]:
+        """Where these lines of the stored file are. It may have other blank lines, since CR CR LF is translated."""
+        stored = self._block.data
+        if count_lines(stored) == count_lines(body):
+            return {number: number - 1 for number in numbers}
+        stored_numbers, indexes = _not_blank(stored[self._block.bom_length :], 1), _not_blank(body, 0)
+        try:
+            return {number: index for number, index in zip(stored_numbers, indexes, strict=True) if number in numbers}
+        except ValueError:
+            raise Declined(_UNPLACED) from None
+
+    def edited(self, placed: Placed) -> bytes:
+        return self._saved(with_changed_lines(self.body(), placed, self._spliced), self.has_bom)
+
+    def _spliced(self, line: bytes, edits: Sequence[Edit]) -> bytes:
         """Bytes are spliced, because some encodings have two spellings of one character."""
-        lines = {edit.line: bytearray(self.lines[edit.line]) for edit in placed}
-        known = (-1, 0, 0)  # A line, and one place in it as characters and as bytes.
-        for index, column, old, new in placed:
-            _, characters, end = known if known[0] == index else (index, len(self.text[index]), len(lines[index]))
-            start = end - len(self._encoded(self.text[index][column:characters]))
-            lines[index][start : start + len(self._encoded(old))] = self._encoded(new)
-            known = (index, column, start)
-        return self._saved(b"".join(lines.get(index, line) for index, line in enumerate(self.lines)), self.has_bom)
+        text, pieces = self._decoded(line), []
+        characters, end = len(text), len(line)  # One place in the line.
+        for _, column, old, new in reversed(edits):
+            start = end - len(self._encoded(text[column:characters]))
+            pieces += [line[start + len(self._encoded(old)) : end], self._encoded(new)]
+            characters, end = column, start
+        return b"".join([line[:end], *reversed(pieces)])
 
     def with_bom(self, has_bom: bool) -> bytes:
         self.require_own_encoding()
-        return self._saved(b"".join(self.lines), has_bom)
+        return self._saved(self.body(), has_bom)
 
     def require_own_encoding(self) -> None:
         if self.charset:
             raise Declined(f"Perforce converts it from {label(self.charset)}, so it must stay in that")
 
+    def _decoded(self, data: bytes) -> str:
+        return data.decode(self.codec, "surrogateescape")
+
     def _encoded(self, text: str) -> bytes:
         try:
-            return text.encode(self.codec, "surrogateescape")
+            return text.encode(self.codec, "surrogateescape") if text else b""
         except UnicodeEncodeError as error:
             raise Declined(f"{label(self.codec)} cannot hold U+{ord(text[error.start]):04X}") from error
 
     def _saved(self, body: bytes, has_bom: bool) -> bytes:
         self.require_sound()
-        body = UTF8_BOM * has_bom + body
-        return body.decode().encode(self.wide) if self.wide else body
+        return encoded_as(self.wide, body, has_bom) if self.wide else UTF8_BOM * has_bom + body
+
+
+def as_string(text: bytes) -> str:
+    return text.decode("utf-8", "surrogatepass")
+
+
+def _held(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")
+
+
+def encoded_as(codec: str, text: bytes, has_bom: bool = False) -> bytes:
+    """Surrogates stand for bytes that are in that encoding already."""
+    pieces = chain([UTF8_BOM * has_bom], pieces_of(text))
+    return joined(as_string(piece).encode(codec, "surrogateescape") for piece in pieces)
+
+
+def with_edits(text: bytes, placed: Placed) -> bytes:
+    def edited(held: bytes, edits: Sequence[Edit]) -> bytes:
+        line, pieces, copied = as_string(held), [], 0
+        for _, column, old, new in edits:
+            pieces += [_held(line[copied:column]), _held(new)]
+            copied = column + len(old)
+        return b"".join([*pieces, _held(line[copied:])])
+
+    return with_changed_lines(text, placed, edited)
+
+
+def _not_blank(data: bytes, first: int) -> Iterator[int]:
+    return (index for index, line in enumerate(lines_of(data), first) if line.strip(b"\r\n"))

@@ -1,12 +1,12 @@
 """A file's content and type part-way through a repair, judged by the same path as a submit."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import accumulate, islice, repeat
 
 from p4enc.engine.file_check import Ancestry, FileCheck, check_whole
-from p4enc.engine.filters import COUNT_ONLY
-from p4enc.engine.repair.document import Document
+from p4enc.engine.filters import COUNT_ONLY, Hits
+from p4enc.engine.repair.document import Document, encoded_as, with_edits
 from p4enc.model.file import File
 from p4enc.model.repair import Declined, Edit, Repair
 from p4enc.model.settings import ERROR
@@ -14,6 +14,8 @@ from p4enc.policy.checklists import Checklists
 from p4enc.reading.block import Block
 from p4enc.rules.common.rule import Scope
 from p4enc.text.encodings import is_valid, label
+
+MAX_TRIED = 50_000  # The findings or edits of one draft whose repairs are asked for.
 
 
 class Draft:
@@ -27,9 +29,17 @@ class Draft:
         self.steps: tuple[str, ...] = ()
         self.edits: tuple[Edit, ...] = ()
         self.size = 0  # How many characters the steps have touched.
-        self.origin = self  # The first draft whose text could be read.
         self.read_as: Sequence[str] = ()  # If it has been converted: the encoding that each line had.
         self.saved_in: str | None = None  # The encoding that it was put back into, which the rules may not know.
+        self._origin: Draft | None = None  # None for itself, since a cycle would keep its content in memory.
+        self._meant: bytes | None = None  # None when that is what it holds.
+        self._offers: dict[bool, list[Repair]] = {}
+        self.has_untried_findings = False
+
+    @property
+    def origin(self) -> "Draft":
+        """The first draft whose text could be read."""
+        return self._origin or self
 
     @cached_property
     def check(self) -> FileCheck:
@@ -44,26 +54,28 @@ class Draft:
     def document(self) -> Document:
         return Document(self.content, self.block)
 
-    @cached_property
-    def meant(self) -> list[str]:
-        """The lines that the file should hold. Each step works these out apart from its bytes."""
-        return self.document.text
+    def meant(self) -> bytes:
+        """The text that the file should hold. Each step works it out apart from the bytes."""
+        return self.document.text() if self._meant is None else self._meant
 
-    @cached_property
-    def places(self) -> set[tuple[str, int, str]]:
-        """The rule, line and severity of each finding."""
-        position = self.block.position
-        return {
-            (hits.rule.name, position(offset)[0], hits.severity) for hits in self.check.hits for offset in hits.offsets
-        }
+    def reads_as_meant(self) -> bool:
+        if self._meant is not None and self.document.reads_as(self._meant):
+            self._meant = None
+        return self._meant is None
 
-    @property
-    def error_places(self) -> set[tuple[str, int]]:
-        return {(rule, line) for rule, line, severity in self.places if severity == ERROR} if self.errors else set()
+    def places(self, severity: str | None = None) -> Iterator[tuple[str, int]]:
+        """The rule and line of each finding."""
+        for hits in self.check.hits:
+            if severity in (None, hits.severity):
+                offsets = sorted(hits.offsets)
+                line_ends = map(self.block.data.count, repeat(b"\n"), [0, *offsets], offsets)
+                yield from zip(repeat(hits.rule.name), islice(accumulate(line_ends, initial=1), 1, None))
 
-    @property
-    def error_lines(self) -> set[int]:
-        return {line for _, line in self.error_places}
+    def errors_beyond(self, baseline: "Draft") -> set[tuple[str, int]]:
+        """The places of those that `baseline` does not have."""
+        places = set(self.places(ERROR))
+        places.difference_update(baseline.places(ERROR) if places else ())
+        return places
 
     @property
     def errors(self) -> int:
@@ -75,18 +87,35 @@ class Draft:
 
     def offered_repairs(self, for_damage: bool) -> list[Repair]:
         """Those that differ only in their edits are joined into one."""
+        if for_damage not in self._offers:
+            self._offers[for_damage] = self._ask(
+                [hits for hits in self.check.hits if (hits.check.scope is Scope.DAMAGE) == for_damage]
+            )
+        return self._offers[for_damage]
+
+    def _ask(self, all_hits: Sequence[Hits]) -> list[Repair]:
         edits: dict[Repair, list[Edit]] = {}
-        for hits in self.check.hits:
-            for offset in hits.offsets if (hits.check.scope is Scope.DAMAGE) == for_damage else ():
+        room = MAX_TRIED
+        for hits in all_hits:
+            for count, offset in enumerate(hits.offsets):
+                if room <= 0 < count:  # Past the limit each check still gets a word.
+                    self.has_untried_findings = True
+                    break
+                room -= 1
                 for repair in hits.check.repair(self.block, offset):
-                    edits.setdefault(repair._replace(edits=()), []).extend(repair.edits)
+                    edits.setdefault(repair._replace(edits=()) if repair.edits else repair, []).extend(repair.edits)
+                    room -= len(repair.edits[1:])
         return [repair._replace(edits=tuple(its_edits)) for repair, its_edits in edits.items()]
 
+    def offered_conversions(self) -> list[str | None]:
+        """The `--to` that each repair needs, or None."""
+        repairs = [*self.offered_repairs(for_damage=True), *self.offered_repairs(for_damage=False)]
+        return list(dict.fromkeys(repair.convert_to if repair.on_request else None for repair in repairs))
+
     def saved_as(self, codec: str) -> "Draft":
-        """Surrogates stand for bytes that are in that encoding already."""
         self.document.require_own_encoding()
         try:
-            content = "".join(self.meant).encode(codec, "surrogateescape")
+            content = encoded_as(codec, self.meant())
         except UnicodeEncodeError:
             raise Declined(f"{label(codec)} cannot hold all of its text") from None
         if codec == "utf-8" and not is_valid(content, codec):
@@ -97,45 +126,31 @@ class Draft:
 
     def recovered(self, content: bytes) -> "Draft":
         """Its text is not the old text, which nobody could read."""
-        draft = self._followed_by(self.file, content, abs(len(content) - len(self.content)))
-        draft.origin = draft
+        draft = self._followed_by(self.file, content, None, abs(len(content) - len(self.content)))
+        draft._origin = None
         return draft
 
-    def converted(self, content: bytes, meant: list[str], read_as: Sequence[str]) -> "Draft":
-        draft = self._followed_by(self.file, content, len(content))
-        draft.meant, draft.read_as, draft.saved_in = meant, read_as, None
+    def converted(self, content: bytes, meant: bytes, read_as: Sequence[str]) -> "Draft":
+        draft = self._followed_by(self.file, content, meant, len(content))
+        draft.read_as, draft.saved_in = read_as, None
         return draft
 
     def edited(self, edits: Sequence[Edit]) -> "Draft":
         placed = self.document.placed(edits)
-        size = sum(max(len(edit.old), len(edit.new)) for edit in placed)
-        draft = self._followed_by(self.file, self.document.edited(placed), size)
-        draft.meant, draft.edits = with_edits(self.meant, placed), (*self.edits, *edits)
+        size = sum(max(len(edit.old), len(edit.new)) for on_line in placed.values() for edit in on_line)
+        draft = self._followed_by(self.file, self.document.edited(placed), with_edits(self.meant(), placed), size)
+        draft.edits = (*self.edits, *edits)
         return draft
 
     def with_bom(self, has_bom: bool) -> "Draft":
-        draft = self._followed_by(self.file, self.document.with_bom(has_bom), 3)
-        draft.meant = self.meant
-        return draft
+        return self._followed_by(self.file, self.document.with_bom(has_bom), self.meant(), 3)
 
     def retyped(self, file_type: str) -> "Draft":
-        draft = self._followed_by(self.file._replace(type=file_type.encode()), self.content, 0)
-        draft.meant = self.meant
-        return draft
+        return self._followed_by(self.file._replace(type=file_type.encode()), self.content, self.meant(), 0)
 
-    def _followed_by(self, file: File, content: bytes, size: int) -> "Draft":
+    def _followed_by(self, file: File, content: bytes, meant: bytes | None, size: int) -> "Draft":
         draft = Draft(file, content, self._checklists, self.ancestry)
-        draft.steps, draft.edits, draft.origin, draft.read_as = self.steps, self.edits, self.origin, self.read_as
+        draft.steps, draft.edits, draft._origin, draft.read_as = self.steps, self.edits, self.origin, self.read_as
         draft.size, draft.saved_in = self.size + size, self.saved_in
+        draft._meant = content if meant == content else meant  # One copy is enough.
         return draft
-
-
-def with_edits(lines: Sequence[str], placed: Sequence[Edit]) -> list[str]:
-    edited = list(lines)
-    for index, edits in groupby(sorted(placed), key=lambda edit: edit.line):
-        pieces, copied = [], 0
-        for _, column, old, new in edits:
-            pieces += [lines[index][copied:column], new]
-            copied = column + len(old)
-        edited[index] = "".join([*pieces, lines[index][copied:]])
-    return edited

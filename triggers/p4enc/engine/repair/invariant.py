@@ -2,6 +2,7 @@
 
 from p4enc.engine.repair.draft import Draft
 from p4enc.model.repair import Declined
+from p4enc.model.settings import ERROR
 from p4enc.reading.block import Block
 from p4enc.reading.reader import read_whole
 from p4enc.targets import tools
@@ -14,13 +15,13 @@ def require_same_text(draft: Draft) -> None:
     document.require_sound()
     _require_fitting_type(draft)
     if draft.read_as or _saved_form(draft) != _saved_form(origin):
-        before, after = _as_synced(origin), _as_synced(draft)
+        after = _as_synced(draft)
         if not after.is_utf8:
             raise Declined("it is not UTF-8, so it must be converted first")
         tools.require_readable(after)
         is_from_legacy = any(codec not in ("ascii", "utf-8") and not is_wide(codec) for codec in set(draft.read_as))
-        tools.require_same_literals(before, after, is_from_legacy)
-    if document.text != draft.meant:
+        tools.require_same_literals(_as_synced(origin), after, is_from_legacy)
+    if not draft.reads_as_meant():
         raise Declined("it would not read back as the same text")
 
 
@@ -29,14 +30,20 @@ def require_no_worse(draft: Draft, baseline: Draft) -> None:
         is_worse = True
     elif baseline.check.is_masked and baseline.errors:
         is_worse = False  # Its errors were there, but could not be seen.
+    elif not 0 < draft.errors <= baseline.errors:
+        is_worse = draft.errors > 0
     elif draft.read_as:
         # One rule may take over a line from another, as non-ascii does from invalid-encoding.
-        is_worse = draft.errors > baseline.errors or not draft.error_lines <= baseline.error_lines
+        is_worse = not _error_lines(draft) <= _error_lines(baseline)
     else:
-        is_worse = draft.errors > baseline.errors or not draft.error_places <= baseline.error_places
+        is_worse = bool(draft.errors_beyond(baseline))
     if is_worse:
-        rules = {place[0] for place in draft.error_places - baseline.error_places or draft.places}
+        rules = {rule for rule, _ in draft.errors_beyond(baseline) or draft.places()}
         raise Declined(f"the result would break {', '.join(sorted(rules))}")
+
+
+def _error_lines(draft: Draft) -> set[int]:
+    return {line for _, line in draft.places(ERROR)}
 
 
 def _require_fitting_type(draft: Draft) -> None:

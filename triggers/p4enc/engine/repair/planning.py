@@ -95,7 +95,7 @@ def _following(draft: Draft, baseline: Draft, request: Request, declined: list[D
             if (
                 repair.edits
                 and draft.ancestry.finding_keys
-                and (harmed := {line for _, line in following.error_places - baseline.error_places})
+                and (harmed := {line for _, line in following.errors_beyond(baseline)})
             ):
                 edits = tuple(edit for edit in repair.edits if edit.line not in harmed)
                 yield following

@@ -43,7 +43,7 @@ def remedied(findings: list[Finding], original: Draft) -> list[Finding]:
             plan = plan_repair(original, request)
         draft = plan.draft
         only_type = draft.file.type.decode() if draft.content == original.content else None
-        left = {place[:2] for place in draft.places} | unrestored(original, draft)
+        left = set(draft.places()) | unrestored(original, draft)
         return Remedy(request, only_type, needs_a_look=is_unknown), draft, left
 
     def with_remedy(finding: Finding) -> Finding:
@@ -57,9 +57,7 @@ def remedied(findings: list[Finding], original: Draft) -> list[Finding]:
                 )
         return finding
 
-    repairs = [*original.offered_repairs(for_damage=True), *original.offered_repairs(for_damage=False)]
-    targets = list(dict.fromkeys(repair.convert_to if repair.on_request else None for repair in repairs))
-    targets.sort(key=bool)
+    targets = sorted(original.offered_conversions(), key=bool)
     return list(map(with_remedy, findings))
 
 
