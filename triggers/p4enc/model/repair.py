@@ -9,6 +9,10 @@ UTF8, UTF8_WITH_BOM, UTF16 = TARGETS = ("utf-8", "utf-8-bom", "utf-16")
 class Declined(Exception):
     """Why a repair is left to a person."""
 
+    def suggested_source(self) -> str | None:
+        """A `--from` that may let the repair be made."""
+        return None
+
 
 class Edit(NamedTuple):
     """A change to one line. Lines and columns are those of findings."""
@@ -31,6 +35,10 @@ class Repair(NamedTuple):
     bom: bool | None = None
     type: str | None = None
     on_request: bool = False  # Made only when `--to` names its `convert_to`.
+
+    @property
+    def needed_target(self) -> str | None:
+        return self.convert_to if self.on_request else None
 
 
 class Request(NamedTuple):

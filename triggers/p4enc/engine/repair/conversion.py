@@ -33,6 +33,9 @@ class UnknownEncoding(Declined):
     def evidence(self) -> Evidence:
         return Evidence(legacy_lines(lines_of(self._body)))
 
+    def suggested_source(self) -> str | None:
+        return self.evidence.suggestion()
+
 
 class DoubtfulEncoding(Declined):
     def __init__(self, number: int, doubt: Doubt, codec: str, evidence: Evidence) -> None:

@@ -85,6 +85,10 @@ class Draft:
     def findings(self) -> int:
         return self.check.result.counts.total()
 
+    @property
+    def has_damage(self) -> bool:
+        return any(hits.check.scope is Scope.DAMAGE for hits in self.check.hits)
+
     def offered_repairs(self, for_damage: bool) -> list[Repair]:
         """Those that differ only in their edits are joined into one."""
         if for_damage not in self._offers:
@@ -110,7 +114,7 @@ class Draft:
     def offered_conversions(self) -> list[str | None]:
         """The `--to` that each repair needs, or None."""
         repairs = [*self.offered_repairs(for_damage=True), *self.offered_repairs(for_damage=False)]
-        return list(dict.fromkeys(repair.convert_to if repair.on_request else None for repair in repairs))
+        return list(dict.fromkeys(repair.needed_target for repair in repairs))
 
     def saved_as(self, codec: str) -> "Draft":
         self.document.require_own_encoding()

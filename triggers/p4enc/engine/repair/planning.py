@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from p4enc.engine.repair.conversion import convert
-from p4enc.engine.repair.draft import Draft
+from p4enc.engine.repair.allowance import Allowance, Unfinished
+from p4enc.engine.repair.draft import MAX_TRIED, Draft
 from p4enc.engine.repair.invariant import require_no_worse, require_same_text
-from p4enc.engine.repair.restoring import restored
 from p4enc.model.repair import UTF8, UTF8_WITH_BOM, Declined, Repair, Request
 
 _MAX_DRAFTS = 16
-MAX_LINES = 1_000_000  # Each costs about a kilobyte of memory.
+MAX_LINES = 1_000_000  # Each costs a few microseconds.
 
 
 class Plan(NamedTuple):
@@ -20,26 +19,45 @@ class Plan(NamedTuple):
 
 
 def plan_repair(original: Draft, request: Request) -> Plan:
-    if original.check.is_data:
+    if original.check.is_data or not (original.findings or request.target):
         return Plan(original, [])
-    if (original.findings or request.target) and max(map(original.content.count, b"\r\n")) > MAX_LINES:
+    if len(original.content) > MAX_LINES and max(map(original.content.count, b"\r\n")) > MAX_LINES:
         reason = Declined(f"it has over {MAX_LINES:,} lines, the limit for a repair. Split it first")
         return Plan(original, [reason], is_refused=request.target is not None)
     # A file that is not what it seems must be made readable before its text is restored or converted.
     readable = _search(original, original, Request()) if original.check.is_masked else Plan(original, [])
-    start, unproved = restored(readable.draft, lambda draft, repair: _applied(draft, repair, Request()))
-    if request.target is None:
-        plan = readable if original.check.is_masked and start is readable.draft else _search(start, start, request)
-    else:
+    start, unproved = _restored(readable.draft)
+    if request.target:
         try:
             plan = _converted(start, request)
         except Declined as reason:
-            return Plan(original, [reason], is_refused=True)
-    return plan._replace(declined=[*unproved, *plan.declined])
+            return Plan(original, [_bare(reason)], is_refused=True)
+    elif any(isinstance(reason, Unfinished) for reason in unproved):
+        plan = Plan(start, [])  # Other repairs would keep the damage that is left.
+    else:
+        plan = readable if original.check.is_masked and start is readable.draft else _search(start, start, request)
+    return plan._replace(declined=_distinct([*unproved, *plan.declined]))
+
+
+def _restored(start: Draft) -> tuple[Draft, list[Declined]]:
+    if not start.has_damage:
+        return start, []
+    from p4enc.engine.repair.restoring import restored
+
+    allowance = Allowance()
+
+    def apply(draft: Draft, repair: Repair) -> Draft:
+        if allowance.stops(has_repaired=bool(draft.edits)):
+            raise Unfinished
+        allowance.spend(draft)
+        return _applied(draft, repair, Request())
+
+    draft, unproved = restored(start, apply)
+    return draft, [Unfinished()] if allowance.has_stopped else unproved
 
 
 def _converted(start: Draft, request: Request) -> Plan:
-    draft = convert(start, request)
+    draft = _convert(start, request)
     if draft is start:
         return _search(start, start, request)
     try:
@@ -54,6 +72,12 @@ def _converted(start: Draft, request: Request) -> Plan:
     return plan
 
 
+def _convert(draft: Draft, request: Request) -> Draft:
+    from p4enc.engine.repair.conversion import convert  # Most refusals need no ranking of code pages.
+
+    return convert(draft, request)
+
+
 def _search(start: Draft, baseline: Draft, request: Request) -> Plan:
     """The cheapest first, so that the first to leave nothing is the answer."""
 
@@ -63,8 +87,11 @@ def _search(start: Draft, baseline: Draft, request: Request) -> Plan:
     def merit(draft: Draft) -> tuple[bool, int, int, tuple[bool, int]]:
         return draft.check.is_masked, draft.errors, draft.findings, cost(draft)
 
-    best, declined = start, list[Declined]()
-    waiting, seen = [start], {(start.content, start.file.type)}
+    def identity(draft: Draft) -> tuple[int, int, bytes]:
+        return len(draft.content), hash(draft.content), draft.file.type
+
+    best, declined, allowance = start, list[Declined](), Allowance()
+    waiting, seen = [start], {identity(start)}
     for _ in range(_MAX_DRAFTS):
         if not (waiting and best.findings):
             break
@@ -76,19 +103,40 @@ def _search(start: Draft, baseline: Draft, request: Request) -> Plan:
                 require_no_worse(draft, baseline)
                 best = draft
             except Declined as reason:
-                declined.append(reason)
+                declined.append(_bare(reason))
+        if allowance.stops(has_repaired=best is not start):
+            declined += [Unfinished()] * bool(waiting or _to_try(draft, request))
+            break
+        allowance.spend(draft)
         for following in _following(draft, baseline, request, declined):
-            if (following.content, following.file.type) not in seen:
-                seen.add((following.content, following.file.type))
+            if identity(following) not in seen:
+                seen.add(identity(following))
                 waiting.append(following)
-    return Plan(best, list({str(reason): reason for reason in declined}.values()) if best.findings else [])
+    if best.has_untried_findings and not allowance.has_stopped:
+        declined.append(Declined(f"it has over {MAX_TRIED:,} findings, and repairs were tried only for the first"))
+    return Plan(best, declined if best.findings else [])
+
+
+def _bare(reason: Declined) -> Declined:
+    """Its traceback would keep the drafts in memory."""
+    reason.__context__ = reason.__cause__ = None
+    return reason.with_traceback(None)
+
+
+def _distinct(reasons: list[Declined]) -> list[Declined]:
+    return list({str(reason): reason for reason in reasons}.values())
+
+
+def _to_try(draft: Draft, request: Request) -> list[Repair]:
+    def is_wanted(repair: Repair) -> bool:
+        undoes_request = repair.bom is False and request.target == UTF8_WITH_BOM
+        return not undoes_request and repair.needed_target in (None, request.target)
+
+    return list(filter(is_wanted, draft.offered_repairs(for_damage=False)))
 
 
 def _following(draft: Draft, baseline: Draft, request: Request, declined: list[Declined]) -> Iterator[Draft]:
-    for repair in draft.offered_repairs(for_damage=False):
-        undoes_request = repair.bom is False and request.target == UTF8_WITH_BOM
-        if undoes_request or (repair.on_request and repair.convert_to != request.target):
-            continue
+    for repair in _to_try(draft, request):
         try:
             following = _applied(draft, repair, request)
             # An edit makes its line new, and with it any finding that the line had inherited.
@@ -102,7 +150,7 @@ def _following(draft: Draft, baseline: Draft, request: Request, declined: list[D
                 following = _applied(draft, repair._replace(edits=edits), request)
             yield following
         except Declined as reason:
-            declined.append(reason)
+            declined.append(_bare(reason))
 
 
 def _applied(start: Draft, repair: Repair, request: Request) -> Draft:
@@ -110,7 +158,9 @@ def _applied(start: Draft, repair: Repair, request: Request) -> Draft:
     if repair.recover and (content := repair.recover(draft.content)) != draft.content:
         draft = draft.recovered(content)
     if repair.convert_to and not repair.on_request:
-        draft = convert(draft, request._replace(target=repair.convert_to, source=repair.convert_from or request.source))
+        draft = _convert(
+            draft, request._replace(target=repair.convert_to, source=repair.convert_from or request.source)
+        )
     if repair.edits:
         draft = draft.edited(repair.edits)
     if repair.save_as:

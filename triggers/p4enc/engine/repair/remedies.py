@@ -1,13 +1,12 @@
 """Learns which findings `fix` would repair, by making its plans. So a finding names it only when it works."""
 
 import codecs
-from functools import cache
+from collections import defaultdict
+from collections.abc import Container
 
 from p4enc.engine.file_check import NO_ANCESTRY, FileCheck
-from p4enc.engine.repair.conversion import UnknownEncoding
 from p4enc.engine.repair.draft import Draft
 from p4enc.engine.repair.planning import plan_repair
-from p4enc.engine.repair.restoring import unrestored
 from p4enc.model.file import LocalCopy
 from p4enc.model.finding import FileResult, Finding
 from p4enc.model.repair import Remedy, Request
@@ -18,56 +17,68 @@ _MAX_FINDINGS = 5000  # In a file with more, the plans would hold up the report.
 _MAX_LEGACY_BYTES = 256 << 10  # So would weighing each line of a larger file that is not UTF-8.
 
 
-def with_remedies(check: FileCheck, checklists: Checklists) -> FileResult:
+def with_remedies(check: FileCheck, checklists: Checklists, tried: Container[str | None] = ()) -> FileResult:
+    """`tried` has the `--to`, or None, of a run of `fix` that has just left these findings."""
     result = check.result
     if check.content is None or result.counts.total() > _MAX_FINDINGS:
-        return _with_untried_remedies(check)
+        return _with_untried_remedies(check, tried)
     if len(check.content) > _MAX_LEGACY_BYTES and check.block and not check.block.is_utf8:
-        return _with_untried_remedies(check)
+        return _with_untried_remedies(check, tried)
     file = check.file if check.file.local else check.file._replace(local=LocalCopy("", "unix"))
     original = Draft(file, _as_in_a_workspace(check, check.content), checklists, check.ancestry or NO_ANCESTRY)
     if original.content is check.content and check.block and check.block.is_whole:
         original.check = check
-    return result._replace(findings=remedied(result.findings, original))
+    targets = sorted((target for target in original.offered_conversions() if target not in tried), key=bool)
+    return result._replace(findings=_remedied(result.findings, original, targets))
 
 
-def remedied(findings: list[Finding], original: Draft) -> list[Finding]:
-    @cache
-    def outcome(target: str | None) -> tuple[Remedy, Draft, set[tuple[str, int]]]:
-        request = Request(target)
+def _remedied(findings: list[Finding], original: Draft, targets: list[str | None]) -> list[Finding]:
+    findings, waiting = list(findings), set(range(len(findings)))
+    # Once a file is what it seems, the same rule may have something else to say of line 1.
+    masking = original.check.hits[-1].rule.name if original.check.is_masked else None
+    for target in targets:
+        if not waiting:
+            break
+        remedy, draft = _outcome(original, target)
+        if draft is original:
+            continue
+        left, edits = _left_in(draft, original), defaultdict(list)
+        for edit in draft.edits:
+            edits[edit.line].append(edit)
+        for index in sorted(waiting):
+            finding = findings[index]
+            if finding.rule == masking or (finding.rule, finding.line) not in left:
+                findings[index] = finding._replace(remedy=remedy, edits=tuple(edits[finding.line]))
+                waiting.remove(index)
+    return findings
+
+
+def _outcome(original: Draft, target: str | None) -> tuple[Remedy, Draft]:
+    request = Request(target)
+    plan = plan_repair(original, request)
+    if plan.is_refused and (suggestion := plan.declined[0].suggested_source()):
+        request = Request(target, suggestion)
         plan = plan_repair(original, request)
-        reason = plan.declined[0] if plan.is_refused else None
-        is_unknown = isinstance(reason, UnknownEncoding)
-        if isinstance(reason, UnknownEncoding) and (suggestion := reason.evidence.suggestion()):
-            request = Request(target, suggestion)
-            plan = plan_repair(original, request)
-        draft = plan.draft
-        only_type = draft.file.type.decode() if draft.content == original.content else None
-        left = set(draft.places()) | unrestored(original, draft)
-        return Remedy(request, only_type, needs_a_look=is_unknown), draft, left
-
-    def with_remedy(finding: Finding) -> Finding:
-        for target in targets:
-            remedy, draft, left = outcome(target)
-            # Once a file is what it seems, the same rule may have something else to say of line 1.
-            is_unmasked = original.check.is_masked and finding.rule == original.check.hits[-1].rule.name
-            if draft is not original and (is_unmasked or (finding.rule, finding.line) not in left):
-                return finding._replace(
-                    remedy=remedy, edits=tuple(edit for edit in draft.edits if edit.line == finding.line)
-                )
-        return finding
-
-    targets = sorted(original.offered_conversions(), key=bool)
-    return list(map(with_remedy, findings))
+    draft = plan.draft
+    only_type = draft.file.type.decode() if draft.content == original.content else None
+    return Remedy(request, only_type, needs_a_look=request.source is not None), draft
 
 
-def _with_untried_remedies(check: FileCheck) -> FileResult:
+def _left_in(draft: Draft, original: Draft) -> set[tuple[str, int]]:
+    if not original.has_damage:
+        return set(draft.places())
+    from p4enc.engine.repair.restoring import unrestored
+
+    return set(draft.places()) | unrestored(original, draft)
+
+
+def _with_untried_remedies(check: FileCheck, tried: Container[str | None]) -> FileResult:
     """For a file that is too large to try: the preview of what its last block's rules offer."""
     remedies: dict[str, Remedy] = {}
     for hits in check.hits:
         for repair in hits.check.repair(check.block, hits.offsets[0]) if check.block else ():
-            request = Request(repair.convert_to if repair.on_request else None)
-            remedies.setdefault(hits.rule.name, Remedy(request, needs_a_look=True))
+            if repair.needed_target not in tried:
+                remedies.setdefault(hits.rule.name, Remedy(Request(repair.needed_target), needs_a_look=True))
     findings = [finding._replace(remedy=remedies.get(finding.rule)) for finding in check.result.findings]
     return check.result._replace(findings=findings)
 

@@ -9,7 +9,7 @@ from p4enc.engine.filters import COUNT_ONLY, SHOWN_PER_RULE, DisplayLimit
 from p4enc.engine.repair.as_needed import plan_as_needed
 from p4enc.engine.repair.draft import Draft
 from p4enc.engine.repair.planning import Plan, plan_repair
-from p4enc.engine.repair.remedies import remedied
+from p4enc.engine.repair.remedies import with_remedies
 from p4enc.engine.repair.saving import replace_content, why_unwritable
 from p4enc.engine.source_check import select
 from p4enc.engine.tally import Tally
@@ -58,9 +58,7 @@ def repair_source(
             continue
         yield Outcome(original, plan, is_retyped)
         if draft.findings:
-            tally.add(
-                _what_is_left(draft, checklists, is_stuck=bool(plan.declined))._replace(whereabouts=source.whereabouts)
-            )
+            tally.add(_what_is_left(plan, request, checklists)._replace(whereabouts=source.whereabouts))
 
 
 def drafts_of(source: Source, checklists: Checklists, request: Request, tally: Tally) -> Iterator[Draft]:
@@ -137,13 +135,12 @@ def _unless_out_of_reach(original: Draft, plan: Plan) -> Plan:
     return Plan(original, [Declined(obstacle)], is_refused=True) if obstacle else plan
 
 
-def _what_is_left(draft: Draft, checklists: Checklists, is_stuck: bool) -> FileResult:
+def _what_is_left(plan: Plan, request: Request, checklists: Checklists) -> FileResult:
+    draft = plan.draft
     check = check_whole(draft.file, draft.checklist, draft.content, DisplayLimit(SHOWN_PER_RULE), draft.ancestry)
-    if is_stuck:
+    if plan.declined:
         return check.result  # The reason has been given, and the same command would give it again.
-    afresh = Draft(draft.file, draft.content, checklists, draft.ancestry)
-    afresh.check = check
-    return check.result._replace(findings=remedied(check.result.findings, afresh))
+    return with_remedies(check, checklists, tried=[request.target])
 
 
 def failure_of(file: File, error: Exception) -> Unchecked:
