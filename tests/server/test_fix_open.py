@@ -258,3 +258,13 @@ def test_no_submit_is_spoken_of_when_nothing_was_repaired(ws, p4enc, fix_open):
     text = fix_open(ws, "--write").out
     assert "After the submit" not in text
     assert "a.sh:1:6: error non-ascii" in type_in(ws, p4enc, "To list them", text).out
+
+
+def test_a_utf16_file_that_a_sync_would_garble_is_left_alone(ws, p4enc, fix_open):
+    ws.commit({"a.txt": b"tea\ncaf\xe9 au lait\n"})
+    ws.run("retype", "-t", "utf16", "//depot/a.txt")
+    ws.run("sync", "-f")
+    assert "au lait" not in on_disk(ws)["a.txt"].decode("utf-16")
+    run = fix_open(ws, "--write")
+    assert ("0 files repaired, 1 left alone" in run.out, "is damaged" in run.out, opened(ws)) == (True, True, {}), run
+    assert "p4enc fix" not in p4enc("audit", "//depot/...", *ws.flags).out

@@ -1,9 +1,7 @@
 """The head revisions that may need a repair, as if each had been synced and opened for edit. Nothing is synced."""
 
-import codecs
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
 
 from p4enc.engine.file_check import MAX_KEPT, MAX_WHOLE_FILE, FileCheck
 from p4enc.engine.filters import COUNT_ONLY
@@ -16,11 +14,10 @@ from p4enc.model.source import Receiver, Whereabouts
 from p4enc.perforce.history import ServerHistory, Sources
 from p4enc.perforce.revisions import Revisions
 from p4enc.policy.checklists import Checklists
+from p4enc.reading.synced import as_synced
 from p4enc.sources.depot import DepotSource
-from p4enc.text.encodings import UTF8_BOM
 
 _BATCH_FILES, _BATCH_BYTES = 200, 8 << 20
-_LINE_ENDS = {"win": b"\r\n", "mac": b"\r"}
 
 
 def suspect_heads(
@@ -84,7 +81,8 @@ class HeadSource:
             if file.path in self._failures:
                 receiver.fail(file, self._failures[file.path])
             else:
-                receiver.receive(file, _as_synced(bytes(self._stored[file.path]), file, self._local), is_last=True)
+                content = as_synced(bytes(self._stored[file.path]), parse_type(file.type), self._local)
+                receiver.receive(file, content, is_last=True)
 
     def receive(self, file: File, piece: bytes, is_last: bool) -> None:
         if len(self._stored[file.path]) > MAX_WHOLE_FILE:
@@ -106,17 +104,3 @@ class HeadSource:
 
     def is_earlier(self, revision: File, file: File) -> bool:
         return False  # Nothing is being backed out.
-
-
-def _as_synced(stored: bytes, file: File, local: LocalCopy) -> bytes:
-    """With no keyword expanded. What a sync could not convert stays as it is stored."""
-    file_type = parse_type(file.type)
-    if not (stored and file_type.is_textual):
-        return stored
-    content = stored.replace(b"\n", _LINE_ENDS.get(local.line_end, b"\n"))
-    with suppress(UnicodeError):
-        if file_type.base == "utf16":
-            return codecs.BOM_UTF16_LE + content.decode().encode("utf-16-le")
-        if file_type.base == "unicode":
-            return content.decode().encode(local.charset)
-    return UTF8_BOM + content if file_type.base == "utf8" else content

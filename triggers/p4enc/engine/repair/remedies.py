@@ -1,6 +1,5 @@
 """Learns which findings `fix` would repair, by making its plans. So a finding names it only when it works."""
 
-import codecs
 from collections import defaultdict
 from collections.abc import Container
 
@@ -11,10 +10,11 @@ from p4enc.model.file import LocalCopy
 from p4enc.model.finding import FileResult, Finding
 from p4enc.model.repair import Remedy, Request
 from p4enc.policy.checklists import Checklists
-from p4enc.text.encodings import UTF8_BOM
+from p4enc.reading.synced import as_synced
 
 _MAX_FINDINGS = 5000  # In a file with more, the plans would hold up the report.
 _MAX_LEGACY_BYTES = 256 << 10  # So would weighing each line of a larger file that is not UTF-8.
+_ANY_WORKSPACE = LocalCopy("", "unix")
 
 
 def with_remedies(check: FileCheck, checklists: Checklists, tried: Container[str | None] = ()) -> FileResult:
@@ -24,8 +24,13 @@ def with_remedies(check: FileCheck, checklists: Checklists, tried: Container[str
         return _with_untried_remedies(check, tried)
     if len(check.content) > _MAX_LEGACY_BYTES and check.block and not check.block.is_utf8:
         return _with_untried_remedies(check, tried)
-    file = check.file if check.file.local else check.file._replace(local=LocalCopy("", "unix"))
-    original = Draft(file, _as_in_a_workspace(check, check.content), checklists, check.ancestry or NO_ANCESTRY)
+    file, content = check.file, check.content
+    if not file.local:
+        file, content = (
+            file._replace(local=_ANY_WORKSPACE),
+            as_synced(content, check.checklist.traits.type, _ANY_WORKSPACE),
+        )
+    original = Draft(file, content, checklists, check.ancestry or NO_ANCESTRY)
     if original.content is check.content and check.block and check.block.is_whole:
         original.check = check
     targets = sorted((target for target in original.offered_conversions() if target not in tried), key=bool)
@@ -81,12 +86,3 @@ def _with_untried_remedies(check: FileCheck, tried: Container[str | None]) -> Fi
                 remedies.setdefault(hits.rule.name, Remedy(Request(repair.needed_target), needs_a_look=True))
     findings = [finding._replace(remedy=remedies.get(finding.rule)) for finding in check.result.findings]
     return check.result._replace(findings=findings)
-
-
-def _as_in_a_workspace(check: FileCheck, content: bytes) -> bytes:
-    base = check.checklist.traits.type.base
-    if check.file.local or not content:
-        return content
-    if base == "utf16":
-        return codecs.BOM_UTF16_LE + content.decode("utf-8", "surrogateescape").encode("utf-16-le", "surrogatepass")
-    return UTF8_BOM + content if base == "utf8" else content
