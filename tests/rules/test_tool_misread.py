@@ -103,3 +103,12 @@ def test_the_advice_leads_to_a_file_that_the_policy_accepts(preset, advice):
     [finding] = judge("echo 設定\r\n".encode(), "a.bat", preset=preset)
     assert advice in finding.advice
     assert bool(judge("chcp 65001\r\necho 設定\r\n".encode(), "a.bat", preset=preset)) == (preset == "default")
+
+
+@pytest.mark.parametrize(
+    ("severity", "expected"),
+    [("error", "write this line in ASCII"), ("warning", "with a BOM"), ("off", "with a BOM")],
+)
+def test_ascii_is_advised_only_where_other_text_is_refused(severity, expected):
+    findings = judge('echo "é"\n'.encode(), "a.ps1", entry=f"rules: {{non-ascii: {severity}}}")
+    assert [expected in finding.advice for finding in findings if finding.rule == "tool-misread"] == [True]

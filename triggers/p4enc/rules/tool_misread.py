@@ -163,7 +163,7 @@ def _describe_line(block: Block, offset: int) -> Description:
 
 
 def _advice_for_undeclared_utf8(block: Block) -> str:
-    if block.traits.type.base == "text" and block.traits.settings.is_on("non-ascii"):
+    if wording.must_be_ascii(block):
         return "write this line in ASCII, as the policy asks"
     if not block.declaration:
         return "save the file as UTF-8 with a BOM"

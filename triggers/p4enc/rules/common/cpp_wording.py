@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from p4enc.model.finding import Cause
-from p4enc.model.settings import ERROR
 from p4enc.model.words import listed
 from p4enc.reading.block import Block
 from p4enc.rules.common import wording
@@ -54,7 +53,7 @@ def name_saved(block: Block, start: int, end: int) -> str:
 def missing_bom(block: Block) -> Cause | None:
     """The cause of all that MSVC misreads in a UTF-8 file."""
     source = block.shared(source_of)
-    if has_bom(block) or block.codec != "utf-8" or not source or _must_be_ascii(block):
+    if has_bom(block) or block.codec != "utf-8" or not source or wording.must_be_ascii(block):
         return None
     lexer, seen = source.lexer(), 0
     for stretch in source.stretches():
@@ -67,11 +66,7 @@ def missing_bom(block: Block) -> Cause | None:
 
 
 def advise_bom_or(block: Block, by_hand: str) -> str:
-    return by_hand if _must_be_ascii(block) else f"save the file as UTF-8 with a BOM, or {by_hand}"
-
-
-def _must_be_ascii(block: Block) -> bool:
-    return block.traits.type.base == "text" and block.traits.settings.rules.get("non-ascii") == ERROR
+    return by_hand if wording.must_be_ascii(block) else f"save the file as UTF-8 with a BOM, or {by_hand}"
 
 
 def assumptions(block: Block) -> list[str]:

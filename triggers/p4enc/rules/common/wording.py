@@ -2,6 +2,7 @@
 
 import re
 
+from p4enc.model.settings import ERROR
 from p4enc.reading.block import Block
 from p4enc.text.encodings import label
 
@@ -63,3 +64,8 @@ def spell_in_literal(block: Block, offset: int) -> str | None:
 
 def advise_escape(escape: str) -> str:
     return f"write {escape} in its place" + (' (if 0-9 or A-F follows, put "" between them)' if "x" in escape else "")
+
+
+def must_be_ascii(block: Block) -> bool:
+    """If so, advice that keeps other text would only lead to another refusal."""
+    return block.traits.type.base == "text" and block.traits.settings.rules.get("non-ascii") == ERROR
