@@ -49,6 +49,22 @@ def test_what_streams_share_is_read_and_shown_once(audit, monkeypatch, batch_siz
     assert (copy["same_as"], copy["commands"][0]) == ("//depot/Main/Src/a.cpp", "p4 edit //depot/Rel3/Src/a.cpp")
 
 
+@pytest.mark.parametrize("batch_size", [10_000, 2])
+@pytest.mark.parametrize(("path", "first"), [("//st/...", "trunk"), ("//st/*e*/...", "release")])
+def test_shared_findings_are_shown_under_the_stream_that_the_others_come_from(
+    ws, p4enc, monkeypatch, batch_size, path, first
+):
+    monkeypatch.setattr(depot, "BATCH_SIZE", batch_size)
+    ws.stream("trunk")
+    ws.commit({"Src/a.cpp": QUOTE})
+    for name, parent in (("release", "trunk"), ("dev", "release")):
+        ws.stream(name, "development", f"//st/{parent}")
+        ws.run("populate", "-d", "Branch", "-S", f"//st/{name}", "-r")
+    text = p4enc("audit", path, *ws.flags).out
+    assert (text.count("error non-ascii"), text.startswith(f"//st/{first}/Src/a.cpp:1:")) == (1, True), text
+    assert f"//st/dev, the same as in //st/{first}\n" in text
+
+
 def test_other_settings_type_or_content_are_judged_apart(streams, audit, policy):
     streams.run("sync")
     streams.edit("Rel2/Src/a.cpp", b"ok\n")

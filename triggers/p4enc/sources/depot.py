@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
 
 from p4enc.model.errors import CouldNotCheck, RequestTooLarge
 from p4enc.model.file import DELETES, File
@@ -85,10 +86,36 @@ class DepotSource:
             self._batch.append((argument if len(kept) == len(part) else None, kept))
             listing += kept
             if len(listing) >= BATCH_SIZE // 2:
-                yield listing
+                yield self._parents_first(listing)
                 self._batch, listing = [], []
                 self.digests.clear()
-        yield listing
+        yield self._parents_first(listing)
+
+    @cached_property
+    def _generations(self) -> dict[bytes, int]:
+        """How far each stream is from its mainline. Only copies need it, and they are found by their digests."""
+        records = self._server.run("streams", "-T", "Stream,Parent") if self._with_digests else []
+        parents = {self._server.folded(record["Stream"]): self._server.folded(record["Parent"]) for record in records}
+
+        def generation(stream: bytes) -> int:
+            return next((count for count in range(len(parents)) if (stream := parents[stream]) not in parents), 0)
+
+        return {stream: generation(stream) for stream in parents if self._may_reach(stream)}
+
+    def _parents_first(self, files: list[File]) -> list[File]:
+        """What streams share is shown under the first of them, which should be where it is repaired."""
+        if len(self._generations) < 2:
+            return files
+        generation_of = cache(self._generation_of)
+        return sorted(files, key=lambda file: generation_of(file.path.rpartition(b"/")[0]))
+
+    def _generation_of(self, folder: bytes) -> int:
+        """Of the stream that holds it, or else the least of those that it holds."""
+        path = folder = self._server.folded(folder)
+        while path and path not in self._generations:
+            path = path.rpartition(b"/")[0]
+        held = [path] if path else [stream for stream in self._generations if stream.startswith(folder + b"/")]
+        return min(map(self._generations.__getitem__, held), default=0)
 
     def read(self, files: Sequence[File], receiver: Receiver) -> None:
         if self._revision.startswith(b"@="):
@@ -132,7 +159,8 @@ class DepotSource:
         """A folder that is too large for one listing: its own files, then each subfolder."""
         if folder != b"/":
             yield from (self._part(wildcard, files) for wildcard, files in self._own_files(folder + b"/"))
-        for record in self._server.run("dirs", folder + b"/*" + self._revision):
+        records = self._server.run("dirs", folder + b"/*" + self._revision)
+        for record in sorted(records, key=lambda record: self._generation_of(record["dir"])):
             files = self._list(record["dir"] + b"/...", limited=True)
             if files is None:
                 yield from self._within(record["dir"])
