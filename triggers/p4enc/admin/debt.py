@@ -10,6 +10,7 @@ from functools import cached_property
 from p4enc.engine.file_check import FileCheck
 from p4enc.engine.repair.as_needed import asks_to_convert, is_in_a_code_page, plan_as_needed
 from p4enc.engine.repair.draft import Draft
+from p4enc.engine.repair.kept_checks import KeptChecks
 from p4enc.engine.repair.planning import Plan
 from p4enc.engine.repair.saving import holds, replace_content, why_unwritable
 from p4enc.engine.repair.source_repair import Outcome, drafts_of, failure_of
@@ -42,6 +43,7 @@ class Debt:
         self._revisions = Revisions(server)
         self._seen: set[bytes] = set()  # Folded paths, since two arguments may cover one file.
         self._on_disk: set[bytes] = set()  # Those that are open, and are planned from the workspace's copy.
+        self._kept = KeptChecks()
         self.changelist = RepairChangelist(server, change)
 
     def pay(self, depots: Sequence[DepotSource]) -> Iterator[Outcome]:
@@ -52,7 +54,7 @@ class Debt:
         self._on_disk = {folded(file.path) for file in earlier if any(it.matches(folded(file.path)) for it in patterns)}
         self._seen = set(self._on_disk)
         for depot in depots:
-            for heads in suspect_heads(depot, self._checklists, self._tally, self._is_suspect):
+            for heads in suspect_heads(depot, self._checklists, self._tally, self._is_suspect, self._form, self._kept):
                 self._seen.update(folded(file.path) for file in heads)
                 yield from self._at_head(heads)
         if self._on_disk:
@@ -64,7 +66,7 @@ class Debt:
     def _is_suspect(self, check: FileCheck) -> bool:
         if self._server.folded(check.file.path) in self._seen or check.is_data or check.block is None:
             return False
-        if check.result.counts or shows_damage(check.block.data):
+        if check.result.counts or check.awaits_ancestry or shows_damage(check.block.data):
             return True
         return asks_to_convert(self._request) and (check.content is None or is_in_a_code_page(check.block))
 
@@ -74,7 +76,7 @@ class Debt:
 
     def _at_head(self, heads: Sequence[File]) -> Iterator[Outcome]:
         ready: dict[File, Outcome] = {}
-        for outcome in self._planned(HeadSource(self._revisions, heads, self._form)):
+        for outcome in self._planned(HeadSource(self._revisions, heads, self._form, self._kept)):
             if outcome.plan.draft is outcome.original:
                 yield outcome
             else:
@@ -110,7 +112,7 @@ class Debt:
             self.changelist.release(untouched)
 
     def _planned(self, source: Source) -> Iterator[Outcome]:
-        for original in drafts_of(source, self._checklists, self._request, self._tally):
+        for original in drafts_of(source, self._checklists, self._request, self._tally, self._kept):
             try:
                 plan = plan_as_needed(original, self._request)
             except Exception as error:

@@ -19,13 +19,17 @@ MAX_TRIED = 50_000  # The findings or edits of one draft whose repairs are asked
 
 
 class Draft:
-    def __init__(self, file: File, content: bytes, checklists: Checklists, ancestry: Ancestry) -> None:
+    def __init__(
+        self, file: File, content: bytes, checklists: Checklists, ancestry: Ancestry, begun: FileCheck | None = None
+    ) -> None:
+        """`begun` is a check of the same content, which may have stopped to wait for `ancestry`."""
         self.file = file
         self.content = content
         self.ancestry = ancestry
         self.checklist = checklists.of(file)
         self.traits = self.checklist.traits
         self._checklists = checklists
+        self._begun = begun
         self.steps: tuple[str, ...] = ()
         self.edits: tuple[Edit, ...] = ()
         self.size = 0  # How many characters the steps have touched.
@@ -43,6 +47,12 @@ class Draft:
 
     @cached_property
     def check(self) -> FileCheck:
+        begun, self._begun = self._begun, None
+        if begun and begun.awaits_ancestry and begun.memory_while_paused:
+            begun.resume(self.ancestry)
+        if begun and not begun.awaits_ancestry:
+            return begun
+        del begun  # Two checks of a large file would not fit in memory.
         return check_whole(self.file, self.checklist, self.content, COUNT_ONLY, self.ancestry)
 
     @property

@@ -30,9 +30,8 @@ def with_remedies(check: FileCheck, checklists: Checklists, tried: Container[str
             file._replace(local=_ANY_WORKSPACE),
             as_synced(content, check.checklist.traits.type, _ANY_WORKSPACE),
         )
-    original = Draft(file, content, checklists, check.ancestry or NO_ANCESTRY)
-    if original.content is check.content and check.block and check.block.is_whole:
-        original.check = check
+    is_same = content is check.content and check.block and check.block.is_whole
+    original = Draft(file, content, checklists, check.ancestry or NO_ANCESTRY, check if is_same else None)
     targets = sorted((target for target in original.offered_conversions() if target not in tried), key=bool)
     return result._replace(findings=_remedied(result.findings, original, targets))
 

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from p4enc.engine.ancestry import ancestries, with_lineage
-from p4enc.engine.file_check import MAX_WHOLE_FILE, NO_ANCESTRY, Ancestry, check_whole
+from p4enc.engine.file_check import MAX_WHOLE_FILE, NO_ANCESTRY, check_whole
 from p4enc.engine.filters import COUNT_ONLY, SHOWN_PER_RULE, DisplayLimit
 from p4enc.engine.repair.as_needed import plan_as_needed
 from p4enc.engine.repair.draft import Draft
+from p4enc.engine.repair.kept_checks import KeptChecks
 from p4enc.engine.repair.planning import Plan, plan_repair
 from p4enc.engine.repair.remedies import with_remedies
 from p4enc.engine.repair.saving import replace_content, why_unwritable
@@ -61,16 +62,24 @@ def repair_source(
             tally.add(_what_is_left(plan, request, checklists)._replace(whereabouts=source.whereabouts))
 
 
-def drafts_of(source: Source, checklists: Checklists, request: Request, tally: Tally) -> Iterator[Draft]:
-    """Each file that may need a repair, with its history."""
+def drafts_of(
+    source: Source, checklists: Checklists, request: Request, tally: Tally, begun: KeptChecks | None = None
+) -> Iterator[Draft]:
+    """Each file that may need a repair, with its history. `begun` has checks that the caller has started."""
     for listing in source.listings():
-        for file, content, ancestry in _read(select(listing, checklists, tally), source, checklists, request, tally):
-            yield Draft(file, content, checklists, ancestry)
+        yield from _drafts(
+            select(listing, checklists, tally), source, checklists, request, tally, begun or KeptChecks()
+        )
 
 
-def _read(
-    wanted: Mapping[File, Checklist], source: Source, checklists: Checklists, request: Request, tally: Tally
-) -> Iterator[tuple[File, bytes, Ancestry]]:
+def _drafts(
+    wanted: Mapping[File, Checklist],
+    source: Source,
+    checklists: Checklists,
+    request: Request,
+    tally: Tally,
+    begun: KeptChecks,
+) -> Iterator[Draft]:
     """Those that need their history come last, so that it is read in batches."""
     history, deferred, to_compare = source.history, {}, set()
     for file, checklist in wanted.items():
@@ -81,12 +90,22 @@ def _read(
         is_suspect = history is not None and checklist.needs_earlier_revisions(content)
         if not (request.target or is_suspect) and checklist.passes_plain_ascii and is_plain(content):
             continue
-        check = check_whole(file, checklist, content, COUNT_ONLY, None) if history and checklist.uses_history else None
-        if check and (is_suspect or check.awaits_ancestry or (request.target and checklist.forgives_inherited)):
-            deferred[file] = checklist
-            to_compare.update([file] * (is_suspect or check.may_need_earlier_revisions))
-        else:
-            yield file, content, NO_ANCESTRY
+        check = begun.take(file, content)
+        if history and checklist.uses_history:
+            try:
+                check = None if is_suspect else check or check_whole(file, checklist, content, COUNT_ONLY, None)
+            except Exception as error:
+                tally.unchecked.append(failure_of(file, error))
+                continue
+            if not check or check.awaits_ancestry or (request.target and checklist.forgives_inherited):
+                deferred[file] = checklist
+                if not check or check.may_need_earlier_revisions:
+                    to_compare.add(file)
+                else:
+                    begun.keep(check, content)
+                check = None
+                continue
+        yield Draft(file, content, checklists, NO_ANCESTRY, check)
     if history is None or not deferred:
         return
     for batch in ancestries(deferred, to_compare, history, checklists, tally):
@@ -96,7 +115,7 @@ def _read(
             # Only what the replaced revision had already can be older damage.
             if any(shows_damage(block.data) for block in ancestry.blocks[:1]):
                 ancestry = with_lineage(file, ancestry, history, checklists, tally)
-            yield file, content, ancestry
+            yield Draft(file, content, checklists, ancestry, begun.take(file, content))
 
 
 class _Content:
