@@ -6,10 +6,13 @@ small size, and keeps those that are slowest, or that slow down most as they gro
 
 import argparse
 import ast
+import gc
+import io
 import multiprocessing
 import random
 import resource
 import sys
+import tempfile
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -22,7 +25,9 @@ from p4enc.engine.source_check import check_source
 from p4enc.engine.tally import Tally
 from p4enc.model.file import File, LocalCopy
 from p4enc.model.repair import Request
-from p4enc.model.source import PIECE_SIZE
+from p4enc.model.source import PIECE_SIZE, Whereabouts
+from p4enc.report.console import Console
+from p4enc.report.fix_report import FixReport
 from support.judging import checklists_for
 from support.memory_depot import MemoryDepot
 from support.random_files import FRAGMENTS, NAMES, POLICIES, TYPES
@@ -40,7 +45,8 @@ MORE_FRAGMENTS = [
     b"\0\n",
 ]
 MORE_FRAGMENTS += [text.encode() for text in ("\ufffd", "Ã©", "繝ｬ", "\xa0", "e\u0301", "ਪ")]
-WAYS = ("add", "edit", "inherit", "fix", "convert")
+REQUESTS = {"fix": Request(), "convert": Request("utf-8", "cp932"), "widen": Request("utf-16")}
+WAYS = ("add", "edit", "inherit", *REQUESTS)
 
 
 class Shape(NamedTuple):
@@ -69,6 +75,24 @@ KNOWN = [
     for unit in (b"\x81\n", '"中","文","字",\n'.encode(), b"/*\x81*/#pragma mark ", "f(); // 終了\n".encode())
     for way in ("add", "inherit")
 ]
+KNOWN += [
+    Shape(way, name, "text", preset, entry, b"", unit, is_numbered=True)
+    for way, name, preset, entry, unit in (
+        ("fix", "a.txt", "default", "", "\nCafÃ© au lait, crÃ¨me brÃ»lÃ©e ".encode()),
+        ("fix", "a.cpp", "default", "", "\nf(); // it’s “quoted” here, number ".encode()),
+        ("fix", "a.cpp", "default", "", "/* it’s */ ".encode()),
+        (
+            "fix",
+            "a.cpp",
+            "cjk-source",
+            "encoding: cp932",
+            "\nOpen(door, key, player, flags); // 可能\nClose(door, key, player); //".encode("cp932"),
+        ),
+        ("fix", "a.csv", "default", "", "\r\n扉が開いているかどうかを調べる,".encode("cp932")),
+        ("convert", "a.csv", "utf8", "", "\r\n扉が開いているかどうかを調べる,".encode("cp932")),
+        ("widen", "a.int", "ue3", "", "\r\nDoor=扉が開いている😀, number ".encode()),
+    )
+]
 
 
 class _Depot(MemoryDepot):
@@ -79,30 +103,57 @@ class _Depot(MemoryDepot):
                 receiver.receive(file, content[start : start + PIECE_SIZE], start + PIECE_SIZE >= len(content))
 
 
+class _OnDisk:
+    history = None
+    whereabouts = Whereabouts.OPENED
+
+    def __init__(self, file, stream):
+        self._file, self._stream = file, stream
+
+    def listings(self):
+        return [[self._file]]
+
+    def read(self, _files, receiver):
+        self._stream.seek(0)
+        while piece := self._stream.read(PIECE_SIZE):
+            receiver.receive(self._file, piece, not self._stream.peek(1))
+
+
 def cpu_seconds(shape, size):
-    """Of one check, as the trigger makes it, or of one run of `fix`."""
+    """Of one check, as the trigger makes it, or of one run of `fix` with its preview."""
     entry = ", ".join(filter(None, (shape.entry, "inherited: warning" * (shape.way == "inherit"))))
-    checklists, depot, content = checklists_for(shape.preset, entry), _Depot(), shape.content(size)
-    if shape.way in ("fix", "convert"):
-        file = File(f"//depot/{shape.name}".encode(), shape.type.encode(), local=LocalCopy(__file__, "win"))
-        depot.contents[file], depot.opened, depot.history = content, [file], None
-    else:
-        before = "名前\n".encode() + content.replace(b"?", "é".encode())[:size]
-        earlier = [] if shape.way == "add" else [depot.revision(shape.name, before, shape.type)]
-        depot.open(shape.name, content, *earlier, type=shape.type)
-    tally, started = Tally(lambda _: None), time.process_time()
-    if shape.way in ("fix", "convert"):
-        request = Request("utf-8", "cp932") if shape.way == "convert" else Request()
-        list(repair_source(depot, checklists, request, tally, False, None))
-    else:
-        check_source(depot, checklists, tally, DisplayLimit(10))
+    checklists, tally = checklists_for(shape.preset, entry), Tally(lambda _: None)
+    seconds = (_fixing if shape.way in REQUESTS else _checking)(shape, size, checklists, tally)
     for failure in tally.unchecked:
         if failure.crash:
             raise RuntimeError(shape) from failure.crash
+    return seconds
+
+
+def _checking(shape, size, checklists, tally):
+    depot, content = _Depot(), shape.content(size)
+    before = "名前\n".encode() + content.replace(b"?", "é".encode())[:size]
+    earlier = [] if shape.way == "add" else [depot.revision(shape.name, before, shape.type)]
+    depot.open(shape.name, content, *earlier, type=shape.type)
+    started = time.process_time()
+    check_source(depot, checklists, tally, DisplayLimit(10))
+    return time.process_time() - started
+
+
+def _fixing(shape, size, checklists, tally):
+    file = File(f"//depot/{shape.name}".encode(), shape.type.encode(), local=LocalCopy(__file__, "win"))
+    request = REQUESTS[shape.way]
+    report = FixReport(Console(io.StringIO()), request, (), writes=False)
+    with tempfile.TemporaryFile() as stream:
+        stream.write(shape.content(size))
+        started = time.process_time()
+        for outcome in repair_source(_OnDisk(file, stream), checklists, request, tally, False, None):
+            report.show(outcome)
     return time.process_time() - started
 
 
 def _measured(shape, size):
+    gc.set_threshold(100_000)  # As the command does.
     return cpu_seconds(shape, size), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
 
 
@@ -144,11 +195,14 @@ def main():
     parser.add_argument("--megabytes", type=int, default=32)
     parser.add_argument("--way", action="append", choices=WAYS)
     parser.add_argument("--shape", action="append", type=ast.literal_eval, help="only this one, as it was printed")
+    parser.add_argument("--only-found", action="store_true", help="leave out the shapes that are known to be slow")
     options = parser.parse_args()
     if options.shape:
         shapes = [Shape(*fields) for fields in options.shape]
     else:
-        shapes = KNOWN + search(options.seconds, options.seed, options.way or WAYS)[: options.worst]
+        ways = options.way or WAYS
+        shapes = [shape for shape in KNOWN if shape.way in ways and not options.only_found]
+        shapes += search(options.seconds, options.seed, ways)[: options.worst]
     print("| Shape | CPU at a tenth of the size | CPU | Memory |\n|---|---|---|---|")
     for shape in shapes:
         (tenth, _), (seconds, megabytes) = (in_a_new_process(shape, options.megabytes * 10**power) for power in (5, 6))

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, groupby
 
-from p4enc.engine.repair.lines import count_lines, joined, lines_at, lines_of, pieces_of, with_changed_lines
+from p4enc.engine.repair.lines import count_lines, from_wide, joined, lines_at, lines_of, pieces_of, with_changed_lines
 from p4enc.model.repair import Declined, Edit
 from p4enc.reading.block import Block
 from p4enc.reading.keywords import index_with_values
@@ -40,7 +40,7 @@ class Document:
 
     def body(self) -> bytes:
         """Its bytes with no BOM, and in UTF-8 if it is wide."""
-        body = self._content.decode(self.wide, "replace").encode() if self.wide else self._content
+        body = from_wide(self._content, self.wide) if self.wide else self._content
         return body.removeprefix(UTF8_BOM)
 
     def text(self) -> bytes:

@@ -2,6 +2,7 @@
 
 import io
 import re
+from codecs import iterdecode
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
 from typing import TypeVar
@@ -29,6 +30,12 @@ def decoded_lines(data: bytes, codecs: Iterable[str], errors: str = "strict") ->
     """In UTF-8, each from its own encoding."""
     for line, codec in zip(lines_of(data), codecs, strict=False):
         yield line if codec == "ascii" and line.isascii() else line.decode(codec, errors).encode()
+
+
+def from_wide(content: bytes, codec: str) -> bytes:
+    """UTF-16 or UTF-32 as UTF-8."""
+    slices = (content[start : start + _PIECE_SIZE] for start in range(0, len(content), _PIECE_SIZE))
+    return joined(map(str.encode, iterdecode(slices, codec, "replace")))
 
 
 def count_lines(data: bytes) -> int:

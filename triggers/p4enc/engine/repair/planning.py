@@ -44,16 +44,17 @@ def _restored(start: Draft) -> tuple[Draft, list[Declined]]:
         return start, []
     from p4enc.engine.repair.restoring import restored
 
-    allowance = Allowance()
+    allowance, stops = Allowance(), list[Declined]()
 
     def apply(draft: Draft, repair: Repair) -> Draft:
-        if allowance.stops(has_repaired=bool(draft.edits)):
-            raise Unfinished
-        allowance.spend(draft)
+        # Until some text is back there are only a few alternatives, and any of them may be the right one.
+        if not allowance.spend(draft, [repair], has_repaired=True) and draft.edits:
+            stops.append(Unfinished(has_repaired=True))
+            raise stops[-1]
         return _applied(draft, repair, Request())
 
     draft, unproved = restored(start, apply)
-    return draft, [Unfinished()] if allowance.has_stopped else unproved
+    return draft, [_bare(stops[-1])] if stops else unproved
 
 
 def _converted(start: Draft, request: Request) -> Plan:
@@ -104,15 +105,15 @@ def _search(start: Draft, baseline: Draft, request: Request) -> Plan:
                 best = draft
             except Declined as reason:
                 declined.append(_bare(reason))
-        if allowance.stops(has_repaired=best is not start):
-            declined += [Unfinished()] * bool(waiting or _to_try(draft, request))
-            break
-        allowance.spend(draft)
-        for following in _following(draft, baseline, request, declined):
-            if identity(following) not in seen:
-                seen.add(identity(following))
-                waiting.append(following)
-    if best.has_untried_findings and not allowance.has_stopped:
+        repairs = _to_try(draft, request)
+        if repairs and allowance.spend(draft, repairs, has_repaired=best is not start):
+            for following in _following(draft, repairs, baseline, request, declined):
+                if identity(following) not in seen:
+                    seen.add(identity(following))
+                    waiting.append(following)
+    if allowance.has_run_out:
+        declined.append(Unfinished(has_repaired=best is not start))
+    elif best.has_untried_findings:
         declined.append(Declined(f"it has over {MAX_TRIED:,} findings, and repairs were tried only for the first"))
     return Plan(best, declined if best.findings else [])
 
@@ -135,8 +136,10 @@ def _to_try(draft: Draft, request: Request) -> list[Repair]:
     return list(filter(is_wanted, draft.offered_repairs(for_damage=False)))
 
 
-def _following(draft: Draft, baseline: Draft, request: Request, declined: list[Declined]) -> Iterator[Draft]:
-    for repair in _to_try(draft, request):
+def _following(
+    draft: Draft, repairs: list[Repair], baseline: Draft, request: Request, declined: list[Declined]
+) -> Iterator[Draft]:
+    for repair in repairs:
         try:
             following = _applied(draft, repair, request)
             # An edit makes its line new, and with it any finding that the line had inherited.
