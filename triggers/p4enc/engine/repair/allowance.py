@@ -1,6 +1,6 @@
 """A cap on the work of one plan. It counts work and not time, so a file gets the same repair on every machine."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from p4enc.engine.filters import Hits
 from p4enc.engine.repair.draft import Draft
@@ -9,28 +9,34 @@ from p4enc.rules.common.rule import Rank, Scope
 
 # A unit is about a microsecond.
 _ONCE_IT_HAS_REPAIRED, _IN_ALL = 1_000_000, 2_000_000
-_BYTES_A_UNIT = 40
-_FOR_AN_EDIT = 12
+_FOR_A_KILOBYTE, _FOR_A_SCANNED_KILOBYTE = 25, 100
 _FOR_A_FINDING, _FOR_A_PROGRAM_FINDING, _FOR_DAMAGE = 2, 15, 200
-
-
-class Unfinished(Declined):
-    def __init__(self, has_repaired: bool) -> None:
-        advice = "Run p4enc fix --write on it until it repairs no more" if has_repaired else "Split it first"
-        super().__init__(f"it needs more work than the limit for one run. {advice}")
+_FOR_AN_EDIT = 12
 
 
 class Allowance:
+    """A plan that has repaired something stops sooner, since another run can go on from there."""
+
     def __init__(self) -> None:
         self._spent = 0
         self.has_run_out = False
 
-    def spend(self, draft: Draft, repairs: Iterable[Repair], has_repaired: bool) -> bool:
-        """Whether these may be tried. The first always may. Each result costs about as much to judge as `draft`."""
-        self.has_run_out |= self._spent > (_ONCE_IT_HAS_REPAIRED if has_repaired else _IN_ALL)
-        to_judge = len(draft.content) // _BYTES_A_UNIT + sum(map(_cost_of, draft.check.hits))
+    def spend(self, draft: Draft, repairs: Sequence[Repair]) -> None:
+        """For trying these. Each result costs about as much to judge as `draft` did."""
+        for_a_kilobyte = _FOR_A_SCANNED_KILOBYTE if draft.checklist.needs_whole_file else _FOR_A_KILOBYTE
+        to_judge = len(draft.content) // 1000 * for_a_kilobyte + sum(map(_cost_of, draft.check.hits))
         self._spent += sum(to_judge + _FOR_AN_EDIT * len(repair.edits) for repair in repairs)
-        return not self.has_run_out
+
+    def refuses(self, has_repaired: bool) -> bool:
+        """To be asked only when there is more to try."""
+        is_spent = self._spent > (_ONCE_IT_HAS_REPAIRED if has_repaired else _IN_ALL)
+        self.has_run_out |= is_spent
+        return is_spent
+
+
+def unfinished(has_repaired: bool) -> Declined:
+    advice = "Run p4enc fix --write on it until it repairs no more" if has_repaired else "Split it first"
+    return Declined(f"it needs more work than the limit for one run. {advice}")
 
 
 def _cost_of(hits: Hits) -> int:

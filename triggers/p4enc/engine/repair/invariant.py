@@ -26,20 +26,22 @@ def require_same_text(draft: Draft) -> None:
 
 
 def require_no_worse(draft: Draft, baseline: Draft) -> None:
-    if draft.check.is_masked:
-        is_worse = True
-    elif baseline.check.is_masked and baseline.errors:
-        is_worse = False  # Its errors were there, but could not be seen.
-    elif not 0 < draft.errors <= baseline.errors:
-        is_worse = draft.errors > 0
-    elif draft.read_as:
-        # One rule may take over a line from another, as non-ascii does from invalid-encoding.
-        is_worse = not _error_lines(draft) <= _error_lines(baseline)
-    else:
-        is_worse = bool(draft.errors_beyond(baseline))
-    if is_worse:
+    if is_worse(draft, baseline):
         rules = {rule for rule, _ in draft.errors_beyond(baseline) or draft.places()}
         raise Declined(f"the result would break {', '.join(sorted(rules))}")
+
+
+def is_worse(draft: Draft, baseline: Draft) -> bool:
+    if draft.check.is_masked:
+        return True
+    if not draft.errors or (baseline.check.is_masked and baseline.errors):
+        return False  # A masked file's errors were there, but could not be seen.
+    if draft.errors > baseline.errors:
+        return True
+    if draft.read_as:
+        # One rule may take over a line from another, as non-ascii does from invalid-encoding.
+        return not _error_lines(draft) <= _error_lines(baseline)
+    return bool(draft.errors_beyond(baseline))
 
 
 def _error_lines(draft: Draft) -> set[int]:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from p4enc.engine.repair.allowance import Allowance, Unfinished
+from p4enc.engine.repair.allowance import Allowance, unfinished
 from p4enc.engine.repair.draft import MAX_TRIED, Draft
-from p4enc.engine.repair.invariant import require_no_worse, require_same_text
+from p4enc.engine.repair.invariant import is_worse, require_no_worse, require_same_text
 from p4enc.model.repair import UTF8, UTF8_WITH_BOM, Declined, Repair, Request
 
 _MAX_DRAFTS = 16
@@ -24,43 +24,56 @@ def plan_repair(original: Draft, request: Request) -> Plan:
     if len(original.content) > MAX_LINES and max(map(original.content.count, b"\r\n")) > MAX_LINES:
         reason = Declined(f"it has over {MAX_LINES:,} lines, the limit for a repair. Split it first")
         return Plan(original, [reason], is_refused=request.target is not None)
+    allowance = Allowance()
+    try:
+        draft, declined, _ = _planned(original, request, allowance)
+    except Declined as reason:
+        return Plan(original, [_bare(reason)], is_refused=True)
+    if allowance.has_run_out and draft.findings:
+        declined = [unfinished(has_repaired=draft is not original)]  # The other reasons may not last.
+    elif draft.has_untried_findings:
+        declined.append(Declined(f"it has over {MAX_TRIED:,} findings, and repairs were tried only for the first"))
+    return Plan(draft, list({str(reason): reason for reason in declined}.values()))
+
+
+def _planned(original: Draft, request: Request, allowance: Allowance) -> Plan:
+    """Raises `Declined` if the conversion cannot be made."""
     # A file that is not what it seems must be made readable before its text is restored or converted.
-    readable = _search(original, original, Request()) if original.check.is_masked else Plan(original, [])
-    start, unproved = _restored(readable.draft)
-    if request.target:
-        try:
-            plan = _converted(start, request)
-        except Declined as reason:
-            return Plan(original, [_bare(reason)], is_refused=True)
-    elif any(isinstance(reason, Unfinished) for reason in unproved):
-        plan = Plan(start, [])  # Other repairs would keep the damage that is left.
+    is_masked = original.check.is_masked
+    readable = _search(original, original, Request(), allowance) if is_masked else Plan(original, [])
+    start, unproved = _restored(readable.draft, allowance)
+    if request.target and (draft := _converted(start, request, allowance)) is not start:
+        plan = _search(draft, start, request, allowance, has_repaired=not is_worse(draft, start))
+        if allowance.has_run_out and is_worse(plan.draft, start):
+            raise unfinished(has_repaired=False)
+        require_no_worse(plan.draft, start)
+    elif is_masked and start is readable.draft and not request.target:
+        plan = readable
     else:
-        plan = readable if original.check.is_masked and start is readable.draft else _search(start, start, request)
-    return plan._replace(declined=_distinct([*unproved, *plan.declined]))
+        plan = _search(start, start, request, allowance, has_repaired=start is not original)
+    return Plan(plan.draft, [*unproved, *plan.declined])
 
 
-def _restored(start: Draft) -> tuple[Draft, list[Declined]]:
+def _restored(start: Draft, allowance: Allowance) -> tuple[Draft, list[Declined]]:
     if not start.has_damage:
         return start, []
     from p4enc.engine.repair.restoring import restored
 
-    allowance, stops = Allowance(), list[Declined]()
-
     def apply(draft: Draft, repair: Repair) -> Draft:
         # Until some text is back there are only a few alternatives, and any of them may be the right one.
-        if not allowance.spend(draft, [repair], has_repaired=True) and draft.edits:
-            stops.append(Unfinished(has_repaired=True))
-            raise stops[-1]
+        if draft.edits and allowance.refuses(has_repaired=True):
+            raise unfinished(has_repaired=True)
+        allowance.spend(draft, [repair])
         return _applied(draft, repair, Request())
 
-    draft, unproved = restored(start, apply)
-    return draft, [_bare(stops[-1])] if stops else unproved
+    return restored(start, apply)
 
 
-def _converted(start: Draft, request: Request) -> Plan:
+def _converted(start: Draft, request: Request, allowance: Allowance) -> Draft:
     draft = _convert(start, request)
     if draft is start:
-        return _search(start, start, request)
+        return start
+    allowance.spend(start, [Repair("", convert_to=request.target)])
     try:
         require_same_text(draft)
     except Declined:
@@ -68,9 +81,7 @@ def _converted(start: Draft, request: Request) -> Plan:
             raise
         draft = _applied(draft, Repair("add a BOM", bom=True), request)
         require_same_text(draft)
-    plan = _search(draft, start, request)
-    require_no_worse(plan.draft, start)
-    return plan
+    return draft
 
 
 def _convert(draft: Draft, request: Request) -> Draft:
@@ -79,8 +90,11 @@ def _convert(draft: Draft, request: Request) -> Draft:
     return convert(draft, request)
 
 
-def _search(start: Draft, baseline: Draft, request: Request) -> Plan:
-    """The cheapest first, so that the first to leave nothing is the answer."""
+def _search(start: Draft, baseline: Draft, request: Request, allowance: Allowance, has_repaired: bool = False) -> Plan:
+    """The cheapest first, so that the first to leave nothing is the answer.
+
+    `has_repaired` says that `start` is worth writing as it is.
+    """
 
     def cost(draft: Draft) -> tuple[bool, int]:
         return draft.file.type != start.file.type, draft.size
@@ -91,7 +105,7 @@ def _search(start: Draft, baseline: Draft, request: Request) -> Plan:
     def identity(draft: Draft) -> tuple[int, int, bytes]:
         return len(draft.content), hash(draft.content), draft.file.type
 
-    best, declined, allowance = start, list[Declined](), Allowance()
+    best, declined = start, list[Declined]()
     waiting, seen = [start], {identity(start)}
     for _ in range(_MAX_DRAFTS):
         if not (waiting and best.findings):
@@ -102,19 +116,19 @@ def _search(start: Draft, baseline: Draft, request: Request) -> Plan:
             try:
                 require_same_text(draft)
                 require_no_worse(draft, baseline)
-                best = draft
+                best, has_repaired = draft, True
             except Declined as reason:
                 declined.append(_bare(reason))
         repairs = _to_try(draft, request)
-        if repairs and allowance.spend(draft, repairs, has_repaired=best is not start):
+        if (repairs or waiting) and has_repaired and allowance.refuses(has_repaired):
+            break
+        # Otherwise those that wait are still judged: the cheapest repair is often not a safe one.
+        if repairs and not allowance.refuses(has_repaired):
+            allowance.spend(draft, repairs)
             for following in _following(draft, repairs, baseline, request, declined):
                 if identity(following) not in seen:
                     seen.add(identity(following))
                     waiting.append(following)
-    if allowance.has_run_out:
-        declined.append(Unfinished(has_repaired=best is not start))
-    elif best.has_untried_findings:
-        declined.append(Declined(f"it has over {MAX_TRIED:,} findings, and repairs were tried only for the first"))
     return Plan(best, declined if best.findings else [])
 
 
@@ -122,10 +136,6 @@ def _bare(reason: Declined) -> Declined:
     """Its traceback would keep the drafts in memory."""
     reason.__context__ = reason.__cause__ = None
     return reason.with_traceback(None)
-
-
-def _distinct(reasons: list[Declined]) -> list[Declined]:
-    return list({str(reason): reason for reason in reasons}.values())
 
 
 def _to_try(draft: Draft, request: Request) -> list[Repair]:

@@ -35,8 +35,10 @@ class Outcome(NamedTuple):
     def waits_for_type(self) -> bool:
         """Whether errors remain until the user changes a type that is known, and was not merely detected."""
         local, draft = self.original.file.local, self.plan.draft
-        is_known = not (local and local.is_type_detected)
-        return is_known and draft.retyped(self.original.file.type.decode()).errors > 0
+        if local and local.is_type_detected:
+            return False
+        is_only_retyped = draft.content == self.original.content
+        return (self.original if is_only_retyped else draft.retyped(self.original.file.type.decode())).errors > 0
 
 
 def repair_source(
