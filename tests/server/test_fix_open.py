@@ -7,6 +7,7 @@ import shlex
 import pytest
 
 from p4enc.admin import debt
+from p4enc.engine.file_check import FileCheck
 from support.p4d import Workspace
 from support.terminal import on_a_terminal
 
@@ -266,5 +267,28 @@ def test_a_utf16_file_that_a_sync_would_garble_is_left_alone(ws, p4enc, fix_open
     ws.run("sync", "-f")
     assert "au lait" not in on_disk(ws)["a.txt"].decode("utf-16")
     run = fix_open(ws, "--write")
-    assert ("0 files repaired, 1 left alone" in run.out, "is damaged" in run.out, opened(ws)) == (True, True, {}), run
+    assert (run.status, "0 files repaired" in run.out, opened(ws)) == (1, True, {}), run
     assert "p4enc fix" not in p4enc("audit", "//depot/...", *ws.flags).out
+
+
+@pytest.mark.parametrize("line_end", ["unix", "win"])
+@pytest.mark.parametrize(("folder", "checks"), [("Strict", 1), ("Old", 2)])
+def test_a_suspect_is_judged_once_and_once_more_as_its_own_ancestor(
+    start_server, fix_open, mocker, line_end, folder, checks
+):
+    ws = Workspace(start_server(), line_end=line_end)
+    ws.commit({f"{folder}/a.cpp": "// it’s\nf();\n".encode()})
+    ws.run("sync", "-f")
+    fed = mocker.spy(FileCheck, "feed")
+    assert "1 file repaired" in fix_open(ws, "--write").out
+    assert sum("’".encode() in call.args[1] for call in fed.call_args_list) == checks
+    assert on_disk(ws) == {"a.cpp": b"// it's\nf();\n".replace(b"\n", b"\r\n" if line_end == "win" else b"\n")}
+
+
+def test_an_opened_file_that_cannot_be_checked_does_not_stop_the_others(ws, p4enc, policy, monkeypatch):
+    monkeypatch.setattr("p4enc.syntax.effort._MAX_STEPS", 100)
+    ws.add("a.cpp", ("// é.\n" + 'R"()" ' * 200).encode())
+    ws.add("b.cpp", "// 終了\nf();\n".encode())
+    run = p4enc("fix", "--config", policy("extends: cjk-source"), *ws.flags, "--client", ws.name)
+    assert (run.status, "could not check //depot/a.cpp" in run.out) == (2, True), run
+    assert "1 file can be repaired" in run.out

@@ -18,7 +18,7 @@ _ANY_WORKSPACE = LocalCopy("", "unix")
 
 
 def with_remedies(check: FileCheck, checklists: Checklists, tried: Container[str | None] = ()) -> FileResult:
-    """`tried` has the `--to`, or None, of a run of `fix` that has just left these findings."""
+    """`tried` has the `--to`, or None, of a run of `fix` that could do nothing with this file."""
     result = check.result
     if check.content is None or result.counts.total() > _MAX_FINDINGS:
         return _with_untried_remedies(check, tried)

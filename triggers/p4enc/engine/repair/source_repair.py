@@ -61,7 +61,7 @@ def repair_source(
             continue
         yield Outcome(original, plan, is_retyped)
         if draft.findings:
-            tally.add(_what_is_left(plan, request, checklists)._replace(whereabouts=source.whereabouts))
+            tally.add(_what_is_left(original, plan, request, checklists)._replace(whereabouts=source.whereabouts))
 
 
 def drafts_of(
@@ -156,12 +156,12 @@ def _unless_out_of_reach(original: Draft, plan: Plan) -> Plan:
     return Plan(original, [Declined(obstacle)], is_refused=True) if obstacle else plan
 
 
-def _what_is_left(plan: Plan, request: Request, checklists: Checklists) -> FileResult:
+def _what_is_left(original: Draft, plan: Plan, request: Request, checklists: Checklists) -> FileResult:
     draft = plan.draft
     check = check_whole(draft.file, draft.checklist, draft.content, DisplayLimit(SHOWN_PER_RULE), draft.ancestry)
     if plan.declined:
         return check.result  # The reason has been given, and the same command would give it again.
-    return with_remedies(check, checklists, tried=[request.target])
+    return with_remedies(check, checklists, tried=[request.target] if plan.draft is original else [])
 
 
 def failure_of(file: File, error: Exception) -> Unchecked:

@@ -1,0 +1,61 @@
+"""How much work `fix` does: nothing twice, and nothing past its limits."""
+
+from p4enc.engine.repair import allowance, draft, lines
+from p4enc.report.preview import preview_lines
+from support.judging import plan
+from support.random_files import random_cases
+
+QUOTE = "// it’s\n".encode()
+AGAIN = "until it repairs no more"
+
+
+def test_the_size_of_the_pieces_changes_no_repair(monkeypatch):
+    def repaired(piece_size, *arguments):
+        monkeypatch.setattr(lines, "_PIECE_SIZE", piece_size)
+        original, result = plan(*arguments)
+        return result.content, result.steps, list(preview_lines(original, result))
+
+    changed = 0
+    for chance, content, name, type, checklists in random_cases(1500):
+        arguments = content, name, type, checklists, chance.choice([None, "utf-8", "utf-16"]), "cp932"
+        whole = repaired(1 << 20, *arguments)
+        assert repaired(3, *arguments) == whole, content
+        changed += whole[0] != content
+    assert changed > 100
+
+
+def test_each_run_goes_on_from_where_the_last_one_stopped(p4enc, monkeypatch, tmp_path):
+    monkeypatch.setattr(draft, "MAX_TRIED", 4)
+    monkeypatch.setattr(allowance, "_ONCE_IT_HAS_REPAIRED", 10)
+    (tmp_path / "a.cpp").write_bytes(QUOTE * 10)
+    for left in (6, 2, 0):
+        run = p4enc("fix", "--write", "a.cpp")
+        assert (tmp_path / "a.cpp").read_bytes() == b"// it's\n" * (10 - left) + QUOTE * left
+        assert (run.status, AGAIN in run.out) == ((1, True) if left else (0, False))
+
+
+def test_damage_that_was_not_reached_is_not_called_unproved(p4enc, policy, monkeypatch, tmp_path):
+    monkeypatch.setattr(draft, "MAX_TRIED", 4)
+    monkeypatch.setattr(allowance, "_ONCE_IT_HAS_REPAIRED", 10)
+    line = "Café crème brûlée\n"
+    (tmp_path / "a.txt").write_bytes(line.encode().decode("cp1252").encode() * 6)
+    fix = ("fix", "--write", "--config", policy("extends: utf8"), "a.txt")
+    first = p4enc(*fix)
+    assert (first.status, AGAIN in first.out, "nothing proves" in first.out) == (1, True, False), first
+    assert (p4enc(*fix).status, (tmp_path / "a.txt").read_bytes()) == (0, line.encode() * 6)
+
+
+def test_a_plan_that_gets_nowhere_leaves_the_file_as_it_is(p4enc, monkeypatch, tmp_path):
+    monkeypatch.setattr("p4enc.engine.file_check.MAX_FINDINGS", 8)  # So no draft shows fewer than the last.
+    monkeypatch.setattr(draft, "MAX_TRIED", 4)
+    monkeypatch.setattr(allowance, "_IN_ALL", 10)
+    (tmp_path / "a.cpp").write_bytes(QUOTE * 40)
+    run = p4enc("fix", "--write", "a.cpp")
+    assert (run.status, "the limit for one run. Split it first" in run.out) == (1, True), run
+    assert (tmp_path / "a.cpp").read_bytes() == QUOTE * 40
+
+
+def test_findings_that_were_not_tried_are_owned_up_to(p4enc, monkeypatch, tmp_path):
+    monkeypatch.setattr(draft, "MAX_TRIED", 4)
+    (tmp_path / "a.cpp").write_bytes("// 中\n".encode() * 5 + QUOTE)
+    assert "repairs were tried only for the first" in p4enc("fix", "a.cpp").out
