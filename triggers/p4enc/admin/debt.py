@@ -11,8 +11,8 @@ from p4enc.engine.file_check import FileCheck
 from p4enc.engine.repair.as_needed import asks_to_convert, is_in_a_code_page, plan_as_needed
 from p4enc.engine.repair.draft import Draft
 from p4enc.engine.repair.kept_checks import KeptChecks
-from p4enc.engine.repair.planning import Plan
 from p4enc.engine.repair.saving import holds, replace_content, why_unwritable
+from p4enc.engine.repair.search import Plan
 from p4enc.engine.repair.source_repair import Outcome, drafts_of, failure_of
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck

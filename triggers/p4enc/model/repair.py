@@ -9,6 +9,11 @@ UTF8, UTF8_WITH_BOM, UTF16 = TARGETS = ("utf-8", "utf-8-bom", "utf-16")
 class Declined(Exception):
     """Why a repair is left to a person."""
 
+    def bare(self) -> "Declined":
+        """Fit to be kept: its traceback would hold every draft that was in hand."""
+        self.__context__ = self.__cause__ = None
+        return self.with_traceback(None)
+
     def suggested_source(self) -> str | None:
         """A `--from` that may let the repair be made."""
         return None

@@ -1,7 +1,8 @@
 """Plans a repair when the conversion, if any, has to be chosen for each file."""
 
 from p4enc.engine.repair.draft import Draft
-from p4enc.engine.repair.planning import Plan, plan_repair
+from p4enc.engine.repair.planning import plan_repair
+from p4enc.engine.repair.search import Plan
 from p4enc.model.repair import UTF8, Request
 from p4enc.reading.block import Block
 

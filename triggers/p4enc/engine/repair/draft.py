@@ -151,8 +151,8 @@ class Draft:
 
     def edited(self, edits: Sequence[Edit]) -> "Draft":
         placed = self.document.placed(edits)
-        size = sum(max(len(edit.old), len(edit.new)) for on_line in placed.values() for edit in on_line)
-        draft = self._followed_by(self.file, self.document.edited(placed), with_edits(self.meant(), placed), size)
+        content, meant = self.document.edited(placed), with_edits(self.meant(), placed)
+        draft = self._followed_by(self.file, content, meant, size_of(edits))
         draft.edits = (*self.edits, *edits)
         return draft
 
@@ -168,3 +168,7 @@ class Draft:
         draft.size, draft.saved_in = self.size + size, self.saved_in
         draft._meant = content if meant == content else meant  # One copy is enough.
         return draft
+
+
+def size_of(edits: Sequence[Edit]) -> int:
+    return sum(max(len(old), len(new)) for _, _, old, new in set(edits))

@@ -9,9 +9,10 @@ from p4enc.engine.filters import COUNT_ONLY, SHOWN_PER_RULE, DisplayLimit
 from p4enc.engine.repair.as_needed import plan_as_needed
 from p4enc.engine.repair.draft import Draft
 from p4enc.engine.repair.kept_checks import KeptChecks
-from p4enc.engine.repair.planning import Plan, plan_repair
+from p4enc.engine.repair.planning import plan_repair
 from p4enc.engine.repair.remedies import with_remedies
 from p4enc.engine.repair.saving import replace_content, why_unwritable
+from p4enc.engine.repair.search import Plan
 from p4enc.engine.source_check import select
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck

@@ -1,0 +1,139 @@
+"""Searches the repairs that rules offer for the smallest that is safe and leaves the least."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from p4enc.engine.repair.allowance import Allowance
+from p4enc.engine.repair.draft import Draft, size_of
+from p4enc.engine.repair.invariant import require_no_worse, require_same_text
+from p4enc.model.file import File
+from p4enc.model.repair import UTF8_WITH_BOM, Declined, Repair, Request
+
+_MAX_DRAFTS = 16
+
+
+class Plan(NamedTuple):
+    draft: Draft
+    declined: list[Declined]  # Why more was not done.
+    is_refused: bool = False  # The conversion that was asked for cannot be made.
+
+
+def search(start: Draft, baseline: Draft, request: Request, allowance: Allowance, has_repaired: bool = False) -> Plan:
+    """The cheapest first, so that the first to leave nothing is the answer.
+
+    `has_repaired` says that `start` is worth writing as it is.
+    """
+
+    def merit(draft: Draft) -> tuple[bool, int, int, tuple[bool, int]]:
+        return draft.check.is_masked, draft.errors, draft.findings, waiting.cost(draft)
+
+    best, declined = start, list[Declined]()
+    waiting = _Waiting(start, baseline, request, declined)
+    for _ in range(_MAX_DRAFTS):
+        if not best.findings or (draft := waiting.cheapest()) is None:
+            break
+        if merit(draft) < merit(best):
+            try:
+                require_same_text(draft)
+                require_no_worse(draft, baseline)
+                best, has_repaired = draft, True
+            except Declined as reason:
+                declined.append(reason.bare())
+        repairs = [repair for repair in draft.offered_repairs(for_damage=False) if _suits(repair, request)]
+        if has_repaired and best.findings and (repairs or waiting) and allowance.refuses(has_repaired):
+            break
+        # Otherwise those that wait are still judged: the cheapest repair is often not a safe one.
+        if repairs and not allowance.refuses(has_repaired):
+            allowance.spend(draft, repairs)
+            for repair in repairs:
+                waiting.add(draft, repair)
+    return Plan(best, declined if best.findings else [])
+
+
+def _suits(repair: Repair, request: Request) -> bool:
+    undoes_request = repair.bom is False and request.target == UTF8_WITH_BOM
+    return not undoes_request and repair.needed_target in (None, request.target)
+
+
+class _Unmade(NamedTuple):
+    """Edits whose cost is known. Often one BOM repairs everything first, and they need never be made."""
+
+    file: File
+    size: int
+    draft: Draft
+    repair: Repair
+
+
+class _Waiting:
+    """The drafts that have yet to be judged."""
+
+    def __init__(self, start: Draft, baseline: Draft, request: Request, declined: list[Declined]) -> None:
+        self._type = start.file.type
+        self._baseline = baseline
+        self._request = request
+        self._declined = declined
+        self._seen: set[tuple[int, int, bytes]] = set()
+        self._waiting: list[Draft | _Unmade] = [start] * self._is_new(start)
+
+    def __bool__(self) -> bool:
+        return bool(self._waiting)
+
+    def cost(self, draft: Draft | _Unmade) -> tuple[bool, int]:
+        return draft.file.type != self._type, draft.size
+
+    def add(self, draft: Draft, repair: Repair) -> None:
+        if repair.edits and repair == Repair(repair.summary, edits=repair.edits) and not draft.ancestry.finding_keys:
+            self._waiting.append(_Unmade(draft.file, draft.size + size_of(repair.edits), draft, repair))
+        else:
+            self._waiting += self._new_drafts(draft, repair)
+
+    def cheapest(self) -> Draft | None:
+        self._waiting.sort(key=self.cost)
+        while self._waiting:
+            first = self._waiting.pop(0)
+            if isinstance(first, Draft):
+                return first
+            self._waiting[:0] = self._new_drafts(first.draft, first.repair)
+        return None
+
+    def _new_drafts(self, draft: Draft, repair: Repair) -> list[Draft]:
+        return list(filter(self._is_new, self._made(draft, repair)))
+
+    def _is_new(self, draft: Draft) -> bool:
+        identity = len(draft.content), hash(draft.content), draft.file.type
+        is_new = identity not in self._seen
+        self._seen.add(identity)
+        return is_new
+
+    def _made(self, draft: Draft, repair: Repair) -> Iterator[Draft]:
+        try:
+            yield (following := applied(draft, repair, self._request))
+            # An edit makes its line new, and with it any finding that the line had inherited.
+            if (
+                repair.edits
+                and draft.ancestry.finding_keys
+                and (harmed := {line for _, line in following.errors_beyond(self._baseline)})
+            ):
+                edits = tuple(edit for edit in repair.edits if edit.line not in harmed)
+                yield applied(draft, repair._replace(edits=edits), self._request)
+        except Declined as reason:
+            self._declined.append(reason.bare())
+
+
+def applied(start: Draft, repair: Repair, request: Request) -> Draft:
+    draft = start
+    if repair.recover and (content := repair.recover(draft.content)) != draft.content:
+        draft = draft.recovered(content)
+    if repair.convert_to and not repair.on_request:
+        from p4enc.engine.repair.conversion import convert  # Most refusals need no ranking of code pages.
+
+        draft = convert(draft, request._replace(target=repair.convert_to, source=repair.convert_from or request.source))
+    if repair.edits:
+        draft = draft.edited(repair.edits)
+    if repair.save_as:
+        draft = draft.saved_as(repair.save_as)
+    if repair.bom is not None and repair.bom != draft.document.has_bom:
+        draft = draft.with_bom(repair.bom)
+    if repair.summary and draft is not start:
+        draft.steps += (repair.summary,)
+    return draft.retyped(repair.type) if repair.type else draft
