@@ -1,7 +1,8 @@
 """How much work `fix` does: nothing twice, and nothing past its limits."""
 
-from p4enc.engine.repair import allowance, draft, lines
+from p4enc.engine.repair import allowance, draft
 from p4enc.report.preview import preview_lines
+from p4enc.text import lines
 from support.judging import plan
 from support.random_files import random_cases
 

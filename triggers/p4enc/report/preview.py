@@ -5,10 +5,10 @@ from itertools import chain, repeat, zip_longest
 
 from p4enc.engine.repair.document import as_string
 from p4enc.engine.repair.draft import Draft
-from p4enc.engine.repair.lines import count_lines, decoded_lines, lines_of
 from p4enc.model.words import plural
 from p4enc.report.styles import Style, styled
 from p4enc.text.encodings import label
+from p4enc.text.lines import count_lines, decoded_lines, lines_of
 
 _LINES_SHOWN = 20
 _LINE_LENGTH = 300

@@ -8,11 +8,11 @@ from operator import indexOf
 
 from p4enc.engine.repair.document import encoded_as
 from p4enc.engine.repair.draft import Draft
-from p4enc.engine.repair.lines import count_lines, decoded_lines, joined, lines_at, lines_of, pieces_of
 from p4enc.model.repair import UTF8_WITH_BOM, UTF16, Declined, Request
 from p4enc.syntax.declarations import Declaration
 from p4enc.text.damage.accident import DOUBLE_BYTE
 from p4enc.text.encodings import UTF8_BOM, is_valid, is_wide, label
+from p4enc.text.lines import count_lines, decoded_lines, joined, lines_at, lines_of, pieces_of
 from p4enc.text.plausibility import reads_as_writing
 from p4enc.text.ranking import Doubt, Evidence, legacy_lines
 from p4enc.text.readings import fitting_encodings

@@ -8,11 +8,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, groupby
 
-from p4enc.engine.repair.lines import count_lines, from_wide, joined, lines_at, lines_of, pieces_of, with_changed_lines
 from p4enc.model.repair import Declined, Edit
 from p4enc.reading.block import Block
 from p4enc.reading.keywords import index_with_values
 from p4enc.text.encodings import UTF8_BOM, is_wide, label
+from p4enc.text.lines import count_lines, from_wide, joined, lines_at, lines_of, pieces_of, with_changed_lines
 from p4enc.text.sniffing import wide_codec
 
 _UNPLACED = "p4enc cannot be sure where the edits belong"

@@ -36,7 +36,7 @@ class Draft:
         self.read_as: Sequence[str] = ()  # If it has been converted: the encoding that each line had.
         self.saved_in: str | None = None  # The encoding that it was put back into, which the rules may not know.
         self._origin: Draft | None = None  # None for itself, since a cycle would keep its content in memory.
-        self._meant: bytes | None = None  # None when that is what it holds.
+        self._meant: bytes | Document | None = None  # The text, or a document that has it: None for its own.
         self._offers: dict[bool, list[Repair]] = {}
         self.has_untried_findings = False
 
@@ -66,10 +66,15 @@ class Draft:
 
     def meant(self) -> bytes:
         """The text that the file should hold. Each step works it out apart from the bytes."""
-        return self.document.text() if self._meant is None else self._meant
+        meant = self._meant_or_own
+        return meant.text() if isinstance(meant, Document) else meant
+
+    @property
+    def _meant_or_own(self) -> bytes | Document:
+        return self.document if self._meant is None else self._meant
 
     def reads_as_meant(self) -> bool:
-        if self._meant is not None and self.document.reads_as(self._meant):
+        if self._meant is not None and self.document.reads_as(self.meant()):
             self._meant = None
         return self._meant is None
 
@@ -157,12 +162,12 @@ class Draft:
         return draft
 
     def with_bom(self, has_bom: bool) -> "Draft":
-        return self._followed_by(self.file, self.document.with_bom(has_bom), self.meant(), 3)
+        return self._followed_by(self.file, self.document.with_bom(has_bom), self._meant_or_own, 3)
 
     def retyped(self, file_type: str) -> "Draft":
-        return self._followed_by(self.file._replace(type=file_type.encode()), self.content, self.meant(), 0)
+        return self._followed_by(self.file._replace(type=file_type.encode()), self.content, self._meant_or_own, 0)
 
-    def _followed_by(self, file: File, content: bytes, meant: bytes | None, size: int) -> "Draft":
+    def _followed_by(self, file: File, content: bytes, meant: bytes | Document | None, size: int) -> "Draft":
         draft = Draft(file, content, self._checklists, self.ancestry)
         draft.steps, draft.edits, draft._origin, draft.read_as = self.steps, self.edits, self.origin, self.read_as
         draft.size, draft.saved_in = self.size + size, self.saved_in

@@ -10,12 +10,14 @@ from typing import TypeVar
 T = TypeVar("T")
 
 _PIECE_SIZE = 1 << 20
+_OUTSIDE_CHARACTERS = rb"[\0-\x2f]"  # Never the second byte of one.
+_LINE_END = rb"\r\n?|\n"
 
 
-def pieces_of(data: bytes) -> Iterator[bytes]:
-    """Each is of whole lines."""
+def pieces_of(data: bytes, boundary: bytes = _OUTSIDE_CHARACTERS) -> Iterator[bytes]:
+    """Each is of whole characters, in any encoding that is not wide."""
     start = 0
-    while len(data) - start > _PIECE_SIZE and (end := re.compile(rb"\r\n?|\n").search(data, start + _PIECE_SIZE)):
+    while len(data) - start > _PIECE_SIZE and (end := re.compile(boundary).search(data, start + _PIECE_SIZE)):
         yield data[start : end.end()]
         start = end.end()
     yield data[start:]
@@ -23,7 +25,7 @@ def pieces_of(data: bytes) -> Iterator[bytes]:
 
 def lines_of(data: bytes) -> Iterator[bytes]:
     """With their line ends."""
-    return chain.from_iterable(piece.splitlines(keepends=True) for piece in pieces_of(data))
+    return chain.from_iterable(piece.splitlines(keepends=True) for piece in pieces_of(data, _LINE_END))
 
 
 def decoded_lines(data: bytes, codecs: Iterable[str], errors: str = "strict") -> Iterator[bytes]:
@@ -67,7 +69,7 @@ def with_changed_lines(data: bytes, changes: Mapping[int, T], change: Callable[[
 def _by_piece(data: bytes, indexes: Iterable[int]) -> Iterator[tuple[int, list[bytes], list[int]]]:
     """For each piece: the index of its first line, its lines, and those of `indexes` that are in it."""
     waiting, first = sorted(indexes, reverse=True), 0
-    for piece in pieces_of(data):
+    for piece in pieces_of(data, _LINE_END):
         lines, its = piece.splitlines(keepends=True), []
         while waiting and waiting[-1] < first + len(lines):
             its.append(waiting.pop())
