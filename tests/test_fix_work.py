@@ -25,9 +25,11 @@ def test_the_size_of_the_pieces_changes_no_repair(monkeypatch):
     assert changed > 100
 
 
-def test_each_run_goes_on_from_where_the_last_one_stopped(p4enc, monkeypatch, tmp_path):
+@pytest.mark.parametrize("counted", [100, 6, 5])
+def test_each_run_goes_on_from_where_the_last_one_stopped(p4enc, monkeypatch, tmp_path, counted):
+    monkeypatch.setattr("p4enc.engine.file_check.MAX_FINDINGS", counted)
     monkeypatch.setattr(draft, "MAX_TRIED", 4)
-    monkeypatch.setattr(allowance, "_ONCE_IT_HAS_REPAIRED", 10)
+    monkeypatch.setattr(allowance, "_ALLOWANCE", 10)
     (tmp_path / "a.cpp").write_bytes(QUOTE * 10)
     for left in (6, 2, 0):
         run = p4enc("fix", "--write", "a.cpp")
@@ -37,7 +39,7 @@ def test_each_run_goes_on_from_where_the_last_one_stopped(p4enc, monkeypatch, tm
 
 def test_damage_that_was_not_reached_is_not_called_unproved(p4enc, policy, monkeypatch, tmp_path):
     monkeypatch.setattr(draft, "MAX_TRIED", 4)
-    monkeypatch.setattr(allowance, "_ONCE_IT_HAS_REPAIRED", 10)
+    monkeypatch.setattr(allowance, "_ALLOWANCE", 10)
     line = "Café crème brûlée\n"
     (tmp_path / "a.txt").write_bytes(line.encode().decode("cp1252").encode() * 6)
     fix = ("fix", "--write", "--config", policy("extends: utf8"), "a.txt")
@@ -46,14 +48,13 @@ def test_damage_that_was_not_reached_is_not_called_unproved(p4enc, policy, monke
     assert (p4enc(*fix).status, (tmp_path / "a.txt").read_bytes()) == (0, line.encode() * 6)
 
 
-def test_a_plan_that_gets_nowhere_leaves_the_file_as_it_is(p4enc, monkeypatch, tmp_path):
-    monkeypatch.setattr("p4enc.engine.file_check.MAX_FINDINGS", 8)  # So no draft shows fewer than the last.
-    monkeypatch.setattr(draft, "MAX_TRIED", 4)
-    monkeypatch.setattr(allowance, "_IN_ALL", 10)
-    (tmp_path / "a.cpp").write_bytes(QUOTE * 40)
-    run = p4enc("fix", "--write", "a.cpp")
+def test_a_plan_that_gets_nowhere_leaves_the_file_as_it_is(p4enc, policy, monkeypatch, tmp_path):
+    content = "a\xa0/ b\xa0/ c\xa0/ d;\n".encode()  # Each draft repairs one space, and shows the next.
+    (tmp_path / "a.cpp").write_bytes(content)
+    monkeypatch.setattr(allowance, "_ALLOWANCE", 10)
+    run = p4enc("fix", "--write", "--config", policy("extends: ue5"), "a.cpp")
     assert (run.status, "the limit for one run. Split it first" in run.out) == (1, True), run
-    assert (tmp_path / "a.cpp").read_bytes() == QUOTE * 40
+    assert (tmp_path / "a.cpp").read_bytes() == content
 
 
 def test_findings_that_were_not_tried_are_owned_up_to(p4enc, monkeypatch, tmp_path):

@@ -7,16 +7,13 @@ from p4enc.engine.repair.draft import Draft
 from p4enc.model.repair import Declined, Repair
 from p4enc.rules.common.rule import Rank, Scope
 
-# A unit is about a microsecond.
-_ONCE_IT_HAS_REPAIRED, _IN_ALL = 1_000_000, 2_000_000
+_ALLOWANCE = 1_500_000  # A unit is about a microsecond.
 _FOR_A_KILOBYTE, _FOR_A_SCANNED_KILOBYTE = 25, 100
 _FOR_A_FINDING, _FOR_A_PROGRAM_FINDING, _FOR_DAMAGE = 2, 15, 200
 _FOR_AN_EDIT = 12
 
 
 class Allowance:
-    """A plan that has repaired something stops sooner, since another run can go on from there."""
-
     def __init__(self) -> None:
         self._spent = 0
         self.has_run_out = False
@@ -27,11 +24,10 @@ class Allowance:
         to_judge = len(draft.content) // 1000 * for_a_kilobyte + sum(map(_cost_of, draft.check.hits))
         self._spent += sum(to_judge + _FOR_AN_EDIT * len(repair.edits) for repair in repairs)
 
-    def refuses(self, has_repaired: bool) -> bool:
+    def refuses(self) -> bool:
         """To be asked only when there is more to try."""
-        is_spent = self._spent > (_ONCE_IT_HAS_REPAIRED if has_repaired else _IN_ALL)
-        self.has_run_out |= is_spent
-        return is_spent
+        self.has_run_out = self._spent > _ALLOWANCE
+        return self.has_run_out
 
 
 def unfinished(has_repaired: bool) -> Declined:

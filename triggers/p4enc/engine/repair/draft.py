@@ -15,7 +15,7 @@ from p4enc.reading.block import Block
 from p4enc.rules.common.rule import Scope
 from p4enc.text.encodings import is_valid, label
 
-MAX_TRIED = 50_000  # The findings or edits of one draft whose repairs are asked for.
+MAX_TRIED = 100_000  # The findings or edits of one draft whose repairs are asked for.
 
 
 class Draft:
@@ -89,6 +89,11 @@ class Draft:
     def errors_beyond(self, baseline: "Draft") -> set[tuple[str, int]]:
         """The places of those that `baseline` does not have."""
         places = set(self.places(ERROR))
+        if places and self.edits and baseline.block.may_hide_errors:
+            # Its search stopped at a limit, and what lay further on comes into view as the first are repaired.
+            stopped_at = max(max(baseline.check.hits, key=lambda hits: len(hits.offsets)).offsets)
+            last_line = baseline.block.position(stopped_at)[0]
+            places = {place for place in places if place[1] <= last_line}
         places.difference_update(baseline.places(ERROR) if places else ())
         return places
 

@@ -52,7 +52,7 @@ def _restored(start: Draft, allowance: Allowance) -> tuple[Draft, list[Declined]
 
     def apply(draft: Draft, repair: Repair) -> Draft:
         # Until some text is back there are only a few alternatives, and any of them may be the right one.
-        if draft.edits and allowance.refuses(has_repaired=True):
+        if draft.edits and allowance.refuses():
             raise unfinished(has_repaired=True)
         allowance.spend(draft, [repair])
         return applied(draft, repair, Request())

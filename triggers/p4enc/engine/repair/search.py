@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from p4enc.engine.repair.allowance import Allowance
-from p4enc.engine.repair.draft import Draft, size_of
+from p4enc.engine.repair.draft import MAX_TRIED, Draft, size_of
 from p4enc.engine.repair.invariant import require_no_worse, require_same_text
 from p4enc.model.file import File
 from p4enc.model.repair import UTF8_WITH_BOM, Declined, Repair, Request
@@ -24,8 +24,10 @@ def search(start: Draft, baseline: Draft, request: Request, allowance: Allowance
     `has_repaired` says that `start` is worth writing as it is.
     """
 
-    def merit(draft: Draft) -> tuple[bool, int, int, tuple[bool, int]]:
-        return draft.check.is_masked, draft.errors, draft.findings, waiting.cost(draft)
+    def merit(draft: Draft) -> tuple[bool, int, int, int, tuple[bool, int]]:
+        # Where the count stops at its limit, only the edits show how far a draft has got.
+        progress = len(draft.edits) if baseline.block.may_hide_errors else 0
+        return draft.check.is_masked, draft.errors, draft.findings, -progress, waiting.cost(draft)
 
     best, declined = start, list[Declined]()
     waiting = _Waiting(start, baseline, request, declined)
@@ -39,20 +41,24 @@ def search(start: Draft, baseline: Draft, request: Request, allowance: Allowance
                 best, has_repaired = draft, True
             except Declined as reason:
                 declined.append(reason.bare())
-        repairs = [repair for repair in draft.offered_repairs(for_damage=False) if _suits(repair, request)]
-        if has_repaired and best.findings and (repairs or waiting) and allowance.refuses(has_repaired):
+        has_more = waiting or draft.findings > MAX_TRIED or _to_try(draft, request)
+        if has_more and has_repaired and best.findings and allowance.refuses():
             break
         # Otherwise those that wait are still judged: the cheapest repair is often not a safe one.
-        if repairs and not allowance.refuses(has_repaired):
+        if (repairs := _to_try(draft, request)) and not allowance.refuses():
             allowance.spend(draft, repairs)
             for repair in repairs:
                 waiting.add(draft, repair)
     return Plan(best, declined if best.findings else [])
 
 
-def _suits(repair: Repair, request: Request) -> bool:
-    undoes_request = repair.bom is False and request.target == UTF8_WITH_BOM
-    return not undoes_request and repair.needed_target in (None, request.target)
+def _to_try(draft: Draft, request: Request) -> list[Repair]:
+    return [
+        repair
+        for repair in draft.offered_repairs(for_damage=False)
+        if repair.needed_target in (None, request.target)
+        and not (repair.bom is False and request.target == UTF8_WITH_BOM)
+    ]
 
 
 class _Unmade(NamedTuple):
