@@ -1,5 +1,7 @@
 """How much work `fix` does: nothing twice, and nothing past its limits."""
 
+import pytest
+
 from p4enc.engine.repair import allowance, draft
 from p4enc.report.preview import preview_lines
 from p4enc.text import lines
@@ -61,3 +63,12 @@ def test_findings_that_were_not_tried_are_owned_up_to(p4enc, monkeypatch, tmp_pa
     monkeypatch.setattr(draft, "MAX_TRIED", 4)
     (tmp_path / "a.cpp").write_bytes("// 中\n".encode() * 5 + QUOTE)
     assert "repairs were tried only for the first" in p4enc("fix", "a.cpp").out
+
+
+@pytest.mark.parametrize("preset", ["cjk-source", "default"])
+def test_what_is_left_is_not_judged_again(p4enc, policy, mocker, tmp_path, preset):
+    content = 'f("中\\n");\n'.encode()
+    (tmp_path / "a.cpp").write_bytes(content)
+    checks = mocker.spy(draft.FileCheck, "feed")
+    assert "a.cpp:1:" in p4enc("fix", "--config", policy(f"extends: {preset}"), "a.cpp").out
+    assert [call.args[1] for call in checks.call_args_list].count(content) == 1

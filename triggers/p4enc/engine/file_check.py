@@ -91,6 +91,15 @@ class FileCheck:
         self._conclude(self.block, self._paused_hits)
         self._finish()
 
+    def described(self, limit: DisplayLimit) -> "FileCheck":
+        """Words the findings of a finished check of one block, which had only counted them."""
+        all_hits, self.hits, self._limit = self.hits, [], limit
+        self.result = self.result._replace(findings=[], counts=Counter())
+        if self.block:
+            self.record(self.block, all_hits)
+        self._finish()
+        return self
+
     def feed(self, piece: bytes, is_last: bool) -> None:
         self._size += len(piece)
         self.content = self.content + piece if self.content is not None and self._size <= MAX_KEPT else None

@@ -158,8 +158,7 @@ def _unless_out_of_reach(original: Draft, plan: Plan) -> Plan:
 
 
 def _what_is_left(original: Draft, plan: Plan, request: Request, checklists: Checklists) -> FileResult:
-    draft = plan.draft
-    check = check_whole(draft.file, draft.checklist, draft.content, DisplayLimit(SHOWN_PER_RULE), draft.ancestry)
+    check = plan.draft.check.described(DisplayLimit(SHOWN_PER_RULE))
     if plan.declined:
         return check.result  # The reason has been given, and the same command would give it again.
     return with_remedies(check, checklists, tried=[request.target] if plan.draft is original else [])
