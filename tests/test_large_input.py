@@ -109,3 +109,11 @@ def test_fix_leaves_a_file_of_too_many_lines_as_it_is(p4enc, monkeypatch, tmp_pa
     run = p4enc("fix", "--write", *flags, "a.txt")
     assert ("over 5 lines, the limit for a repair" in run.out, run.status) == (True, 1)
     assert (tmp_path / "a.txt").read_bytes() == content
+
+
+@pytest.mark.parametrize(("quotes", "is_repaired"), [(5, True), (6, False)])
+def test_fix_leaves_a_line_of_too_many_edits_as_it_is(p4enc, monkeypatch, tmp_path, quotes, is_repaired):
+    monkeypatch.setattr("p4enc.rules.non_ascii._MOST_EDITS", 5)
+    (tmp_path / "a.cpp").write_bytes("/* it’s */".encode() * quotes)
+    assert p4enc("fix", "--write", "a.cpp").status == int(not is_repaired)
+    assert (tmp_path / "a.cpp").read_bytes() == ("/* it's */" if is_repaired else "/* it’s */").encode() * quotes

@@ -40,6 +40,7 @@ _ASCII_FOR_PUNCTUATION = {
     "\u2026": "...",
 }
 _ASCII_FOR_SIGNS = {"\xa9": "(c)", "\xae": "(R)", "\u2122": "(TM)", "\xa0": "a space", "\u3000": "a space"}
+_MOST_EDITS = 50_000  # On one line.
 _FORBIDDEN = byte_marker(bytes(range(1, 256)).translate(None, PLAIN_ASCII))
 
 
@@ -110,13 +111,11 @@ def _punctuation_edits(block: Block, offset: int) -> tuple[Edit, ...]:
 
     if block.codec is None or not block.traits.syntax.comments_are_certain:
         return ()
-    edits, end = [], block.line_span(offset)[1]
-    for gap, character in re.findall(
-        r"([\t\r -~]*)([^\t\r -~])", block.decoded(offset, end).rstrip(PLAIN_ASCII.decode())
-    ):
-        offset += len(gap)
+    edits, end = list[Edit](), block.line_span(offset)[1]
+    for found in re.finditer(r"([\t\r -~]*)([^\t\r -~])", block.decoded(offset, end).rstrip(PLAIN_ASCII.decode())):
+        offset, character = offset + found.start(2) - found.start(), found[2]
         region = block.region_at(offset) if character in _ASCII_FOR_PUNCTUATION else None
-        if region is None or region.kind != COMMENT:
+        if region is None or region.kind != COMMENT or len(edits) == _MOST_EDITS:
             return ()
         start, offset = offset, offset + len(character.encode(block.codec))
         edits.append(block.edit(start, offset, _ASCII_FOR_PUNCTUATION[character]))
