@@ -1,6 +1,7 @@
 """RCS keywords. The server stores `$Author$`, whatever name a sync has put in it."""
 
 import re
+from collections.abc import Iterable, Iterator
 
 from p4enc.model.file_type import FileType
 
@@ -19,10 +20,13 @@ def without_keyword_values(data: bytes, file_type: FileType) -> bytes:
     return re.sub(pattern.encode(), rb"$\1$", data) if pattern else data
 
 
-def index_with_values(line: str, index: int, file_type: FileType) -> int:
-    """Where a place in the stored line is in the workspace's line."""
+def indexes_with_values(line: str, indexes: Iterable[int], file_type: FileType) -> Iterator[int]:
+    """Where these places in the stored line, which are in order, are in the workspace's line."""
     pattern = keyword_pattern(file_type)
-    for keyword in re.finditer(pattern, line) if pattern else ():
-        if keyword.end(1) < index:
-            index += keyword.end() - 1 - keyword.end(1)
-    return index
+    keywords = re.finditer(pattern, line) if pattern else iter(())
+    keyword, added = next(keywords, None), 0
+    for index in indexes:
+        while keyword and keyword.end(1) < index + added:
+            added += keyword.end() - 1 - keyword.end(1)
+            keyword = next(keywords, None)
+        yield index + added

@@ -10,7 +10,7 @@ from itertools import chain, groupby
 
 from p4enc.model.repair import Declined, Edit
 from p4enc.reading.block import Block
-from p4enc.reading.keywords import index_with_values
+from p4enc.reading.keywords import indexes_with_values
 from p4enc.text.encodings import UTF8_BOM, is_wide, label
 from p4enc.text.lines import count_lines, from_wide, joined, lines_at, lines_of, pieces_of, with_changed_lines
 from p4enc.text.sniffing import wide_codec
@@ -71,13 +71,13 @@ class Document:
         body, file_type = self.body(), self._block.traits.type
         index_of = self._indexes(body, {edit.line for edit in edits})
         lines, placed = lines_at(body, index_of.values()), {}
-        for number, its_edits in groupby(sorted(set(edits)), key=lambda edit: edit.line):
-            index = index_of.get(number, -1)
+        for number, group in groupby(sorted(set(edits)), key=lambda edit: edit.line):
+            index, its_edits = index_of.get(number, -1), list(group)
             line, end, on_line = self._decoded(lines.get(index, b"")), 0, []
             if not line.strip("\r\n"):
                 raise Declined(_UNPLACED)
-            for _, column, old, new in its_edits:
-                start = index_with_values(line, column - 1, file_type)
+            starts = indexes_with_values(line, [edit.column - 1 for edit in its_edits], file_type)
+            for (_, _, old, new), start in zip(its_edits, starts, strict=True):
                 if start < end or not line.startswith(old, start):
                     raise Declined(_UNPLACED)
                 on_line.append(Edit(index, start, old, new))
