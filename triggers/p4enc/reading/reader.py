@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import islice
 
 from p4enc.model.file import File
+from p4enc.model.file_type import FileType
 from p4enc.reading.block import Block, SavedForm
 from p4enc.reading.keywords import without_keyword_values
 from p4enc.reading.traits import FileTraits
@@ -102,7 +103,7 @@ class Reader:
     def _block(self, data: bytes, form: SavedForm, is_last: bool = False) -> Block:
         local = self._file.local
         if local and self._traits.type.is_textual:
-            data = without_keyword_values(_with_stored_line_ends(data, local.line_end), self._traits.type)
+            data = as_stored(data, local.line_end, self._traits.type)
         if b"\r" in data:
             # A lone CR ends a line too. Rules need then know only LF, and CR as a blank before it.
             data = _with_lone_crs_as_lfs(data)
@@ -148,6 +149,11 @@ def _is_really_utf8(data: bytes, declared: str) -> bool:
 
     lines = islice((line for line in data.splitlines() if not line.isascii()), 20)
     return any(fitting_encodings(line, declared) == ["utf-8"] for line in lines)
+
+
+def as_stored(lines: bytes, line_end: str, file_type: FileType) -> bytes:
+    """Whole lines of a workspace's text file, with the line ends and keywords that the server stores."""
+    return without_keyword_values(_with_stored_line_ends(lines, line_end), file_type)
 
 
 def _with_stored_line_ends(data: bytes, line_end: str) -> bytes:

@@ -3,14 +3,11 @@
 import codecs
 import hashlib
 import io
-import re
 
 from p4enc.model.file import File
-from p4enc.model.file_type import FileType, parse_type
+from p4enc.model.file_type import parse_type
 from p4enc.model.source import PIECE_SIZE
-from p4enc.reading.keywords import keyword_pattern
-
-_LINE_ENDS = {"win": "\r\n", "mac": "\r", "share": "\r\n?"}
+from p4enc.reading.reader import as_stored
 
 
 def stored_digest(file: File) -> bytes | None:
@@ -27,16 +24,9 @@ def stored_digest(file: File) -> bytes | None:
             codec = {"text": "latin-1", "utf8": "utf-8", "utf16": wide}.get(file_type.base, file.local.charset)
             text, mark = io.TextIOWrapper(stream, codec, newline="\n"), "\ufeff"
             while lines := "".join(text.readlines(PIECE_SIZE)):
-                stored = _as_stored(lines.removeprefix(mark), file.local.line_end, file_type)
-                digest.update(stored.encode("latin-1" if file_type.base == "text" else "utf-8"))
+                data = lines.removeprefix(mark).encode("latin-1" if file_type.base == "text" else "utf-8")
+                digest.update(as_stored(data, file.local.line_end, file_type))
                 mark = ""
     except (OSError, UnicodeError):
         return None
     return digest.hexdigest().upper().encode()
-
-
-def _as_stored(lines: str, line_end: str, file_type: FileType) -> str:
-    if line_end in _LINE_ENDS:
-        lines = re.sub(_LINE_ENDS[line_end], "\n", lines)
-    keywords = keyword_pattern(file_type)
-    return re.sub(keywords, r"$\1$", lines) if keywords else lines
