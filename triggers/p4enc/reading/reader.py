@@ -84,12 +84,14 @@ class Reader:
     def _to_utf8(self, piece: bytes, is_last: bool) -> bytes:
         if self._decoder is None:
             return piece
-        text = self._decoder.decode(piece)
+        # In slices, because a string can take four times the room.
+        texts = (self._decoder.decode(piece[at : at + BLOCK_SIZE]) for at in range(0, len(piece), BLOCK_SIZE))
+        parts = [text.encode("utf-8", "surrogatepass") for text in texts]
         try:
-            text += self._decoder.decode(b"", True) if is_last else ""
+            parts += [self._decoder.decode(b"", True).encode("utf-8", "surrogatepass")] if is_last else []
         except UnicodeDecodeError:
-            return text.encode("utf-8", "surrogatepass") + ODD_BYTE
-        return text.encode("utf-8", "surrogatepass")
+            parts.append(ODD_BYTE)
+        return b"".join(parts)
 
     def _cut_point(self, data: bytes, form: SavedForm) -> int:
         """After the last line end that fits in a block; failing that, after the last whole character."""

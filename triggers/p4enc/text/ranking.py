@@ -135,7 +135,7 @@ def excerpt(line: bytes, codec: str) -> str:
 
 def _condensed(line: bytes) -> bytes:
     """Without the ASCII that every code page reads alike, and if possible cut between characters."""
-    line = _INNER_ASCII.sub(b"", line.strip())
+    line = _INNER_ASCII.sub(b"", line.strip(), count=8 * _LINE_BYTES)  # What lies further on is cut off.
     rest = re.search(rb"[\0-\x2f]", line[_LINE_BYTES : 8 * _LINE_BYTES])
     return line[: _LINE_BYTES + rest.start() if rest else 8 * _LINE_BYTES]
 

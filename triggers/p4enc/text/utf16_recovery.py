@@ -2,6 +2,7 @@
 
 import re
 
+from p4enc.text.encodings import UTF8_BOM
 from p4enc.text.misread_utf16 import find_misreading
 from p4enc.text.mixed_widths import eight_bit_runs
 from p4enc.text.sniffing import wide_by_bom, wide_codec
@@ -10,12 +11,11 @@ from p4enc.text.sniffing import wide_by_bom, wide_codec
 def is_sound(content: bytes, codec: str) -> bool:
     """Whether this is text in a UTF-16 or UTF-32 codec, from end to end."""
     try:
-        text = content.decode(codec).removeprefix("\ufeff")
+        stored = content.decode(codec).encode().removeprefix(UTF8_BOM)
     except UnicodeDecodeError:
         return False
     if "32" in codec:
         return True
-    stored = text.encode()
     misreading = find_misreading(stored)
     is_damaged = (misreading and misreading.is_certain) or has_inserted_crs(content)
     return not is_damaged and next(eight_bit_runs(stored), None) is None
