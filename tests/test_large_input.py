@@ -117,3 +117,13 @@ def test_fix_leaves_a_line_of_too_many_edits_as_it_is(p4enc, monkeypatch, tmp_pa
     (tmp_path / "a.cpp").write_bytes("/* it’s */".encode() * quotes)
     assert p4enc("fix", "--write", "a.cpp").status == int(not is_repaired)
     assert (tmp_path / "a.cpp").read_bytes() == ("/* it's */" if is_repaired else "/* it’s */").encode() * quotes
+
+
+@pytest.mark.parametrize(("comments", "is_converted"), [(5, True), (6, False)])
+def test_a_source_of_too_many_comments_keeps_its_encoding(p4enc, monkeypatch, tmp_path, comments, is_converted):
+    monkeypatch.setattr("p4enc.targets.tools.MAX_REGIONS", 5)
+    text = "// 扉が開いているかどうかを調べる。\n" * comments
+    (tmp_path / "a.cpp").write_bytes(text.encode("cp932"))
+    run = p4enc("fix", "--write", "--to", "utf-8", "--from", "cp932", "a.cpp")
+    assert ("over 5 comments and literals" in run.out) != is_converted
+    assert (tmp_path / "a.cpp").read_bytes() == text.encode("utf-8" if is_converted else "cp932")

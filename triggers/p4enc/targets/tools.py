@@ -1,10 +1,14 @@
 """Whether a file's own compiler, interpreter or parser reads the same text after its encoding or BOM changes."""
 
+from collections.abc import Iterator
+
 from p4enc.model.repair import Declined
 from p4enc.reading.block import Block
 from p4enc.syntax.regions import COMMENT, LITERAL, Region, regions_of
 from p4enc.targets.cpp.code_pages import UTF8
 from p4enc.text.encodings import count_high_bytes, label
+
+MAX_REGIONS = 500_000
 
 
 def holds_bytes(block: Block, literal: Region) -> bool:
@@ -57,10 +61,10 @@ def require_same_literals(before: Block, after: Block, is_from_legacy: bool) -> 
         return
     # A policy that asks for UTF-8 says that the program wants its strings in it.
     changes_bytes = is_from_legacy and traits.settings.encoding != "utf-8"
-    regions = regions_of(after.data, "utf-8", traits.syntax._replace(proof=b""))
+    regions = _regions_in(after)
     if not traits.syntax.is_c_family:
-        comments = [after.data[start:end] for kind, start, end in regions if kind == COMMENT]
-        if changes_bytes and count_high_bytes(b"".join(comments)) < count_high_bytes(after.data[after.bom_length :]):
+        comments = (after.data[start:end] for kind, start, end in regions if kind == COMMENT)
+        if changes_bytes and sum(map(count_high_bytes, comments)) < count_high_bytes(after.data[after.bom_length :]):
             raise Declined(
                 "the script would get other bytes in its strings. If it should, set encoding: utf-8 in the policy"
             )
@@ -69,15 +73,26 @@ def require_same_literals(before: Block, after: Block, is_from_legacy: bool) -> 
     if was_unicode == is_unicode and not (changes_bytes or (is_from_legacy and not is_unicode)):
         return
     for literal in (region for region in regions if region.kind == LITERAL):
-        line = after.position(literal.start)[0]
         if holds_bytes(after, literal):
+            line = after.position(literal.start)[0]
             cause = "its bytes would change" if is_from_legacy else "a BOM changes how MSVC encodes it"
             raise Declined(
                 f"line {line} has a non-ASCII narrow literal, and {cause}. "
                 "Make it a u8 or L literal, or write its bytes as \\x escapes. Then run this again"
             )
         if not is_unicode:
+            line = after.position(literal.start)[0]
             raise Declined(f"line {line} has a non-ASCII literal that MSVC reads rightly only with a BOM or /utf-8")
+
+
+def _regions_in(block: Block) -> Iterator[Region]:
+    for count, region in enumerate(regions_of(block.data, "utf-8", block.traits.syntax._replace(proof=b""))):
+        if count == MAX_REGIONS:
+            raise Declined(
+                f"it has over {MAX_REGIONS:,} comments and literals that are not ASCII, "
+                "the limit for a change of encoding. Split it first"
+            )
+        yield region
 
 
 def _compiles_as_unicode(block: Block) -> bool:
