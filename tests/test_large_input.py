@@ -7,7 +7,7 @@ from p4enc.engine.repair import planning
 from p4enc.policy.patterns import Pattern
 from p4enc.rules.common import cpp_source
 from p4enc.syntax import effort
-from support.judging import checklists_for, judge
+from support.judging import checklists_for, judge, plan
 
 MANY = 25_000
 HAZARDS_ALONE = "compiler-code-pages: 936, rules: {garbled-literal: off, stray-character: off}"
@@ -127,3 +127,10 @@ def test_a_source_of_too_many_comments_keeps_its_encoding(p4enc, monkeypatch, tm
     run = p4enc("fix", "--write", "--to", "utf-8", "--from", "cp932", "a.cpp")
     assert ("over 5 comments and literals" in run.out) != is_converted
     assert (tmp_path / "a.cpp").read_bytes() == text.encode("utf-8" if is_converted else "cp932")
+
+
+def test_mojibake_all_along_one_line_of_a_legacy_file_is_undone():
+    word = "プレイヤープレイヤー"
+    garbled, whole = ((text + "." * 700).encode("cp932") * 2000 for text in (word.encode().decode("cp932"), word))
+    checklists = checklists_for("default", "encoding: cp932, rules: {non-ascii: off}")
+    assert plan(b"\x82\xa0\n" + garbled, "a.txt", "text", checklists)[1].content == b"\x82\xa0\n" + whole

@@ -77,9 +77,10 @@ def _in_code_page(block: Block, codec: str) -> dict[int, "Garbling"]:
     for match in re.finditer(utf8, block.data.translate(classes)):
         start, end = block.line_span(match.start())
         if is_valid(block.data[start:end], codec):
-            text = block.decoded(start, end).encode()
+            text, known, last = block.decoded(start, end).encode(), 0, start
             for each in _examine(block, text):
-                first, last = (start + len(text[:at].decode().encode(codec)) for at in each[:2])
+                first = last + len(text[known : each.start].decode().encode(codec))
+                known, last = each.end, first + len(text[each.start : each.end].decode().encode(codec))
                 found[first] = each._replace(start=first, end=last)
             if _has_given_up(block):
                 break
