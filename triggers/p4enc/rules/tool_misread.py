@@ -193,4 +193,5 @@ RULE = Rule(
         Check(_find_misread_lines, _describe_line, _repair_line),
     ),
     objects_to_plain_ascii=_objects_to_plain_ascii,
+    may_find=lambda block: block.form.wide or block.declaration or _fatal_bom(block) or _has_own_way_of_reading(block),
 )
