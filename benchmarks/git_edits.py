@@ -68,7 +68,7 @@ def adds_what_ftfy_would_fix(edit):
     from ftfy import fix_encoding
 
     def count(lines):
-        texts = (line.decode("utf-8", "ignore") for line in lines if not line.isascii() and _is_utf8(line))
+        texts = (line.decode("utf-8", "ignore") for line in lines if not line.isascii() and is_utf8(line))
         return sum(fix_encoding(text) != text for text in texts)
 
     gone, fresh = changed_lines(edit)
@@ -89,5 +89,5 @@ def _skeleton(line):
     return re.sub(rb"[\x80-\xff?\s]", b"", line)
 
 
-def _is_utf8(line):
+def is_utf8(line):
     return line.decode("utf-8", "ignore").encode() == line

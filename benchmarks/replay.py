@@ -20,6 +20,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 import git_edits
+import restorations
 from bench import HERE, Bench
 
 from support.p4d import BOT, P4ENC
@@ -31,6 +32,7 @@ GATES = {
     name: POLICY.replace("warning}", f"error}}, inherited: {inherited}")
     for name, inherited in (("either rule", "warning"), ("either rule or old damage", "error"))
 }
+KINDS = {None: "sound", "again": "damaging again", "new": "garbled new text"}  # Other labels are encodings.
 OTHER_TESTS = {
     "U+FFFD": git_edits.adds_replacement_characters,
     "ftfy": git_edits.adds_what_ftfy_would_fix,
@@ -43,12 +45,19 @@ def read_labels():
     return [line.split() for line in lines if line and not line.startswith("#")]
 
 
-def old_encoding_if_damaging(edit, labels):
-    return next((codec for commit, path, codec in labels if commit == edit.commit and fnmatch(edit.path, path)), None)
+def label_of(edit, labels):
+    return next((label for commit, path, label in labels if commit == edit.commit and fnmatch(edit.path, path)), None)
 
 
 def type_of(content):
-    return "binary" if content.startswith(b"\xfe\xff") else "utf16" if content.startswith(b"\xff\xfe") else "text"
+    if not content.startswith(git_edits.UTF16_BOMS):
+        return "text"
+    # p4d refuses broken UTF-16, and syncs all the rest as little-endian.
+    return (
+        "utf16"
+        if content.decode("utf-16-le", "replace").encode("utf-16-le") == content and content[0] == 0xFF
+        else "binary"
+    )
 
 
 class Replay(Bench):
@@ -95,33 +104,12 @@ class Replay(Bench):
         return done.stdout
 
 
-def judge_restoration(edit, codecs, repaired):
-    """Counts lost lines as restored, left, or rewritten to something that the old revision did not have.
-
-    A line counts as lost if it is new, and has "??" or words beyond ASCII that no old line has. So one that the author
-    wrote in the same edit counts as left.
-    """
-
-    def words(line, codec):
-        return tuple(word for word in git_edits.WORD.findall(line.decode(codec, "replace")) if not word.isascii())
-
-    old_lines = [line for line in git_edits.lines_of(edit.old) if not line.isascii()]
-    old_texts = {words(line, codec) for line in old_lines for codec in codecs.split(",")}
-    old_bytes = {words(line, "latin-1") for line in old_lines}
-
-    def is_as_before(line):
-        return words(line, "utf-8") in old_texts or words(line, "latin-1") in old_bytes
-
-    counts, fresh = Counter(), set(git_edits.changed_lines(edit)[1])
-    for damaged, line in zip(git_edits.lines_of(edit.new), git_edits.lines_of(repaired), strict=True):
-        if damaged not in fresh or is_as_before(damaged):
-            continue
-        if line != damaged:
-            counts["restored" if is_as_before(line) else "rewritten"] += 1
-            if not is_as_before(line):
-                print(f"    rewritten in {edit.commit} {edit.path}: {line.decode('utf-8', 'replace')[:100]}")
-        elif b"??" in damaged or not damaged.isascii():
-            counts["left"] += 1
+def count_lines(edit, label, repaired):
+    counts = Counter()
+    for verdict, line in restorations.judge(edit, label.split(","), repaired):
+        counts[f"lines {verdict}"] += 1
+        if verdict in ("misplaced", "rewritten"):
+            print(f"    {verdict} in {edit.commit} {edit.path}: {line.decode('utf-8', 'replace')[:100]}")
     return counts
 
 
@@ -135,16 +123,15 @@ def replay(repository, labels):
             finally:
                 bench.server.stop()
         for edit in batch:
-            codec = old_encoding_if_damaging(edit, labels)
-            kind = "damaging" if codec else "sound"
+            label = label_of(edit, labels)
+            kind = KINDS.get(label, "damaging")
             flags = ["lost-text"] * (edit in repaired) + [name for name, test in OTHER_TESTS.items() if test(edit)]
             flags += [gate for gate, refused in gates.items() if edit in refused]
             totals.update([kind, *(f"{kind}, flagged by {flag}" for flag in flags)])
-            if flags or codec:
+            if flags or label:
                 print(f"  {kind} {edit.commit} {edit.path}: {', '.join(flags)}")
-            if codec:
-                counts = judge_restoration(edit, codec, repaired.get(edit, edit.new))
-                totals.update({f"lines {name}": count for name, count in counts.items()})
+            if kind == "damaging":
+                totals += count_lines(edit, label, repaired.get(edit, edit.new))
     return totals
 
 
