@@ -44,6 +44,8 @@ def _steps(
     for repair in draft.offered_repairs(for_damage=True):
         try:
             step = apply(draft, repair)
+            if repair.convert_from and any(source.is_utf8 for source in draft.block.earlier[:1]):
+                step = step.saved_as("utf-8")  # Its literals only get back the bytes that they had.
             require_same_text(step)
             # A file that is refused for its damage loses nothing by being refused for its text.
             if step.check.is_masked or not _damage(start, ERROR):
