@@ -11,6 +11,7 @@ JAPANESE = '// 設定を保存する\r\nint a;\r\nName="勇者" // 主人公の�
 KOREAN = "// 무기를 장비합니다\nint a;\n// 서버에 접속한다\n"
 CHINESE = "// 读取玩家的存档\nint a;\n// 文件不存在\n"
 GERMAN = 'A="Schließen"\nB="Grün"\n'
+LONE_LETTERS = "".join(f"Key {letter}: 1\n" for letter in "áóíúñäöðýþìò")
 
 
 def find_losses(old, new):
@@ -43,6 +44,11 @@ def restored(old, new, codec="utf-8"):
         ("// Frédéric\n", "utf-8", "euc_jp", "utf-8"),
         ("A=It’s Pelé\n", "cp1252", "iso8859-1", "utf-8"),
         (GERMAN, "utf-8", "cp1252", "utf-8"),
+        ("// El país envía aquí la información\n// Está vacío, añade más\n", "mac-roman", "utf-8", "utf-8"),
+        ("// L’oro dell’uomo\n// C’era un’altra\n", "cp1252", "utf-8", "utf-8"),
+        ("A=Αποθήκευση αρχείου\nB=Έξοδος\n", "utf-8", "iso8859-7", "utf-8"),
+        (JAPANESE, "euc_jp", "iso8859-15", "utf-8"),
+        ("// It’s the smith’s key\n// Don’t drop it\n// I’m sure you won’t\n", "cp1252", "utf-8", "utf-8"),
         (GERMAN, "utf-8", "utf-8", "ascii"),
         ("Příliš žluťoučký kůň\nZvětšit měřítko\nUložit předvolby\n", "cp1250", "cp1252", "utf-8"),
     ],
@@ -85,6 +91,87 @@ def test_a_right_conversion_that_is_then_misread():
 
 def test_a_right_conversion_that_is_then_read_as_utf8():
     assert restored(CHINESE.encode(), CHINESE.encode("gbk").decode("utf-8", "replace").encode()) == CHINESE
+
+
+@pytest.mark.parametrize("times", [2, 3, 4])
+def test_a_file_that_is_misread_several_times(times):
+    new = GERMAN
+    for _ in range(times):
+        new = new.encode().decode("cp1252", "replace")
+    assert restored(GERMAN.encode(), new.encode()) == GERMAN
+
+
+@pytest.mark.parametrize(("text", "page"), [(CHINESE, "gbk"), ("A=Новая игра\nB=Выход\n", "cp1251")])
+def test_a_conversion_to_a_code_page_that_is_then_misread(text, page):
+    old, new = text.encode(), text.encode(page).decode("cp1252").encode()
+    assert {loss.accident[:2] for loss in find_losses(old, new)} == {(page, "cp1252")}
+    assert restored(old, new) == text
+
+
+def test_bad_bytes_that_are_dropped():
+    old = (JAPANESE + "// タイトル\r\n// 敵の配置\r\n// 経験値を計算\r\n").encode("cp932")
+    assert restored(old, old.decode("utf-8", "ignore").encode()) == old.decode("cp932")
+
+
+def test_a_reader_that_skips_the_bytes_after_a_bad_one():
+    assert restored(GERMAN.encode("cp1252"), 'A="Schlie\ufffdn"\nB="Gr\ufffd\n'.encode()) == GERMAN
+
+
+def test_a_space_that_is_lost_after_a_mark():
+    old = "// Wait — then go\n// Stop — for good\n// '读取。'\n"
+    new = "// Wait 鈥?then go\n// Stop 鈥?for good\n// '璇诲彇銆?'\n"
+    assert restored(old.encode(), new.encode()) == old
+
+
+def test_controls_that_become_marks():
+    assert len(find_losses("A=Ma\x9aa Tom\x9aek\n".encode(), b"A=Ma?a Tom?ek\n")) == 1
+
+
+def test_an_ellipsis_that_ends_no_word_was_not_typed():
+    assert restored("Usage: tool […]\n".encode(), b"Usage: tool [?]\n") == "Usage: tool […]\n"
+
+
+def test_a_line_that_was_edited_much_gets_only_its_own_words_back():
+    old = "title_duke;Fürst;\ntitle_king;König;\ntitle_lord;Señor;\ntitle_maid;Mädchen;\n"
+    new = "title_duke;F?rst;\ntitle_king;K?nig;K?nig;\ntitle_lord;Se?or;F?rst;\ntitle_maid;M?dchen;\n"
+    assert restored(old.encode(), new.encode()).splitlines()[1:3] == [
+        "title_king;König;König;",
+        "title_lord;Se?or;F?rst;",
+    ]
+
+
+def test_a_line_that_is_left_with_no_mark_is_restored_beside_marks():
+    text = "A=Mały\nB=Закрыть лодку\n"
+    assert restored(text.encode(), b"A=Maly\nB=??????? ?????\n") == text
+
+
+def test_a_wrong_letter_is_corrected_in_a_file_whose_encoding_is_named():
+    assert compare("A=OriŽntation\n".encode("cp1252"), "A=Oriéntation\n".encode("cp1252"), "cp1252")[0] == []
+
+
+def test_much_valid_utf8_is_utf8_however_it_reads():
+    text = "".join(f"K{n}={chr(0xD0D + n)}{chr(0xD00)}\n" for n in range(20))
+    assert {loss.accident.actual for loss in find_losses(text.encode(), text.encode("ascii", "replace"))} == {"utf-8"}
+
+
+def test_one_bad_byte_in_utf8_does_not_make_the_other_lines_losses():
+    kept = "".join(f"K{n}=設定{n}を保存する\n" for n in range(30)) + "\u0d0d\u0d00\n"
+    old = kept.encode() + "\u0a00".encode() + b"\xff"
+    assert len(find_losses(old, old.decode("utf-8", "replace").encode())) == 1
+
+
+def test_one_line_of_utf8_in_a_long_file_that_is_converted():
+    old = "".join(f"K{n}=Créer un modèle\n" for n in range(30)).encode("cp1252") + "# Réglages\n".encode()
+    assert [loss.restored_text() for loss in find_losses(old, old.decode("cp1252").encode())] == ["# Réglages"]
+
+
+def test_utf8_that_java_reads_as_cp949():
+    assert restored('print("날짜");\n'.encode(), 'print("\ufffd궇\uf9de\ufffd");\n'.encode()) == 'print("날짜");\n'
+
+
+def test_look_alikes_are_restored_beside_marks():
+    text = "A=Zamknij łódź\nB=Закрыть лодку\n"
+    assert restored(text.encode(), "A=Zamknij lódz\nB=??????? ?????\n".encode("cp1252")) == text
 
 
 def test_a_trip_through_a_code_page_takes_only_what_that_lacks():
@@ -142,6 +229,15 @@ def test_nothing_is_restored_where_the_place_does_not_tell():
         ("CafÃ© crÃ¨me\n".encode(), "Café crème\n".encode()),
         ("// 알 수 없는 글자를 바꿉니다\n".encode(), "// 알 수 없는 글자를 \ufffd로 바꿉니다\n".encode()),
         ("Gr\ufffdn\n".encode(), "Grün\n".encode()),
+        ("// One key — for now\n".encode(), b"const key = saved.key ?? first;\n"),
+        ("// 4 MiB - ∞ -> free\n".encode(), "// 1 MiB - ??? -> data\n// 8 MiB - ∞ -> free\n".encode()),
+        ("A=Â§YGold\nB=§YIron\n".encode(), "A=Â§YGold\nC=Â§YGold\nB=Iron\n".encode()),
+        ("A=El\x8dn\nB=Café\n".encode(), b"A=El\x8dn\nB=Caf\xe9\n"),
+        ("A=把EXE放在这里\nB=输入地址\n".encode(), "A=把EXE放到这里吧\nB=输入地址\n".encode("gbk")),
+        (LONE_LETTERS.encode("cp1252"), LONE_LETTERS.encode()),
+        ("A=Quitter la partieÂ\xa0?\n".encode(), b"A=Quitter la partie ?\n"),
+        ("A=Padrгo\nB=Duraзгo\n".encode(), "A=Padrão\nB=Duração\n".encode()),
+        ("A=It’s the smith’s key\nB=Don’t\n".encode("cp1252"), "A=It’s the smith’s key\nB=Don’t\n".encode()),
     ],
 )
 def test_sound_edits(old, new):
@@ -157,6 +253,17 @@ def test_an_edited_line_is_not_restored_where_the_edit_rewords_others():
     old = 'A="勇者" Hp=1\n\n\n\nB="魔王の城"\n\n\n\nC="村人"\n'.encode()
     new = 'A="??" Hp=2\n\n\n\nB="???"\n\n\n\nC="??"\n'
     assert restored(old, new.encode()) == new.replace('C="??"', 'C="村人"')
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("A=지난 주문 내역\n", "A=? ??? ??\n"),
+        ("A=勇者の剣\n\n\n\n\nB=村人\n", "A=????\n\n\n\n\nB=??????\n"),
+    ],
+)
+def test_a_rewording_that_some_accident_would_give_is_left(old, new):
+    assert restored(old.encode(), new.encode()).splitlines()[-1] == new.splitlines()[-1]
 
 
 def test_a_look_alike_on_an_edited_line_is_not_doubled():

@@ -2,9 +2,10 @@
 
 ### Files
 All text, of any Perforce type, that is edited, renamed or merged. No `encoding` is needed. A line is
-reported only if an old line, put through one accident, gives the new one. So translations, right
-conversions and a `???` that someone typed all pass. Damage that a merge's source already had follows
-`inherited`. `check` and `audit` compare no revisions.
+reported if an old line, put through an accident, gives the new one, or if it is plainly damaged and
+the line in its place was not. So translations, right conversions and a `???` that someone typed all
+pass. Damage that a merge's source already had follows `inherited`. `check` and `audit` compare no
+revisions.
 
 ### Why it matters
 The result is valid, and often plain ASCII, so nothing else complains. After more edits and merges,

@@ -6,7 +6,7 @@ import unicodedata
 from functools import cache
 from typing import NamedTuple
 
-import p4enc.text.encodings  # noqa: F401 (it gives the double-byte codecs Windows' tables)
+from p4enc.text.encodings import is_valid  # Importing it gives the double-byte codecs Windows' tables.
 
 DOUBLE_BYTE = ("cp932", "gbk", "cp949", "cp950")
 REPLACEMENT = "\ufffd"
@@ -45,6 +45,21 @@ def save(text: str, codec: str, as_windows: bool = False) -> bytes:
     return text.encode(codec, "replace")
 
 
+def skipping_one_byte(codec: str, data: bytes) -> bytes:
+    """Java, and so Eclipse, starts again at the second byte of a bad pair."""
+    return data.decode(codec, "p4enc-skips-one-byte").encode()
+
+
+def dropping_bad_bytes(data: bytes) -> bytes:
+    return data.decode("utf-8", "ignore").encode()
+
+
+def trusting_lead_bytes(data: bytes) -> bytes:
+    """Some readers of UTF-8 skip as many bytes as the first one promises, whatever they are."""
+    promised = rb"[\xc0-\xdf].?|[\xe0-\xef].{0,2}|[\xf0-\xf7].{0,3}|[\xf8-\xfb].{0,4}|[\xfc\xfd].{0,5}|[\x80-\xff]"
+    return re.sub(promised, lambda found: found[0] if is_valid(found[0], "utf-8") else REPLACEMENT_BYTES, data)
+
+
 @cache
 def _characters_of(codec: str) -> str:
     # Windows reads a byte that the code page lacks as the control with that number.
@@ -63,7 +78,13 @@ def _read_as_windows(error: UnicodeError) -> tuple[str, int]:
     return "・" if error.encoding == "cp932" else "?", error.start + len(pair.rstrip(b"\r\n"))
 
 
+def _skip_one_byte(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return REPLACEMENT, error.start + 1
+
+
 codecs.register_error("p4enc-windows-reads", _read_as_windows)
+codecs.register_error("p4enc-skips-one-byte", _skip_one_byte)
 
 
 class _LookAlikes(dict[int, str]):

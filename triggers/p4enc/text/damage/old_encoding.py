@@ -1,16 +1,20 @@
 """Works out what an earlier revision was written in, since nothing records that."""
 
+import re
 from collections import Counter
 from functools import cached_property
 
 from p4enc.text.damage.accident import DOUBLE_BYTE, REPLACEMENT_BYTES, WORD, read
-from p4enc.text.encodings import is_valid
+from p4enc.text.encodings import ASCII_BYTES, is_valid
 from p4enc.text.writing import CLEAR_LEAD, CODE_PAGES, surprise
 
 _SAMPLE_LINES, _SAMPLE_BYTES, _LONGEST_WORD = 60, 1500, 120
-_SURE_LEAD = 8
+_SURE_LEAD, _MOST_LONE_LETTERS = 8, 2
 # What it counts for, in bits, that an encoding is the one that the policy or a BOM names, or that of the other lines.
 NAMED, NEIGHBOURS = 30, 12
+_CERTAIN, _CERTAIN_CHARACTERS = 100_000, 8
+# As English, French and Italian write it, it is no surprise. MacRoman has "í" in its place, as in "país" and "día".
+_APOSTROPHE = r"’(?:(?<=[A-Za-z]’)(?<![Pp]a’)(?=(?:[dmst]|ll|[rv]e)\b)|(?<=[CDLNcdln]’)(?=[ehiuo]\w|a\w\w\w))"
 _UTF8 = 6  # Code pages are seldom valid UTF-8 by chance.
 
 
@@ -18,7 +22,7 @@ class Readings(dict[tuple[bytes, str], float]):
     """The surprise of each sample of one revision in each codec. A repair compares many drafts with that revision."""
 
     def __missing__(self, key: tuple[bytes, str]) -> float:
-        bits = self[key] = surprise(read(*key))
+        bits = self[key] = surprise(re.sub(_APOSTROPHE, "", read(*key)))
         return bits
 
 
@@ -34,6 +38,7 @@ class OldEncoding:
         self._readings = readings
         # What is said of a whole file does not hold for lines that it cannot read.
         self._favoured = {codec: bits for codec, bits in favoured.items() if _reads_most(self._sample, codec)}
+        self._is_certain = self._favoured.get("utf-8") == _CERTAIN
         self._bits: dict[str, float] = {}
 
     def bits(self, codec: str) -> float:
@@ -44,6 +49,8 @@ class OldEncoding:
 
     @cached_property
     def ranking(self) -> list[str]:
+        if self._is_certain:
+            return ["utf-8"]
         return sorted(dict.fromkeys(["utf-8", *self._favoured, *CODE_PAGES]), key=self.bits)
 
     @property
@@ -59,8 +66,8 @@ class OldEncoding:
 
     def sure_reading(self, line: bytes) -> str | None:
         """The text of one of the lines, unless another reading of it comes close."""
-        if _is_destroyed_utf8(line):
-            return line.decode()
+        if _is_destroyed_utf8(line) or self._is_certain:
+            return read(line, "utf-8")
         close = [codec for codec in self.ranking if self.bits(codec) - self.bits(self.likeliest) < _SURE_LEAD]
         if len({read(line, codec) for codec in close}) > 1:
             return None
@@ -70,6 +77,14 @@ class OldEncoding:
         if alone.bits(self.likeliest) - alone.bits(best) < _SURE_LEAD:
             return read(line, self.likeliest)
         return read(line, best) if alone.bits(second) - alone.bits(best) >= 2 * CLEAR_LEAD else None
+
+
+def favoured_for(lines: list[bytes], named: str | None) -> dict[str, int]:
+    """`lines` are all of a file's beyond ASCII. No code page is UTF-8 by chance for more than a few characters."""
+    text = b"\n".join(lines)
+    if is_valid(text, "utf-8") and len(set(text.translate(None, ASCII_BYTES).decode())) >= _CERTAIN_CHARACTERS:
+        return {"utf-8": _CERTAIN}
+    return {named: NAMED} if named else {}
 
 
 def _is_destroyed_utf8(line: bytes) -> bool:
@@ -86,10 +101,12 @@ def spread(lines: list[bytes], most: int) -> list[bytes]:
 
 
 def _distinct_words(lines: list[bytes]) -> list[bytes]:
-    """Those beyond ASCII. A word that recurs is no further evidence."""
+    """Those beyond ASCII. A word that recurs is no further evidence, and nor is a list of single letters."""
     words: dict[bytes, None] = {}
     for line in lines:
         # Earlier damage would count against UTF-8, which it is in.
         found = WORD.findall(line[: 1 << 12].replace(REPLACEMENT_BYTES, b"?"))
         words |= dict.fromkeys([word[:_LONGEST_WORD] for word in found if not word.isascii()][:12])
+    for letter in [word for word in words if len(word) == 1][_MOST_LONE_LETTERS:]:
+        del words[letter]
     return spread(list(words), max(1, len(words) * _SAMPLE_BYTES // (sum(map(len, words)) + 1)))

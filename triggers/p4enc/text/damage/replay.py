@@ -2,16 +2,27 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache, partial
 from itertools import product
 from typing import NamedTuple
 
-from p4enc.text.damage.accident import DOUBLE_BYTE, REPLACEMENT_BYTES, WORD, read, save
+from p4enc.text.damage.accident import (
+    DOUBLE_BYTE,
+    REPLACEMENT_BYTES,
+    WORD,
+    dropping_bad_bytes,
+    read,
+    save,
+    skipping_one_byte,
+    trusting_lead_bytes,
+)
 from p4enc.text.damage.old_encoding import OldEncoding, spread
 from p4enc.text.encodings import is_valid
 from p4enc.text.writing import CODE_PAGES
 
 _SAVED_AS = ("cp1252", *DOUBLE_BYTE, "cp1251", "cp1250")
 _SAMPLE_BYTES, _KEPT_BYTES = 20_000, 400
+_MOST_TIMES = 4
 _SPACE = b" \t\r\v\f"
 
 
@@ -20,9 +31,19 @@ class Replay(NamedTuple):
     saved_as: str
     as_windows: bool = False
     then_read_as: str | None = None  # By a second tool, which saved it as UTF-8.
+    times: int = 1  # A script that misreads a file does so on each run.
+    decoder: Callable[[bytes], bytes] | None = None  # One that treats bad bytes in a way of its own.
+
+    @property
+    def ends_in(self) -> str:
+        return "utf-8" if self.then_read_as else self.saved_as
 
     def of(self, lines: list[bytes]) -> list[bytes]:
-        saved = save(read(b"\r\n".join(lines), self.read_as, self.as_windows), self.saved_as, self.as_windows)
+        if self.decoder:
+            return list(map(self.decoder, lines))
+        saved = b"\r\n".join(lines)
+        for _ in range(self.times):
+            saved = save(read(saved, self.read_as, self.as_windows), self.saved_as, self.as_windows)
         return (read(saved, self.then_read_as).encode() if self.then_read_as else saved).split(b"\r\n")
 
     def spares(self, lines: list[bytes]) -> bool:
@@ -69,7 +90,7 @@ def best_replay(gone: list[bytes], fresh: list[bytes], kept: list[bytes], old: O
     replays = list(_replays(old, fresh, kept))
     outcomes: dict[Replay, list[bytes]] = {}
     verbatim = set(map(_unspaced, fresh))
-    for key in KEYS:
+    for key in map(cache, KEYS):  # Many accidents have the same outcome.
         wanted = set(map(key, fresh))
         best, most = None, (0, 0, False)
         for replay in replays:
@@ -103,6 +124,14 @@ def _replays(old: OldEncoding, fresh: list[bytes], kept: list[bytes]) -> Iterato
             yield Replay(read_as, "utf-8", then_read_as=then_read_as)
         for codec in DOUBLE_BYTE:
             yield Replay(codec, codec, as_windows=True, then_read_as="utf-8")
+        if old.likeliest != "utf-8":
+            yield Replay("utf-8", "utf-8", decoder=dropping_bad_bytes)
+            yield Replay("utf-8", "utf-8", decoder=trusting_lead_bytes)
+        if any(REPLACEMENT_BYTES in line for line in beyond_ascii):
+            yield from (Replay(codec, "utf-8", decoder=partial(skipping_one_byte, codec)) for codec in DOUBLE_BYTE)
+        if any(0xCE in line for line in beyond_ascii):
+            yield Replay("iso8859-7", "utf-8")
+        yield from _western_misreadings(old, b"".join(beyond_ascii))
     if True in validity or (kept and old.likeliest == "utf-8"):
         for saved_as in _SAVED_AS:
             yield Replay(old.likeliest, saved_as, then_read_as=saved_as)
@@ -111,5 +140,19 @@ def _replays(old: OldEncoding, fresh: list[bytes], kept: list[bytes]) -> Iterato
     savers = ["ascii"] * (len(beyond_ascii) < len(fresh)) + [*_SAVED_AS] * (False in validity)
     for saved_as in savers:
         for read_as in dict.fromkeys([*likely, "cp1252", *[saved_as] * (saved_as in DOUBLE_BYTE)]):
+            yield Replay(read_as, saved_as, as_windows=True)  # First, since its look-alikes may leave no mark.
             yield Replay(read_as, saved_as)
-            yield Replay(read_as, saved_as, as_windows=True)
+
+
+def _western_misreadings(old: OldEncoding, fresh: bytes) -> Iterator[Replay]:
+    """The rarer ones. All leave letters or signs of Latin-1, which few other edits have."""
+    if 0xC2 not in fresh and 0xC3 not in fresh:
+        return
+    yield Replay("iso8859-15", "utf-8")
+    for saved_as in _SAVED_AS[1:]:
+        yield Replay(old.likeliest, saved_as, then_read_as="cp1252")
+    if "Ã".encode() in fresh:
+        for times in range(2, _MOST_TIMES + 1):
+            yield Replay("cp1252", "utf-8", as_windows=True, times=times)
+            yield Replay("cp1252", "utf-8", times=times)
+            yield Replay("iso8859-1", "utf-8", times=times)
