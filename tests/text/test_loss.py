@@ -11,6 +11,7 @@ JAPANESE = '// 設定を保存する\r\nint a;\r\nName="勇者" // 主人公の�
 KOREAN = "// 무기를 장비합니다\nint a;\n// 서버에 접속한다\n"
 CHINESE = "// 读取玩家的存档\nint a;\n// 文件不存在\n"
 GERMAN = 'A="Schließen"\nB="Grün"\n'
+FRENCH_WITH_A_LIST = "# Contrôle des caractères déjà créés, numéros et téléphones\nok = 'ÄäàÅåÆæßÇèéÉìÖöòÑñÜüù'\n"
 LONE_LETTERS = "".join(f"Key {letter}: 1\n" for letter in "áóíúñäöðýþìò")
 
 
@@ -235,9 +236,12 @@ def test_nothing_is_restored_where_the_place_does_not_tell():
         ("A=El\x8dn\nB=Café\n".encode(), b"A=El\x8dn\nB=Caf\xe9\n"),
         ("A=把EXE放在这里\nB=输入地址\n".encode(), "A=把EXE放到这里吧\nB=输入地址\n".encode("gbk")),
         (LONE_LETTERS.encode("cp1252"), LONE_LETTERS.encode()),
+        ('if c in "éèëäâïîùûüàôç": # refusé\n'.encode("cp1252"), 'if c in "éèëäâïîùûüàôç": # refusé\n'.encode()),
+        (FRENCH_WITH_A_LIST.encode("cp1252"), FRENCH_WITH_A_LIST.encode()),
         ("A=Quitter la partieÂ\xa0?\n".encode(), b"A=Quitter la partie ?\n"),
         ("A=Padrгo\nB=Duraзгo\n".encode(), "A=Padrão\nB=Duração\n".encode()),
         ("A=It’s the smith’s key\nB=Don’t\n".encode("cp1252"), "A=It’s the smith’s key\nB=Don’t\n".encode()),
+        ('ok = "àáâäèéêëìíîïòóôöùúûü"\n'.encode("cp1252"), 'ok = "àáâäèéêëìíîïòóôöùúûü"\n'.encode()),
     ],
 )
 def test_sound_edits(old, new):

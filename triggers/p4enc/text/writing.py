@@ -73,6 +73,13 @@ def is_one_latin_alphabet(text: str) -> bool:
     return any(beyond_ascii <= alphabet for alphabet in _ALPHABETS)
 
 
+def lists_letters(text: str) -> bool:
+    """Code lists an alphabet's letters, and that says nothing of which alphabet. In writing they recur."""
+    runs = re.findall("[\xc0-\u07ff]+", text)
+    listed = sum(len(run) for run in runs if len(set(run)) >= max(12, 0.9 * len(run)))
+    return listed * 2 > sum(map(len, runs))
+
+
 def _oddness(text: str) -> float:
     text = re.sub(_INNER_ASCII, "", f" {text} ")
     kinds = list(map(kind_of, text))

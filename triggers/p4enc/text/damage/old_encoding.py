@@ -6,7 +6,7 @@ from functools import cached_property
 
 from p4enc.text.damage.accident import DOUBLE_BYTE, REPLACEMENT_BYTES, WORD, read
 from p4enc.text.encodings import ASCII_BYTES, is_valid
-from p4enc.text.writing import CLEAR_LEAD, CODE_PAGES, surprise
+from p4enc.text.writing import CLEAR_LEAD, CODE_PAGES, lists_letters, surprise
 
 _SAMPLE_LINES, _SAMPLE_BYTES, _LONGEST_WORD = 60, 1500, 120
 _SURE_LEAD, _MOST_LONE_LETTERS = 8, 2
@@ -59,6 +59,9 @@ class OldEncoding:
 
     def rules_out(self, codec: str) -> bool:
         """A long sample adds up the measure's small errors too, so the lead has to grow with it."""
+        words = {read(word, self.likeliest): read(word, codec) for word in self._sample.split(b"\n")}
+        if lists_letters(" ".join(word for word, other in words.items() if word != other)):
+            return False
         lead = self.bits(codec) - self.bits(self.likeliest)
         is_clear = lead >= CLEAR_LEAD + 2 * CODE_PAGES.get(self.likeliest, 0)
         differences = Counter(read(self._sample, codec)) - Counter(read(self._sample, self.likeliest))
