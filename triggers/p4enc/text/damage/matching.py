@@ -40,6 +40,8 @@ class Matcher:
             elif key is loose_key and (len(found) * 2 < exact or len(found) < 3):
                 # The count of marks holds for the other lines, so these were reworded before they were lost.
                 found = [match._replace(is_sure=False) for match in found]
+            elif key is loose_key:  # Without their count, marks alone could stand for any wording.
+                found = [match._replace(is_sure=False) if match.new in self._only_marks else match for match in found]
             for match in found:
                 if match.is_sure:
                     self._new[match.new] = self._old[match.old]
