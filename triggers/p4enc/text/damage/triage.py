@@ -17,9 +17,10 @@ _ORDINARY_MARKS = (
     rb"(?<=[\])*+]\?)",  # A regular expression.
     rb"(?<=\w\?)(?:\.[A-Z]|\[)",  # C#'s a?.B
 )
-# These look like questions: "?" alone in quotes, and a short name such as "Jos?" or "Andr?".
+# These look like questions: "?" alone or first in quotes, and a short name such as "Jos?" or "Andr?".
 _LIKE_QUESTIONS = (
-    rb"(?<=\x22\?)(?:\x22|\\[nr])|(?<=\b[A-Z][a-z]{2}\?)(?<!Why\?)(?<!How\?)|(?<=\b[A-Z][a-z]{3}\?)(?<!What\?)"
+    rb"(?<=\x22\?)(?:\x22|\\[nr]|(?<=[ \t($]\x22\?) )"
+    rb"|(?<=\b[A-Z][a-z]{2}\?)(?<!Why\?)(?<!How\?)|(?<=\b[A-Z][a-z]{3}\?)(?<!What\?)"
 )
 _STRAY_IN_CODE = rb"\?(?:(?!" + b"|".join(_ORDINARY_MARKS) + rb")|" + _LIKE_QUESTIONS + rb")"
 _STRAY_ELSEWHERE = rb"\?(?!xml|>)"
@@ -32,7 +33,9 @@ def could_be_damaged(data: bytes, is_code: bool) -> bool:
     if data.isascii():
         return False
     if not is_utf8(data):
-        return b"\xef\xbf\xbd" in data or re.search(rb"\?(?<=[\x80-\xff]\?)", data) is not None
+        # Vim saves "¿" for each character that Latin-1 lacks.
+        has_marks = b"\xef\xbf\xbd" in data or b"\xbf" * 4 in data
+        return has_marks or re.search(rb"\?(?<=[\x80-\xff]\?)", data) is not None
     from p4enc.text.damage.garbling import may_be_misread
 
     return may_be_misread(data)
