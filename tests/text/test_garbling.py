@@ -4,6 +4,7 @@ import pytest
 
 from p4enc.text.damage import garbling
 from p4enc.text.damage.garbling import Examiner
+from p4enc.text.damage.suspects import survey
 
 
 def find(text):
@@ -128,3 +129,8 @@ def test_any_text_gives_spans_in_order():
             assert end <= found.start < found.end <= len(data)
             assert data[found.start : found.end].decode()
             end = found.end
+
+
+def test_a_long_text_is_surveyed_as_its_lines_are():
+    line = "名前は、縺薙ｓ] café ^-\n".encode()
+    assert survey(line * 10_000).characters == survey(line).characters >= set("縺薙é")

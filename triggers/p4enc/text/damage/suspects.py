@@ -22,6 +22,8 @@ from p4enc.text.characters import (
 )
 
 _FEW_CHARACTERS = 24
+_SPARSE = 6  # Different characters in a whole file.
+_WORTH_A_PATTERN = 50_000
 
 # Each is in UTF-8, and begins with a fixed byte, which `re` finds fast.
 _LATIN_CLUSTERS = (
@@ -81,11 +83,17 @@ def survey(data: bytes) -> Survey | None:
     if not is_utf8(data):
         return None
     beyond_ascii = high_bytes(data).decode()
-    present = set(beyond_ascii)
-    others = present - _commonest()
-    kinds = set(map(kind_of, present)) if len(present) <= 6 else set()
+    others = _uncommon_in(beyond_ascii)
+    is_few = len(set(beyond_ascii[:40])) <= _SPARSE and len(present := set(beyond_ascii)) <= _SPARSE
+    kinds = set(map(kind_of, present)) if is_few else set()
     is_sparse = KANA not in kinds and not kinds.isdisjoint((HAN, HANGUL))
     return Survey(others, _characters.telling_among(others), are_unusual_ideographs(beyond_ascii), is_sparse)
+
+
+def _uncommon_in(text: str) -> set[str]:
+    if len(text) < _WORTH_A_PATTERN:
+        return set(text) - _commonest()
+    return set(_runs_of_commonest().sub("", text))
 
 
 def suspect_places(data: bytes, found: Survey, is_garbled: Callable[[], bool]) -> Iterator[int]:
@@ -135,3 +143,8 @@ def are_unusual_ideographs(text: str) -> bool:
 def _commonest() -> frozenset[str]:
     kana_and_jamo = "".join(map(chr, [*range(0x3041, 0x30FF), *range(0x3131, 0x3164)]))
     return frozenset(frequent.JAPANESE + frequent.SIMPLIFIED + frequent.TRADITIONAL + frequent.KOREAN + kana_and_jamo)
+
+
+@cache
+def _runs_of_commonest() -> re.Pattern[str]:
+    return re.compile(f"[{re.escape(''.join(_commonest()))}]+")
