@@ -111,9 +111,9 @@ def _east_asian(bench, options, kinds, count):
     ]
     work = f"{', '.join(kinds)} ({size_of(files)})"
     bench.add(files)
-    ratio_row(f"{work}, added", bench.submit(rounds=7, status=0))
+    ratio_row(f"{work}, added", bench.submit(rounds=15, status=0))
     bench.edit(files)
-    ratio_row("the same, edited", bench.submit(rounds=7, status=0))
+    ratio_row("the same, edited", bench.submit(rounds=15, status=0))
     return files
 
 
@@ -121,9 +121,9 @@ def cjk(bench, options):
     files = _east_asian(bench, options, list(corpora.CODECS), 500)
     bench.policy.write_text("extends: cjk-source")
     bench.add((f"copy/{name}", content) for name, content in files)
-    ratio_row("the same, added and refused, with no `encoding` and every code page", bench.submit(rounds=7, status=1))
+    ratio_row("the same, added and refused, with no `encoding` and every code page", bench.submit(rounds=15, status=1))
     bench.edit(files)
-    ratio_row("the same, edited and refused", bench.submit(rounds=7, status=1))
+    ratio_row("the same, edited and refused", bench.submit(rounds=15, status=1))
 
 
 def each_encoding(bench, options):

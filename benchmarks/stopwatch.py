@@ -2,7 +2,6 @@
 
 import json
 import os
-import statistics
 import subprocess
 import sys
 import time
@@ -10,7 +9,10 @@ from pathlib import Path
 
 
 def race(commands, rounds):
-    """For each named command: its median seconds, peak megabytes and exit status."""
+    """For each named command: its least seconds, peak megabytes and exit status.
+
+    Not the median: TCP often holds back the end of a `print` for 40 ms, which can double either side's time.
+    """
     seconds = {name: [] for name in commands}
     results = {}
     for _ in range(rounds):
@@ -23,7 +25,7 @@ def race(commands, rounds):
             seconds[name].append(time.perf_counter() - started)
             process.returncode = os.waitstatus_to_exitcode(status)
             megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-            results[name] = {"seconds": statistics.median(seconds[name]), "mb": megabytes, "status": process.returncode}
+            results[name] = {"seconds": min(seconds[name]), "mb": megabytes, "status": process.returncode}
     return results
 
 
