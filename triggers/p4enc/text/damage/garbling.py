@@ -25,8 +25,9 @@ _REREAD |= {"锟斤拷": "gbk", "占쏙옙": "cp949", "嚙踝蕭": "cp950", "ｿ
 # Code that handles Unicode writes U+FFFD on purpose: alone in quotes, or on a line that names it.
 _MEANT = r"""(?i)fffd|65533|replacement[ _-]?char|^[^\ufffd]*(["'`])\ufffd\1[^\ufffd]*$"""
 
-# A line comes up again in the file's ancestor, and in each draft of a repair.
-_undo = lru_cache(2 * MOST_PASSAGES + 1)(undo)
+# A line comes up again in the file's ancestor, and in each draft of a repair. If a file's lines did not all fit,
+# each would be dropped just before its turn.
+_undo = lru_cache(3 * MOST_PASSAGES)(undo)
 
 
 class Garbling(NamedTuple):
