@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from p4enc.text.damage import garbling
+from p4enc.text.damage import garbling, mojibake
+from p4enc.text.damage.accident import Accident, read
 from p4enc.text.damage.garbling import Examiner
 from p4enc.text.damage.suspects import survey
 
@@ -134,3 +135,11 @@ def test_any_text_gives_spans_in_order():
 def test_a_long_text_is_surveyed_as_its_lines_are():
     line = "名前は、縺薙ｓ] café ^-\n".encode()
     assert survey(line * 10_000).characters == survey(line).characters >= set("縺薙é")
+
+
+@pytest.mark.parametrize("text", ["crème brûlée", "扉が開いている", "û", "һ", "中"])
+def test_leaving_out_code_pages_once_the_accident_is_known_changes_no_undoing(monkeypatch, text):
+    garbled, known = read(text.encode(), "cp1252", as_windows=True), Accident("utf-8", "cp1252")
+    undoing = mojibake.undo(garbled, known)
+    monkeypatch.setattr(mojibake, "_is_plainly_utf8", lambda *_: False)
+    assert undoing is not None and undoing == mojibake.undo(garbled, known)

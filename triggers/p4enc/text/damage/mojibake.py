@@ -21,6 +21,7 @@ _SAFE_LEAD = 8  # Over every other recovery, before the text is rewritten.
 _CUT_CHARACTER = 14  # The surprise of a character whose bytes are gone.
 _CHANCE_LIKENESS = 25
 _MOST_TIMES_MISREAD = 4
+_PAST_CHANCE = 3  # Characters of three bytes.
 # A double-byte reading leaves "?" for bytes that it cannot pair. At the end of a word it may leave nothing.
 _CUT_UTF8 = (
     rb"(?:[\xc2-\xef]|[\xe0-\xef][\x80-\xbf])\?[\x80-\xbf]{0,2}"
@@ -48,6 +49,7 @@ def undo(text: str, known: Accident | None = None) -> Undoing | None:
 
 def _best_undoing(text: str, known: Accident | None, only_utf8: bool = False) -> Undoing | None:
     marked = text.replace(REPLACEMENT, "?")
+    only_utf8 = only_utf8 or (known is not None and _is_plainly_utf8(marked, known))
     recoveries = _recoveries(marked, known, only_utf8, is_cut=marked != text)
     if not recoveries:
         return None
@@ -62,6 +64,14 @@ def _best_undoing(text: str, known: Accident | None, only_utf8: bool = False) ->
     if accident.read_as == "cp932":  # These rows repeat each other, so the bytes could have been in either.
         has_rival |= any(each.encode("cp932", "ignore")[:1] in b"\xed\xee\xfa\xfb\xfc" for each in marked)
     return Undoing(lead, accident, recovered, not may_be_cut and not has_rival)
+
+
+def _is_plainly_utf8(text: str, known: Accident) -> bool:
+    """If so no code page comes close, and weighing them all is most of what a garbled file costs."""
+    recovered = known.actual == "utf-8" and _strictly(unread(text, known.read_as) or b"", "utf-8")
+    if not recovered:
+        return False
+    return is_one_latin_alphabet(recovered) or sum(each > "\u07ff" for each in recovered) >= _PAST_CHANCE
 
 
 def _count_chance_likenesses(text: str) -> int:
