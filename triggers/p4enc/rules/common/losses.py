@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import filterfalse
 from typing import NamedTuple
 
 from p4enc.model.repair import UTF8, UTF16, Edit, Repair
@@ -9,6 +10,7 @@ from p4enc.reading.block import Block
 from p4enc.text.damage.loss import Loss, compare
 from p4enc.text.damage.old_encoding import Readings
 from p4enc.text.encodings import count_high_bytes, label
+from p4enc.text.lines import lines_of
 
 
 class Found(NamedTuple):
@@ -23,13 +25,15 @@ class Losses:
         self.is_complete = True
         self._pieces: dict[int, Found] = {}
         for source in block.earlier:
-            for loss in self._since(source):
-                # A merge is not to blame for damage that its target had.
-                if source is block.earlier[0] or not _has(block.earlier[0], self._text(loss)):
+            losses = self._since(source)
+            # A merge is not to blame for damage that its target had.
+            old = set() if source is block.earlier[0] else _those_in(block.earlier[0], set(map(self._text, losses)))
+            for loss in losses:
+                if not old or self._text(loss) not in old:
                     self._add(Found(loss, source, None))
         compared: set[bytes] = set()
         for source, change in block.lineage:
-            lines = {line for line in source.shared(_lines) if not line.isascii()}
+            lines = source.shared(_lines_beyond_ascii)
             if not lines <= compared:
                 compared |= lines
                 for loss in self._since(source):
@@ -66,9 +70,14 @@ class Losses:
         return self._by_line[offset]
 
     def is_handed_down(self, offset: int) -> bool:
+        return self._text(self._by_line[offset][0].loss) in self._handed_down
+
+    @cached_property
+    def _handed_down(self) -> set[bytes]:
         """A source in a skipped path hands nothing down."""
-        line = self._text(self._by_line[offset][0].loss)
-        return any(_has(source, line) and not source.traits.settings.skip for source in self._block.earlier)
+        lines = {self._text(found[0].loss) for found in self._by_line.values()}
+        sources = [source for source in self._block.earlier if not source.traits.settings.skip]
+        return {line for source in sources for line in _those_in(source, lines)}
 
     def repairs(self, offset: int) -> Iterator[Repair]:
         """Back in the encoding that the file had, or else in the one that it has now."""
@@ -126,12 +135,18 @@ def _readings(_revision: Block) -> Readings:
     return Readings()
 
 
-def _lines(block: Block) -> set[bytes]:
-    return set(map(bytes.strip, block.data[block.bom_length :].split(b"\n")))
+def _lines(block: Block) -> Iterator[bytes]:
+    return map(bytes.strip, lines_of(block.data[block.bom_length :]))
 
 
-def _has(source: Block, line: bytes) -> bool:
-    return line in source.shared(_lines) if len(line) < _LONGEST_LINE else line in source.data
+def _lines_beyond_ascii(block: Block) -> set[bytes]:
+    return set(filterfalse(bytes.isascii, _lines(block)))
+
+
+def _those_in(source: Block, lines: set[bytes]) -> set[bytes]:
+    """A set of all the source's lines could take ten times its size."""
+    cut_short = {line for line in lines if len(line) >= _LONGEST_LINE and line in source.data}
+    return cut_short | lines.intersection(_lines(source)) if lines else set()
 
 
 def _as_surrogates(data: bytes | None) -> str | None:
