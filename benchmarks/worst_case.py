@@ -25,10 +25,11 @@ from p4enc.engine.source_check import check_source
 from p4enc.engine.tally import Tally
 from p4enc.model.file import File, LocalCopy
 from p4enc.model.repair import Request
-from p4enc.model.source import PIECE_SIZE, Whereabouts
+from p4enc.model.source import PIECE_SIZE
 from p4enc.report.console import Console
 from p4enc.report.fix_report import FixReport
-from support.judging import checklists_for
+from p4enc.sources.local import read_local_copies
+from support.judging import MemorySource, checklists_for
 from support.memory_depot import MemoryDepot
 from support.random_files import FRAGMENTS, NAMES, POLICIES, TYPES
 
@@ -103,20 +104,9 @@ class _Depot(MemoryDepot):
                 receiver.receive(file, content[start : start + PIECE_SIZE], start + PIECE_SIZE >= len(content))
 
 
-class _OnDisk:
-    history = None
-    whereabouts = Whereabouts.OPENED
-
-    def __init__(self, file, stream):
-        self._file, self._stream = file, stream
-
-    def listings(self):
-        return [[self._file]]
-
-    def read(self, _files, receiver):
-        self._stream.seek(0)
-        while piece := self._stream.read(PIECE_SIZE):
-            receiver.receive(self._file, piece, not self._stream.peek(1))
+class _OnDisk(MemorySource):
+    def read(self, files, receiver):
+        read_local_copies(files, receiver)
 
 
 def cpu_seconds(shape, size):
@@ -141,13 +131,14 @@ def _checking(shape, size, checklists, tally):
 
 
 def _fixing(shape, size, checklists, tally):
-    file = File(f"//depot/{shape.name}".encode(), shape.type.encode(), local=LocalCopy(__file__, "win"))
     request = REQUESTS[shape.way]
     report = FixReport(Console(io.StringIO()), request, (), writes=False)
-    with tempfile.TemporaryFile() as stream:
-        stream.write(shape.content(size))
+    with tempfile.TemporaryDirectory() as folder:
+        location = Path(folder, shape.name)
+        location.write_bytes(shape.content(size))
+        file = File(f"//depot/{shape.name}".encode(), shape.type.encode(), local=LocalCopy(str(location), "win"))
         started = time.process_time()
-        for outcome in repair_source(_OnDisk(file, stream), checklists, request, tally, False, None):
+        for outcome in repair_source(_OnDisk(file, ()), checklists, request, tally, False, None):
             report.show(outcome)
     return time.process_time() - started
 

@@ -88,6 +88,11 @@ class Block:
             return self.is_utf8
         return self.declared_codec is None or is_valid(bulk.lines_beyond_ascii(self.data), self.declared_codec)
 
+    @property
+    def confirmed_codec(self) -> str | None:
+        """The declared one, if the block is valid in it."""
+        return self.declared_codec if self.is_as_declared else None
+
     @cached_property
     def codec(self) -> str | None:
         """The encoding, where it is evident. Legacy encodings cannot be told apart, so none is guessed."""

@@ -29,8 +29,7 @@ from p4enc.targets.cpp.validity import OutsideCodePage, find_outside_code_page
 def _outside(block: Block) -> OutsideCodePage | None:
     if has_bom(block) or block.data.isascii():
         return None
-    valid_in = block.declared_codec if block.is_as_declared else None
-    return find_outside_code_page(block.data, block.traits.settings.compiler_code_pages, valid_in)
+    return find_outside_code_page(block.data, block.traits.settings.compiler_code_pages, block.confirmed_codec)
 
 
 def _find(block: Block) -> list[int]:

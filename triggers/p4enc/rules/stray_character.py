@@ -82,9 +82,7 @@ def _repair_mark(block: Block, offset: int) -> Iterator[Repair]:
 
 def _strays(block: Block) -> dict[int, "Stray"]:
     source = block.shared(source_of) if block.traits.language == CPP else None
-    if not source or not source.has_text_outside_comments:
-        return {}
-    if not any(stretch.code for stretch in source.stretches()) or not block.shared(is_surely_c):
+    if not source or not any(stretch.code for stretch in source.stretches()) or not block.shared(is_surely_c):
         return {}
     from p4enc.targets.cpp.strays import find_strays
 

@@ -78,10 +78,10 @@ class Draft:
             self._meant = None
         return self._meant is None
 
-    def places(self, severity: str | None = None) -> Iterator[tuple[str, int]]:
+    def places(self, severity: str | None = None, scope: Scope | None = None) -> Iterator[tuple[str, int]]:
         """The rule and line of each finding."""
         for hits in self.check.hits:
-            if severity in (None, hits.severity):
+            if severity in (None, hits.severity) and scope in (None, hits.check.scope):
                 offsets = sorted(hits.offsets)
                 line_ends = map(self.block.data.count, repeat(b"\n"), [0, *offsets], offsets)
                 yield from zip(repeat(hits.rule.name), islice(accumulate(line_ends, initial=1), 1, None))

@@ -51,7 +51,7 @@ def _steps(
             if step.check.is_masked or not _damage(start, ERROR):
                 require_no_worse(step, start)
         except Declined as reason:
-            declined.append(reason)
+            declined.append(reason.bare())
             continue
         if step.content != draft.content:
             yield step
@@ -59,12 +59,7 @@ def _steps(
 
 def _damage(draft: Draft, severity: str | None = None) -> set[tuple[str, int]]:
     """The rule and line of each finding about destroyed text."""
-    return {
-        (hits.rule.name, draft.block.position(offset)[0])
-        for hits in draft.check.hits
-        if hits.check.scope is Scope.DAMAGE and severity in (None, hits.severity)
-        for offset in hits.offsets
-    }
+    return set(draft.places(severity, Scope.DAMAGE))
 
 
 def unrestored(start: Draft, draft: Draft) -> set[tuple[str, int]]:

@@ -47,7 +47,7 @@ def source_of(block: Block) -> "Source | None":
         has_bom(block),
         has_lf=not (settings.compiled_line_ends == "crlf" and block.traits.type.is_textual),
         is_c=extension_of(block.file.path) in (b"c", b"m"),
-        is_valid=block.declared_codec is not None and block.is_as_declared,
+        is_valid=block.confirmed_codec is not None,
     )
 
 

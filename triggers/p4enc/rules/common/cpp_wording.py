@@ -32,7 +32,7 @@ def name_compilers(pages: Sequence[int], compilers: Sequence[str] = (MSVC,)) -> 
     names = [name for name in compilers if name != MSVC]
     if MSVC in compilers:
         names.append(f"MSVC {_name_machines(pages)}".rstrip())
-    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+    return listed(names, "and")
 
 
 def _name_machines(pages: Sequence[int]) -> str:

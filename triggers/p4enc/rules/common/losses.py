@@ -49,8 +49,7 @@ class Losses:
         block = self._block
         if any(0 in each.data and not each.traits.type.is_textual for each in (source, block)):
             return []
-        named = source.declared_codec if source.is_as_declared else None
-        losses, is_complete = compare(source.data, block.data, named, source.shared(_readings))
+        losses, is_complete = compare(source.data, block.data, source.confirmed_codec, source.shared(_readings))
         self.is_complete &= is_complete
         return losses
 

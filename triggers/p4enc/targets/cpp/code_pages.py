@@ -1,5 +1,7 @@
 """The code pages that a compiler may read source in."""
 
+from collections.abc import Iterable
+
 from p4enc.text.encodings import LEADS_BY_CODEC
 
 UTF8 = 65001
@@ -15,3 +17,7 @@ CODEC_BY_PAGE = {
 KNOWN_PAGES = tuple(CODEC_BY_PAGE)
 # The bytes that each page takes for the first half of a character. A page with none stands for gcc and clang too.
 LEADS_BY_PAGE = {page: LEADS_BY_CODEC[CODEC_BY_PAGE[page]] for page in LOCALE_BY_PAGE}
+
+
+def has_bytewise_page(pages: Iterable[int]) -> bool:
+    return any(page not in LEADS_BY_PAGE for page in pages)

@@ -19,7 +19,7 @@ from p4enc.syntax.c_lexer import (
     Token,
 )
 from p4enc.syntax.effort import STEP
-from p4enc.targets.cpp.code_pages import CLANG, GCC, LEADS_BY_PAGE, MSVC
+from p4enc.targets.cpp.code_pages import CLANG, GCC, MSVC, has_bytewise_page
 from p4enc.targets.cpp.pairing import disputes
 from p4enc.targets.cpp.source import Source
 from p4enc.targets.cpp.trails import BACKSLASH
@@ -81,7 +81,7 @@ class _Judge:
 
     def hazard(self, offset: int, pages: tuple[int, ...], token: Token) -> Hazard | None:
         source, harm = self._source, self._harm(offset, token)
-        is_bytewise = any(page not in LEADS_BY_PAGE for page in pages)
+        is_bytewise = has_bytewise_page(pages)
         compilers = tuple(name for name in harm.only if is_bytewise or name == MSVC) if harm else ()
         if not harm or not compilers or self._is_disabled(offset, token, harm):
             return None

@@ -34,10 +34,6 @@ class Source:
         self._surveyed: list[Stretch] = []
         self._survey = stretches(self.intended, len(UTF8_BOM) if data.startswith(UTF8_BOM) else 0, self.effort)
 
-    @property
-    def has_bytewise_page(self) -> bool:
-        return any(page not in LEADS_BY_PAGE for page in self.pages)
-
     def lexer(self) -> Lexer:
         return Lexer(self.intended, self.effort)
 

@@ -6,7 +6,7 @@ from functools import cache, reduce
 from operator import and_, or_
 
 from p4enc.syntax.effort import STEP, Effort
-from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, LEADS_BY_PAGE
+from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, LEADS_BY_PAGE, has_bytewise_page
 from p4enc.text.encodings import FULL_RANGE_LEADS, LEADS_BY_CODEC, SHIFT_JIS_LEADS, is_valid
 from p4enc.text.lazy_pattern import lazy_pattern
 
@@ -60,14 +60,14 @@ def _flipped(data: bytes, flips: int) -> bytes:
 def _mask_possible_trails(data: bytes, pages: Sequence[int]) -> bytes:
     """With no known encoding: each 5C that is a trail byte in an encoding that the file could be in."""
     masked = {leads: _mask(data, leads) for leads in (SHIFT_JIS_LEADS, FULL_RANGE_LEADS)}
-    has_bytewise_page = any(page not in LEADS_BY_PAGE for page in pages)
-    if masked[SHIFT_JIS_LEADS] == masked[FULL_RANGE_LEADS] and (has_bytewise_page or masked[SHIFT_JIS_LEADS] is data):
+    is_bytewise = has_bytewise_page(pages)
+    if masked[SHIFT_JIS_LEADS] == masked[FULL_RANGE_LEADS] and (is_bytewise or masked[SHIFT_JIS_LEADS] is data):
         return masked[SHIFT_JIS_LEADS]
     flips = {leads: _number(masked.pop(leads)) ^ _number(data) for leads in list(masked)}
     fitting = [page for page in LEADS_BY_PAGE if is_valid(data, CODEC_BY_PAGE[page])]
     listed = [page for page in fitting if page in pages]
     trails = reduce(or_, (flips[LEADS_BY_PAGE[page]] for page in listed or fitting or LEADS_BY_PAGE))
-    if pages and not listed and not has_bytewise_page:
+    if pages and not listed and not is_bytewise:
         # Even where all the listed compilers pair a 5C, the file is in none of their encodings.
         trails ^= reduce(and_, (flips[LEADS_BY_PAGE[page]] for page in pages), trails)
     return _flipped(data, trails) if trails else data

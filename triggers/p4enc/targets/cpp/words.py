@@ -5,7 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 from p4enc.targets.cpp import names
-from p4enc.targets.cpp.code_pages import CLANG, CODEC_BY_PAGE, GCC, LEADS_BY_PAGE, MSVC, UTF8
+from p4enc.targets.cpp.code_pages import CLANG, CODEC_BY_PAGE, GCC, LEADS_BY_PAGE, MSVC, UTF8, has_bytewise_page
 from p4enc.targets.cpp.source import Source
 from p4enc.text.encodings import is_valid
 from p4enc.text.lazy_pattern import lazy_pattern
@@ -62,7 +62,7 @@ def _in_itself(source: Source, word: bytes, is_in_pragma: bool) -> Stray | None:
 def _who_rejects(source: Source, word: bytes, is_in_pragma: bool) -> tuple[tuple[int, ...], tuple[str, ...]]:
     pages = tuple(page for page in source.pages if _msvc_rejects(word, UTF8 if source.has_bom else page, is_in_pragma))
     # gcc and clang ignore a pragma that they do not know, though gcc 12 lexes it in C++.
-    others = _others_that_reject(word, source.is_c) if source.has_bytewise_page and not is_in_pragma else ()
+    others = _others_that_reject(word, source.is_c) if has_bytewise_page(source.pages) and not is_in_pragma else ()
     return pages, (MSVC,) * bool(pages) + others
 
 

@@ -10,7 +10,7 @@ from p4enc.text.damage.accident import REPLACEMENT, REPLACEMENT_BYTES, WORD, Acc
 from p4enc.text.damage.alignment import align
 from p4enc.text.damage.garbling import Examiner, Garbling
 from p4enc.text.damage.rebuilding import name_of
-from p4enc.text.encodings import is_valid
+from p4enc.text.encodings import count_high_bytes, is_valid
 from p4enc.text.writing import looks_written, surprise
 
 _LONGEST_LINE = 8_000
@@ -100,7 +100,7 @@ def _trace(old: bytes, new: bytes, garbling: Garbling | None, actual: str, is_ed
         return None
     if garbling and garbling.accident and len(new) > len(old) and surprise(after) > surprise(before):
         return by_some_tool._replace(accident=garbling.accident)
-    if _VIM_MARKS in new and _VIM_MARKS not in old and new.count(b"\xbf") * 2 > len(re.findall(rb"[\x80-\xff]", new)):
+    if _VIM_MARKS in new and _VIM_MARKS not in old and new.count(b"\xbf") * 2 > count_high_bytes(new):
         return by_some_tool._replace(after=read(new, "iso8859-1"), accident=Accident(actual, actual, "iso8859-1"))
     if is_valid(old, actual) and not is_valid(new, actual) and _has_marks_for_bytes(old.strip(), new.strip()):
         return by_some_tool._replace(restored_bytes=new.replace(new.strip(), old.strip()))
