@@ -1,0 +1,81 @@
+"""Text that a file spells in ASCII, as `\\u653b`, `\\xE9`, `&#233;` or `&eacute;`."""
+
+import re
+from collections.abc import Iterator
+from enum import Enum
+from functools import cache
+
+_HEX = "[0-9A-Fa-f]"
+# A doubled backslash is matched so that its second half starts nothing.
+_EVERYWHERE = (
+    rf"\\(?:\\|u{_HEX}{{4}}(?:\\u{_HEX}{{4}})*|U00{_HEX}{{6}}|u\{{{_HEX}{{1,6}}\}})"
+    rf"|&(?:#[0-9]{{1,7}}|#[xX]{_HEX}{{1,6}}|[A-Za-z][A-Za-z0-9]{{1,7}});"
+)
+_BY_NUMBER = rf"|\\x{_HEX}{{2}}"
+_YAML_NAMES = {"\\_": "\xa0", "\\N": "\x85", "\\L": "\u2028", "\\P": "\u2029", "\\ ": " "}
+_ESCAPE_START = (re.compile(rb"\\(?:[uU][0-9A-Fa-f{]|x[89A-Fa-f]|[_NLP])"), re.compile(rb"&#?[0-9A-Za-z]{2,8};"))
+
+
+class Dialect(Enum):
+    """Which escapes a kind of file has. One that only wraps a long string stands for no text."""
+
+    PROGRAM = _EVERYWHERE  # Its \x is a byte, in an encoding that the file does not name.
+    DATA = _EVERYWHERE + _BY_NUMBER
+    YAML = _EVERYWHERE + _BY_NUMBER + r"|\\[_NLP ]|\\\r?\n[ \t]*"
+    PO = _EVERYWHERE + r'|"\r?\n"'
+
+
+def may_have_escapes(data: bytes) -> bool:
+    """False only if no dialect reads a character beyond ASCII from it."""
+    backslash, ampersand = _ESCAPE_START
+    return bool((b"\\" in data and backslash.search(data)) or (b"&" in data and ampersand.search(data)))
+
+
+def unescaped(text: str, dialect: Dialect) -> str:
+    return _pattern(dialect).sub(lambda escape: _meaning(escape[0]), text)
+
+
+def escapes_in(text: str, dialect: Dialect) -> Iterator[tuple[int, int, str]]:
+    """The start, end and meaning of each. A surrogate pair is one."""
+    for escape in _pattern(dialect).finditer(text):
+        spelling, start = escape[0], escape.start()
+        if (meaning := _meaning(spelling)) == spelling:
+            continue
+        if len(meaning) > 1 and spelling.startswith("\\u"):
+            for character in meaning:
+                end = start + (12 if character > "\uffff" else 6)
+                yield start, end, character
+                start = end
+        else:
+            yield start, escape.end(), meaning
+
+
+@cache
+def _pattern(dialect: Dialect) -> re.Pattern[str]:
+    return re.compile(dialect.value)
+
+
+def _meaning(escape: str) -> str:
+    """One that means nothing stands for itself. A line end reads as a space, so that lines keep their numbers."""
+    if "\n" in escape:
+        return ""
+    if escape[0] == "&":
+        from html import unescape
+
+        is_numbered = escape[1] == "#"
+        meaning = _numbered(escape[2:-1].lower(), escape) if is_numbered else unescape(escape)
+        meaning = meaning if len(meaning) == 1 else escape
+    elif escape[1] == "u" and escape[2] != "{":
+        meaning = bytes.fromhex(escape.replace("\\u", "")).decode("utf-16-be", "replace")
+        if "\ufffd" in meaning and "fffd" not in escape.lower():
+            return escape  # Half of a surrogate pair, as in a program's ranges.
+    elif escape[1] in "uUx":
+        meaning = _numbered("x" + escape[2:].strip("{}"), escape)
+    else:
+        meaning = _YAML_NAMES.get(escape, escape)
+    return meaning.replace("\n", " ").replace("\r", " ")
+
+
+def _numbered(digits: str, escape: str) -> str:
+    number = int(digits[1:], 16) if digits[0] == "x" else int(digits)
+    return escape if number > 0x10FFFF or 0xD800 <= number <= 0xDFFF else chr(number)
