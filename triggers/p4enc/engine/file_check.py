@@ -15,7 +15,7 @@ from p4enc.policy.checklists import Checklist
 from p4enc.reading.block import Block
 from p4enc.reading.reader import Reader
 from p4enc.syntax.languages import PROGRAM_SOURCES
-from p4enc.text.encodings import is_plain
+from p4enc.text.plain import is_plain_text
 from p4enc.text.sniffing import count_controls
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ class FileCheck:
         self._size = 0
         self._room = MAX_FINDINGS
         self._may_hide_errors = False
-        self._passes_as_plain = checklist.passes_plain_ascii
+        self._passes_as_plain = checklist.passes_plain_text
         self.is_data = False
 
     @property
@@ -139,7 +139,7 @@ class FileCheck:
         """Plain ASCII needs no scan, so it may pass the limit. A file that has ended within it is not asked."""
         if not self.checklist.needs_whole_file or (is_last and self._size <= MAX_WHOLE_FILE):
             return False
-        self._passes_as_plain = self._passes_as_plain and is_plain(piece)
+        self._passes_as_plain = self._passes_as_plain and is_plain_text(piece)
         if self._size > MAX_WHOLE_FILE and not self._passes_as_plain:
             raise CouldNotCheck(
                 f"it is over {MAX_WHOLE_FILE >> 20} MiB, the limit for a file that is scanned whole; "
@@ -161,7 +161,7 @@ class FileCheck:
             block.earlier, block.lineage = ancestry.blocks, ancestry.lineage
         if checklist.traits.settings.allow_inline:
             self._collect_excuses(block)
-        if not (block.is_first or block.earlier) and checklist.passes_plain_ascii and is_plain(block.data):
+        if not (block.is_first or block.earlier) and checklist.passes_plain_text and is_plain_text(block.data):
             return
         found = self._find(block)
         if first := next(found, None):

@@ -7,7 +7,7 @@ from p4enc.model.file import File
 from p4enc.model.finding import Unchecked
 from p4enc.model.source import History, Source
 from p4enc.policy.checklists import Checklist
-from p4enc.text.encodings import is_plain
+from p4enc.text.plain import is_plain_text
 
 
 class Intake:
@@ -42,7 +42,7 @@ class Intake:
         checklist = self._waiting.get(file)
         if checklist is None:
             return  # The rest of a file that has failed.
-        is_plain_file = self._check is None and is_last and checklist.passes_plain_ascii and is_plain(piece)
+        is_plain_file = self._check is None and is_last and checklist.passes_plain_text and is_plain_text(piece)
         if is_plain_file and self._take_plain(file, piece):
             del self._waiting[file]
             return

@@ -40,6 +40,7 @@ class Repair(NamedTuple):
     bom: bool | None = None
     type: str | None = None
     on_request: bool = False  # Made only when `--to` names its `convert_to`.
+    is_guess: bool = False  # Likely, but nothing proves it. It is shown, and made only with `--insist`.
 
     @property
     def needed_target(self) -> str | None:

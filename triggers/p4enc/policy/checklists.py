@@ -1,6 +1,5 @@
 """Applies a policy to a file's path and type: which rules will look at it, and how."""
 
-from collections.abc import Iterable
 from functools import cached_property
 
 from p4enc.model.file import NEW_PATHS, WITHOUT_CONTENT, File
@@ -13,7 +12,7 @@ from p4enc.policy.loading import load_font
 from p4enc.policy.model import Assignment, Policy, settings_from
 from p4enc.policy.patterns import PatternSet
 from p4enc.reading.traits import FileTraits
-from p4enc.rules import BLIND_TO_PLAIN_TEXT, rules_named
+from p4enc.rules import rules_named
 from p4enc.rules.common.rule import Check, Needs, Rule
 from p4enc.syntax.languages import CPP, MEDIA_WHEN_BINARY, UNKNOWN, Syntax, kind_of, syntax_of
 
@@ -27,25 +26,16 @@ class Checklist:
 
     def __init__(self, traits: FileTraits, skip_reason: str | None = None) -> None:
         self.traits = traits
-        self._names = [] if skip_reason else list(filter(traits.settings.is_on, traits.settings.rules))
-        rules = self._applying(set(self._names) - BLIND_TO_PLAIN_TEXT) if traits.type.base == "text" else []
-        if not any(Needs.CONTENT in rule.needs for rule in rules):
-            rules = self.rules
+        names = [] if skip_reason else filter(traits.settings.is_on, traits.settings.rules)
+        self.rules = rules = [rule for rule in rules_named(names) if rule.applies(traits)]
         self.skip_reason = skip_reason or (None if rules else NO_RULE_APPLIES)
         self.reads_content = any(Needs.CONTENT in rule.needs for rule in rules)
         self.needs_font = any(Needs.FONT in rule.needs for rule in rules)
-        self.passes_plain_ascii = not any(rule.objects_to_plain_ascii(traits) for rule in rules)
+        self.passes_plain_text = all(rule.passes_plain_text(traits) for rule in rules)
         self.forgives_inherited = traits.settings.inherited == WARNING
         self._suspicions = [rule.suspects for rule in rules if Needs.EARLIER_REVISIONS in rule.needs]
         self.compares_revisions = bool(self._suspicions)
         self.uses_history = self.forgives_inherited or self.compares_revisions
-
-    def _applying(self, names: Iterable[str]) -> list[Rule]:
-        return [rule for rule in rules_named(names) if rule.applies(self.traits)]
-
-    @cached_property
-    def rules(self) -> list[Rule]:
-        return self._applying(self._names)
 
     @cached_property
     def checks(self) -> list[tuple[Rule, list[tuple[Check, str]]]]:

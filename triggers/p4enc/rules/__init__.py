@@ -23,26 +23,3 @@ def rule_named(name: str) -> Rule:
 def rules_named(names: Iterable[str]) -> list[Rule]:
     """In the order in which they speak. A rule that no policy turns on is never loaded."""
     return sorted(map(rule_named, names), key=lambda rule: (rule.rank, rule.name))
-
-
-# These pass every plain ASCII file of type `text`, which most files are. So they are loaded only for another.
-BLIND_TO_PLAIN_TEXT = frozenset(
-    [
-        "backslash-trail",
-        "bad-utf16",
-        "bidi-control",
-        "engine-misread",
-        "garbled-literal",
-        "garbled-text",
-        "non-ascii",
-        "outside-bmp",
-        "outside-code-page",
-        "stray-character",
-        "swallowed-byte",
-        "swallowed-newline",
-        "unlocked-binary",
-        "unwanted-bom",
-        "utf16-source",
-        "wrong-type",
-    ]
-)

@@ -31,7 +31,7 @@ from p4enc.reading.block import Block
 from p4enc.reading.traits import FileTraits
 from p4enc.rules.common.cpp_hazards import hazard_check, hazards_in, may_lack_bom
 from p4enc.rules.common.cpp_source import by_offset, line_near
-from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope
+from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, always
 from p4enc.syntax.languages import CPP, SHADER, syntax_of
 
 if TYPE_CHECKING:
@@ -83,4 +83,5 @@ RULE = Rule(
     ),
     Needs.CONTENT | Needs.WHOLE_FILE,
     may_find=lambda block: block.traits.syntax == _LUA or block.shared(hazards_in),
+    passes_plain_text=always,
 )

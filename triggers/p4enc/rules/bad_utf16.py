@@ -198,5 +198,5 @@ RULE = Rule(
     ),
     Needs.CONTENT | Needs.EARLIER_REVISIONS,
     suspects=lambda _, data: _may_be_too_short_to_tell(data),
-    objects_to_plain_ascii=lambda traits: traits.type.base == "utf16",
+    passes_plain_text=lambda traits: traits.type.base != "utf16",
 )

@@ -20,7 +20,7 @@ from collections.abc import Iterator
 
 from p4enc.reading.block import Block
 from p4enc.rules.common import wording
-from p4enc.rules.common.rule import Check, Description, Rank, Rule
+from p4enc.rules.common.rule import Check, Description, Rank, Rule, always
 from p4enc.syntax.languages import PROGRAM_SOURCES
 from p4enc.text.bulk import high_bytes
 from p4enc.text.encodings import is_valid
@@ -52,4 +52,5 @@ RULE = Rule(
     lambda traits: traits.language in PROGRAM_SOURCES,
     (Check(_find, _describe),),
     may_find=lambda block: 0xE2 in block.data and _CONTROL_AND_REST_OF_LINE.search(high_bytes(block.data)),
+    passes_plain_text=always,
 )

@@ -141,5 +141,5 @@ RULE = Rule(
             only_warns=True,
         ),
     ),
-    objects_to_plain_ascii=lambda traits: traits.type.base in ("utf8", "utf16"),
+    passes_plain_text=lambda traits: traits.type.base not in ("utf8", "utf16"),
 )

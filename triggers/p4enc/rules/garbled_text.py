@@ -26,7 +26,7 @@ from typing import TYPE_CHECKING
 from p4enc.model.repair import Repair
 from p4enc.reading.block import Block
 from p4enc.rules.common import damage, wording
-from p4enc.rules.common.rule import Check, Description, Rank, Rule, Scope
+from p4enc.rules.common.rule import Check, Description, Rank, Rule, Scope, always
 from p4enc.text.bulk import lines_beyond_ascii
 from p4enc.text.encodings import is_valid, reads_in_pairs
 
@@ -163,4 +163,5 @@ RULE = Rule(
         Check(_find_limit, _describe_limit, scope=Scope.FILE, only_warns=True, identify=lambda _block, _offset: b""),
     ),
     may_find=lambda block: block.shared(_garblings) or _has_given_up(block),
+    passes_plain_text=always,
 )

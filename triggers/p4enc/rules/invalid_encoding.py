@@ -122,6 +122,6 @@ RULE = Rule(
         Check(_find, _describe, _repair),
         Check(_find_untranslatable, _describe_untranslatable),
     ),
-    objects_to_plain_ascii=_wants_wide,
+    passes_plain_text=lambda traits: not _wants_wide(traits),
     may_find=lambda block: not block.is_as_declared or block.traits.type.base == "unicode" or _wants_wide(block.traits),
 )

@@ -27,7 +27,7 @@ from p4enc.model.repair import Repair
 from p4enc.reading.block import Block
 from p4enc.reading.traits import FileTraits
 from p4enc.rules.common import damage, wording
-from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope
+from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, always
 from p4enc.syntax.languages import PROGRAM_SOURCES
 from p4enc.text.damage.triage import could_be_damaged
 
@@ -105,4 +105,5 @@ RULE = Rule(
     Needs.CONTENT | Needs.EARLIER_REVISIONS,
     suspects=_suspects,
     may_find=lambda block: block.earlier or block.lineage,
+    passes_plain_text=always,
 )

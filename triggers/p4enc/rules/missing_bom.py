@@ -49,5 +49,4 @@ RULE = Rule(
             lambda _: [repairs.ADD_BOM, repairs.convert(UTF8_WITH_BOM)],
         ),
     ),
-    objects_to_plain_ascii=lambda _: True,
 )

@@ -28,7 +28,7 @@ from p4enc.model.paths import extension_of
 from p4enc.model.repair import UTF8, UTF16, Edit, Repair
 from p4enc.reading.block import Block, byte_marker
 from p4enc.rules.common import repairs, wording
-from p4enc.rules.common.rule import Check, Description, Rank, Rule
+from p4enc.rules.common.rule import Check, Description, Rank, Rule, always
 from p4enc.syntax.languages import CONFIG, CPP, LOCALISATION, UNREALSCRIPT
 from p4enc.text.encodings import PLAIN_ASCII
 
@@ -128,4 +128,5 @@ RULE = Rule(
     Rank.REPERTOIRE,
     lambda traits: traits.type.base == "text",
     (Check(_find, _describe, _repair),),
+    passes_plain_text=always,
 )

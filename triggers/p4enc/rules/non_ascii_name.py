@@ -35,5 +35,4 @@ RULE = Rule(
     lambda traits: traits.has_new_non_ascii_path and traits.server.is_unicode is False,
     (file_check(lambda _: "name", _describe),),
     Needs.TYPE_ONLY,
-    objects_to_plain_ascii=lambda _: True,
 )

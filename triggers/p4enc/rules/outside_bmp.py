@@ -20,7 +20,7 @@ from collections.abc import Iterable
 
 from p4enc.reading.block import Block
 from p4enc.rules.common import wording
-from p4enc.rules.common.rule import Check, Description, Rank, Rule
+from p4enc.rules.common.rule import Check, Description, Rank, Rule, always
 
 
 def _find(block: Block) -> Iterable[int]:
@@ -37,4 +37,11 @@ def _describe(block: Block, offset: int) -> Description:
     )
 
 
-RULE = Rule("outside-bmp", __doc__, Rank.TARGET, lambda traits: traits.holds_text, (Check(_find, _describe),))
+RULE = Rule(
+    "outside-bmp",
+    __doc__,
+    Rank.TARGET,
+    lambda traits: traits.holds_text,
+    (Check(_find, _describe),),
+    passes_plain_text=always,
+)

@@ -20,7 +20,7 @@ change a narrow literal.
 from p4enc.reading.block import Block
 from p4enc.rules.common.cpp_hazards import may_lack_bom
 from p4enc.rules.common.cpp_source import bom_repairs, has_bom
-from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope
+from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, always
 from p4enc.syntax.languages import CPP
 from p4enc.targets.cpp.code_pages import UTF8
 from p4enc.targets.cpp.validity import OutsideCodePage, find_outside_code_page
@@ -60,4 +60,5 @@ RULE = Rule(
     lambda traits: traits.language == CPP and may_lack_bom(traits),
     (Check(_find, _describe, lambda block, _: bom_repairs(block), Scope.FILE, identify=lambda _block, _offset: b""),),
     Needs.CONTENT | Needs.WHOLE_FILE,
+    passes_plain_text=always,
 )

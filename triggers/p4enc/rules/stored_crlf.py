@@ -46,5 +46,4 @@ RULE = Rule(
     Rank.FILE,
     lambda traits: traits.type.base in ("text", "utf8", "unicode"),
     (Check(_find, _describe, _repair, Scope.FILE, identify=lambda _block, _offset: b""),),
-    objects_to_plain_ascii=lambda _: True,
 )

@@ -33,7 +33,7 @@ from p4enc.reading.block import Block
 from p4enc.rules.common import wording
 from p4enc.rules.common.cpp_hazards import hazards_in
 from p4enc.rules.common.cpp_source import bom_repairs, by_offset, has_bom, is_surely_c, line_near, source_of
-from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule
+from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, always
 from p4enc.syntax.languages import CPP
 from p4enc.text.bulk import high_bytes
 from p4enc.text.encodings import UTF8_BOM, is_valid
@@ -157,4 +157,5 @@ RULE = Rule(
     ),
     Needs.CONTENT | Needs.WHOLE_FILE_IF_CPP,
     may_find=lambda block: _may_have_mark(block) or block.shared(_strays),
+    passes_plain_text=always,
 )

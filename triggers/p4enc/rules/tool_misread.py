@@ -177,8 +177,8 @@ def _repair_line(block: Block, offset: int) -> list[Repair]:
     return [repairs.convert(UTF16)] if block.declaration else [repairs.ADD_BOM]
 
 
-def _objects_to_plain_ascii(traits: FileTraits) -> bool:
-    return traits.type.base in ("utf8", "utf16") or traits.syntax.declaration is declarations.XML
+def _passes_plain_text(traits: FileTraits) -> bool:
+    return traits.type.base not in ("utf8", "utf16") and traits.syntax.declaration is not declarations.XML
 
 
 RULE = Rule(
@@ -192,6 +192,6 @@ RULE = Rule(
         file_check(_wrong_width, _describe_width, _repair_width, Scope.WHOLE_MEANING),
         Check(_find_misread_lines, _describe_line, _repair_line),
     ),
-    objects_to_plain_ascii=_objects_to_plain_ascii,
+    passes_plain_text=_passes_plain_text,
     may_find=lambda block: block.form.wide or block.declaration or _fatal_bom(block) or _has_own_way_of_reading(block),
 )

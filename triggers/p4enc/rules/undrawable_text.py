@@ -161,5 +161,4 @@ RULE = Rule(
         ),
     ),
     Needs.CONTENT | Needs.WHOLE_FILE | Needs.FONT,
-    objects_to_plain_ascii=lambda _: True,
 )

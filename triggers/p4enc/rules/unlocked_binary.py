@@ -52,5 +52,4 @@ RULE = Rule(
     _applies,
     (file_check(lambda _: "unlocked", _describe, _repair),),
     Needs.TYPE_ONLY,
-    objects_to_plain_ascii=lambda _: True,
 )

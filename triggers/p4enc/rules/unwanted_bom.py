@@ -43,5 +43,5 @@ RULE = Rule(
             Scope.LINE,
         ),
     ),
-    objects_to_plain_ascii=lambda traits: traits.type.base == "utf8",
+    passes_plain_text=lambda traits: traits.type.base != "utf8",
 )

@@ -40,5 +40,5 @@ RULE = Rule(
     Rank.FILE,
     lambda traits: traits.language == CPP and traits.type.base in ("utf16", "binary"),
     (file_check(lambda block: "wide" if block.form.wide and block.data else None, _describe, _repair),),
-    objects_to_plain_ascii=lambda traits: traits.type.base == "utf16",
+    passes_plain_text=lambda traits: traits.type.base != "utf16",
 )

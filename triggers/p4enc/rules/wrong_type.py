@@ -24,7 +24,7 @@ from p4enc.model.repair import UTF8, UTF16, Repair
 from p4enc.reading.block import Block
 from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.mixed_widths import JOIN_WIDTHS, WIDE_LINES
-from p4enc.rules.common.rule import Description, Rank, Rule, Scope, file_check
+from p4enc.rules.common.rule import Description, Rank, Rule, Scope, always, file_check
 from p4enc.text import sniffing
 from p4enc.text.utf16_recovery import has_inserted_crs
 
@@ -71,4 +71,5 @@ RULE = Rule(
         WIDE_LINES,
     ),
     may_find=lambda block: block.form.wide or 0 in block.data,
+    passes_plain_text=always,
 )

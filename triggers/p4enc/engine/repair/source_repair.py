@@ -22,7 +22,7 @@ from p4enc.model.repair import Declined, Request
 from p4enc.model.source import Source
 from p4enc.policy.checklists import Checklist, Checklists
 from p4enc.text.damage.triage import shows_damage
-from p4enc.text.encodings import is_plain
+from p4enc.text.plain import is_plain_text
 
 Retype = Callable[[bytes, bytes], None]  # Gives an opened file another type.
 
@@ -91,7 +91,7 @@ def _drafts(
             continue
         # The raw bytes count too: a file whose type is wrong shows its text only once that is repaired.
         is_suspect = history is not None and checklist.needs_earlier_revisions(content)
-        if not (request.target or is_suspect) and checklist.passes_plain_ascii and is_plain(content):
+        if not (request.target or is_suspect) and checklist.passes_plain_text and is_plain_text(content):
             continue
         check = begun.take(file, content)
         if history and checklist.uses_history:

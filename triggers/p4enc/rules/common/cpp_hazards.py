@@ -7,7 +7,7 @@ from p4enc.model.repair import Repair
 from p4enc.reading.block import Block
 from p4enc.reading.traits import FileTraits
 from p4enc.rules.common.cpp_source import bom_repairs, by_offset, has_bom, is_surely_c, line_near, source_of
-from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope
+from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, always
 from p4enc.syntax.languages import CPP, SHADER
 
 if TYPE_CHECKING:
@@ -72,4 +72,5 @@ def hazard_rule(name: str, page: str) -> Rule:
         (hazard_check(name),),
         Needs.CONTENT | Needs.WHOLE_FILE,
         may_find=lambda block: block.shared(hazards_in),
+        passes_plain_text=always,
     )

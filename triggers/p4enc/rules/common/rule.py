@@ -82,6 +82,10 @@ class Rank(IntEnum):
     REPERTOIRE = auto()
 
 
+def always(_: FileTraits) -> bool:
+    return True
+
+
 class Rule(NamedTuple):
     name: str
     page: str
@@ -89,7 +93,8 @@ class Rule(NamedTuple):
     applies: Callable[[FileTraits], bool]
     checks: tuple[Check, ...]
     needs: Needs = Needs.CONTENT
-    objects_to_plain_ascii: Callable[[FileTraits], bool] = lambda _: False
+    # A promise that it finds nothing where the file and its earlier revisions are all `text.plain.is_plain_text`.
+    passes_plain_text: Callable[[FileTraits], bool] = lambda _: False
     suspects: Callable[[FileTraits, bytes], bool] = lambda _traits, _data: True
     # One quick test in place of all the checks, for the sound blocks that most are.
     may_find: Callable[[Block], object] = lambda _: True

@@ -14,6 +14,21 @@ REPLACEMENT_BYTES = REPLACEMENT.encode()
 # Bytes that are never half of a double-byte character end a word.
 WORD = re.compile(rb"[^\0-/:->]+")
 
+_OTHER_SCRIPTS = (*DOUBLE_BYTE, "euc_jp", "cp1251", "koi8-r", "cp1253", "cp1255", "cp1256")
+# Each encoding that tools wrongly read text in. With an earlier revision to prove it, any text may have met any.
+# Listed for each is what the text may have been in where the file alone can show it, with that accident's surprise.
+MISREADINGS: dict[str, dict[str, int]] = {
+    "utf-8": {},
+    "cp1252": {"utf-8": -4} | dict.fromkeys(_OTHER_SCRIPTS, 14),
+    "iso8859-1": {"utf-8": -4} | dict.fromkeys(_OTHER_SCRIPTS, 14),
+    "mac-roman": {"utf-8": -2} | dict.fromkeys(_OTHER_SCRIPTS, 16) | dict.fromkeys(("cp1252", "cp1250", "cp1254"), 10),
+    **{page: {"utf-8": 4} | {actual: 18 for actual in DOUBLE_BYTE if actual != page} for page in DOUBLE_BYTE},
+    "iso8859-15": dict.fromkeys(_OTHER_SCRIPTS, 18),
+    **{page: {} for page in ("cp1251", "cp1250", "cp437", "cp850", "cp1254", "cp1257", "cp1253", "cp1255", "cp1256")},
+    **{page: {} for page in ("cp874", "cp866", "koi8-r", "iso8859-2", "iso8859-7", "euc_jp", "euc_kr", "gb2312")},
+    "ascii": {},
+}
+
 
 class Accident(NamedTuple):
     actual: str  # The encoding that the text was in.

@@ -3,18 +3,11 @@
 import re
 from typing import NamedTuple
 
-from p4enc.text.damage.accident import DOUBLE_BYTE, REPLACEMENT, Accident, unread
+from p4enc.text.damage.accident import DOUBLE_BYTE, MISREADINGS, REPLACEMENT, Accident, unread
 from p4enc.text.damage.suspects import are_unusual_ideographs
 from p4enc.text.writing import CODE_PAGES, is_one_latin_alphabet, lists_letters, looks_written, surprise
 
-_WESTERN = {"cp1252": 0, "iso8859-1": 0, "mac-roman": 2}
-_OTHER_SCRIPTS = (*DOUBLE_BYTE, "euc_jp", "cp1251", "koi8-r", "cp1253", "cp1255", "cp1256")
-# For each wrong reading, what the text may have been in, with the surprise of that accident.
-_ACCIDENTS = {
-    read_as: {"utf-8": bits - 4} | dict.fromkeys(_OTHER_SCRIPTS, bits + 14) for read_as, bits in _WESTERN.items()
-} | {read_as: {"utf-8": 4} | {actual: 18 for actual in DOUBLE_BYTE if actual != read_as} for read_as in DOUBLE_BYTE}
-_ACCIDENTS["mac-roman"] |= dict.fromkeys(("cp1252", "cp1250", "cp1254"), 10)
-_ACCIDENTS["iso8859-15"] = dict.fromkeys(_OTHER_SCRIPTS, 18)
+_WESTERN = ("cp1252", "iso8859-1", "mac-roman")
 _NOT_IN_LATIN_1 = frozenset("€ŠšŽžŒœŸ")  # All else in ISO 8859-15 is as in ISO 8859-1.
 
 _SAFE_LEAD = 8  # Over every other recovery, before the text is rewritten.
@@ -100,8 +93,8 @@ def _recoveries(text: str, known: Accident | None, only_utf8: bool, is_cut: bool
     """Each text that some accident turns into this one, with the least surprising such accident."""
     found: dict[str, tuple[int, Accident]] = {}
     is_odd_east_asian = are_unusual_ideographs(re.sub("[\0-\x7f]+", "", text))
-    for read_as, actuals in _ACCIDENTS.items():
-        if read_as == "iso8859-15" and (only_utf8 or _NOT_IN_LATIN_1.isdisjoint(text)):
+    for read_as, actuals in MISREADINGS.items():
+        if not actuals or (read_as == "iso8859-15" and (only_utf8 or _NOT_IN_LATIN_1.isdisjoint(text))):
             continue
         data = unread(text, read_as) if read_as in DOUBLE_BYTE or not is_cut else None
         if data is None or data.isascii():
