@@ -3,9 +3,10 @@ import random
 import pytest
 
 from p4enc.text.damage import garbling, mojibake
-from p4enc.text.damage.accident import Accident, read
+from p4enc.text.damage.accident import Accident, read, unread
 from p4enc.text.damage.garbling import Examiner
 from p4enc.text.damage.suspects import survey
+from p4enc.text.encodings import SIGN_EXTENDED
 
 
 def find(text):
@@ -143,3 +144,10 @@ def test_leaving_out_code_pages_once_the_accident_is_known_changes_no_undoing(mo
     undoing = mojibake.undo(garbled, known)
     monkeypatch.setattr(mojibake, "_is_plainly_utf8", lambda *_: False)
     assert undoing is not None and undoing == mojibake.undo(garbled, known)
+
+
+def test_a_char_cast_to_a_wide_character():
+    every_byte = bytes(range(256))
+    assert read("Café".encode(), SIGN_EXTENDED) == "Caf\uffc3\uffa9"
+    assert unread(read(every_byte, SIGN_EXTENDED), SIGN_EXTENDED) == every_byte
+    assert unread("Café", SIGN_EXTENDED) is None

@@ -10,6 +10,7 @@ windows_codecs.install()
 
 UTF8_BOM = codecs.BOM_UTF8
 PLAIN_ASCII = bytes([9, 10, 13, *range(32, 127)])
+SIGN_EXTENDED = "sign-extended"  # Not a codec: a signed char, cast to a wide one, makes U+FF80 of the byte 80.
 
 # People name the standard and save with Windows' larger version of it.
 _AS_WINDOWS_SAVES_IT = {
@@ -20,6 +21,7 @@ _AS_WINDOWS_SAVES_IT = {
     "utf-8-sig": "utf-8",
 }
 _LABELS = {"cp932": "Shift-JIS", "cp950": "Big5", "cp1252": "Windows-1252", "iso8859-1": "ISO 8859-1"}
+_LABELS |= {SIGN_EXTENDED: "one wide character for each byte"}
 _ASCII_PROBE = "A +AGE- ~{ \\u0041 \x1b$B"
 
 ASCII_BYTES = bytes(range(128))

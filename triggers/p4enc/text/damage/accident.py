@@ -6,7 +6,7 @@ import unicodedata
 from functools import cache
 from typing import NamedTuple
 
-from p4enc.text.encodings import is_valid  # Importing it gives the double-byte codecs Windows' tables.
+from p4enc.text.encodings import SIGN_EXTENDED, is_valid  # Importing it gives the double-byte codecs Windows' tables.
 
 DOUBLE_BYTE = ("cp932", "gbk", "cp949", "cp950")
 REPLACEMENT = "\ufffd"
@@ -27,7 +27,10 @@ MISREADINGS: dict[str, dict[str, int]] = {
     **{page: {} for page in ("cp1251", "cp1250", "cp437", "cp850", "cp1254", "cp1257", "cp1253", "cp1255", "cp1256")},
     **{page: {} for page in ("cp874", "cp866", "koi8-r", "iso8859-2", "iso8859-7", "euc_jp", "euc_kr", "gb2312")},
     "ascii": {},
+    SIGN_EXTENDED: {"utf-8": 0},
 }
+_WIDENED = {byte: 0xFF00 + byte for byte in range(0x80, 0x100)}
+_NARROWED = _WIDENED | {wide: byte for byte, wide in _WIDENED.items()}  # Swapped, so that Latin-1's own are refused.
 
 
 class Accident(NamedTuple):
@@ -38,6 +41,8 @@ class Accident(NamedTuple):
 
 def read(data: bytes, codec: str, as_windows: bool = False) -> str:
     """What an editor shows. Windows drops the byte after a bad one, and other tools keep it."""
+    if codec == SIGN_EXTENDED:
+        return data.decode("latin-1").translate(_WIDENED)
     if as_windows and codec.startswith("cp12"):
         return codecs.charmap_decode(data, "strict", _characters_of(codec))[0]
     return data.decode(codec, "p4enc-windows-reads" if as_windows and codec in (*DOUBLE_BYTE, "utf-8") else "replace")
@@ -46,6 +51,8 @@ def read(data: bytes, codec: str, as_windows: bool = False) -> str:
 def unread(text: str, codec: str) -> bytes | None:
     """The bytes that an editor shows as this text, if there are any."""
     try:
+        if codec == SIGN_EXTENDED:
+            return text.translate(_NARROWED).encode("latin-1")
         if codec.startswith("cp12"):
             return codecs.charmap_encode(text, "strict", _encoding_map(_characters_of(codec)))[0]
         return text.encode(codec)
