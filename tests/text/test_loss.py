@@ -5,7 +5,6 @@ import pytest
 from p4enc.text.damage import pieces
 from p4enc.text.damage.alignment import align
 from p4enc.text.damage.loss import compare
-from p4enc.text.damage.triage import could_be_damaged
 
 JAPANESE = '// 設定を保存する\r\nint a;\r\nName="勇者" // 主人公の名前\r\n'
 KOREAN = "// 무기를 장비합니다\nint a;\n// 서버에 접속한다\n"
@@ -57,7 +56,6 @@ def restored(old, new, codec="utf-8"):
 def test_an_accident_is_named_and_undone(text, actual, read_as, saved_as):
     old = text.encode(actual)
     new = old.decode(read_as, "replace").encode(saved_as, "replace")
-    assert could_be_damaged(new, is_code=True)
     assert {loss.accident[:2] for loss in find_losses(old, new)} == {(actual, read_as)}
     assert restored(old, new) == text
 
@@ -65,7 +63,6 @@ def test_an_accident_is_named_and_undone(text, actual, read_as, saved_as):
 def test_utf8_opened_and_saved_as_gbk():
     old = CHINESE.encode()
     new = old.decode("gbk", "replace").encode("gbk", "replace")
-    assert could_be_damaged(new, is_code=True)
     assert restored(old, new) == CHINESE
 
 
@@ -329,26 +326,3 @@ def test_random_edits_are_never_restored_wrongly():
 
 def test_alignment_leaves_out_what_is_in_doubt():
     assert align([b"a", b"x", b"x", b"b", b"x"], [b"a", b"x", b"b", b"x"]) == [(0, 0), (3, 2), (4, 3)]
-
-
-@pytest.mark.parametrize(
-    "line",
-    [
-        b"x = a ? b : c;",
-        b"x = a\n  ? b\n  : c;",
-        b"f(a?1:0);",
-        b"// Is this right?",
-        b"c == '?'",
-        b"// http://a/b?c=d",
-        "// 保存する?".encode(),
-    ],
-)
-def test_ordinary_code_needs_no_earlier_revision(line):
-    assert not could_be_damaged(line + b"\n", is_code=True)
-
-
-@pytest.mark.parametrize(
-    "line", [b"// ??", b"// M?ller", b"// it?s", b"// Copyright ? 2020", b'f("?");', rb'f("?\n");', b"// by Andr?"]
-)
-def test_stray_marks_do(line):
-    assert could_be_damaged(line + b"\n", is_code=True)

@@ -25,18 +25,11 @@ from typing import TYPE_CHECKING
 from p4enc.model.finding import Cause
 from p4enc.model.repair import Repair
 from p4enc.reading.block import Block
-from p4enc.reading.traits import FileTraits
 from p4enc.rules.common import damage, wording
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, always
-from p4enc.syntax.languages import PROGRAM_SOURCES
-from p4enc.text.damage.triage import could_be_damaged
 
 if TYPE_CHECKING:
     from p4enc.rules.common.losses import Losses
-
-
-def _suspects(traits: FileTraits, data: bytes) -> bool:
-    return could_be_damaged(data, is_code=traits.language in PROGRAM_SOURCES)
 
 
 def _losses(block: Block) -> "Losses":
@@ -103,7 +96,6 @@ RULE = Rule(
         ),
     ),
     Needs.CONTENT | Needs.EARLIER_REVISIONS,
-    suspects=_suspects,
     may_find=lambda block: block.earlier or block.lineage,
     passes_plain_text=always,
 )
