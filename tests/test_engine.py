@@ -5,12 +5,11 @@ import sys
 
 import pytest
 
-from p4enc.engine import file_check, source_check
+from p4enc.engine import store
 from p4enc.model.repair import Edit
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule
 from support.judging import checklists_for, judge
 from support.memory_depot import MemoryDepot
-from support.random_files import POLICIES, random_cases
 
 OLD = "one\ncafé\ntwo\nnaïve\n".encode()
 FORGIVING = "inherited: warning"
@@ -27,19 +26,15 @@ def severities(depot, checklists=None):
     ]
 
 
-@pytest.mark.parametrize("is_kept", [True, False])
-def test_old_findings_warn_wherever_they_move_and_a_second_copy_is_new(depot, monkeypatch, is_kept):
-    monkeypatch.setattr(file_check, "MAX_KEPT", 1000 * is_kept)
-    monkeypatch.setattr(source_check, "_MAX_PAUSED_IN_ALL", 0)
+def test_old_findings_warn_wherever_they_move_and_a_second_copy_is_new(depot):
     depot.open("a.txt", "  naïve\r\nthé\ncafé\ncafé\n".encode(), depot.revision("a.txt", OLD))
     assert severities(depot) == [(1, "warning"), (2, "error"), (3, "warning"), (4, "error")]
-    assert len(depot.reads) == (2 if is_kept else 3)
+    assert len(depot.reads) == 2
 
 
 def test_nothing_is_inherited_unless_the_policy_says_so(depot):
     depot.open("a.txt", OLD, depot.revision("a.txt", OLD))
     assert severities(depot, checklists_for()) == [(2, "error"), (4, "error")]
-    assert len(depot.reads) == 1
 
 
 def test_two_ancestors_with_one_finding_excuse_it_once(depot):
@@ -50,16 +45,16 @@ def test_two_ancestors_with_one_finding_excuse_it_once(depot):
 
 def test_an_ancestor_that_was_skipped_or_cannot_be_read_hands_nothing_down(depot):
     depot.open("a.txt", b"\xe9\n", depot.revision("a.png", b"\xe9\n", "binary"), depot.revision("b.txt", None))
-    tally, [finding] = depot.check(checklists_for(entry=FORGIVING))
+    tally, [finding] = depot.check(checklists_for(entry=FORGIVING + ", rules: {lost-text: off}"))
     assert finding.severity == "error"
     assert list(tally.notes) == ["no findings count as inherited from //depot/b.txt#2: its content never arrived"]
 
 
-def test_ancestors_are_read_only_for_files_with_findings_and_together(depot):
+def test_ancestors_are_read_once_and_together(depot):
     for name, content in (("a.txt", OLD), ("b.txt", b"ok\n"), ("c.txt", OLD)):
         depot.open(name, content, depot.revision(f"old-{name}", OLD))
     severities(depot)
-    assert depot.reads[1:] == [["//depot/old-a.txt", "//depot/old-c.txt"]]
+    assert depot.reads == [[f"//depot/{age}{name}.txt" for name in "abc"] for age in ("old-", "")]
 
 
 def test_one_fault_of_a_whole_file_does_not_excuse_another(depot):
@@ -97,20 +92,12 @@ def test_a_warning_does_not_repeat_an_errors_byte():
     assert [(finding.rule, finding.severity) for finding in findings] == [("invalid-encoding", "error")]
 
 
-def test_a_rule_gets_earlier_revisions_only_for_what_it_suspects(depot, mocker):
-    check = Check(
-        lambda block: [0] if block.earlier else [], lambda block, _: Description(block.earlier[0].data.decode(), "")
-    )
+def test_a_rule_that_promises_nothing_sees_every_pair(depot, mocker):
+    check = Check(lambda _: [0], lambda block, _: Description(block.earlier[0].data.decode(), ""))
     rule = Rule("non-ascii", "", Rank.DAMAGE, lambda _: True, (check,), Needs.CONTENT | Needs.EARLIER_REVISIONS)
-    mocker.patch(
-        "p4enc.policy.checklists.rules_named", return_value=[rule._replace(suspects=lambda _, data: b"?" in data)]
-    )
-    for name, content, older in (("a.txt", b"?", "wás".encode()), ("b.txt", b"ok", b"was"), ("c.txt", b"?", None)):
-        depot.open(name, content, depot.revision(f"old-{name}", older))
-    tally, findings = depot.check(checklists_for())
-    assert [finding.message for finding in findings] == ["wás"]
-    assert depot.reads[1:] == [["//depot/old-a.txt", "//depot/old-c.txt"]]
-    assert [note.partition(" with")[0] for note in tally.notes] == ["//depot/c.txt was not compared"]
+    mocker.patch("p4enc.policy.checklists.rules_named", return_value=[rule])
+    depot.open("a.txt", b"is", depot.revision("a.txt", b"was"))
+    assert [finding.message for finding in depot.check(checklists_for())[1]] == ["was"]
 
 
 def test_a_finding_has_a_span_an_excerpt_and_its_edits():
@@ -127,29 +114,8 @@ def test_a_fingerprint_outlasts_the_run_and_a_move(tmp_path):
     assert (first.fingerprint in output, second.fingerprint in output) == (True, False)
 
 
-def test_a_check_that_resumes_finds_what_a_new_one_does(monkeypatch):
-    def findings(content, name, type, checklists):
-        depot = MemoryDepot()
-        depot.open(name, content, depot.revision(name, content[len(content) // 3 :], type), type=type)
-        tally, found = depot.check(checklists)
-        return found, tally.counts, tally.unchecked
-
-    inherited = 0
-    for chance, content, name, type, _ in random_cases(600):
-        preset, entry = chance.choice(POLICIES)
-        checklists = checklists_for(preset, ", ".join(filter(None, (entry, "inherited: warning"))))
-        resumed = findings(content, name, type, checklists)
-        with monkeypatch.context() as patch:
-            patch.setattr(source_check, "_MAX_PAUSED_IN_ALL", 0)
-            assert resumed == findings(content, name, type, checklists)
-        inherited += any(finding.is_inherited for finding in resumed[0])
-    assert inherited > 50
-
-
-def test_a_large_file_with_inherited_findings_is_read_once(depot, monkeypatch):
-    monkeypatch.setattr(file_check, "MAX_KEPT", 5)
-    old = "// café\n".encode()
-    depot.open("a.cpp", old + "// thé\n".encode(), depot.revision("old.cpp", old))
-    _, findings = depot.check(checklists_for("default", "inherited: warning"))
-    assert [(finding.line, finding.is_inherited) for finding in findings] == [(1, True), (2, False)]
-    assert depot.reads == [["//depot/a.cpp"], ["//depot/old.cpp"]]
+def test_a_file_that_is_too_large_to_hold_still_inherits(depot, monkeypatch):
+    monkeypatch.setattr(store, "MAX_WHOLE_FILE", 5)
+    depot.open("a.txt", OLD + "thé\n".encode(), depot.revision("a.txt", OLD))
+    checklists = checklists_for(entry=FORGIVING + ", rules: {lost-text: off}")
+    assert severities(depot, checklists) == [(2, "warning"), (4, "warning"), (5, "error")]

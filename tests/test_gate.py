@@ -50,11 +50,11 @@ def test_an_edit_inherits_from_the_last_revision_or_an_equal_one(server, trigger
     assert trigger(FORGIVING).status == status
 
 
-def test_the_replaced_revision_comes_first_then_merged_then_equal_ones(server):
+def test_the_replaced_revision_comes_first_then_merged_ones(server):
     server.submitted = {b"//d/a": [BAD, OTHER], b"//d/b": [OTHER], b"//d/c": [OTHER]}
     server.files[b"//d/a"] = ("text", "integrate", BAD)
     server.answers["fstat -Or"] = resolves("//d/a", ("merge from", "//d/b", 1, 1), ("ignored", "//d/c", 1, 1))
-    assert ancestors(server) == ["//d/a#2", "//d/b#1", "//d/a#1"]
+    assert ancestors(server) == ["//d/a#2", "//d/b#1"]
 
 
 def test_a_renames_source_comes_first(server):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from p4enc.engine import file_check
+from p4enc.engine import file_check, store
 from p4enc.engine.repair import planning
 from p4enc.policy.patterns import Pattern
 from p4enc.rules.common import cpp_source
@@ -77,7 +77,8 @@ def test_a_line_of_many_blocks_is_one_finding_at_the_right_column():
 
 
 def test_past_the_limit_only_cpp_that_needs_scanning_is_refused(monkeypatch):
-    monkeypatch.setattr(file_check, "MAX_WHOLE_FILE", 1 << 20)
+    for module in (file_check, store):
+        monkeypatch.setattr(module, "MAX_WHOLE_FILE", 1 << 20)
     plain, comment, checklists = b"a\n" * 400_000, "// é.\n".encode(), checklists_for("cjk-source")
     assert judge([plain] * 3, "a.cpp", checklists=checklists) == []
     assert len(judge([plain, plain, comment], "a.txt", checklists=checklists)) == 1

@@ -1,6 +1,5 @@
 import pytest
 
-from p4enc.engine import earlier_content
 from p4enc.text.damage import pieces
 from support.judging import checklists_for, places
 from support.memory_depot import MemoryDepot
@@ -31,11 +30,6 @@ def test_the_message_shows_both_lines_and_the_accident(depot):
         "It was read as UTF-8, but it was Shift-JIS."
     )
     assert all(finding.remedy for finding in found)
-
-
-def test_ordinary_code_reads_no_earlier_revision(depot):
-    depot.open("a.cpp", b"int a = b ? 1 : 0; // Why?\n", depot.revision("a.cpp", "// 保存\n".encode()))
-    assert (findings(depot), len(depot.reads)) == ([], 1)
 
 
 @pytest.mark.parametrize(
@@ -83,18 +77,3 @@ def test_past_the_limit_it_says_so(depot, monkeypatch):
     old, new = ("".join(f"K{n}={word}?\n" for n in range(30)).encode() for word in ("村", "町"))
     depot.open("a.ini", new, depot.revision("a.ini", old))
     assert places(findings(depot, preset="ue5"), "warning") == [("lost-text", 1)]
-
-
-def test_earlier_revisions_that_outgrow_the_memory_are_read_in_groups(depot, monkeypatch):
-    monkeypatch.setattr(earlier_content, "ROOM", 2 * len(TEXT.encode()))
-    for name in "abcde":
-        depot.open(f"{name}.ini", LOST, depot.revision(f"{name}.ini", TEXT.encode()))
-    assert places(findings(depot)) == BOTH_LINES * 5
-    assert [len(names) for names in depot.reads[-3:]] == [2, 2, 1]
-
-
-def test_a_revision_that_is_too_large_refuses_nobody_and_is_named(depot, monkeypatch):
-    monkeypatch.setattr(earlier_content, "ROOM", 10)
-    depot.open("a.ini", LOST, depot.revision("a.ini", TEXT.encode()))
-    tally, found = depot.check(checklists_for())
-    assert (found, tally.unchecked, "a.ini was not compared with" in next(iter(tally.notes))) == ([], [], True)

@@ -272,16 +272,16 @@ def test_a_utf16_file_that_a_sync_would_garble_is_left_alone(ws, p4enc, fix_open
 
 
 @pytest.mark.parametrize("line_end", ["unix", "win"])
-@pytest.mark.parametrize(("folder", "checks"), [("Strict", 1), ("Old", 2)])
-def test_a_suspect_is_judged_once_and_once_more_as_its_own_ancestor(
-    start_server, fix_open, mocker, line_end, folder, checks
+@pytest.mark.parametrize("folder", ["Strict", "Old"])
+def test_a_suspect_is_judged_as_it_is_stored_and_as_it_would_be_synced(
+    start_server, fix_open, mocker, line_end, folder
 ):
     ws = Workspace(start_server(), line_end=line_end)
     ws.commit({f"{folder}/a.cpp": "// it’s\nf();\n".encode()})
     ws.run("sync", "-f")
     fed = mocker.spy(FileCheck, "feed")
     assert "1 file repaired" in fix_open(ws, "--write").out
-    assert sum("’".encode() in call.args[1] for call in fed.call_args_list) == checks
+    assert sum("’".encode() in call.args[1] for call in fed.call_args_list) == 2
     assert on_disk(ws) == {"a.cpp": b"// it's\nf();\n".replace(b"\n", b"\r\n" if line_end == "win" else b"\n")}
 
 

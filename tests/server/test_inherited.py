@@ -242,7 +242,7 @@ def test_an_old_comment_that_now_swallows_a_new_line(ws, verdict):
     assert verdict() == [[1], [1]]
 
 
-def test_the_older_revision_is_read_only_for_files_with_findings(start_server, policy, p4enc):
+def test_the_older_revision_is_read_once(start_server, policy, p4enc):
     ws = Workspace(start_server())
     ws.commit({"a.txt": OLD, "b.txt": b"clean\n"})
     ws.edit("a.txt", OLD + b"more\n")
@@ -253,7 +253,7 @@ def test_the_older_revision_is_read_only_for_files_with_findings(start_server, p
             p4enc("trigger", "--change", change, "--port", relay.port, "--user", BOT, "--config", policy(POLICY)).status
             == 0
         )
-        assert [name for name in relay.printed() if b"#" in name] == [b"//depot/a.txt#1"]
+        assert [name for name in relay.printed() if b"#" in name] == [b"//depot/a.txt#1", b"//depot/b.txt#1"]
 
 
 def test_a_new_finding_among_more_old_files_than_a_reply_can_show(ws, policy):

@@ -186,7 +186,7 @@ def test_old_damage_is_restored_from_the_history_and_its_change_named(desk, acci
     desk.commit()
     desk.switch_on()
     desk.run("edit", "new/b.ini")
-    run = desk.p4enc("fix", "--write")
+    run = desk.p4enc("fix", "--write", "new/b.ini")
     assert f"restore the text that change {culprit} destroyed" in run.out
     assert desk.content("new/b.ini") == EDITED.encode("cp932")
     desk.commit()

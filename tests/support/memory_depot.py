@@ -28,15 +28,38 @@ class MemoryDepot:
     def listings(self):
         return [self.opened]
 
-    def ancestors(self, files, may_back_out):
+    def delete(self, older):
+        file = older._replace(action=b"delete")
+        self.made_from[file] = [older]
+        self.opened.append(file)
+
+    def add(self, name, content, type="text"):
+        file = File(b"//depot/" + name.encode(), type.encode())
+        self.contents[file], self.made_from[file] = content, []
+        self.opened.append(file)
+
+    def ancestors(self, files):
         return {file: self.made_from[file] for file in files}
 
-    def lineage(self, newest):
+    def backed_out(self, files):
+        return {}
+
+    def before_deletion(self, added):
+        return {}
+
+    def companions(self, added):
+        return [file for file in self.opened if file.action != b"add"]
+
+    def lineages(self, newest):
         """Each revision's number stands for its change too."""
-        older = [
-            file for file in self.contents if file.path == newest.path and int(file.revision) <= int(newest.revision)
-        ]
-        return [(file, file.revision.decode()) for file in reversed(older)]
+        return {
+            file: [
+                (older, older.revision.decode())
+                for older in reversed(self.contents)
+                if older.path == file.path and int(older.revision) <= int(file.revision)
+            ]
+            for file in newest
+        }
 
     def read(self, files, receiver):
         self.reads.append(sorted(file.name for file in files))

@@ -4,31 +4,33 @@ Each repair is planned from the server's copy, so only a file that will change i
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from p4enc.engine.file_check import FileCheck
+from p4enc.engine.file_check import Ancestry, FileCheck
 from p4enc.engine.repair.as_needed import asks_to_convert, is_in_a_code_page, plan_as_needed
 from p4enc.engine.repair.draft import Draft
-from p4enc.engine.repair.kept_checks import KeptChecks
 from p4enc.engine.repair.saving import holds, replace_content, why_unwritable
 from p4enc.engine.repair.search import Plan
-from p4enc.engine.repair.source_repair import Outcome, drafts_of, failure_of
+from p4enc.engine.repair.source_repair import Outcome, draft_of, drafts_of, failure_of
+from p4enc.engine.source_check import Options, checks_of
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File, LocalCopy
 from p4enc.model.repair import Declined, Request
-from p4enc.model.source import Source
 from p4enc.model.words import plural
+from p4enc.perforce.lineage import ServerPast
 from p4enc.perforce.opening import RepairChangelist
 from p4enc.perforce.revisions import Revisions
 from p4enc.perforce.server import Server
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.patterns import Pattern
+from p4enc.reading.reader import read_whole
+from p4enc.reading.synced import as_synced
 from p4enc.sources.depot import DepotSource
-from p4enc.sources.heads import HeadSource, suspect_heads
 from p4enc.sources.workspace import WorkspaceSource, written_form
-from p4enc.text.damage.triage import shows_damage
+
+_BATCH_FILES, _BATCH_BYTES = 200, 8 << 20
 
 
 class Debt:
@@ -40,10 +42,9 @@ class Debt:
         self._request = request
         self._tally = tally
         self._writes = writes
-        self._revisions = Revisions(server)
+        self._past = ServerPast(Revisions(server))
         self._seen: set[bytes] = set()  # Folded paths, since two arguments may cover one file.
         self._on_disk: set[bytes] = set()  # Those that are open, and are planned from the workspace's copy.
-        self._kept = KeptChecks()
         self.changelist = RepairChangelist(server, change)
 
     def pay(self, depots: Sequence[DepotSource]) -> Iterator[Outcome]:
@@ -54,34 +55,54 @@ class Debt:
         self._on_disk = {folded(file.path) for file in earlier if any(it.matches(folded(file.path)) for it in patterns)}
         self._seen = set(self._on_disk)
         for depot in depots:
-            for heads in suspect_heads(depot, self._checklists, self._tally, self._is_suspect, self._form, self._kept):
-                self._seen.update(folded(file.path) for file in heads)
-                yield from self._at_head(heads)
+            for batch in _batches(self._planned(self._as_if_opened(depot))):
+                yield from self._at_head(batch)
         if self._on_disk:
             yield from self._from_disk()
 
     def _opened(self) -> WorkspaceSource:
         return WorkspaceSource(self._server, self.changelist.number)
 
+    def _as_if_opened(self, depot: DepotSource) -> Iterator[Draft]:
+        """The head revisions that may need a repair, as a sync and `p4 edit` would leave them."""
+        for check, stored in checks_of(depot, self._checklists, self._tally, Options(past=self._past)):
+            head, path = check.file, self._server.folded(check.file.path)
+            self._tally.checked += 1
+            if path in self._seen or not self._is_suspect(check):
+                continue
+            self._seen.add(path)
+            try:
+                yield self._once_opened(draft_of(check, stored, self._past, self._checklists))
+            except CouldNotCheck as error:
+                self._tally.unchecked.append(failure_of(head, error))
+
     def _is_suspect(self, check: FileCheck) -> bool:
-        if self._server.folded(check.file.path) in self._seen or check.is_data or check.block is None:
+        if check.is_data or check.block is None:
             return False
-        if check.result.counts or check.awaits_ancestry or shows_damage(check.block.data):
-            return True
-        return asks_to_convert(self._request) and (check.content is None or is_in_a_code_page(check.block))
+        may_be_in_a_code_page = not check.block.is_whole or is_in_a_code_page(check.block)
+        return bool(check.result.counts) or (asks_to_convert(self._request) and may_be_in_a_code_page)
+
+    def _once_opened(self, head: Draft) -> Draft:
+        """It is then its own ancestor."""
+        file = head.file._replace(action=b"edit", local=self._form)
+        checklist, keys = head.checklist, []
+        if checklist.forgives_inherited:
+            keys.append([key for hits in head.check.hits for key in hits.keys(head.block)])
+        earlier = [read_whole(head.file, head.traits, head.content)] if checklist.compares else []
+        content = as_synced(head.content, head.traits.type, self._form)
+        return Draft(file, content, self._checklists, Ancestry(keys, earlier, head.ancestry.lineage))
 
     @cached_property
     def _form(self) -> LocalCopy:
         return written_form(self._server, needs_charset=self._server.is_unicode)
 
-    def _at_head(self, heads: Sequence[File]) -> Iterator[Outcome]:
+    def _at_head(self, outcomes: Sequence[Outcome]) -> Iterator[Outcome]:
         ready: dict[File, Outcome] = {}
-        for outcome in self._planned(HeadSource(self._revisions, heads, self._form, self._kept)):
+        for outcome in outcomes:
             if outcome.plan.draft is outcome.original:
                 yield outcome
             else:
                 ready[outcome.original.file] = outcome
-        self._tally.checked += len(heads)
         places = self.changelist.places(list(ready))
         if self._writes and (free := {file: place for file, place in places.items() if not place.obstacle}):
             places |= self.changelist.open(free)
@@ -101,7 +122,7 @@ class Debt:
         opened.listing = [
             file for file in opened.listing if self._server.folded(file.path) in self._on_disk and file.is_edited
         ]
-        for outcome in self._planned(opened):
+        for outcome in self._planned(drafts_of(opened, self._checklists, self._request, self._tally, self._past)):
             file = outcome.original.file
             if outcome.plan.draft is not outcome.original and file.local:
                 yield from self._saved([(file.local.location, outcome)])
@@ -111,8 +132,8 @@ class Debt:
         if self._writes:
             self.changelist.release(untouched)
 
-    def _planned(self, source: Source) -> Iterator[Outcome]:
-        for original in drafts_of(source, self._checklists, self._request, self._tally, self._kept):
+    def _planned(self, drafts: Iterable[Draft]) -> Iterator[Outcome]:
+        for original in drafts:
             try:
                 plan = plan_as_needed(original, self._request)
             except Exception as error:
@@ -151,6 +172,20 @@ class Debt:
                 self.changelist.retype(paths, file_type)
         self.changelist.release(failed)
         return saved
+
+
+def _batches(outcomes: Iterable[Outcome]) -> Iterator[list[Outcome]]:
+    """Small enough to hold in memory."""
+    batch, size = [], 0
+    for outcome in outcomes:
+        batch.append(outcome)
+        original = outcome.original
+        size += len(original.content) + sum(len(block.data) for block, _ in original.ancestry.lineage)
+        if len(batch) == _BATCH_FILES or size >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _left_alone(original: Draft, reason: Declined) -> Outcome:

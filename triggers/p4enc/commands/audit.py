@@ -11,11 +11,14 @@ from p4enc.commands import connecting, options, reporting
 from p4enc.engine.comparison import Comparison
 from p4enc.engine.filters import DisplayLimit
 from p4enc.engine.shared_content import SharedContent
+from p4enc.engine.source_check import check_source
 from p4enc.engine.tally import Tally
 from p4enc.model.finding import Unchecked
 from p4enc.model.paths import path_bytes, path_text
 from p4enc.perforce.depot_policy import load_from_server
+from p4enc.perforce.lineage import ServerPast
 from p4enc.perforce.protections import describe_blind_spot, own_protections
+from p4enc.perforce.revisions import Revisions
 from p4enc.perforce.server import Server
 from p4enc.policy.checklists import Checklists
 from p4enc.report.audit_totals import AuditTotals, show_comparison, show_relieved
@@ -34,7 +37,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=2,
         help="folder levels in the totals (default: %(default)s)",
     )
-    parser.add_argument(
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument("--history", action="store_true", help="also list text that earlier changes destroyed (slower)")
+    mode.add_argument(
         "--compare", metavar="OTHER.yaml", help="show what this policy would newly refuse, or stop refusing"
     )
     options.add_config(parser)
@@ -63,6 +68,11 @@ def _audit(arguments: Namespace, report: Report, tally: Tally, limit: DisplayLim
     config = connecting.find_policy(arguments, server).config
     source = DepotSource(server, arguments.path, with_digests=True)
     checklists = _checklists(server, config, source, tally)
+    if arguments.history:
+        # Copies differ in their history, so none stands for another.
+        with _progress(report, source, tally):
+            check_source(source, checklists, tally, limit, past=ServerPast(Revisions(server)))
+        return
     if arguments.compare is None:
         with _progress(report, source, tally), closing(SharedContent(source, source.digests)) as content:
             for listing in source.listings():

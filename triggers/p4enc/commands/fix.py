@@ -98,7 +98,9 @@ def run(arguments: Namespace) -> int:
     tally = Tally(report.add)
     with tally.catching_failures():
         for source, checklists, retype in fix_files.find(arguments, tally):
-            for outcome in repair_source(source, checklists, request, tally, arguments.write, retype):
+            # A changelist gets only what precheck reports. Old damage is restored in the files that are named.
+            past = source.history if arguments.locations else None
+            for outcome in repair_source(source, checklists, request, tally, arguments.write, retype, past):
                 report.show(outcome)
     report.close(tally, arguments.locations, arguments.change)
     return worst([tally.verdict, *[REFUSED] * report.is_unfinished]).exit_status

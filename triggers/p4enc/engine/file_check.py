@@ -23,17 +23,23 @@ if TYPE_CHECKING:
 
 MAX_WHOLE_FILE = 64 << 20
 MAX_FINDINGS = 500_000  # Counted in one file.
-MAX_KEPT = 2 << 20  # A file up to this size is kept, so that it need not be read again.
 
 _EXCERPT_REACH = 150
+
+
+Lineage = Sequence[tuple[Block, str]]
 
 
 class Ancestry(NamedTuple):
     """What a check needs of the revisions that a file was made from."""
 
-    finding_keys: Sequence[Sequence[int]] = ()  # For each of them.
+    finding_keys: Sequence[Iterable[int]] = ()  # For each of them.
     blocks: Sequence[Block] = ()
-    lineage: Sequence[tuple[Block, str]] = ()
+    lineage: Lineage = ()
+
+    @property
+    def is_plain(self) -> bool:
+        return not self.lineage and all(is_plain_text(block.data) for block in self.blocks)
 
 
 NO_ANCESTRY = Ancestry()
@@ -45,51 +51,29 @@ class FileCheck:
         file: File,
         checklist: Checklist,
         limit: DisplayLimit,
-        ancestry: Ancestry | None = NO_ANCESTRY,
+        ancestry: Ancestry = NO_ANCESTRY,
         in_one_block: bool = False,
-        is_new: bool = False,
     ) -> None:
-        """With None for `ancestry`, the check stops as soon as it would need one, and `awaits_ancestry`."""
         self.file = file
         self.checklist = checklist
         self.ancestry = ancestry
-        self.awaits_ancestry = False
-        self.may_need_earlier_revisions = False
         self.result = FileResult(file, [], Counter())
-        self.content: bytes | None = b""  # None past MAX_KEPT.
         self.block: Block | None = None  # The last that was judged,
         self.hits: list[Hits] = []  # and what was found in it.
         self._limit = limit
-        self._is_new = is_new  # It replaces nothing, so it cannot have lost any text.
-        is_compared = bool(ancestry and ancestry.blocks)
-        self._reader = Reader(file, checklist.traits, in_one_block or checklist.needs_whole_file or is_compared)
+        self._reader = Reader(
+            file, checklist.traits, in_one_block or checklist.needs_whole_file or bool(ancestry.blocks)
+        )
         self._overlap = Overlap()
-        self._paused_hits: Iterator[Hits] | None = None
         self._excuses: Excuses | None = None
         self._size = 0
         self._room = MAX_FINDINGS
         self._may_hide_errors = False
-        self._passes_as_plain = checklist.passes_plain_text
         self.is_data = False
-
-    @property
-    def is_too_large_to_compare(self) -> bool:
-        return self._size > MAX_WHOLE_FILE
 
     @property
     def is_masked(self) -> bool:
         return self._overlap.is_masked
-
-    @property
-    def memory_while_paused(self) -> int | None:
-        """Roughly, for its content and what the rules have worked out so far. None if it cannot be resumed."""
-        return 3 * self._size + 10_000 if self._paused_hits else None
-
-    def resume(self, ancestry: Ancestry) -> None:
-        assert self.block and self._paused_hits
-        self.ancestry, self.awaits_ancestry = ancestry, False
-        self._conclude(self.block, self._paused_hits)
-        self._finish()
 
     def described(self, limit: DisplayLimit) -> "FileCheck":
         """Words the findings of a finished check of one block, which had only counted them."""
@@ -102,8 +86,12 @@ class FileCheck:
 
     def feed(self, piece: bytes, is_last: bool) -> None:
         self._size += len(piece)
-        self.content = self.content + piece if self.content is not None and self._size <= MAX_KEPT else None
-        if not self._is_settled and not self._is_too_large_but_plain(piece, is_last):
+        if self.checklist.needs_whole_file and self._size > MAX_WHOLE_FILE:
+            raise CouldNotCheck(
+                f"it is over {MAX_WHOLE_FILE >> 20} MiB, the limit for a file that is scanned whole; "
+                "split it, or have the policy skip it"
+            )
+        if not self._is_settled:
             for block in self._reader.blocks(piece, is_last):
                 if not self._is_settled:
                     self._judge(block)
@@ -111,7 +99,7 @@ class FileCheck:
             self._finish()
 
     def _finish(self) -> None:
-        if self._may_hide_errors and not self.awaits_ancestry:
+        if self._may_hide_errors:
             self._require_an_error()
         findings = self.result.findings
         findings.sort(key=lambda finding: finding[:2])
@@ -133,19 +121,7 @@ class FileCheck:
     @property
     def _is_settled(self) -> bool:
         is_refused = self._room <= 0 and self.result.has_uncounted and bool(self.result.errors)
-        return self.is_data or self.awaits_ancestry or self._overlap.is_masked or is_refused
-
-    def _is_too_large_but_plain(self, piece: bytes, is_last: bool) -> bool:
-        """Plain ASCII needs no scan, so it may pass the limit. A file that has ended within it is not asked."""
-        if not self.checklist.needs_whole_file or (is_last and self._size <= MAX_WHOLE_FILE):
-            return False
-        self._passes_as_plain = self._passes_as_plain and is_plain_text(piece)
-        if self._size > MAX_WHOLE_FILE and not self._passes_as_plain:
-            raise CouldNotCheck(
-                f"it is over {MAX_WHOLE_FILE >> 20} MiB, the limit for a file that is scanned whole; "
-                "split it, or have the policy skip it"
-            )
-        return self._size > MAX_WHOLE_FILE
+        return self.is_data or self._overlap.is_masked or is_refused
 
     def _judge(self, block: Block) -> None:
         checklist, ancestry = self.checklist, self.ancestry
@@ -154,11 +130,7 @@ class FileCheck:
         self.is_data = _is_data(block)
         if self.is_data:
             return
-        if ancestry is None and not self._is_new and checklist.needs_earlier_revisions(block.data):
-            self.awaits_ancestry = self.may_need_earlier_revisions = True
-            return
-        if ancestry:
-            block.earlier, block.lineage = ancestry.blocks, ancestry.lineage
+        block.earlier, block.lineage = ancestry.blocks, ancestry.lineage
         if checklist.traits.settings.allow_inline:
             self._collect_excuses(block)
         if not (block.is_first or block.earlier) and checklist.passes_plain_text and is_plain_text(block.data):
@@ -167,22 +139,14 @@ class FileCheck:
         if first := next(found, None):
             found = chain([first], found)
             found = self._overlap.filter(block, self._excuses.filter(block, found) if self._excuses else found)
-        if first and ancestry is None and checklist.forgives_inherited and (first := next(found, None)):
-            self.awaits_ancestry = True
-            self.may_need_earlier_revisions = checklist.compares_revisions and not block.is_whole
-            self._paused_hits = chain([first], found) if block.is_whole else None
-        elif first or block.has_uncounted:
-            self._conclude(block, found)
-
-    @cached_property
-    def _inheritance(self) -> Inheritance | None:
-        return Inheritance(self.ancestry.finding_keys) if self.ancestry and self.ancestry.finding_keys else None
-
-    def _conclude(self, block: Block, all_hits: Iterable[Hits]) -> None:
-        self.record(block, self._inheritance.filter(block, all_hits) if self._inheritance else all_hits)
+            self.record(block, self._inheritance.filter(block, found) if ancestry.finding_keys else found)
         if block.has_uncounted:
             self.result = self.result._replace(has_uncounted=True)
             self._may_hide_errors |= block.may_hide_errors
+
+    @cached_property
+    def _inheritance(self) -> Inheritance:
+        return Inheritance(self.ancestry.finding_keys)
 
     def _collect_excuses(self, block: Block) -> None:
         if b"p4enc:" in block.data or b"P4ENC:" in block.data:
@@ -213,7 +177,7 @@ class FileCheck:
 
 
 def check_whole(
-    file: File, checklist: Checklist, content: bytes, limit: DisplayLimit, ancestry: Ancestry | None = NO_ANCESTRY
+    file: File, checklist: Checklist, content: bytes, limit: DisplayLimit, ancestry: Ancestry = NO_ANCESTRY
 ) -> FileCheck:
     check = FileCheck(file, checklist, limit, ancestry, in_one_block=True)
     check.feed(content, is_last=True)

@@ -1,35 +1,79 @@
-"""Checks all the files of a source. Every command that checks does so through here."""
+"""Checks all the files of a source. Every command that checks or repairs does so through here."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, suppress
+from functools import cached_property
+from typing import NamedTuple
 
+from p4enc.engine.ancestry import Ancestries, Lineages
 from p4enc.engine.copies import CopiedFrom, exact_copies
-from p4enc.engine.file_check import MAX_WHOLE_FILE, NO_ANCESTRY, Ancestry, FileCheck
-from p4enc.engine.filters import DisplayLimit
-from p4enc.engine.intake import Intake
+from p4enc.engine.file_check import NO_ANCESTRY, Ancestry, FileCheck, Lineage
+from p4enc.engine.filters import COUNT_ONLY, DisplayLimit
+from p4enc.engine.store import Store
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File
 from p4enc.model.finding import FileResult, Unchecked
-from p4enc.model.source import History, Source, Whereabouts
+from p4enc.model.source import Past, Source, Whereabouts
 from p4enc.policy.checklists import Checklist, Checklists
+from p4enc.reading.reader import read_whole
+from p4enc.text.plain import may_show_damage
 
-_MAX_KEPT_IN_ALL = 48 << 20
-_MAX_PAUSED_IN_ALL = 100 << 20
-_MANY_ADDED = 100
+_LINEAGES_AT_ONCE = 200
+
+
+class Options(NamedTuple):
+    limit: DisplayLimit = COUNT_ONLY
+    copied_from: CopiedFrom | None = None  # With it, the inherited warnings of exact copies may be left out.
+    past: Past | None = None  # With it, damage that only history shows is found too.
+    wants_plain: bool = False  # Plain text is judged and given too, though no rule objects to it.
+
+
+class Checked(NamedTuple):
+    check: FileCheck
+    content: bytes | None  # None for a file that is too large to hold.
 
 
 def check_source(
-    source: Source, checklists: Checklists, tally: Tally, limit: DisplayLimit, copied_from: CopiedFrom | None = None
+    source: Source,
+    checklists: Checklists,
+    tally: Tally,
+    limit: DisplayLimit,
+    copied_from: CopiedFrom | None = None,
+    past: Past | None = None,
 ) -> None:
-    """With `copied_from`, the inherited warnings of exact copies may be left out."""
+    with closing(checks_of(source, checklists, tally, Options(limit, copied_from, past))) as checks:
+        for check, content in checks:
+            result = check.result
+            if result.findings:
+                from p4enc.engine.repair.remedies import with_remedies
+
+                limit.spend(result.findings)
+                result = with_remedies(check, content, checklists)
+            if result.counts or result.excuses:
+                tally.add(_located(result, source))
+            else:
+                tally.checked += 1
+            if result.findings and limit.is_full_of_errors:
+                tally.has_uncounted = True  # The submit is refused and the reply is full.
+                return
+
+
+def _located(result: FileResult, source: Source) -> FileResult:
+    with suppress(CouldNotCheck):
+        return result._replace(whereabouts=source.whereabouts)
+    return result._replace(whereabouts=Whereabouts.OPENED)
+
+
+def checks_of(source: Source, checklists: Checklists, tally: Tally, options: Options) -> Generator[Checked, None, None]:
+    """The files that rules were run on. The tally accounts for the others. No command is running at a yield."""
     for listing in source.listings():
         wanted = select(listing, checklists, tally)
-        if copied_from:
-            for file in exact_copies(wanted, checklists, copied_from):
+        if options.copied_from:
+            for file in exact_copies(wanted, checklists, options.copied_from):
                 tally.skipped["exact copy"] += 1
                 del wanted[file]
-        _ListingCheck(source, checklists, tally, limit).run(wanted)
+        yield from _ListingCheck(source, wanted, checklists, tally, options).run()
 
 
 def select(listing: Sequence[File], checklists: Checklists, tally: Tally) -> dict[File, Checklist]:
@@ -48,113 +92,91 @@ def select(listing: Sequence[File], checklists: Checklists, tally: Tally) -> dic
     return wanted
 
 
-def _with_history(wanted: Mapping[File, Checklist], history: History) -> set[File]:
-    """The files that may replace something. An added one does if it was branched, which is worth asking of many."""
-    added = [file for file in wanted if file.action == b"add"]
-    ancestors = history.ancestors(added, may_back_out=()) if len(added) >= _MANY_ADDED else {}
-    return {file for file in wanted if ancestors.get(file, True)}
-
-
-class _Settled(Exception):
-    """The submit is refused and the reply is full, so the other files need not be read."""
-
-
 class _ListingCheck:
-    def __init__(self, source: Source, checklists: Checklists, tally: Tally, limit: DisplayLimit) -> None:
-        self._source = source
+    def __init__(
+        self, source: Source, wanted: Mapping[File, Checklist], checklists: Checklists, tally: Tally, options: Options
+    ) -> None:
+        self._wanted = wanted
         self._checklists = checklists
         self._tally = tally
-        self._limit = limit
-        self._results: list[FileResult] = []
-        self._deferred: dict[File, Checklist] = {}
-        self._to_compare: set[File] = set()
-        self._with_history: set[File] = set()
-        self._kept: dict[File, bytes] = {}
-        self._room = _MAX_KEPT_IN_ALL
-        self._paused: dict[File, FileCheck] = {}
-        self._room_for_paused = _MAX_PAUSED_IN_ALL
+        self._options = options
+        self._store = Store(source)
+        self._ancestries = source.history and Ancestries(wanted, source.history, self._store, checklists, tally)
+        self._files: list[File] = []  # Those that did not pass as they arrived.
 
-    def run(self, wanted: Mapping[File, Checklist]) -> None:
-        history = self._source.history
-        try:
-            self._with_history = _with_history(wanted, history) if history else set()
-            self._check(wanted, dict.fromkeys(wanted, NO_ANCESTRY) if history is None else {})
-            if history and self._deferred:
-                from p4enc.engine.ancestry import ancestries
+    def run(self) -> Iterator[Checked]:
+        wanted, ancestries = self._wanted, self._ancestries
+        with ExitStack() as stack:
+            stack.callback(self._store.close)
+            if ancestries:
+                stack.callback(ancestries.close)
+                ancestries.read_compared()
+            self._store.fetch((file for file in wanted if wanted[file].reads_content), self._passes_as_it_arrives)
+            self._files = [
+                file for file in wanted if (file in self._store if wanted[file].reads_content else self._asks(file))
+            ]
+            self._tally.checked += len(wanted) - len(self._files)
+            if ancestries:
+                ancestries.read_forgiven(self._files)
+            for start in range(0, len(self._files), _LINEAGES_AT_ONCE):
+                yield from self._checks(self._files[start : start + _LINEAGES_AT_ONCE])
 
-                for batch in ancestries(self._deferred, self._to_compare, history, self._checklists, self._tally):
-                    to_restart = {file: self._deferred[file] for file in batch if file not in self._paused}
-                    for file in [file for file in batch if file in self._paused]:
-                        self._resume(self._paused.pop(file), batch[file])
-                    self._check(to_restart, batch)
-        except _Settled:
-            self._tally.has_uncounted = True
-        finally:
-            self._report()
+    def _asks(self, file: File) -> bool:
+        """Whether it must be judged even if it is plain text."""
+        return self._options.wants_plain or not self._wanted[file].passes_plain_text
 
-    def _check(self, wanted: Mapping[File, Checklist], known: Mapping[File, Ancestry]) -> None:
-        def start(file: File, checklist: Checklist) -> FileCheck:
-            return FileCheck(file, checklist, self._limit, known.get(file), is_new=file not in self._with_history)
+    def _passes_as_it_arrives(self, file: File, plain: bytes) -> bool:
+        if self._asks(file) or self._may_have_old_damage(file, plain):
+            return False
+        return not self._ancestries or self._ancestries.are_plain(file, plain)
 
-        def take_plain(file: File, content: bytes) -> bool:
-            if ancestry := known.get(file):
-                if not all(block.data.isascii() for block in ancestry.blocks):
-                    return False
-            elif file in self._with_history and wanted[file].needs_earlier_revisions(content):
-                self._to_compare.add(file)
-                self._defer(file, wanted[file], content)
-                return True
-            self._tally.checked += 1
-            return True
+    def _may_have_old_damage(self, file: File, content: bytes | None) -> bool:
+        return bool(self._options.past and self._wanted[file].compares and content and may_show_damage(content))
 
-        intake = Intake(wanted, start, self._on_checked, lambda _, why: self._tally.unchecked.append(why), take_plain)
-        intake.run(self._source, self._kept)
+    def _checks(self, files: Sequence[File]) -> Iterator[Checked]:
+        past, newest = self._options.past, {}
+        for file in files if past else ():
+            with suppress(CouldNotCheck):  # It is reported below.
+                if self._may_have_old_damage(file, self._content(file)):
+                    # A source with no history lists submitted revisions.
+                    newest[file] = self._ancestries.replaced(file) if self._ancestries else file
+        with ExitStack() as stack:
+            if past and (asked := [revision for revision in newest.values() if revision]):
+                lineages = stack.enter_context(closing(Lineages(asked, past, self._checklists, self._tally)))
+            for file in files:
+                try:
+                    revision = newest.get(file)
+                    checked = self._checked(file, lineages.of(revision) if revision else [])
+                except Exception as error:
+                    self._tally.unchecked.append(Unchecked.because_of(error, file.name))
+                    continue
+                if checked:
+                    yield checked
+                else:
+                    self._tally.checked += 1
 
-    def _on_checked(self, check: FileCheck) -> None:
-        if check.awaits_ancestry:
-            self._pause(check)
-        elif check.result.findings:
-            from p4enc.engine.repair.remedies import with_remedies
+    def _content(self, file: File) -> bytes | None:
+        return self._store.content(file) if self._wanted[file].reads_content else b""
 
-            self._limit.spend(check.result.findings)
-            self._results.append(with_remedies(check, self._checklists))
-            if self._limit.is_full_of_errors:
-                raise _Settled
-        elif check.result.counts or check.result.excuses:
-            self._results.append(check.result)
-        else:
-            self._tally.checked += 1
+    def _checked(self, file: File, lineage: Lineage) -> Checked | None:
+        checklist, content = self._wanted[file], self._content(file)
+        ancestry = self._ancestry(file, content, lineage)
+        if self._store.is_plain(file) and not self._asks(file) and ancestry.is_plain:
+            return None
+        check = self._store.feed(FileCheck(file, checklist, self._options.limit, ancestry), content)
+        # The search for back-outs is costly, and can only turn an error into a warning.
+        if check.result.errors and checklist.forgives_inherited and file in self._backing_out:
+            check = FileCheck(file, checklist, self._options.limit, self._ancestry(file, content, lineage))
+            self._store.feed(check, content)
+        return Checked(check, content)
 
-    def _pause(self, check: FileCheck) -> None:
-        if check.may_need_earlier_revisions and check.is_too_large_to_compare:
-            self._tally.note(f"{check.file.name} was not checked for lost text: it is over {MAX_WHOLE_FILE >> 20} MiB")
-        elif check.may_need_earlier_revisions:
-            self._to_compare.add(check.file)
-        memory = check.memory_while_paused
-        if memory and memory <= self._room_for_paused:
-            self._room_for_paused -= memory
-            self._paused[check.file] = check
-        self._defer(check.file, check.checklist, None if check.file in self._paused else check.content)
+    def _ancestry(self, file: File, content: bytes | None, lineage: Lineage) -> Ancestry:
+        if self._ancestries:
+            return self._ancestries.of(file, content)._replace(lineage=lineage)
+        if lineage and content:
+            return Ancestry((), [read_whole(file, self._wanted[file].traits, content)], lineage)
+        return NO_ANCESTRY
 
-    def _resume(self, check: FileCheck, ancestry: Ancestry) -> None:
-        try:
-            check.resume(ancestry)
-        except Exception as error:
-            self._tally.unchecked.append(Unchecked.because_of(error, check.file.name))
-        else:
-            self._on_checked(check)
-
-    def _defer(self, file: File, checklist: Checklist, content: bytes | None) -> None:
-        self._deferred[file] = checklist
-        if content is not None and len(content) <= self._room:
-            self._room -= len(content)
-            self._kept[file] = content
-
-    def _report(self) -> None:
-        """Only now, since a source cannot answer questions while it hands over content."""
-        whereabouts = Whereabouts.OPENED
-        if self._results:
-            with suppress(CouldNotCheck):
-                whereabouts = self._source.whereabouts
-        for result in self._results:
-            self._tally.add(result._replace(whereabouts=whereabouts))
+    @cached_property
+    def _backing_out(self) -> set[File]:
+        return self._ancestries.read_backed_out(self._files) if self._ancestries else set()

@@ -28,16 +28,29 @@ class Receiver(Protocol):
     def fail(self, file: File, reason: str) -> None: ...
 
 
-class History(Protocol):
-    def ancestors(
-        self, files: Sequence[File], may_back_out: Sequence[File] | None = None
-    ) -> Mapping[File, Sequence[File]]:
-        """The revisions that each file was made from. Finding a back-out costs more, so it can be asked of fewer."""
+class Past(Protocol):
+    """Submitted revisions."""
 
-    def lineage(self, newest: File) -> Sequence[tuple[File, str]]:
-        """This revision and those before it, newest first, each with its change."""
+    def lineages(self, newest: Sequence[File]) -> Mapping[File, Sequence[tuple[File, str]]]:
+        """Each revision and those before it, newest first, each with its change."""
 
     def read(self, files: Sequence[File], receiver: Receiver) -> None: ...
+
+
+class History(Past, Protocol):
+    """What the files of a change or a workspace were made from."""
+
+    def ancestors(self, files: Sequence[File]) -> Mapping[File, Sequence[File]]:
+        """For each file: first the revision that it replaces, or a rename's source. Then merged ones."""
+
+    def backed_out(self, files: Sequence[File]) -> Mapping[File, File]:
+        """For a file that backs out an edit or a delete: the earlier revision that it equals."""
+
+    def before_deletion(self, added: Sequence[File]) -> Mapping[File, File]:
+        """For a file whose path was deleted: the last revision before that."""
+
+    def companions(self, added: Sequence[File]) -> Sequence[File]:
+        """The files that the changes of these delete, edit or rename."""
 
 
 class Source(Protocol):

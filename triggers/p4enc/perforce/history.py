@@ -5,14 +5,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import zip_longest
 from typing import Protocol
 
-from p4enc.model.file import File
+from p4enc.model.file import DELETES, WITHOUT_CONTENT, File
 from p4enc.model.source import Receiver
 from p4enc.perforce.revisions import Revision, Revisions, digests_by_reading, has_keywords
 from p4enc.perforce.server import Record
 
 Sources = Mapping[bytes, Sequence[Revision]]
 
-_REPLACING_ACTIONS = (b"edit", b"integrate")
+_REPLACING_ACTIONS = (b"edit", b"integrate", b"delete")
+_TAKING_TEXT_AWAY = (b"edit", b"delete", b"move/add")
 _MAX_READ = 10  # Earlier revisions of a file with keywords, which have to be read to be compared.
 
 
@@ -22,6 +23,8 @@ class Origins(Protocol):
     def previous_revision(self, file: File) -> bytes: ...
 
     def sources(self, files: Sequence[File]) -> Sources: ...
+
+    def in_changes_of(self, files: Sequence[File]) -> Sequence[File]: ...
 
     def digests(self, files: Sequence[File]) -> Mapping[bytes, bytes]:
         """Of the content as the server stores it, with no keyword expanded, by path."""
@@ -34,31 +37,38 @@ class ServerHistory:
         self._revisions = revisions
         self._origins = origins
 
-    def ancestors(self, files: Sequence[File], may_back_out: Sequence[File] | None = None) -> dict[File, list[File]]:
-        """First the revision that each file replaces, or a rename's source. Then merged ones, and an equal one."""
+    def ancestors(self, files: Sequence[File]) -> dict[File, list[File]]:
         sources = self._origins.sources(files)
         wanted: dict[File, list[Revision]] = {}
         for file in files:
             replaced = [(file.path, self._origins.previous_revision(file))] if file.action in _REPLACING_ACTIONS else []
             wanted[file] = [*replaced, *sources.get(file.path, ())]
         found = self._revisions.look_up(revision for revisions in wanted.values() for revision in revisions)
-        ancestors = {file: [found[key] for key in revisions if key in found] for file, revisions in wanted.items()}
-        searched = files if may_back_out is None else may_back_out
-        for file, equal in self._restored_revisions(searched).items() if searched else ():
-            ancestors[file].append(equal)
-        return {file: list(dict.fromkeys(revisions)) for file, revisions in ancestors.items()}
+        return {file: list(dict.fromkeys(found[key] for key in keys if key in found)) for file, keys in wanted.items()}
 
-    def lineage(self, newest: File) -> list[tuple[File, str]]:
-        from p4enc.perforce.lineage import lineage
+    def before_deletion(self, added: Sequence[File]) -> dict[File, File]:
+        wanted = {file: self._origins.previous_revision(file) for file in added}
+        last: dict[File, File] = {}
+        # A merge can delete a file that is deleted already.
+        while wanted := {file: number for file, number in wanted.items() if number != b"0"}:
+            found = self._revisions.look_up((file.path, number) for file, number in wanted.items())
+            older = {file: found[file.path, number] for file, number in wanted.items() if (file.path, number) in found}
+            last |= {file: each for file, each in older.items() if each.action not in WITHOUT_CONTENT}
+            wanted = {file: b"%d" % (int(each.revision) - 1) for file, each in older.items() if each.action in DELETES}
+        return last
 
-        ((view, _),) = self._revisions.streams.grouped([newest], lambda file: file.path)
-        return lineage(view, newest)
+    def companions(self, added: Sequence[File]) -> list[File]:
+        return [file for file in self._origins.in_changes_of(added) if file.action in _TAKING_TEXT_AWAY]
+
+    def lineages(self, newest: Sequence[File]) -> dict[File, list[tuple[File, str]]]:
+        from p4enc.perforce.lineage import ServerPast
+
+        return ServerPast(self._revisions).lineages(newest)
 
     def read(self, files: Sequence[File], receiver: Receiver) -> None:
         self._revisions.read(files, receiver)
 
-    def _restored_revisions(self, files: Sequence[File]) -> dict[File, File]:
-        """For a file that backs out an edit or a delete: the earlier revision that it equals."""
+    def backed_out(self, files: Sequence[File]) -> dict[File, File]:
         folded = self._revisions.server.folded
         stored = dict(self._revisions.with_digests((file.path for file in files if file.action != b"branch"), "-Of"))
         by_path = defaultdict(list)

@@ -26,13 +26,13 @@ class Revisions:
         wanted, found, folded = set(revisions), {}, self.server.folded
         for at_head in (True, False):
             names = [b"#".join(revision) for revision in wanted if (revision[1] == b"head") == at_head]
-            for file in listed_files(self._ask(["files"], names)):
+            for file in listed_files(self.ask(["files"], names)):
                 found[folded(file.path), b"head" if at_head else file.revision] = file
         return {(path, number): match for path, number in wanted if (match := found.get((folded(path), number)))}
 
     def with_digests(self, names: Iterable[bytes], *flags: str | bytes) -> list[tuple[File, bytes]]:
         """The revisions with content that `fstat` gives for these names or wildcards."""
-        return digested_files(self._ask(["fstat", "-Ol", "-T", DIGEST_FIELDS, *flags], names))
+        return digested_files(self.ask(["fstat", "-Ol", "-T", DIGEST_FIELDS, *flags], names))
 
     def digests_of(self, revisions: set[Revision]) -> dict[Revision, tuple[File, bytes]]:
         """Each with its digest. Those of a copy are mostly the heads of one folder, and a wildcard costs far less."""
@@ -58,7 +58,7 @@ class Revisions:
         for view, group in self.streams.grouped(files, lambda file: file.path):
             print_revisions(view, group, receiver)
 
-    def _ask(self, command: Sequence[str | bytes], names: Iterable[bytes]) -> list[Record]:
+    def ask(self, command: Sequence[str | bytes], names: Iterable[bytes]) -> list[Record]:
         records = []
         for view, group in self.streams.grouped(sorted(set(names)), lambda name: name):
             for start in range(0, len(group), NAMES_A_COMMAND):

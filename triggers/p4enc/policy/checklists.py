@@ -7,13 +7,13 @@ from p4enc.model.file_type import parse_type
 from p4enc.model.font import Font
 from p4enc.model.paths import extension_of
 from p4enc.model.server_traits import ServerTraits
-from p4enc.model.settings import WARNING
+from p4enc.model.settings import ERROR, WARNING
 from p4enc.policy.loading import load_font
 from p4enc.policy.model import Assignment, Policy, settings_from
 from p4enc.policy.patterns import PatternSet
 from p4enc.reading.traits import FileTraits
 from p4enc.rules import rules_named
-from p4enc.rules.common.rule import Check, Needs, Rule
+from p4enc.rules.common.rule import Check, Needs, Rank, Rule
 from p4enc.syntax.languages import CPP, MEDIA_WHEN_BINARY, UNKNOWN, Syntax, kind_of, syntax_of
 
 NO_RULE_APPLIES = "no rule applies"
@@ -33,9 +33,13 @@ class Checklist:
         self.needs_font = any(Needs.FONT in rule.needs for rule in rules)
         self.passes_plain_text = all(rule.passes_plain_text(traits) for rule in rules)
         self.forgives_inherited = traits.settings.inherited == WARNING
-        self._suspicions = [rule.suspects for rule in rules if Needs.EARLIER_REVISIONS in rule.needs]
-        self.compares_revisions = bool(self._suspicions)
-        self.uses_history = self.forgives_inherited or self.compares_revisions
+        comparing = [rule for rule in rules if Needs.EARLIER_REVISIONS in rule.needs]
+        self.compares = bool(comparing)
+        # The rule, if any, for whose sake a file that cannot be compared may not pass.
+        severities = traits.settings.rules
+        self.refuses_losses = next(
+            (rule.name for rule in comparing if rule.rank is Rank.LOSS and severities[rule.name] == ERROR), None
+        )
 
     @cached_property
     def checks(self) -> list[tuple[Rule, list[tuple[Check, str]]]]:
@@ -51,12 +55,6 @@ class Checklist:
         whole = Needs.WHOLE_FILE | Needs.WHOLE_FILE_IF_CPP if self.traits.language == CPP else Needs.WHOLE_FILE
         declaration = self.traits.syntax.declaration
         return any(whole & rule.needs for rule in self.rules) or bool(declaration and declaration.may_change)
-
-    def needs_earlier_revisions(self, data: bytes) -> bool:
-        for suspects in self._suspicions:  # noqa: SIM110 (every file comes through here)
-            if suspects(self.traits, data):
-                return True
-        return False
 
 
 class Checklists:

@@ -51,8 +51,9 @@ _HIGH = byte_marker(_HIGH_BYTES)
 
 class Block:
     # For rules that need them: the revision that this file replaces, then those that were merged into it.
+    # For an added file: its path's last revision before a delete, or those that its text seems to come from.
     earlier: Sequence["Block"] = ()
-    # For `fix`: the revisions before that one, newest first, each with the change that followed it.
+    # To find old damage: the revisions before the first of them, newest first, each with the next one's change.
     lineage: Sequence[tuple["Block", str]] = ()
 
     def __init__(

@@ -65,15 +65,10 @@ def _misreading(block: Block) -> Misreading | None:
 
 def _was_eight_bit(block: Block, stored: bytes) -> bool:
     """Whether the revision before has more in common with the file's bytes than with its characters."""
-    before = set(block.earlier[0].decoded(0, _SHORT * 4)) if block.earlier else set()
+    before = set(block.earlier[0].decoded(0, _SHORT * 4)) if block.earlier and len(stored) <= _SHORT else set()
     text = stored.decode("utf-8", "ignore")
     readings = (text.encode("utf-16-le").decode(codec, "surrogateescape") for codec in _EIGHT_BIT_CODECS)
     return max(len(before.intersection(reading)) for reading in readings) > len(before.intersection(text)) + 1
-
-
-def _may_be_too_short_to_tell(data: bytes) -> bool:
-    misreading = find_misreading(data) if len(data) <= _SHORT and not data.isascii() else None
-    return misreading is not None and not misreading.is_certain
 
 
 def _misread_as(block: Block, is_certain: bool) -> str | None:
@@ -197,6 +192,5 @@ RULE = Rule(
         WIDE_LINES,
     ),
     Needs.CONTENT | Needs.EARLIER_REVISIONS,
-    suspects=lambda _, data: _may_be_too_short_to_tell(data),
     passes_plain_text=lambda traits: traits.type.base != "utf16",
 )

@@ -109,8 +109,13 @@ class ChangeSource:
     def previous_revision(self, file: File) -> bytes:
         if self.changelist.is_submitted:
             return b"%d" % (int(file.revision) - 1)
+        if file.action == b"add":
+            return b"0" if self._is_in_flight and file.revision == b"1" else b"head"
         # A shelf lists the revision that it was made from.
         return b"head" if self._is_in_flight else file.revision
+
+    def in_changes_of(self, files: Sequence[File]) -> list[File]:
+        return self.listing
 
     def is_earlier(self, revision: File, file: File) -> bool:
         return not self.changelist.is_submitted or int(revision.revision) < int(file.revision)
@@ -129,6 +134,8 @@ class ChangeSource:
         """None unless the change is submitted or on a shelf."""
         if self.changelist.is_submitted:
             return sources_of_submitted(self._server.run("filelog", "-m1", b"//..." + self._at_change))
+        if self._is_in_flight and self._is_plain_submit:
+            return None
         shelved = self._server.run("fstat", "-Or", "-Rs", "-e", self.changelist.number, "//...")
         return sources_of_opened(shelved) if any("depotFile" in record for record in shelved) else None
 

@@ -90,7 +90,14 @@ class WorkspaceSource:
         return {record["depotFile"]: revision for record in self._opened if (revision := _copied_revision(record))}
 
     def previous_revision(self, file: File) -> bytes:
-        return file.revision
+        return file.revision or b"head"  # One that is not open, and was never synced, has none.
+
+    def in_changes_of(self, files: Sequence[File]) -> list[File]:
+        """With those that were not named."""
+        whole = WorkspaceSource(self._server, self._change) if self._paths else self
+        change_of = {record["depotFile"]: record["change"] for record in whole._opened}
+        changes = {change_of.get(file.path) for file in files}
+        return [file for file in whole.listing if change_of[file.path] in changes]
 
     def is_earlier(self, revision: File, file: File) -> bool:
         return True

@@ -20,16 +20,16 @@ MAX_TRIED = 100_000  # The findings or edits of one draft whose repairs are aske
 
 class Draft:
     def __init__(
-        self, file: File, content: bytes, checklists: Checklists, ancestry: Ancestry, begun: FileCheck | None = None
+        self, file: File, content: bytes, checklists: Checklists, ancestry: Ancestry, checked: FileCheck | None = None
     ) -> None:
-        """`begun` is a check of the same content, which may have stopped to wait for `ancestry`."""
+        """`checked` is a check of the same content and ancestry, which need not be made again."""
         self.file = file
         self.content = content
         self.ancestry = ancestry
         self.checklist = checklists.of(file)
         self.traits = self.checklist.traits
         self._checklists = checklists
-        self._begun = begun
+        self._checked = checked if checked and checked.block and checked.block.is_whole else None
         self.steps: tuple[str, ...] = ()
         self.edits: tuple[Edit, ...] = ()
         self.size = 0  # How many characters the steps have touched.
@@ -47,13 +47,7 @@ class Draft:
 
     @cached_property
     def check(self) -> FileCheck:
-        begun, self._begun = self._begun, None
-        if begun and begun.awaits_ancestry and begun.memory_while_paused:
-            begun.resume(self.ancestry)
-        if begun and not begun.awaits_ancestry:
-            return begun
-        del begun  # Two checks of a large file would not fit in memory.
-        return check_whole(self.file, self.checklist, self.content, COUNT_ONLY, self.ancestry)
+        return self._checked or check_whole(self.file, self.checklist, self.content, COUNT_ONLY, self.ancestry)
 
     @property
     def block(self) -> Block:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container
 
-from p4enc.engine.file_check import NO_ANCESTRY, FileCheck
+from p4enc.engine.file_check import FileCheck
 from p4enc.engine.repair.draft import Draft
 from p4enc.engine.repair.planning import plan_repair
 from p4enc.model.file import LocalCopy
@@ -13,25 +13,27 @@ from p4enc.policy.checklists import Checklists
 from p4enc.reading.synced import as_synced
 
 _MAX_FINDINGS = 5000  # In a file with more, the plans would hold up the report.
-_MAX_LEGACY_BYTES = 256 << 10  # So would weighing each line of a larger file that is not UTF-8.
+_MAX_BYTES = 2 << 20  # So would a larger file,
+_MAX_LEGACY_BYTES = 256 << 10  # or weighing each line of one that is not UTF-8.
 _ANY_WORKSPACE = LocalCopy("", "unix")
 
 
-def with_remedies(check: FileCheck, checklists: Checklists, tried: Container[str | None] = ()) -> FileResult:
+def with_remedies(
+    check: FileCheck, stored: bytes | None, checklists: Checklists, tried: Container[str | None] = ()
+) -> FileResult:
     """`tried` has the `--to`, or None, of a run of `fix` that could do nothing with this file."""
     result = check.result
-    if check.content is None or result.counts.total() > _MAX_FINDINGS:
+    if stored is None or len(stored) > _MAX_BYTES or result.counts.total() > _MAX_FINDINGS:
         return _with_untried_remedies(check, tried)
-    if len(check.content) > _MAX_LEGACY_BYTES and check.block and not check.block.is_utf8:
+    if len(stored) > _MAX_LEGACY_BYTES and check.block and not check.block.is_utf8:
         return _with_untried_remedies(check, tried)
-    file, content = check.file, check.content
+    file, content = check.file, stored
     if not file.local:
         file, content = (
             file._replace(local=_ANY_WORKSPACE),
             as_synced(content, check.checklist.traits.type, _ANY_WORKSPACE),
         )
-    is_same = content is check.content and check.block and check.block.is_whole
-    original = Draft(file, content, checklists, check.ancestry or NO_ANCESTRY, check if is_same else None)
+    original = Draft(file, content, checklists, check.ancestry, check if content is stored else None)
     targets = sorted((target for target in original.offered_conversions() if target not in tried), key=bool)
     return result._replace(findings=_remedied(result.findings, original, targets))
 

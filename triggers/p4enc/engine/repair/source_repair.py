@@ -1,28 +1,25 @@
 """Plans the repair of each file of a source, and carries it out."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from p4enc.engine.ancestry import ancestries, with_lineage
-from p4enc.engine.file_check import MAX_WHOLE_FILE, NO_ANCESTRY, check_whole
-from p4enc.engine.filters import COUNT_ONLY, SHOWN_PER_RULE, DisplayLimit
+from p4enc.engine.file_check import MAX_WHOLE_FILE, FileCheck
+from p4enc.engine.filters import SHOWN_PER_RULE, DisplayLimit
 from p4enc.engine.repair.as_needed import plan_as_needed
 from p4enc.engine.repair.draft import Draft
-from p4enc.engine.repair.kept_checks import KeptChecks
 from p4enc.engine.repair.planning import plan_repair
 from p4enc.engine.repair.remedies import with_remedies
 from p4enc.engine.repair.saving import replace_content, why_unwritable
 from p4enc.engine.repair.search import Plan
-from p4enc.engine.source_check import select
+from p4enc.engine.source_check import Options, checks_of
+from p4enc.engine.store import read_alone
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File
 from p4enc.model.finding import FileResult, Unchecked
 from p4enc.model.repair import Declined, Request
-from p4enc.model.source import Source
-from p4enc.policy.checklists import Checklist, Checklists
-from p4enc.text.damage.triage import shows_damage
-from p4enc.text.plain import is_plain_text
+from p4enc.model.source import Past, Source
+from p4enc.policy.checklists import Checklists
 
 Retype = Callable[[bytes, bytes], None]  # Gives an opened file another type.
 
@@ -43,11 +40,17 @@ class Outcome(NamedTuple):
 
 
 def repair_source(
-    source: Source, checklists: Checklists, request: Request, tally: Tally, writes: bool, retype: Retype | None
+    source: Source,
+    checklists: Checklists,
+    request: Request,
+    tally: Tally,
+    writes: bool,
+    retype: Retype | None,
+    past: Past | None = None,
 ) -> Iterator[Outcome]:
-    """What is left goes to the tally."""
+    """What is left goes to the tally. With `past`, damage that only history shows is restored too."""
     plan_for = plan_as_needed if request.source and not request.target else plan_repair
-    for original in drafts_of(source, checklists, request, tally):
+    for original in drafts_of(source, checklists, request, tally, past):
         file, content = original.file, original.content
         try:
             plan = _unless_out_of_reach(original, plan_for(original, request))
@@ -66,84 +69,21 @@ def repair_source(
 
 
 def drafts_of(
-    source: Source, checklists: Checklists, request: Request, tally: Tally, begun: KeptChecks | None = None
+    source: Source, checklists: Checklists, request: Request, tally: Tally, past: Past | None
 ) -> Iterator[Draft]:
-    """Each file that may need a repair, with its history. `begun` has checks that the caller has started."""
-    for listing in source.listings():
-        yield from _drafts(
-            select(listing, checklists, tally), source, checklists, request, tally, begun or KeptChecks()
-        )
+    """Each file that may need a repair, as a check of the source sees it."""
+    for check, content in checks_of(source, checklists, tally, Options(past=past, wants_plain=bool(request.target))):
+        try:
+            yield draft_of(check, content, source, checklists)
+        except CouldNotCheck as error:
+            tally.unchecked.append(failure_of(check.file, error))
 
 
-def _drafts(
-    wanted: Mapping[File, Checklist],
-    source: Source,
-    checklists: Checklists,
-    request: Request,
-    tally: Tally,
-    begun: KeptChecks,
-) -> Iterator[Draft]:
-    """Those that need their history come last, so that it is read in batches."""
-    history, deferred, to_compare = source.history, {}, set()
-    for file, checklist in wanted.items():
-        content = _content_of(file, source, tally)
-        if content is None:
-            continue
-        # The raw bytes count too: a file whose type is wrong shows its text only once that is repaired.
-        is_suspect = history is not None and checklist.needs_earlier_revisions(content)
-        if not (request.target or is_suspect) and checklist.passes_plain_text and is_plain_text(content):
-            continue
-        check = begun.take(file, content)
-        if history and checklist.uses_history:
-            try:
-                check = None if is_suspect else check or check_whole(file, checklist, content, COUNT_ONLY, None)
-            except Exception as error:
-                tally.unchecked.append(failure_of(file, error))
-                continue
-            if not check or check.awaits_ancestry or (request.target and checklist.forgives_inherited):
-                deferred[file] = checklist
-                if not check or check.may_need_earlier_revisions:
-                    to_compare.add(file)
-                else:
-                    begun.keep(check, content)
-                check = None
-                continue
-        yield Draft(file, content, checklists, NO_ANCESTRY, check)
-    if history is None or not deferred:
-        return
-    for batch in ancestries(deferred, to_compare, history, checklists, tally):
-        for file, ancestry in batch.items():
-            if (content := _content_of(file, source, tally)) is None:
-                continue
-            # Only what the replaced revision had already can be older damage.
-            if any(shows_damage(block.data) for block in ancestry.blocks[:1]):
-                ancestry = with_lineage(file, ancestry, history, checklists, tally)
-            yield Draft(file, content, checklists, ancestry, begun.take(file, content))
-
-
-class _Content:
-    """Receives one file whole."""
-
-    def __init__(self) -> None:
-        self.content = bytearray()
-
-    def receive(self, file: File, piece: bytes, is_last: bool) -> None:
-        self.content += piece
-        if len(self.content) > MAX_WHOLE_FILE:
-            raise CouldNotCheck(f"it is over {MAX_WHOLE_FILE >> 20} MiB, the limit for fix")
-
-    def fail(self, file: File, reason: str) -> None:
-        raise CouldNotCheck(reason)
-
-
-def _content_of(file: File, source: Source, tally: Tally) -> bytes | None:
-    receiver = _Content()
-    try:
-        source.read([file], receiver)
-    except CouldNotCheck as error:
-        tally.unchecked.append(failure_of(file, error))
-        return None
-    return bytes(receiver.content)
+def draft_of(check: FileCheck, content: bytes | None, origin: Source | Past, checklists: Checklists) -> Draft:
+    is_read = check.checklist.reads_content  # If not, its content may still count once it has another type.
+    if (content := content if is_read else read_alone(check.file, origin)) is None:
+        raise CouldNotCheck(f"it is over {MAX_WHOLE_FILE >> 20} MiB, the limit for fix")
+    return Draft(check.file, content, checklists, check.ancestry, check if is_read else None)
 
 
 def _unless_out_of_reach(original: Draft, plan: Plan) -> Plan:
@@ -161,7 +101,9 @@ def _what_is_left(original: Draft, plan: Plan, request: Request, checklists: Che
     check = plan.draft.check.described(DisplayLimit(SHOWN_PER_RULE))
     if plan.declined:
         return check.result  # The reason has been given, and the same command would give it again.
-    return with_remedies(check, checklists, tried=[request.target] if plan.draft is original else [])
+    return with_remedies(
+        check, plan.draft.content, checklists, tried=[request.target] if plan.draft is original else []
+    )
 
 
 def failure_of(file: File, error: Exception) -> Unchecked:

@@ -65,7 +65,7 @@ class Needs(Flag):
     CONTENT = auto()
     WHOLE_FILE = auto()  # In one block.
     WHOLE_FILE_IF_CPP = auto()
-    EARLIER_REVISIONS = auto()  # In `Block.earlier`, for content that the rule `suspects`, unless all are ASCII.
+    EARLIER_REVISIONS = auto()  # In `Block.earlier`.
     FONT = auto()
 
 
@@ -95,6 +95,5 @@ class Rule(NamedTuple):
     needs: Needs = Needs.CONTENT
     # A promise that it finds nothing where the file and its earlier revisions are all `text.plain.is_plain_text`.
     passes_plain_text: Callable[[FileTraits], bool] = lambda _: False
-    suspects: Callable[[FileTraits, bytes], bool] = lambda _traits, _data: True
     # One quick test in place of all the checks, for the sound blocks that most are.
     may_find: Callable[[Block], object] = lambda _: True
