@@ -3,12 +3,13 @@
 import os
 import re
 import shlex
+import subprocess
 
 import pytest
 
 from p4enc.admin import debt
 from p4enc.engine.file_check import FileCheck
-from support.p4d import Workspace
+from support.p4d import P4ENC, Workspace
 from support.terminal import on_a_terminal
 
 POLICY = """\
@@ -292,3 +293,32 @@ def test_an_opened_file_that_cannot_be_checked_does_not_stop_the_others(ws, p4en
     run = p4enc("fix", "--config", policy("extends: cjk-source"), *ws.flags, "--client", ws.name)
     assert (run.status, "could not check //depot/a.cpp" in run.out) == (2, True), run
     assert "1 file can be repaired" in run.out
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs ulimit")
+@pytest.mark.parametrize("type", ["text", "text+k"])
+@pytest.mark.parametrize("has_older", [False, True])
+def test_a_sync_that_is_cut_off_opens_nothing(start_server, policy, fix_open, type, has_older):
+    author = Workspace(start_server(), "author")
+    author.add("a.ini", b"A=1\n", type)
+    author.commit()
+    ws = Workspace(author.server)
+    ws.run("sync", "//depot/a.ini#" + ("1" if has_older else "none"))
+    author.edit("a.ini", b"; $Id$\n" + SJIS * 400)
+    author.commit()
+    command = [P4ENC, "fix", "--open", "--write", "--config", policy(POLICY), *ws.flags, "--client", "ws", *FROM]
+    limited = ["sh", "-c", 'ulimit -f 8; exec "$@"', "sh", *command, "//depot/..."]
+    run = subprocess.run(limited, capture_output=True, text=True, check=False)
+    assert (run.returncode, "did not write all of it" in run.stdout) == (1, True), run
+    assert (opened(ws), on_disk(ws)) == ({}, {})
+    assert fix_open(ws, "--write").status == 0
+    assert on_disk(ws)["a.ini"].endswith(b"$\n" + JAPANESE.encode() * 400)
+
+
+def test_a_cut_off_copy_that_was_left_open_is_not_repaired(ws, fix_open):
+    ws.commit({"a.ini": SJIS * 400})
+    ws.edit("a.ini", cut_off := (SJIS * 400)[:4096])
+    ws.number("Repair text encodings (p4enc fix --open)")
+    run = fix_open(ws, "--write")
+    assert (run.status, "only the start of the file" in run.out, on_disk(ws)) == (1, True, {"a.ini": cut_off})
+    assert "To submit it" not in run.out

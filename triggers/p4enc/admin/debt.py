@@ -31,6 +31,8 @@ from p4enc.sources.depot import DepotSource
 from p4enc.sources.workspace import WorkspaceSource, written_form
 
 _BATCH_FILES, _BATCH_BYTES = 200, 8 << 20
+_DISK_BLOCK = 512  # A full disk ends a file at a multiple of this, and a person who deletes lines seldom does.
+_CUT_OFF = "your open copy is only the start of the file, as a sync to a full disk leaves it. Undo it with p4 revert"
 
 
 class Debt:
@@ -45,6 +47,7 @@ class Debt:
         self._past = ServerPast(Revisions(server))
         self._seen: set[bytes] = set()  # Folded paths, since two arguments may cover one file.
         self._on_disk: set[bytes] = set()  # Those that are open, and are planned from the workspace's copy.
+        self.holds_cut_off_copy = False  # Then the changelist must not be submitted.
         self.changelist = RepairChangelist(server, change)
 
     def pay(self, depots: Sequence[DepotSource]) -> Iterator[Outcome]:
@@ -124,7 +127,10 @@ class Debt:
         ]
         for outcome in self._planned(drafts_of(opened, self._checklists, self._request, self._tally, self._past)):
             file = outcome.original.file
-            if outcome.plan.draft is not outcome.original and file.local:
+            if _is_cut_off(outcome.original):
+                self.holds_cut_off_copy = True
+                yield _left_alone(outcome.original, Declined(_CUT_OFF))
+            elif outcome.plan.draft is not outcome.original and file.local:
                 yield from self._saved([(file.local.location, outcome)])
             else:
                 untouched += [file] * bool(outcome.plan.declined)
@@ -186,6 +192,18 @@ def _batches(outcomes: Iterable[Outcome]) -> Iterator[list[Outcome]]:
             batch, size = [], 0
     if batch:
         yield batch
+
+
+def _is_cut_off(opened: Draft) -> bool:
+    """An earlier release could leave such a copy open."""
+    data = opened.block.data
+    lines = data[: data.rfind(b"\n") + 1]  # The cut may be inside a character.
+    return any(
+        whole.data.startswith(lines)
+        and whole.data.count(b"\n") > data.count(b"\n")
+        and len(opened.content) % _DISK_BLOCK == 0
+        for whole in opened.ancestry.blocks[:1]
+    )
 
 
 def _left_alone(original: Draft, reason: Declined) -> Outcome:

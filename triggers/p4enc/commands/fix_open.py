@@ -44,7 +44,7 @@ def run(arguments: Namespace, request: Request) -> int:
     with tally.catching_failures():
         files_open = debt.changelist.count()
     report.close_debt(tally, files_open)
-    if files_open and debt.changelist.number:
+    if files_open and debt.changelist.number and not debt.holds_cut_off_copy:
         named = {"-p": arguments.port, "-u": arguments.user, "-c": arguments.client}
         p4_flags = [f"{flag} {p4enc_word(value)}" for flag, value in named.items() if value]
         report.show_changelist(debt.changelist.number, files_open, p4_flags)

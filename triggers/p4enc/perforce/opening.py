@@ -11,6 +11,7 @@ from p4enc.model.words import listed
 from p4enc.perforce.server import Record, Server, text_of
 
 _NOT_OPENED = "Perforce did not open it. You need open access to it in the protections table"
+_CUT_OFF = "the sync did not write all of it, so the copy was removed. Make room on the disk, and run this again"
 _MARK = "p4enc fix --open"  # By this a later run knows the changelist.
 
 
@@ -93,16 +94,26 @@ class RepairChangelist:
                 errors += self._on_disk("sync", flag, names)[1]
         synced = self._status(list(stale))
         current = [file for file in places if file not in stale or synced.get(file, {}).get("haveRev") == file.revision]
+        cut_off = self._remove_cut_off([file for file in current if file in stale])
+        current = [file for file in current if file not in cut_off]
         output, refusals = self._on_disk("edit", "-c", number, [file.path for file in current]) if current else ([], [])
         # Some refusals, and the warning that a stream only imports a file, come as plain lines.
         remarks = [text_of(line) for line in output if not isinstance(line, dict)]
         opened = {record["depotFile"] for record in output if isinstance(record, dict)}
         result = {}
         for file, place in places.items():
-            said = _error_about(file, place, [*errors, *refusals, *remarks])
+            said = _CUT_OFF if file in cut_off else _error_about(file, place, [*errors, *refusals, *remarks])
             result[file] = place if file.path in opened and not said else Place(obstacle=said or _NOT_OPENED)
         self.release([file for file in places if file.path in opened and result[file].obstacle])
         return result
+
+    def _remove_cut_off(self, synced: Sequence[File]) -> set[File]:
+        """On a full disk, a sync can keep part of a file and report success. The server's digest tells."""
+        records = self._on_disk("diff", "-sl", [file.path for file in synced])[0] if synced else []
+        whole = {record["depotFile"] for record in records if isinstance(record, dict) and record["status"] == b"same"}
+        if cut_off := {file for file in synced if file.path not in whole}:
+            self._on_disk("sync", "-f", [file.path + b"#none" for file in cut_off])
+        return cut_off
 
     def retype(self, paths: list[bytes], file_type: bytes) -> None:
         self._server.run("reopen", "-t", file_type, paths)
