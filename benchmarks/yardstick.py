@@ -1,4 +1,7 @@
-"""What merely reading costs. Usage: yardstick.py floor|per-file|bare PORT WILDCARD REVISION"""
+"""What merely reading costs: for an edit, both revisions.
+
+Usage: yardstick.py floor|per-file|bare PORT WILDCARD REVISION
+"""
 
 import sys
 
@@ -21,6 +24,9 @@ if design != "bare":
     import yaml  # noqa: F401 - any trigger with a policy pays for it.
 
     listing = p4.run("files", f"//...{revision}")
+    edited = [record for record in listing if record["action"] == b"edit" and record["type"] == b"text"]
+    if edited:
+        p4.run("print", [record["depotFile"] + b"#head" for record in edited], handler=Discard())
 if design == "per-file":
     for record in listing:
         if record["type"] == b"text":
