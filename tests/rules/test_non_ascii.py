@@ -1,6 +1,6 @@
 import pytest
 
-from support.judging import advice, checklists_for, judge, places
+from support.judging import advice, checklists_for, judge, places, plan
 
 
 @pytest.mark.parametrize(
@@ -96,3 +96,17 @@ def test_no_command_is_named_for_a_curly_quote_that_fix_leaves(name):
 def test_a_stray_bom_is_to_be_removed():
     assert advice("a\n\ufeffb\n".encode()) == ["delete it, or run: p4enc fix --write a.txt"]
     assert advice("\ufeff[A]\n".encode(), "a.ini", preset="ue3") == ["remove the BOM, or run: p4enc fix --write a.ini"]
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "repaired"),
+    [
+        ("a.cpp", "g(); // say “hi”", 'g(); // say "hi"'),
+        ("a.hlsl", 'g("say “hi”");', None),
+        ("a.hlsl", "g(“hi”); // it’s", None),
+        ("a.hlsl", '/* it’s */ g("it’s");', None),
+        ("a.ini", "Say=“hi”", None),
+    ],
+)
+def test_punctuation_is_rewritten_only_in_a_comment(name, line, repaired):
+    assert plan(line.encode(), name, "text", checklists_for())[1].content.decode() == (repaired or line)
