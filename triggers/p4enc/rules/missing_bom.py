@@ -3,7 +3,8 @@
 ### Files
 Off unless the policy turns it on. Then: text files, and source, config and localisation files stored
 as `binary`, ASCII ones too. Empty files and UTF-16 pass, and so does type `utf8`, which gets its BOM
-at sync, and a script that a BOM would stop. Turning it on turns `unwanted-bom` off.
+at sync, and a file that a BOM is known to break, such as a shell script, GLSL or Unity's `.meta`.
+Turning it on turns `unwanted-bom` off.
 
 ### Why it matters
 With a BOM, MSVC and Windows editors read the file as UTF-8 on every machine. Without one they use the
@@ -21,13 +22,12 @@ Save the file as "UTF-8 with signature", or run `p4enc fix`.
 
 from p4enc.model.repair import UTF8_WITH_BOM
 from p4enc.reading.block import Block
-from p4enc.rules.common import repairs
+from p4enc.rules.common import bom, repairs
 from p4enc.rules.common.rule import Description, Rank, Rule, file_check
 
 
 def _fault(block: Block) -> str | None:
-    must_have_none = block.traits.syntax.fails_on_bom or block.has_shebang
-    return "no BOM" if block.data and not (block.form.has_bom or block.form.wide or must_have_none) else None
+    return "no BOM" if block.data and not (block.form.has_bom or block.form.wide or bom.is_harmful(block)) else None
 
 
 def _describe(_: Block) -> Description:

@@ -17,7 +17,12 @@ as a half-width katakana.
 Write the character in ASCII; `p4enc fix` does so for curly quotes and dashes in comments.
 In a literal, write an escape. If the text is meant to be there, and the file's own tool can read
 it so, save the file as UTF-16 with type `utf16`, or as UTF-8 with type `utf8` (servers from
-2015.2). Scripts and JSON can take neither: the policy has to allow their text.
+2015.2). Both have a BOM at every sync, so p4enc offers them only for kinds of file that are known to
+take one. For scripts, JSON and unknown kinds, an administrator allows UTF-8 in the policy:
+
+    - match: //depot/Game/....tscn
+      extends: utf8
+
 The `cjk-source` preset turns this rule off for C++, and `utf8` and `ue5` for all files.
 """
 
@@ -27,7 +32,7 @@ from collections.abc import Iterator
 from p4enc.model.paths import extension_of
 from p4enc.model.repair import UTF8, UTF16, Edit, Repair
 from p4enc.reading.block import Block, byte_marker
-from p4enc.rules.common import repairs, wording
+from p4enc.rules.common import bom, repairs, wording
 from p4enc.rules.common.rule import Check, Description, Rank, Rule, always
 from p4enc.syntax.languages import CONFIG, CPP, LOCALISATION, UNREALSCRIPT
 from p4enc.text.encodings import PLAIN_ASCII
@@ -95,10 +100,11 @@ def _repair(block: Block, offset: int) -> Iterator[Repair]:
         if edits := _punctuation_edits(block, offset):
             yield Repair("write the punctuation of comments in ASCII", edits=edits)
         return  # Too little to convert a file for.
-    if block.traits.server.has_utf8_type and block.form.has_bom:
+    suits_utf8 = block.traits.server.has_utf8_type and bom.is_safe(block)
+    if suits_utf8 and block.form.has_bom:
         yield repairs.retype(block, "utf8")
     conversions = [repairs.convert(UTF16)] if _suits_utf16(block) else []
-    if block.traits.server.has_utf8_type:
+    if suits_utf8:
         as_utf8 = repairs.convert(UTF8)._replace(type=block.traits.type.respelled("utf8"))
         # Engines and Windows read these as UTF-16 or in a code page.
         conversions.insert(block.traits.language in (CONFIG, LOCALISATION, UNREALSCRIPT), as_utf8)

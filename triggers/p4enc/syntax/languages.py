@@ -36,6 +36,9 @@ class Syntax(NamedTuple):
     # Where the two above are false a tool may yet cope. These are known not to.
     fails_on_utf16: bool = False
     fails_on_bom: bool = False
+    # Whether a UTF-8 BOM may be added. None where nobody knows, or the kind's readers differ.
+    bom_is_safe: bool | None = None
+    bom_needs_exact_name: bool = False  # With a BOM, its declaration must say utf-8, and not even utf8.
     reads_code_page: bool = False  # With no BOM or declaration, its tool takes the machine's code page.
     literals_are_bytes: bool = False  # The program gets the file's own bytes, whatever they encode.
     escape: str = ""  # How a literal spells a character in ASCII.
@@ -54,11 +57,12 @@ _HASH = rb"(?<![^\s;])#[^\n]*"
 _U, _BRACED_U = r"\u{:04X}", r"\u{{{:X}}}"
 
 _C = Syntax(CPP, "", is_c_family=True, comments_are_certain=True, literals_are_bytes=True, escape=_U)
-_CURLY = Syntax(OTHER_SOURCE, "", _SLASHES, _QUOTED, reads_utf16=False, escape=_U)
+_SHADER = _C._replace(language=SHADER, reads_utf16=False, literals_are_bytes=False, escape="")
+_CURLY = Syntax(OTHER_SOURCE, "", _SLASHES, _QUOTED, reads_utf16=False, bom_is_safe=True, escape=_U)
 _SCRIPT = Syntax(
     OTHER_SOURCE, "", _HASH, _QUOTED, reads_utf16=False, skips_bom=False, fails_on_utf16=True, literals_are_bytes=True
 )
-_XML = Syntax(CONFIG, "", rb"<!--.*?(?:-->|\Z)", declaration=declarations.XML, escape="&#x{:X};")
+_XML = Syntax(CONFIG, "", rb"<!--.*?(?:-->|\Z)", declaration=declarations.XML, bom_is_safe=True, escape="&#x{:X};")
 _INI = Syntax(CONFIG, "", rb"(?<!\\\n)(?<!\\\r\n)^[ \t]*;[^\n]*")
 _JSON = Syntax(CONFIG, "", literals=_QUOTED, reads_utf16=False, skips_bom=False, escape=_U)
 _DOCUMENT = Syntax(None, "", reads_utf16=False)
@@ -67,16 +71,12 @@ _LISP = Syntax(SCI, "", rb";[^\n]*", rb'"[^"\\]*(?:\\.[^"\\]*)*"?|\{[^}\\]*(?:\\
 SCI_SCRIPT = _LISP._replace(extensions="sc shm shp", skips_bom=False)
 UNKNOWN = Syntax(None, "")
 TABLE = (
-    _C._replace(extensions="c cc cp cpp cxx c++ cppm ixx h hh hpp hxx h++ inl ipp tpp tcc mm cu cuh"),
+    _C._replace(extensions="c cc cp cpp cxx c++ cppm ixx h hh hpp hxx h++ inl ipp tpp tcc mm cu cuh", bom_is_safe=True),
     # MATLAB, PHP, Pascal and assemblers use these too.
     _C._replace(extensions="inc m", proof=rb"^[ \t]*(?:#[ \t]*(?:import|include|define|pragma)|@interface|@implem)"),
-    _C._replace(
-        language=SHADER,
-        extensions="usf ush hlsl hlsli fx fxh glsl vert frag geom comp cg cginc shader metal",
-        reads_utf16=False,
-        literals_are_bytes=False,
-        escape="",
-    ),
+    _SHADER._replace(extensions="usf ush hlsl hlsli fx fxh"),
+    _SHADER._replace(extensions="glsl vert frag geom comp", bom_is_safe=False),
+    _SHADER._replace(extensions="cg cginc shader metal"),
     _C._replace(
         language=UNREALSCRIPT,
         extensions="uc uci",
@@ -88,7 +88,7 @@ TABLE = (
     ),
     SCI_SCRIPT,
     _CURLY._replace(extensions="cs", reads_utf16=True),
-    _CURLY._replace(extensions="java", skips_bom=False, fails_on_utf16=True, fails_on_bom=True),
+    _CURLY._replace(extensions="java", skips_bom=False, bom_is_safe=False, fails_on_utf16=True, fails_on_bom=True),
     _CURLY._replace(extensions="kt js jsx mjs ts tsx as"),
     _CURLY._replace(extensions="go", fails_on_utf16=True),
     _CURLY._replace(extensions="swift rs", fails_on_utf16=True, escape=_BRACED_U),
@@ -97,6 +97,8 @@ TABLE = (
         literals=rb'""".*?(?:"""|\Z)|' + rb"'''.*?(?:'''|\Z)|" + _QUOTED,
         declaration=declarations.CODING_LINE,
         skips_bom=True,
+        bom_is_safe=True,
+        bom_needs_exact_name=True,
         literals_are_bytes=False,
         escape=_U,
     ),
@@ -114,9 +116,17 @@ TABLE = (
         extensions="lua",
         comments=rb"--\[(?P<level>=*)\[.*?(?:\](?P=level)\]|\Z)|--[^\n]*",
         literals=rb"\[(?P<depth>=*)\[.*?(?:\](?P=depth)\]|\Z)|" + _QUOTED,
+        bom_is_safe=False,
     ),
-    _SCRIPT._replace(extensions="cmake", skips_bom=True, literals_are_bytes=False),
-    Syntax(OTHER_SOURCE, "ps1", rb"<#.*?(?:#>|\Z)|" + _HASH, rb""""[^"]*"?|'[^']*'?""", reads_code_page=True),
+    _SCRIPT._replace(extensions="cmake", skips_bom=True, bom_is_safe=True, literals_are_bytes=False),
+    Syntax(
+        OTHER_SOURCE,
+        "ps1",
+        rb"<#.*?(?:#>|\Z)|" + _HASH,
+        rb""""[^"]*"?|'[^']*'?""",
+        bom_is_safe=True,
+        reads_code_page=True,
+    ),
     Syntax(
         OTHER_SOURCE,
         "bat cmd",
@@ -134,13 +144,13 @@ TABLE = (
     _XML._replace(extensions="config xml"),
     _JSON._replace(extensions="json"),
     Syntax(CONFIG, "yaml yml", _HASH, _QUOTED, reads_utf16=False),
-    Syntax(CONFIG, "toml", _HASH, _QUOTED, reads_utf16=False, skips_bom=False, escape=_U),
-    _JSON._replace(extensions="uproject uplugin", reads_utf16=True, skips_bom=True),
+    Syntax(CONFIG, "toml", _HASH, _QUOTED, reads_utf16=False, skips_bom=False, bom_is_safe=False, escape=_U),
+    _JSON._replace(extensions="uproject uplugin", reads_utf16=True, skips_bom=True, bom_is_safe=True),
     _INI._replace(
         language=LOCALISATION,
         extensions="int chn cht cze dan deu dut esm esn fin fra hun ita jpn kor nor pol por ptb rus slo swe tur",
     ),
-    Syntax(LOCALISATION, "po", _HASH, _QUOTED, declaration=declarations.PO, reads_utf16=False),
+    Syntax(LOCALISATION, "po", _HASH, _QUOTED, declaration=declarations.PO, reads_utf16=False, bom_is_safe=False),
     _XML._replace(
         language=None,
         extensions="vcproj vcxproj filters csproj props targets resx xaml manifest natvis plist xsd xsl xlf xliff svg",
@@ -156,7 +166,10 @@ TABLE = (
         literals_are_bytes=False,
         escape="",
     ),
-    _DOCUMENT._replace(extensions="md rst adoc tex css csv tsv"),
+    _DOCUMENT._replace(extensions="md rst adoc tex"),
+    _DOCUMENT._replace(extensions="css csv tsv", bom_is_safe=True),
+    # Unity's, Godot's, glTF's, Maya's and shells' files must start with their own first bytes.
+    _DOCUMENT._replace(extensions="meta tscn tres gltf ma bash zsh", skips_bom=False, bom_is_safe=False),
     _DOCUMENT._replace(extensions="mk mak gradle properties gitignore p4ignore", comments=_HASH, skips_bom=False),
 )
 EXTENSIONS = {
