@@ -218,4 +218,4 @@ def test_several_changes_keep_their_notes(desk, p4enc, policy):
         desk.add(name, b"\xe9\n")
         desk.submit("-d", "p4enc-bypass: please")
     [note] = p4enc("change", 1, 2, "--config", config, "--format", "json").json["notes"]
-    assert "honoured only for members of leads" in note
+    assert "honoured only for members of the policy's bypass groups" in note

@@ -36,7 +36,12 @@ def test_a_member_may_bypass_with_a_reason(submit_as, user):
 @pytest.mark.parametrize(
     ("user", "description", "config", "words"),
     [
-        ("other", "p4enc-bypass: please", POLICY, "honoured only for members of leads, and 'other' is not one"),
+        (
+            "other",
+            "p4enc-bypass: please",
+            POLICY,
+            "honoured only for members of the policy's bypass groups, and 'other' is not one",
+        ),
         ("owner", "p4enc-bypass: please", POLICY, "'owner' is not one"),
         ("lead", "p4enc-bypass:\n\tnext line", POLICY, "needs a reason"),
         ("lead", "p4enc-bypass: please", "", "error non-ascii"),

@@ -45,7 +45,7 @@ def test_a_repair_is_never_locked_out(ws, is_missing):
     ws.set_trigger(FLAGS)
     ws.add("a.txt", b"ok\n")
     blocked = ws.submit()
-    assert (blocked.accepted, "//depot/p4enc.yaml" in blocked.output) == (False, True)
+    assert (blocked.accepted, "the policy cannot be loaded" in blocked.output) == (False, True)
     (ws.add if is_missing else ws.edit)("p4enc.yaml", b"extends: ue5\n")
     assert ws.submit().accepted
     assert ws.submit("-c", blocked.change).accepted

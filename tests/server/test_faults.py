@@ -1,4 +1,4 @@
-"""Each fault ends in a refusal that names the cause and whom to ask."""
+"""Each fault ends in a refusal that says whom to ask, and in a log entry with the cause."""
 
 import json
 import random
@@ -14,9 +14,9 @@ from support.relay import Relay
 
 @pytest.fixture
 def refusal(ws, policy, tmp_path):
-    """Submits what is open, and gives what the submitter is told."""
+    """Submits what is open, and gives what the submitter is told; or the log's cause, if that is withheld."""
 
-    def submit(flags="", config="", **trigger):
+    def submit(flags="", config="", is_withheld=False, **trigger):
         ws.set_trigger(
             f"--config {policy(f'contact: the build team{chr(10)}{config}')} --log {tmp_path}/log {flags}", **trigger
         )
@@ -25,8 +25,9 @@ def refusal(ws, policy, tmp_path):
         assert re.search("ask (the build team|your Perforce administrator)", outcome.output)
         entry = json.loads((tmp_path / "log").read_text())
         assert entry["verdict"] == "refused"
-        assert entry["unchecked"][0]["reason"] in outcome.output
-        return outcome.output
+        reason = entry["unchecked"][0]["reason"]
+        assert (reason not in outcome.output) == is_withheld
+        return reason if is_withheld else outcome.output
 
     ws.add("dir/a.txt", b"ok\n" * 300_000)
     return submit
@@ -73,7 +74,7 @@ def test_archive_file_missing(ws, refusal):
     ws.commit()
     ws.run("integrate", "dir/a.txt", "b.txt")
     (ws.server.root / "depot/dir/a.txt,v").unlink()
-    assert "could not check //depot/b.txt: the server could not send it: Librarian checkout" in refusal()
+    assert "the server could not send it: Librarian checkout" in refusal(is_withheld=True)
 
 
 def test_archive_file_cut_short(ws, p4enc):
@@ -93,8 +94,8 @@ def test_max_results(ws, refusal):
     assert "'p4enc' needs a group with unlimited MaxResults" in refusal()
 
 
-def test_policy_missing_unreadable_or_invalid(ws, refusal, tmp_path):
-    assert "policy.yaml:2:1: unknown key: 'pathz'" in refusal(config="pathz: []")
+def test_policy_missing_unreadable_or_invalid(ws, refusal, tmp_path, p4enc):
+    assert "policy.yaml:2:1: unknown key: 'pathz'" in refusal(config="pathz: []", is_withheld=True)
     for location, cause in (
         (tmp_path / "none", "No such file"),
         (tmp_path, "Is a directory"),
@@ -102,7 +103,8 @@ def test_policy_missing_unreadable_or_invalid(ws, refusal, tmp_path):
     ):
         ws.set_trigger(f"--config {location}")
         outcome = ws.submit("-c", "1")
-        assert (outcome.accepted, f"cannot read {location}: {cause}" in outcome.output) == (False, True)
+        assert (outcome.accepted, "the policy cannot be loaded" in outcome.output) == (False, True)
+        assert f"cannot read {location}: {cause}" in p4enc("doctor", *ws.flags).out
 
 
 def test_change_left_unexpanded(refusal):
@@ -158,7 +160,7 @@ def test_a_file_that_is_listed_but_not_readable_refuses_only_its_own_submit(ws, 
 )
 def test_a_checked_path_that_the_account_cannot_list(ws, refusal, lines, config):
     ws.protect(*lines, "super user admin * //...")
-    output = refusal(config=config)
+    output = refusal(config=config, is_withheld=True)
     assert "the account 'p4enc' cannot list //depot/secret/..." in output
     ws.protect(*lines, "super user admin * //...", re.search(r"protections table: (.*) \(or", output)[1])
     assert ws.submit("-c", "1").accepted
@@ -166,7 +168,7 @@ def test_a_checked_path_that_the_account_cannot_list(ws, refusal, lines, config)
 
 def test_an_account_that_is_given_only_part_of_the_depot(ws, refusal):
     ws.protect(f"list user {BOT} * -//...", f"read user {BOT} * //depot/dir/...")
-    assert "read user p4enc * //..." in refusal()
+    assert "read user p4enc * //..." in refusal(is_withheld=True)
     ws.set_trigger("--path //depot/dir/...")
     assert ws.submit("-c", "1").accepted
 

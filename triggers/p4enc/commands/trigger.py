@@ -65,8 +65,10 @@ def run(arguments: Namespace) -> int:
     if not (tally.counts or tally.unchecked or tally.notes):
         return exchange.answer("", verdict.exit_status)
     try:
+        from p4enc.gate.discretion import Discretion
         from p4enc.report.reply import compose_reply
 
+        Discretion([file.name for file in gate.listing] if gate else (), arguments.config).withhold(tally, results)
         reply = compose_reply(
             arguments.change, tally, results, gate.contact if gate else None, verdict, arguments.shelved
         )

@@ -10,6 +10,7 @@ from p4enc.engine.tally import Tally
 from p4enc.gate.policy_guard import BreaksPolicy, proposed_policy
 from p4enc.gate.waivers import consider_bypass, exemption, sparse_exemption
 from p4enc.model.errors import PolicyError
+from p4enc.model.file import File
 from p4enc.model.finding import Unchecked
 from p4enc.perforce.depot_policy import load_from_server
 from p4enc.perforce.protections import Protection, describe_blind_spot, own_protections
@@ -27,6 +28,7 @@ class Gate:
         self._paths = paths
         self._checklists: Checklists | None = None
         self.contact: str | None = None
+        self.listing: Sequence[File] = ()  # Of the last submit, if it got so far.
 
     def judge(
         self, submission: Submission, tally: Tally, limit: DisplayLimit, copied_from: CopiedFrom | None = None
@@ -34,9 +36,10 @@ class Gate:
         try:
             policy, proposed = self._policies(submission)
         except BreaksPolicy as breakage:
+            self.listing = submission.listing
             tally.add(breakage.result)
             return
-        listing = submission.listing  # The first command, from which the server's case mode is learnt.
+        self.listing = listing = submission.listing  # The first command, from which the server's case mode is learnt.
         tally.waiver = exemption(self._server, policy, submission)
         if tally.waiver:
             tally.skipped["exempt account"] += len(listing)

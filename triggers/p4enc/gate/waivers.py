@@ -40,7 +40,7 @@ def consider_bypass(server: Server, policy: Policy, submission: Submission, tall
         return
     reason, user = request[1].strip(" \t\r:=[]\uff1a\u3000"), _submitter(server, submission)
     if not _share_a_name(server, [group["group"] for group in server.groups_of(user)], groups):
-        tally.note(f"{tag} is honoured only for members of {', '.join(groups)}, and '{user}' is not one.")
+        tally.note(f"{tag} is honoured only for members of the policy's bypass groups, and '{user}' is not one.")
     elif not reason:
         tally.note(f"{tag} needs a reason after it, on the same line.")
     else:

@@ -62,6 +62,7 @@ def _entry(run: Run, tally: Tally, results: Sequence[FileResult], seconds: float
         "excuses": _within_cap(list(islice(excuses, _MAX_LISTED))),
         "unchecked": summary["unchecked"][:_MAX_LISTED],
         "unchecked_count": len(tally.unchecked),
+        "notes": [json_text(note) for note in islice(tally.notes, _MAX_LISTED)],
         "traceback": json_text("".join(traceback.format_exception(crash))) if crash else None,
     }
 
