@@ -14,7 +14,8 @@ from pathlib import Path
 import pytest
 
 from p4enc.admin import access_checks
-from p4enc.admin.policy_checks import diagnose_typemap
+from p4enc.admin.setup import Setup
+from p4enc.admin.typemap_checks import diagnose_typemap
 from p4enc.perforce.forms import parse_table
 from p4enc.perforce.server import Login, Server
 from p4enc.perforce.trigger_table import gate_command
@@ -218,7 +219,7 @@ def test_comments_in_tables(ws):
     server = Server(Login(ws.server.port, "admin"))
     text = 'TypeMap:\n\t## binary //....h\n\t##\n\tbinary "//depot/a b/....cpp"  ## old\n\ttext //....c ## x\n'
     checklists = Checklists(load_policy(None, None), server.traits)
-    [diagnosis] = diagnose_typemap(server, parse_table("typemap", text), checklists)
+    [diagnosis] = diagnose_typemap(server, parse_table("typemap", text), checklists, Setup(BOT))
     assert diagnosis.text == "files added under 'binary //depot/a b/....cpp' will break unlocked-binary"
     triggers = parse_table("triggers", 'Triggers:\n\t## ours\n\tp4enc change-content //... "a trigger -x" ## b\n')
     assert (gate_command(triggers), triggers.lines[0]) == ("a trigger -x", "## ours")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from p4enc.admin import access_checks, coverage_checks, policy_checks
+from p4enc.admin import access_checks, coverage_checks, policy_checks, typemap_checks
 from p4enc.admin.account_checks import Rehearsal
 from p4enc.admin.rehearsing import rehearse
 from p4enc.admin.setup import FAIL, UNKNOWN, Diagnosis, Setup, is_healthy
@@ -10,6 +10,7 @@ from p4enc.model.errors import CouldNotCheck, ServerError
 from p4enc.perforce.depot_policy import load_from_server
 from p4enc.perforce.forms import Table, read_table
 from p4enc.perforce.server import Server
+from p4enc.perforce.trigger_table import gate_command
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import is_depot_path, load_fonts
 
@@ -35,7 +36,7 @@ def diagnose(setup: Setup, admin: Server, is_installing: bool = False, may_write
         rehearsal = rehearse(setup, admin, table)
     diagnoses += [*rehearsal.diagnoses, *access_checks.diagnose_user(admin, setup.user)]
     diagnoses += access_checks.diagnose_limits(setup.user, admin.groups_of(setup.user))
-    if not any(status == FAIL and topic == "policy" for status, topic, _ in diagnoses):
+    if not any(each.status == FAIL and each.topic == "policy" for each in diagnoses):
         diagnoses += _diagnose_by_policy(setup, admin, rehearsal, None if is_installing else table)
     diagnoses.append(coverage_checks.diagnose_io(setup, admin))
     if not is_installing:
@@ -50,7 +51,7 @@ def _diagnose_by_policy(setup: Setup, admin: Server, rehearsal: Rehearsal, table
         policy = load_from_server(admin, setup.config)
         load_fonts(policy)
     except CouldNotCheck as error:
-        if any(topic == "policy" for _, topic, _ in rehearsal.diagnoses):
+        if any(each.topic == "policy" for each in rehearsal.diagnoses):
             where = "" if is_depot_path(setup.config or "") else ". Run doctor on the server's machine"
             text = f"protections, patterns and typemap: the trigger can read the policy, but you cannot: {error}{where}"
             yield Diagnosis(UNKNOWN, "not checked", text)
@@ -62,5 +63,6 @@ def _diagnose_by_policy(setup: Setup, admin: Server, rehearsal: Rehearsal, table
     if setup.config:
         yield from policy_checks.diagnose_writers(admin, setup.config)
         yield from policy_checks.diagnose_patterns(admin, checklists)
-    yield from policy_checks.diagnose_typemap(admin, read_table(admin, "typemap"), checklists)
+    is_on = table is None or bool(gate_command(table))
+    yield from typemap_checks.diagnose_typemap(admin, read_table(admin, "typemap"), checklists, setup, is_on)
     yield from coverage_checks.diagnose_ways_round(setup, admin, policy, table)

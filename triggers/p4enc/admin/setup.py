@@ -16,6 +16,7 @@ class Diagnosis(NamedTuple):
     status: str
     topic: str
     text: str
+    lines: Sequence[str] = ()  # Commands, or lines of a table, to show under it.
 
 
 class Setup(NamedTuple):

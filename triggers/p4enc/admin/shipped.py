@@ -17,5 +17,10 @@ def shipped_folder() -> Path:
     raise CouldNotCheck("p4enc's forms (share/p4enc) are missing: install p4enc again with pip")
 
 
+def damage_policy() -> str:
+    """Where the policy is that finds only what is wrong under any policy."""
+    return str(shipped_folder() / "damage.yaml")
+
+
 def shipped_form(name: str) -> str:
     return (shipped_folder() / f"{name}.txt").read_text("utf-8")

@@ -68,8 +68,9 @@ def _guarding(table: Table, policy: str, admin: Server) -> Table:
 
 
 def typemap_steps(admin: Server, way_back: WayBack, name: str) -> Iterator[Step]:
-    wanted = parse_table("typemap", _typemap_text(name))
-    if not wanted.rows or any(len(row) != 2 for row in wanted.rows):
+    text = _typemap_text(name)
+    wanted = parse_table("typemap", text)
+    if "TypeMap:" not in text or any(len(row) != 2 for row in wanted.rows):
         raise CouldNotCheck(f"{name} is not a typemap: it needs a TypeMap: line, and then a type and a path on each")
 
     def merged(table: Table) -> Table:

@@ -24,7 +24,7 @@ def trust_steps(setup: Setup, connect: Callable[[], Server], way_back: WayBack) 
         return
     if os.path.exists(setup.trust) and has_user(admin, setup.user):
         diagnoses = rehearse(setup, admin, visible_table(admin)).diagnoses
-        if not any((status, topic) == (FAIL, "trust") for status, topic, _ in diagnoses):
+        if not any((each.status, each.topic) == (FAIL, "trust") for each in diagnoses):
             return
     check_file_place(trust := setup.trust, admin)
 

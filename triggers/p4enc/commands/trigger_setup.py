@@ -65,6 +65,8 @@ def _given(arguments: Namespace) -> dict[str, Any]:
 
 
 def show_diagnoses(console: Console, diagnoses: Iterable[Diagnosis]) -> None:
-    for status, topic, text in diagnoses:
+    for status, topic, text, lines in diagnoses:
         style = {OK: Style.GOOD, FAIL: Style.ERROR}.get(status, Style.WARNING)
         console.line(joined(styled(f"{status:<6}", style), f"{topic}: {text}"))
+        for line in lines:
+            console.line(f"{'':<10}{line}")

@@ -101,7 +101,16 @@ def _doubtful_regions(protections: Sequence[Protection]) -> Iterator[Pattern]:
 
 
 def checked_examples(region: Pattern, checklists: Checklists) -> Iterator[bytes]:
-    """Made-up paths in a region that the policy checks: some for each policy pattern that overlaps it."""
+    return (path for path in examples(region, checklists) if is_checked(path, checklists))
+
+
+def is_checked(path: bytes, checklists: Checklists) -> bool:
+    settings = settings_from(checklists.assignments(path))
+    return not settings.skip and any(map(settings.is_on, settings.rules))
+
+
+def examples(region: Pattern, checklists: Checklists) -> Iterator[bytes]:
+    """Made-up paths in a region: some for each policy pattern that overlaps it."""
     texts = {match.pattern.lower() if checklists.ignore_case else match.pattern for match in checklists.policy.matches}
     seen = set()
     for other in (_EVERYTHING, *map(Pattern, sorted(texts))):
@@ -110,9 +119,7 @@ def checked_examples(region: Pattern, checklists: Checklists) -> Iterator[bytes]
         for path in _overlaps(region, other):
             if path not in seen and region.matches(path) and other.matches(path):
                 seen.add(path)
-                settings = settings_from(checklists.assignments(path))
-                if not settings.skip and any(map(settings.is_on, settings.rules)):
-                    yield path
+                yield path
 
 
 def _overlaps(one: Pattern, other: Pattern) -> Iterator[bytes]:
