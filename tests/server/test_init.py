@@ -60,7 +60,7 @@ def test_each_folder_and_kind_of_file_gets_its_encoding(start_server, p4enc, kin
     assert [each.encoding for each in found] == ["cp932", "utf-8", "gbk", "cp949", "utf-8", "cp1251", None]
     assert [each.is_on("non-ascii") for each in found] == [False] * 6 + [True]
     assert {each.inherited for each in found} == {"warning"}
-    assert all(sample.encode() in text for sample in TEXTS.values())
+    assert {(sample in run.err, sample.encode() in text) for sample in TEXTS.values()} == {(True, False)}
     audit = p4enc(*shlex.split(re.search("run: p4enc (.*)", run.err)[1]))
     assert (audit.status, "no findings" in audit.out) == (0, True)
 

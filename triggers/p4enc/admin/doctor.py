@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from p4enc.admin import access_checks, coverage_checks, policy_checks, typemap_checks
+from p4enc.admin import access_checks, coverage_checks, policy_checks, secrecy_checks, typemap_checks
 from p4enc.admin.account_checks import Rehearsal
 from p4enc.admin.rehearsing import rehearse
 from p4enc.admin.setup import FAIL, UNKNOWN, Diagnosis, Setup, is_healthy
@@ -37,7 +37,7 @@ def diagnose(setup: Setup, admin: Server, is_installing: bool = False, may_write
     diagnoses += [*rehearsal.diagnoses, *access_checks.diagnose_user(admin, setup.user)]
     diagnoses += access_checks.diagnose_limits(setup.user, admin.groups_of(setup.user))
     if not any(each.status == FAIL and each.topic == "policy" for each in diagnoses):
-        diagnoses += _diagnose_by_policy(setup, admin, rehearsal, None if is_installing else table)
+        diagnoses += _diagnose_by_policy(setup, admin, rehearsal, table, is_installing)
     diagnoses.append(coverage_checks.diagnose_io(setup, admin))
     if not is_installing:
         diagnoses.append(coverage_checks.diagnose_installation(setup, admin, table))
@@ -46,7 +46,9 @@ def diagnose(setup: Setup, admin: Server, is_installing: bool = False, may_write
     return diagnoses
 
 
-def _diagnose_by_policy(setup: Setup, admin: Server, rehearsal: Rehearsal, table: Table | None) -> Iterator[Diagnosis]:
+def _diagnose_by_policy(
+    setup: Setup, admin: Server, rehearsal: Rehearsal, table: Table | None, is_installing: bool
+) -> Iterator[Diagnosis]:
     try:
         policy = load_from_server(admin, setup.config)
         load_fonts(policy)
@@ -63,6 +65,7 @@ def _diagnose_by_policy(setup: Setup, admin: Server, rehearsal: Rehearsal, table
     if setup.config:
         yield from policy_checks.diagnose_writers(admin, setup.config)
         yield from policy_checks.diagnose_patterns(admin, checklists)
-    is_on = table is None or bool(gate_command(table))
+    yield from secrecy_checks.diagnose_secrets(setup, admin, is_super=table is not None)
+    is_on = is_installing or table is None or bool(gate_command(table))
     yield from typemap_checks.diagnose_typemap(admin, read_table(admin, "typemap"), checklists, setup, is_on)
-    yield from coverage_checks.diagnose_ways_round(setup, admin, policy, table)
+    yield from coverage_checks.diagnose_ways_round(setup, admin, policy, None if is_installing else table)

@@ -6,12 +6,10 @@ from collections.abc import Iterator
 
 from p4enc.admin.setup import NEEDS_SUPER, OK, UNKNOWN, WARN, Diagnosis
 from p4enc.model.paths import path_text
-from p4enc.perforce.protections import protection_from
+from p4enc.perforce.protections import WRITE_LEVELS, protection_from
 from p4enc.perforce.server import Server, text_of
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import is_depot_path
-
-_WRITE_LEVELS = ("write", "=write", "owner", "admin", "super")
 
 
 def diagnose_writers(admin: Server, location: str) -> Iterator[Diagnosis]:
@@ -33,7 +31,7 @@ def diagnose_writers(admin: Server, location: str) -> Iterator[Diagnosis]:
         who = f"{'group' if 'isgroup' in record else 'user'} {text_of(record['user'])}"
         if line.is_exclusion and line.level not in ("=read", "=branch"):
             writers = {} if who == "user *" else {writer: None for writer in writers if writer != who}
-        elif not line.is_exclusion and line.level in _WRITE_LEVELS:
+        elif not line.is_exclusion and line.level in WRITE_LEVELS:
             writers[who] = None
     if {"user *", "group *"} & writers.keys():
         yield Diagnosis(WARN, topic, f"everyone, so anyone can switch the rules off. Add: =write user * * -{location}")

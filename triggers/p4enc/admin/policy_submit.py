@@ -6,12 +6,14 @@ import secrets
 import tempfile
 from collections.abc import Iterator
 
+from p4enc.admin.policy_secrets import without_samples
 from p4enc.admin.step import Step
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import WITHOUT_CONTENT
+from p4enc.model.source import Collector
 from p4enc.perforce.depot_policy import load_from_server, read_head
 from p4enc.perforce.forms import quoted
-from p4enc.perforce.printing import listed_files
+from p4enc.perforce.printing import listed_files, print_revisions
 from p4enc.perforce.server import Server, text_of
 from p4enc.policy.loading import is_depot_path, load_fonts, read_local_file
 
@@ -34,14 +36,34 @@ def policy_steps(admin: Server, local: str, place: str) -> Iterator[Step]:
     load_fonts(policy)
     if fonts := [font for font in policy.font_files if not is_depot_path(font)]:
         raise CouldNotCheck(f"{local} names the local font {fonts[0]}. Submit it, and write its depot path there")
-    content = _as_text(read_local_file(local))
+    content = text_to_submit(local)
     if all(file.action in WITHOUT_CONTENT for file in listed_files(admin.run("files", place))):
         yield Step(f"submit {local} as {place}. From then on, edit it there", lambda: _submit(admin, content, place))
-    elif _as_text(read_head(admin, place)) != content:
+    elif without_samples(_as_text(read_head(admin, place))) != content:
         raise CouldNotCheck(
             f"{place} already exists, and differs from {local}. To use the depot's, give --config {quoted(place)}; "
             "to use yours, submit it over that one first, or give --policy-to another path"
         )
+
+
+def text_to_submit(local: str) -> bytes:
+    return without_samples(_as_text(read_local_file(local)))
+
+
+def sample_removal_steps(admin: Server, place: str) -> Iterator[Step]:
+    text = _as_text(read_head(admin, place))
+    if (content := without_samples(text)) != text:
+        yield Step(f"submit {place} without its sample lines", lambda: _submit(admin, content, place, is_new=False))
+
+
+def revisions_of(admin: Server, place: str) -> dict[int, bytes]:
+    revisions = {}
+    for file in listed_files(admin.run("files", "-a", place)):
+        if file.action not in WITHOUT_CONTENT:
+            collector = Collector()
+            print_revisions(admin, [file], collector)
+            revisions[int(file.revision)] = _as_text(collector.content())
+    return revisions
 
 
 def _as_text(content: bytes) -> bytes:
@@ -50,7 +72,7 @@ def _as_text(content: bytes) -> bytes:
     return content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
 
 
-def _submit(admin: Server, content: bytes, place: str) -> None:
+def _submit(admin: Server, content: bytes, place: str, is_new: bool = True) -> None:
     name = f"p4enc-install-{secrets.token_hex(4)}"
     workspace = admin.in_workspace(name)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as root:
@@ -59,8 +81,11 @@ def _submit(admin: Server, content: bytes, place: str) -> None:
         view = f"{quoted(place)} //{name}/{POLICY_NAME}"
         admin.run("client", "-i", input=f"Client: {name}\nRoot: {root}\nLineEnd: unix\nView:\n\t{view}\n")
         try:
-            workspace.run("add", "-t", "text", f"//{name}/{POLICY_NAME}")
-            if errors := workspace.attempt("submit", "-d", "Add the p4enc policy")[1]:
+            if not is_new:
+                workspace.run("sync", "-k", place)
+            workspace.run("add" if is_new else "edit", "-t", "text", f"//{name}/{POLICY_NAME}")
+            description = "Add the p4enc policy" if is_new else "Take the sample lines out of the p4enc policy"
+            if errors := workspace.attempt("submit", "-d", description)[1]:
                 said = " ".join(" ".join(errors).split())
                 raise CouldNotCheck(
                     f"{place} could not be submitted. Submit it yourself, and run this again with "

@@ -3,8 +3,10 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from p4enc.admin.new_account import DEFAULT_USER
+from p4enc.admin.policy_secrets import Exposure, describe_outsiders
 from p4enc.admin.shipped import shipped_folder, shipped_form
 from p4enc.admin.step import Step
 from p4enc.admin.way_back import WayBack
@@ -15,20 +17,44 @@ from p4enc.perforce.server import Server, text_of
 from p4enc.policy.patterns import Pattern
 
 _SUBMITS = ("open", "write", "admin")
+_SEALING = (
+    "add to the protections. The policy names {}, so they may not read it. The gate still checks their submits, "
+    "but their precheck and fix need --config, with a copy that has only their own paths. "
+    "Anyone whom you add later needs read on it, or a group that has"
+)
 _READS = ("read", "review", *_SUBMITS, "super")
 
 
-def protection_steps(admin: Server, way_back: WayBack, user: str | None, new_policy: str | None) -> Iterator[Step]:
-    """For a new account, a policy that is about to be submitted, or both."""
+class PolicyToGuard(NamedTuple):
+    place: str
+    text: bytes  # Of all its revisions.
+    trigger_user: str
+    is_new: bool
+
+
+def protection_steps(
+    admin: Server, way_back: WayBack, user: str | None, policy: PolicyToGuard | None
+) -> Iterator[Step]:
+    """For a new account, a policy, or both."""
+    outsiders: dict[str, str] = {}
 
     def extended(table: Table) -> Table:
         if user:
             rows = parse_table("protect", shipped_form("protections")).rows
             table = _appended(table, [[user if word == DEFAULT_USER else word for word in row] for row in rows[:2]])
-        return _guarding(table, new_policy, admin) if new_policy else table
+        if not policy:
+            return table
+        guarded = _guarding(table, policy.place, admin) if policy.is_new else table
+        exposure = Exposure(admin, guarded, policy.text, policy.trigger_user)
+        if not (found := exposure.outsiders(policy.place)):
+            return guarded
+        outsiders.update(found)
+        rows = exposure.sealing_rows(policy.place)
+        return table.with_lines([*table.lines, *(" ".join(map(quoted, row)) for row in rows)])
 
     if own_protections(admin) is not None:
-        yield from _table_steps("add to the protections:", admin, way_back, "protect", extended)
+        for step in _table_steps("add to the protections:", admin, way_back, "protect", extended):
+            yield step._replace(text=f"{_SEALING.format(describe_outsiders(outsiders))}:") if outsiders else step
     elif user:
         # The form of an empty table is Perforce's default: write for all, and super for the caller.
         default = read_table(admin, "protect")

@@ -3,6 +3,7 @@
 import os
 from argparse import Namespace
 
+from p4enc.admin.shipped import damage_policy
 from p4enc.commands import options
 from p4enc.model.errors import PolicyError
 from p4enc.perforce.depot_policy import load_from_server
@@ -10,6 +11,7 @@ from p4enc.perforce.published import Published, read_published
 from p4enc.perforce.server import Login, Server
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import is_depot_path
+from p4enc.report.shell import p4enc_word
 
 
 def connect(arguments: Namespace) -> Server:
@@ -27,7 +29,19 @@ def find_policy(arguments: Namespace, server: Server) -> Published:
             f"the trigger's policy, {published.config}, is a file on the server's machine. "
             "Pass a copy with --config, or ask your Perforce administrator to keep it in the depot"
         )
+    if published.config and is_depot_path(published.config) and _is_closed(server, published.config):
+        raise PolicyError(
+            f"the account '{server.user}' may not read the gate's policy, so p4enc cannot give the gate's verdict "
+            "here. A submit is still checked. Ask your Perforce administrator for a copy with your own paths, and "
+            "give it with --config. Until then, to find and repair only destroyed text and wrong file types, "
+            f"add: --config {p4enc_word(damage_policy())}"
+        )
     return published
+
+
+def _is_closed(server: Server, path: str) -> bool:
+    levels = [record.get("permMax") for record in server.attempt("protects", "-m", path)[0]]
+    return any(level in (b"none", b"list") for level in levels)
 
 
 def find_checklists(arguments: Namespace, server: Server) -> Checklists:

@@ -5,7 +5,7 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from p4enc.admin.survey.census import Census
-from p4enc.admin.survey.policy_text import policy_lines
+from p4enc.admin.survey.policy_text import Sample, policy_lines
 from p4enc.commands import connecting, options
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "-o",
         "--output",
         metavar="FILE",
-        help="write the policy to this new file, in UTF-8. With > it is ASCII, and its samples are escapes",
+        help="write the policy to this new file, in UTF-8. Samples of your text are only shown",
     )
     options.add_connection(parser)
 
@@ -48,21 +48,27 @@ def run(arguments: Namespace) -> int:
     with progress_of(tally, lambda: depot.count(depot.pattern.text)):
         census.take()
     files = tally.checked + tally.skipped.total() - tally.skipped["deleted"]
-    lines = list(policy_lines(census, depot.pattern.text, files))
-    notes = [unchecked_line(failure) for failure in tally.unchecked[:_FAILURES_SHOWN]]
+    survey = list(policy_lines(census, depot.pattern.text, files))
+    lines = [line for line in survey if not isinstance(line, Sample)]
+    samples = [line for line in survey if isinstance(line, Sample)]
+    notes = ["Read each sample. If its text is wrong, so is the encoding.", *samples] if samples else []
+    notes += (unchecked_line(failure) for failure in tally.unchecked[:_FAILURES_SHOWN])
     if tally.unchecked:
         notes.append(f"The survey is incomplete: {plural(len(tally.unchecked), 'file')} could not be read.")
         lines.insert(1, f"# {notes[-1]}")
-    notes += _save(lines, arguments) if arguments.output else _print(lines)
+    if arguments.output:
+        notes.append(_save(lines, arguments))
+    else:
+        _print(lines)
     for note in notes:
         Console(sys.stderr).line(note)
     return tally.exit_status
 
 
-def _save(lines: list[str], arguments: Namespace) -> list[str]:
+def _save(lines: list[str], arguments: Namespace) -> str:
     text = "".join(f"{line}\n" for line in lines)
     try:
-        # Without a BOM, some Windows editors would open the samples in a code page.
+        # Without a BOM, some Windows editors would open its folders' names in a code page.
         with open(arguments.output, "x", encoding="ascii" if text.isascii() else "utf-8-sig") as file:
             file.write(text)
     except OSError as error:
@@ -70,14 +76,11 @@ def _save(lines: list[str], arguments: Namespace) -> list[str]:
     given = {"--config": arguments.output, "--port": arguments.port, "--user": arguments.user}
     flags = " ".join(f"{flag} {p4enc_word(value)}" for flag, value in given.items() if value)
     audit = f"p4enc audit --summary {flags} {p4enc_word(arguments.path)}"
-    return [f"Wrote {arguments.output}. Read it. To see what it finds, run: {audit}"]
+    return f"Wrote {arguments.output}. Read it. To see what it finds, run: {audit}"
 
 
-def _print(lines: list[str]) -> list[str]:
+def _print(lines: list[str]) -> None:
     """A shell may decode what it redirects in a code page, and save it in another. Only ASCII is safe from that."""
     shown = lines if sys.stdout.isatty() else list(map(ascii_line, lines))
     for line in shown:
         Console(sys.stdout).line(line)
-    return ["The samples are written as \\u escapes. To get text that you can read, add --output p4enc.yaml"] * (
-        shown != lines
-    )

@@ -39,6 +39,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="//DEPOT/FILE",
         help=f"submit the local policy there, or 'none' (default with --create-account: //depot/admin/{POLICY_NAME})",
     )
+    parser.add_argument(
+        "--seal-policy",
+        action="store_true",
+        help="shut out of the depot's policy whoever may not see a path that it names, and take out its sample lines",
+    )
     parser.add_argument("--typemap", metavar="NAME", help="merge a typemap: default, ue3, ue5, sci11, or a file")
     parser.add_argument("--on-shelve", action=BooleanOptionalAction, help="also warn when a change is shelved")
     trigger_setup.add_arguments(parser)

@@ -48,7 +48,7 @@ def with_wishes(setup: Setup, arguments: Namespace, admin: Server) -> tuple[Setu
         place = None
     elif place and not is_local:
         raise CouldNotCheck("--policy-to needs a local policy to submit: add --config FILE")
-    return setup, Wishes(arguments.create_account, place, arguments.typemap)
+    return setup, Wishes(arguments.create_account, place, arguments.typemap, arguments.seal_policy)
 
 
 def _kept_setup(arguments: Namespace, admin: Server) -> Setup:

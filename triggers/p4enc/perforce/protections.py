@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from p4enc.model.paths import path_text
@@ -11,6 +12,7 @@ from p4enc.policy.model import settings_from
 from p4enc.policy.patterns import Pattern
 from p4enc.syntax.languages import EXTENSIONS
 
+WRITE_LEVELS = ("write", "=write", "owner", "admin", "super")
 _EVERYTHING = Pattern(b"//...")
 _FILLER = b"~any~"
 _SAMPLE_EXTENSIONS = [b"", *(b"." + names.split()[0].encode() for names in EXTENSIONS.values())]
@@ -66,6 +68,27 @@ def may_read(protections: Sequence[Protection], path: bytes) -> bool:
         if concerns_read and line.pattern.matches(path) and (line.is_exclusion or line.level != "list"):
             return not line.is_exclusion
     return False
+
+
+def may_write(protections: Sequence[Protection], path: bytes) -> bool:
+    for line in reversed(protections):
+        concerns_write = line.level == "=write" or not line.level.startswith("=")
+        if concerns_write and line.pattern.matches(path) and (line.is_exclusion or line.level in WRITE_LEVELS):
+            return not line.is_exclusion
+    return False
+
+
+def may_list_some(protections: Sequence[Protection], region: Pattern) -> bool:
+    grants = (line.pattern for line in protections if not line.is_exclusion)
+    paths = (path for grant in grants for path in (_filled_from(region, grant), *_overlaps(region, grant)))
+    return any(region.matches(path) and may_list(protections, path) for path in paths)
+
+
+def _filled_from(region: Pattern, other: Pattern) -> bytes:
+    """A path in the region, with the other's folder for each `*`."""
+    pairs = zip_longest(region.text.split(b"/"), other.example(_FILLER).split(b"/"), fillvalue=b"")
+    names = [theirs if own == b"*" and theirs else own for own, theirs in pairs]
+    return Pattern(b"/".join(names).rstrip(b"/")).example(_FILLER)
 
 
 def describe_blind_spot(user: str, protections: Sequence[Protection] | None, checklists: Checklists) -> str | None:

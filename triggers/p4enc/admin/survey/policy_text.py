@@ -25,13 +25,17 @@ _NAMES_LISTED = 6
 _WIDTH = 110
 
 
+class Sample(str):
+    """A line of someone's file. It is for the admin's eyes, and no part of the policy, which others read."""
+
+
 def policy_lines(census: Census, argument: bytes, files: int) -> Iterator[str]:
     """Only comments hold anything but ASCII, and each is one line of printable text."""
     root = census.root
     fold_branches(root)
     possible = [folder for folder in root.walk() if folder is not root and third_party.is_possible(folder.names[0])]
     yield printable(f"# Made by p4enc init, from the {plural(files, 'file')} of {_readable(argument)}")
-    yield "# Read each sample. If its text is wrong, so is the encoding. A later entry overrides an earlier one."
+    yield "# A later entry overrides an earlier one."
     yield "extends: default  # Text must be ASCII, unless an entry below says otherwise."
     yield "# contact: build-team@example.com  # Whom a refusal tells people to ask."
     yield "paths:"
@@ -185,8 +189,8 @@ def _real_path(folder: Folder) -> bytes:
 
 
 def _heading(folder: Folder) -> str:
-    branches = [name for it in folder.lineage()[-1:] if it.stands_for_all for name in it.names]
-    return _few(_names([folder])) + (f" ({_few(list(map(_readable, branches)))})" if branches else "")
+    """Branches are only counted: one may be hidden from those who see the rest."""
+    return _few(_names([folder])) + (f" ({len(folder.names):,} branches)" if folder.stands_for_all else "")
 
 
 def _names(folders: Iterable[Folder]) -> list[str]:
@@ -202,11 +206,10 @@ def _counted(counts: Counter[str]) -> str:
     return _few([f"{count:,} {label(codec)}" for codec, count in counts.most_common()])
 
 
-def _sample(zone: Zone) -> str:
+def _sample(zone: Zone) -> Sample:
     name, text = zone.sample
-    return _comment(
-        f'  {_readable(name)}: "{text}"' if text else f"  {_readable(name)} has a BOM, and is ASCII after it."
-    )
+    shown = f': "{text}"' if text else " has a BOM, and is ASCII after it."
+    return Sample(printable(f"  {_few(_names([zone.folder]))}, as {label(zone.codec)}: {_readable(name)}{shown}"))
 
 
 def _comment(text: str) -> str:
