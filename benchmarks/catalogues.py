@@ -9,8 +9,8 @@ from pathlib import Path
 from support.edits.code_pages import PAGE_OF
 
 FEWEST_TEXTS = 20  # With fewer, a language seldom fills a table.
-# One line, with no spaces at its ends, since an .ini file cannot hold others.
-CELL = re.compile(r"(?!\s)[^\x00-\x1f\x7f-\x9f\u2028\u2029]{2,200}(?<!\s)")
+# One line, with no spaces at its ends, since an .ini file cannot hold others. A few have a stray BOM or U+FFFD.
+CELL = re.compile(r"(?!\s)[^\x00-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffd]{2,200}(?<!\s)")
 
 
 def read(folder):

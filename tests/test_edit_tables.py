@@ -31,7 +31,8 @@ def test_a_damaged_table_is_whole_only_with_its_text():
     for seed in range(100):
         case, _ = TABLES.damaged(seed)
         assert from_line(to_line(case)) == case
-        assert judge(case, Played(set(), case.new, 0, set())).left, case.name
+        untouched = judge(case, Played(set(), case.new, 0, set()))
+        assert untouched.left and (untouched.left_of_old or case.loses_new_text), case.name
         assert outcome(case, case.whole.encode()) == [], case.name
 
 
@@ -58,6 +59,12 @@ def test_the_judge(fixed, expected):
     whole = '{"a":"攻撃", "b":"防御", "c":"Wieś"}'
     case = Case("", "a.json", whole.encode(), b'{"a":"??", "b":"??", "c":"Wies"}', whole, "flat json")
     assert outcome(case, fixed.encode()) == expected
+
+
+def test_old_text_counts_as_left_in_a_file_that_does_not_parse():
+    old, whole = '{\n"a":"攻撃"\n}', '{\n"b":"防御",\n"a":"攻撃"\n}'
+    for new in (bytes(20), b'{\n"b":"?,"a":"?}'):
+        assert outcome(Case("", "a.json", old.encode(), new, whole, "flat json", loses_new_text=True), new) == ["left"]
 
 
 @pytest.mark.parametrize(

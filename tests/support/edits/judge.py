@@ -53,7 +53,7 @@ def judge(case, played):
 def _count(form, *texts):
     old, whole, damaged, fixed = _cells(form, *texts)
     wrong = left = left_of_old = 0
-    old_texts = set(old.values())
+    old_texts = {line for text in old.values() for line in text.split("\n")}
     for place in whole.keys() | fixed.keys():
         meant, was, got = (cells.get(place, "") for cells in (whole, damaged, fixed))
         if got == meant:
@@ -62,7 +62,7 @@ def _count(form, *texts):
             wrong += 1
         else:
             left += 1
-            left_of_old += meant in old_texts
+            left_of_old += not old_texts.isdisjoint(set(meant.split("\n")) - set(got.split("\n")))
     return wrong, left, left_of_old
 
 
@@ -77,7 +77,9 @@ def _cells(form, *texts):
         old, whole, damaged, fixed = (cells_of(form, text) for text in texts)
         if fixed == whole:
             return {}, whole, {}, fixed
-        if "\0" in texts[2] and "\0" not in texts[3]:
+        if "\0" in texts[3]:
+            return old, whole, {}, {}
+        if "\0" in texts[2]:
             damaged = old  # To go back to the old revision is all that can be done.
         if None not in (damaged, fixed):
             return old or {}, whole, damaged, fixed
