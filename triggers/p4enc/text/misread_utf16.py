@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 
 from p4enc.text.encodings import UTF8_BOM, is_plain
-from p4enc.text.plausibility import reads_as_writing
 from p4enc.text.sniffing import count_controls
+from p4enc.text.writing import reads_as_writing
 
 ASCII, UTF8, ANSI, SWAPPED, UTF32 = "ASCII", "UTF-8", "8-bit text", "byte-swapped UTF-16", "UTF-32"
 EIGHT_BIT = (ASCII, UTF8, ANSI)
@@ -21,7 +21,8 @@ class Misreading(NamedTuple):
 
 def find_misreading(stored: bytes) -> Misreading | None:
     """`stored` is the UTF-8 that the client made of the file."""
-    sample = stored[:_SAMPLE_SIZE]
+    # A crash can leave zeros at the end of any file, and they are not UTF-32's.
+    sample = (stored.rstrip(b"\0") if stored.endswith(bytes(8)) else stored)[:_SAMPLE_SIZE]
     if b"\n" in sample and b"\0" not in sample and b"\xe0\xa8" not in sample:
         return None  # A real line end, and neither a NUL nor anything near a swapped one.
     sample = sample.removesuffix(b"\xff")  # What the reader makes of an odd last byte.

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 
 from p4enc.text.encodings import is_valid
 from p4enc.text.misread_utf16 import EIGHT_BIT, find_misreading
-from p4enc.text.plausibility import reads_as_writing
 from p4enc.text.sniffing import count_controls
+from p4enc.text.writing import reads_as_writing
 
 EIGHT_BIT_CRLF = "\u0a0d"  # The bytes 0D 0A as one unit. Unicode has no such character.
 

@@ -4,7 +4,6 @@ import codecs
 import re
 
 from p4enc.text.encodings import UTF8_BOM, is_plain, is_valid
-from p4enc.text.plausibility import reads_as_writing
 
 HEAD_SIZE = 1 << 16  # As much as `p4 add` looks at.
 
@@ -64,6 +63,8 @@ def _ascii_share(head: bytes, codec: str) -> float:
     share = len(text.encode("ascii", "ignore")) / len(text)
     if share >= 0.75 or (share >= 0.1 and "\r\n" in text):
         return share
+    from p4enc.text.writing import reads_as_writing  # Every submit loads this module, and few need those tables.
+
     # ASCII with NULs between its words also pairs up into CJK, but has no wide line end.
     could_be_ascii = is_plain(head.replace(b"\0", b"")) and "\n" not in text
     return share if not could_be_ascii and reads_as_writing(text) else 0

@@ -48,6 +48,10 @@ CLEAR_LEAD = 12  # A reading that is this much less surprising than another is t
 
 _ASCII_CHARACTER = 4.5
 _NEW_SCRIPT = 5
+_FOR_ANY_TEXT, _FOR_A_CHARACTER, _MORE_FOR_AN_IDEOGRAPH = 10, 10.5, 2.5  # The most surprise that writing has.
+_SAMPLE_LENGTH = 600
+_NATIONAL_SETS = ("cp932", "gb2312", "cp950", "euc_kr")
+_NEARLY_ALL = 0.9
 _EAST_ASIAN = {"HAN", "KANA", "HANGUL", "NARROW"}
 _ALPHABETS = [frozenset(alphabet + alphabet.upper()) - {"S", "I"} for alphabet in frequent.LATIN_ALPHABETS]
 _LONE_LETTER = r"(?<!\w)[ÆÐÑÞßæðñþ\u0100-\u017f](?!\w)"  # No language has one of these as a word.
@@ -64,7 +68,19 @@ def looks_written(text: str) -> bool:
     """Whether a person could have written this, with no other reading to compare it with."""
     beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
     ideographs = sum(kind_of(character) == HAN for character in text)
-    return _oddness(text) <= 10 + 10.5 * beyond_ascii + 2.5 * ideographs
+    return _oddness(text) <= _FOR_ANY_TEXT + _FOR_A_CHARACTER * beyond_ascii + _MORE_FOR_AN_IDEOGRAPH * ideographs
+
+
+def reads_as_writing(text: str) -> bool:
+    """The same of a whole file, by its start. It may be all rare characters, as a list is, if one country has them."""
+    sample = re.sub(_INNER_ASCII, "", text)[:_SAMPLE_LENGTH]
+    # Spaces and question marks that were paired by mistake repeat, as a border does.
+    if looks_written(sample) and not re.search(r"([\u2000\u3f3f])\1\1", sample):
+        return True
+    characters = re.sub("[^\x80-\uffff]", "", sample)
+    # cp932 also maps the private use area, and euc_kr spells rare syllables in eight bytes.
+    sizes = ([len(c.encode(codec, "ignore")) for c in characters if kind_of(c) != JUNK] for codec in _NATIONAL_SETS)
+    return any(each.count(1) + each.count(2) >= len(characters) * _NEARLY_ALL for each in sizes)
 
 
 def is_one_latin_alphabet(text: str) -> bool:
@@ -76,7 +92,7 @@ def is_one_latin_alphabet(text: str) -> bool:
 def lists_letters(text: str) -> bool:
     """Code lists an alphabet's letters, and that says nothing of which alphabet. In writing they recur."""
     runs = re.findall("[\xc0-\u07ff]+", text)
-    listed = sum(len(run) for run in runs if len(set(run)) >= max(12, 0.9 * len(run)))
+    listed = sum(len(run) for run in runs if len(set(run)) >= max(12, _NEARLY_ALL * len(run)))
     return listed * 2 > sum(map(len, runs))
 
 
