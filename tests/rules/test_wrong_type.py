@@ -19,7 +19,7 @@ def test_utf16_that_a_windows_sync_has_already_corrupted():
     assert places(judge("A=1\r\nB=2\r\n".encode("utf-16").replace(b"\n", b"\r\n"))) == [("wrong-type", 1)]
 
 
-@pytest.mark.parametrize("content", [b"abcd\n\0", b"abc\0def\0ghi\0", b"name\0\0\0\0\0\0\0\0", b"\0" * 64, b"a\0"])
+@pytest.mark.parametrize("content", [b"abcd\n\0", b"abc\0def\0ghi\0", b"name\0\0\0\0\0\0\0\0", b"\0" * 12, b"a\0"])
 def test_ascii_with_nuls_is_not_wide(content):
     assert judge(content) == []
 

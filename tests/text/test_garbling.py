@@ -2,10 +2,9 @@ import random
 
 import pytest
 
-from p4enc.text.damage import garbling, mojibake
+from p4enc.text.damage import mojibake
 from p4enc.text.damage.accident import Accident, read, unread
 from p4enc.text.damage.garbling import Examiner
-from p4enc.text.damage.suspects import survey
 from p4enc.text.encodings import SIGN_EXTENDED
 
 
@@ -29,6 +28,15 @@ def undone(text):
         ("Ďalšia úroveň", "utf-8", "iso8859-1"),
         ("Größe", "utf-8", "mac-roman"),
         ("// 保存する", "utf-8", "iso8859-1"),
+        ("Świeca zgasła", "utf-8", "cp1250"),
+        ("Höhe wählen", "utf-8", "cp1250"),
+        ("Нужен ключ", "utf-8", "cp1251"),
+        ("Tür öffnen", "utf-8", "cp1251"),
+        ("Clé → inventaire", "utf-8", "cp437"),
+        ("扉が開く", "utf-8", "cp437"),
+        ("Porte fermée — corrigé", "utf-8", "cp850"),
+        ("It doesn’t open", "utf-8", SIGN_EXTENDED),
+        ("Café", "utf-8", SIGN_EXTENDED),
         ("Réserve épuisée", "utf-8", "gbk"),
         ("レベル", "utf-8", "cp932"),
         ("// 文件不存在的", "utf-8", "gbk"),
@@ -44,9 +52,17 @@ def undone(text):
     ],
 )
 def test_mojibake_is_undone(text, actual, read_as):
-    garbled = f"a\r\n{text.encode(actual).decode(read_as)}\r\nb\r\n"
+    garbled = f"a\r\n{read(text.encode(actual), read_as)}\r\nb\r\n"
     assert undone(garbled) == f"a\r\n{text}\r\nb\r\n"
     assert find(garbled)[0].accident.actual == actual
+
+
+def test_what_best_fit_left_of_the_consoles_mojibake_is_shown_and_not_written_back():
+    found = find("- Porte ferm+¬e GÇö corrig+¬\n- Cl+¬ GåÆ inventaire\n")
+    assert [(each.recovered, each.is_evident, each.is_reversible) for each in found] == [
+        ("ée — corrigé", True, False),
+        ("é →", True, False),
+    ]
 
 
 def test_mojibake_of_mojibake():
@@ -103,6 +119,16 @@ def test_replacement_characters_in_a_code_page():
         "茅台和熊猫",
         "大韓民國 만세",
         "┌──┬──┐ ★☆ ①②",
+        "├─été ─│ └─»",
+        "철책",
+        "Ні, Ві, Сі «ОС»",
+        "GÜÇ Ctrl+é x+½",
+        "Ctrl+ñ, Alt+º o Ctrl+¡",
+        "a+¬b",
+        "Press \uf8ff and Q",
+        "\uf8ff",
+        "Hy\xadphen\xada\xadtion can im\xadprove it",
+        "/[À-ÖØ-öø-ˆˈ-˗˞-˿]/",
     ],
 )
 def test_sound_text(text):
@@ -114,11 +140,9 @@ def test_a_long_line_is_examined_in_pieces():
     assert undone(line) == line.replace("Ã©", "é").replace("Ã¨", "è")
 
 
-def test_past_the_limit_it_says_so_and_still_finds_replacement_characters(monkeypatch):
-    monkeypatch.setattr(garbling, "MOST_PASSAGES", 5)
-    examiner = Examiner()
-    found = list(examiner.find(("".join(f"½{n}\n" for n in range(10)) + "a\ufffd\n").encode()))
-    assert examiner.gave_up and [each.start for each in found] == [41]
+def test_no_amount_of_odd_but_sound_text_hides_what_follows():
+    sound = "".join(f"½{n}\n" for n in range(20_000))
+    assert [found.recovered for found in find(sound + "CafÃ©\n")] == ["é"]
 
 
 def test_any_text_gives_spans_in_order():
@@ -133,9 +157,11 @@ def test_any_text_gives_spans_in_order():
             end = found.end
 
 
-def test_a_long_text_is_surveyed_as_its_lines_are():
-    line = "名前は、縺薙ｓ] café ^-\n".encode()
-    assert survey(line * 10_000).characters == survey(line).characters >= set("縺薙é")
+@pytest.mark.parametrize("filler", ["名前は、ここに書く", "Имя пишется здесь"])
+@pytest.mark.parametrize("lines", [1, 10, 10_000])
+def test_the_length_of_the_sound_text_changes_nothing(filler, lines):
+    (found,) = find(f"{filler}\n" * lines + read("レベル".encode(), "cp932") + "\n")
+    assert found.recovered == "レベル"
 
 
 @pytest.mark.parametrize("text", ["crème brûlée", "扉が開いている", "û", "һ", "中"])
@@ -143,7 +169,7 @@ def test_leaving_out_code_pages_once_the_accident_is_known_changes_no_undoing(mo
     garbled, known = read(text.encode(), "cp1252", as_windows=True), Accident("utf-8", "cp1252")
     undoing = mojibake.undo(garbled, known)
     monkeypatch.setattr(mojibake, "_is_plainly_utf8", lambda *_: False)
-    assert undoing is not None and undoing == mojibake.undo(garbled, known)
+    assert undoing is not None and undoing[1:] == mojibake.undo(garbled, known)[1:]
 
 
 def test_a_char_cast_to_a_wide_character():

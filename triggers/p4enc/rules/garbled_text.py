@@ -1,10 +1,13 @@
-"""A file holds text that is already damaged: U+FFFD, or the mojibake that a wrong reading leaves.
+"""A file holds text that is already damaged: mojibake, U+FFFD, a translation of question marks, or zero bytes.
 
 ### Files
-All text, of any Perforce type. No earlier revision is needed, so new files, `check` and `audit` are
-covered too. Mojibake is found where text was read as Windows-1252, ISO 8859-1, MacRoman, Shift-JIS,
-GBK, CP949 or Big5. It is an error where it is evident, and a warning where it is only likely.
-U+FFFD is allowed alone in quotes, and on a line that names it, as code that handles Unicode does.
+All text, of any Perforce type, and what it spells in escapes such as `\\u00e9` and `&#233;`. No earlier revision is
+needed, so new files, `check` and `audit` are covered too. Mojibake is found where text was read as Windows-1250,
+1251 or 1252, ISO 8859-1, MacRoman, the console's 437 or 850, Shift-JIS, GBK, CP949 or Big5, or a `char` was cast
+to a wide one. It is an error where it is evident, and a warning where it is only likely.
+
+A font's list of characters passes. So do the examples in a file about encodings, U+FFFD alone in quotes (but not as
+a narrow character in C) or on a line that names it, and `???` as a placeholder.
 
 ### Why it matters
 The file is valid, so no tool complains, and players see the damage. Each further wrong save
@@ -12,79 +15,110 @@ makes the text harder to get back.
 
 ### Example
 `Café` in UTF-8, read as Windows-1252 and saved as UTF-8, is `CafÃ©`. Shift-JIS that is read as UTF-8
-turns into U+FFFD, and those bytes are gone.
+turns into U+FFFD, and those bytes are gone. A crash during a save can leave zero bytes in place of the text.
 
 ### How to fix it
-`p4enc fix` undoes mojibake where no byte was lost. For an opened file it also looks through the
+`p4enc fix` undoes mojibake if one accident explains all of it and the whole file then makes sense. Any other undoing
+is a guess, which it shows, and makes only with `--insist`. For an opened file it also looks through the
 history for the last revision where each line was whole. Otherwise, type the text again.
 """
 
 import re
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from typing import TYPE_CHECKING
 
-from p4enc.model.repair import Repair
+from p4enc.model.repair import Edit, Repair
 from p4enc.reading.block import Block
+from p4enc.reading.spelt_text import SpeltText
 from p4enc.rules.common import damage, wording
 from p4enc.rules.common.rule import Check, Description, Rank, Rule, Scope, always
-from p4enc.text.bulk import lines_beyond_ascii
-from p4enc.text.encodings import is_valid, reads_in_pairs
+from p4enc.syntax.languages import CPP, PROGRAM_SOURCES
+from p4enc.text.bulk import high_bytes, lines_beyond_ascii
+from p4enc.text.encodings import reads_in_pairs
+from p4enc.text.sniffing import count_controls
 
 if TYPE_CHECKING:
     from p4enc.text.damage.garbling import Examiner, Garbling
 
 _MOST_FINDINGS = 50_000  # In one block.
+_SAMPLED = 40  # Findings, to tell whether a file is about encodings.
+_TESTS_AND_MANUALS = rb"(?i)[\\/]tests?[\\/]|\.(?:md|rst|adoc)$"
+_FEWEST_ZEROS = 16  # A program may pad its output with a few.
+# Lost words have many lengths. Placeholders are few, or alike.
+_FEWEST_MARKED_LINES, _FEWEST_LENGTHS, _LEAST_SHARE = 5, 4, 0.05
+_MARKED_VALUE = (  # It starts with its first mark, which `re` finds fast, and looks back for what opens a value.
+    rb"""\?(?:(?<![^\t\n"',;=>|~]\?)|(?<=[\t\n"',:;=>|~][ (\[]\?))[? .,!:()\]-]*(?=[\t\r\n"',;<|~]|\\n|\Z)"""
+)
 # L for a byte that leads a character of UTF-8, and c for one that continues it.
-_ANY_LENGTH_CLASSES = b"." * 10 + b"\n" + b"." * 117 + b"c" * 64 + b".." + b"L" * 46 + b"." * 16
+_ANY_LENGTH_CLASSES = b"." * 128 + b"c" * 64 + b".." + b"L" * 46 + b"." * 16
 _THREE_BYTE_CLASSES = _ANY_LENGTH_CLASSES[:0xC0] + b"." * 35 + _ANY_LENGTH_CLASSES[0xE3:]
 
 
 def _garblings(block: Block) -> dict[int, "Garbling"]:
     """By where they start."""
-    data, codec = block.data, block.codec
-    if data.isascii() or (0 in data and not block.traits.type.is_textual):
+    if (0 in block.data and not block.traits.type.is_textual) or not _may_be_garbled(block):
         return {}
-    is_legacy = codec not in (None, "utf-8")
-    if not is_legacy and not block.is_utf8 and b"\xef\xbf\xbd" not in data:
+    text = block.shared(SpeltText)
+    if text.data.isascii():
         return {}
-    if codec and is_legacy:
-        return _in_code_page(block, codec)
-    return {garbling.start: garbling for garbling in _examine(block, data)}
-
-
-def _examine(block: Block, data: bytes) -> list["Garbling"]:
-    examiner = block.for_the_file(_new_examiner)
+    examiner = _examiner(block)
     was_known = examiner.known
-    found = block.take(examiner.find(data), _MOST_FINDINGS)
-    if examiner.known != was_known and not examiner.gave_up:
-        return block.take(examiner.find(data), _MOST_FINDINGS)  # What it learned settles earlier lines too.
-    return found
+    found = block.take(_damage(block, examiner), _MOST_FINDINGS)
+    if examiner.known != was_known:
+        found = block.take(_damage(block, examiner), _MOST_FINDINGS)  # What it learned settles earlier lines too.
+    sample = found[:: len(found) // _SAMPLED + 1]
+    if 2 * sum(_is_an_example(block, each) for each in sample) > len(sample):
+        return {}  # An accident strikes anywhere, so words that happen to be near a few lines excuse nothing.
+    pairs = zip(found, _placed(text, found), strict=True)
+    return {placed.start: placed for each, placed in pairs if not _names_replacement(block, text, each, placed)}
 
 
-def _new_examiner() -> "Examiner":
+def _is_legacy(block: Block) -> bool:
+    return block.codec not in (None, "utf-8") and not block.data.isascii()
+
+
+def _may_be_garbled(block: Block) -> bool:
+    """Mojibake that was saved in the code page that it was read in is UTF-8 again, so it is quick to rule out."""
+    if not block.codec or not _is_legacy(block):
+        return block.is_utf8 or "\ufffd".encode() in block.data
+    classes, utf8 = (_THREE_BYTE_CLASSES, b"LccLcc") if reads_in_pairs(block.codec) else (_ANY_LENGTH_CLASSES, b"Lc")
+    return utf8 in lines_beyond_ascii(block.data).translate(classes)
+
+
+def _examiner(block: Block) -> "Examiner":
     from p4enc.text.damage.garbling import Examiner
 
-    return Examiner()
+    examiner: Examiner = block.memory.setdefault(Examiner, Examiner(block.traits.language == CPP))
+    return examiner
 
 
-def _in_code_page(block: Block, codec: str) -> dict[int, "Garbling"]:
-    """Mojibake that was saved in the code page that it was read in is UTF-8 again, so it is quick to rule out."""
-    has_pairs = reads_in_pairs(codec)
-    classes, utf8 = (_THREE_BYTE_CLASSES, rb"LccLcc[^\n]*") if has_pairs else (_ANY_LENGTH_CLASSES, rb"Lc[^\n]*")
-    if not re.search(utf8, lines_beyond_ascii(block.data).translate(classes)):
-        return {}
-    found = {}
-    for match in re.finditer(utf8, block.data.translate(classes)):
-        start, end = block.line_span(match.start())
-        if is_valid(block.data[start:end], codec):
-            text, known, last = block.decoded(start, end).encode(), 0, start
-            for each in _examine(block, text):
-                first = last + len(text[known : each.start].decode().encode(codec))
-                known, last = each.end, first + len(text[each.start : each.end].decode().encode(codec))
-                found[first] = each._replace(start=first, end=last)
-            if _has_given_up(block):
-                break
-    return found
+def _damage(block: Block, examiner: "Examiner") -> Iterator["Garbling"]:
+    found = examiner.find(block.shared(SpeltText).data)
+    return (each for each in found if each.accident and each.accident.actual == "utf-8") if _is_legacy(block) else found
+
+
+def _names_replacement(block: Block, text: SpeltText, found: "Garbling", placed: "Garbling") -> bool:
+    """People write U+FFFD as an escape to name it. A tool leaves a row of them, or one in a word."""
+    if found.accident or "\ufffd" in block.decoded(placed.start, placed.end):
+        return False
+    around = text.data[max(0, found.start - 4) : found.end + 4].decode("utf-8", "ignore")
+    is_in_a_word = block.traits.language not in PROGRAM_SOURCES and re.search(r"\w\ufffd|(?<!-)\ufffd\w", around)
+    return not is_in_a_word and "\ufffd\ufffd" not in around
+
+
+def _is_an_example(block: Block, found: "Garbling") -> bool:
+    from p4enc.text.damage.mentions import is_an_example
+
+    is_technical = block.traits.language in PROGRAM_SOURCES or bool(re.search(_TESTS_AND_MANUALS, block.file.path))
+    return is_an_example(block.shared(SpeltText).data, found.start, found.end, found.recovered, is_technical)
+
+
+def _placed(text: SpeltText, found: list["Garbling"]) -> list["Garbling"]:
+    offsets = text.in_block(chain.from_iterable(each[:2] for each in found))
+    return [each._replace(start=next(offsets), end=next(offsets)) for each in found]
 
 
 def _find(block: Block, is_evident: bool) -> Iterator[int]:
@@ -104,51 +138,79 @@ def _describe(block: Block, offset: int) -> Description:
             "copy the line from an earlier revision, or type it again",
             (offset, end),
         )
+    is_sure = is_evident and is_reversible
     garbled, recovered = (wording.quote(text) for text in (block.decoded(offset, end), recovered))
     return Description(
         f"Readers {'will' if is_evident else 'may'} see garbled text. {garbled} was "
-        f"{'' if is_reversible else 'probably '}{recovered}. {damage.name_accident(accident)}",
-        f"write {recovered} in its place" if is_reversible else "check the text, and type it again if it is wrong",
+        f"{'' if is_sure else 'probably '}{recovered}. {damage.name_accident(accident)}",
+        f"write {recovered} in its place" if is_sure else "check the text, and type it again if it is wrong",
         (offset, end),
     )
 
 
 def _repair(block: Block, offset: int) -> Iterator[Repair]:
-    garblings, edits = block.shared(_garblings), []
-    for start in block.shared(_starts_by_line)[block.line_span(offset)[0]]:
-        garbling = garblings[start]
-        if garbling.is_reversible and garbling.recovered:
-            edits.append(block.edit(start, garbling.end, garbling.recovered))
-    if edits:
-        yield Repair("undo the mojibake", edits=tuple(edits))
+    """The file is undone as a whole. Each finding has the edits up to the next, so that none is offered twice."""
+    edits_by_line, is_proved = block.shared(_undoing)
+    if edits := edits_by_line.get(block.line_span(offset)[0]):
+        yield Repair("undo the mojibake", edits=tuple(edits), is_guess=not is_proved)
 
 
-def _starts_by_line(block: Block) -> dict[int, list[int]]:
-    lines: dict[int, list[int]] = {}
-    line_start = line_end = -1
-    for start in block.shared(_garblings):
-        if start > line_end:
-            line_start, line_end = block.line_span(start)
-        lines.setdefault(line_start, []).append(start)
-    return lines
+def _undoing(block: Block) -> tuple[dict[int, list[Edit]], bool]:
+    from p4enc.text.damage.garbling import undo_whole
+
+    text, reported = block.shared(SpeltText), block.shared(_garblings)
+    accidents = Counter(each.accident for each in reported.values() if each.is_evident and each.is_reversible)
+    proofs = (undo_whole(text.data, accident) for accident, _ in accidents.most_common(3) if accident)
+    proved = next(filter(None, proofs), [])
+    found = proved or [each for each in _damage(block, _examiner(block)) if each.is_reversible]
+    if block.traits.language in PROGRAM_SOURCES:  # A program may look for mojibake, and be garbled elsewhere.
+        meant = {each for each in found if _is_an_example(block, each)}
+        found, proved = [each for each in found if each not in meant], [] if meant else proved
+    lines = [block.line_span(start)[0] for start in sorted([*_find(block, True), *_find(block, False)])]
+    edits: dict[int, list[Edit]] = {}
+    for start, end, _, _, recovered, _ in _placed(text, found):
+        edit = block.edit(start, end, text.spell(recovered or "", block.decoded(start, end)))
+        edits.setdefault(lines[max(0, bisect_left(lines, start + 1) - 1)], []).append(edit)
+    return edits, bool(proved)
 
 
-def _has_given_up(block: Block) -> bool:
-    return _new_examiner in block.memory and block.for_the_file(_new_examiner).gave_up
-
-
-def _find_limit(block: Block) -> list[int]:
-    if not _has_given_up(block):
+def _find_marks(block: Block) -> list[int]:
+    """The lines where a whole value is question marks, if there is more of that than of text beyond ASCII."""
+    if b"???" not in block.data or 0 in block.data:
         return []
-    examiner = block.for_the_file(_new_examiner)
-    is_first_time, examiner.has_said_so = not examiner.has_said_so, True
-    return [0] * is_first_time
+    values = [value for value in re.finditer(_MARKED_VALUE, block.data) if b"??" in value[0]]
+    runs = [len(run) for value in values for run in re.findall(rb"\?+", value[0])]
+    if len(set(runs)) < _FEWEST_LENGTHS or 2 * sum(runs) < len(high_bytes(block.data)):
+        return []
+    starts, line_end = [], -1
+    for value in values:
+        if value.start() > line_end:
+            starts.append(value.start())
+            line_end = block.line_span(value.end())[1]
+    return starts if len(starts) >= max(_FEWEST_MARKED_LINES, block.data.count(b"\n") * _LEAST_SHARE) else []
 
 
-def _describe_limit(_block: Block, _offset: int) -> Description:
+def _describe_marks(_block: Block, _offset: int) -> Description:
     return Description(
-        "Mojibake later in this file would not be seen. So much of its text is unusual that p4enc stopped looking.",
-        "split the file, or check the rest by eye",
+        "Text on this line is lost. It is all question marks, because the file was saved in a code page that lacks it.",
+        "get the text again from its author, saved as UTF-8",
+    )
+
+
+def _find_zeros(block: Block) -> list[int]:
+    """Only text goes before them: a binary file has other controls, or zeros among its data."""
+    if 0 not in block.data or block.memory.setdefault(_find_zeros, block.start) != block.start:
+        return []
+    text = block.data.rstrip(b"\0")
+    is_long = len(block.data) - len(text) >= _FEWEST_ZEROS
+    return [len(text)] if is_long and not count_controls(text) else []
+
+
+def _describe_zeros(block: Block, offset: int) -> Description:
+    lost = "This file's text" if block.is_first and not offset else "The rest of this file"
+    return Description(
+        f"{lost} is lost. Only zero bytes are left, as after a crash or a power cut during a save.",
+        "get the text back from your editor's backup, or revert the file and make your edit again",
     )
 
 
@@ -158,10 +220,11 @@ RULE = Rule(
     Rank.DAMAGE,
     damage.applies,
     (
+        Check(_find_zeros, _describe_zeros, scope=Scope.DAMAGE),
         Check(lambda block: _find(block, True), _describe, _repair, Scope.DAMAGE),
-        Check(lambda block: _find(block, False), _describe, scope=Scope.DAMAGE, only_warns=True),
-        Check(_find_limit, _describe_limit, scope=Scope.FILE, only_warns=True, identify=lambda _block, _offset: b""),
+        Check(_find_marks, _describe_marks, scope=Scope.DAMAGE),
+        Check(lambda block: _find(block, False), _describe, _repair, Scope.DAMAGE, only_warns=True),
     ),
-    may_find=lambda block: block.shared(_garblings) or _has_given_up(block),
+    may_find=lambda block: block.shared(_garblings) or 0 in block.data or b"???" in block.data,
     passes_plain_text=always,
 )

@@ -37,6 +37,8 @@ def kind_of(character: str) -> str:
     category = unicodedata.category(character)
     if character > "\uffff" and category in ("So", "Cn") and "\U0001f000" <= character <= "\U0001faff":
         return SIGN  # Emoji, those newer than this Python among them.
+    if character == "\uf8ff" or "\uffa0" <= character <= "\uffdc":  # Apple's logo, and narrow Hangul letters.
+        return RARE_SIGN
     if category in ("Cc", "Cn", "Co", "Cs") or character == "\ufffd":
         return JUNK
     if character in frequent.COMMON_SIGNS or character in "\u200c\u200d\u200e\u200f\ufe0f،؟।":

@@ -24,10 +24,10 @@ MISREADINGS: dict[str, dict[str, int]] = {
     "mac-roman": {"utf-8": -2} | dict.fromkeys(_OTHER_SCRIPTS, 16) | dict.fromkeys(("cp1252", "cp1250", "cp1254"), 10),
     **{page: {"utf-8": 4} | {actual: 18 for actual in DOUBLE_BYTE if actual != page} for page in DOUBLE_BYTE},
     "iso8859-15": dict.fromkeys(_OTHER_SCRIPTS, 18),
-    **{page: {} for page in ("cp1251", "cp1250", "cp437", "cp850", "cp1254", "cp1257", "cp1253", "cp1255", "cp1256")},
+    **{page: {"utf-8": 0} for page in ("cp1251", "cp1250", "cp437", "cp850", SIGN_EXTENDED)},
+    **{page: {} for page in ("cp1254", "cp1257", "cp1253", "cp1255", "cp1256")},
     **{page: {} for page in ("cp874", "cp866", "koi8-r", "iso8859-2", "iso8859-7", "euc_jp", "euc_kr", "gb2312")},
     "ascii": {},
-    SIGN_EXTENDED: {"utf-8": 0},
 }
 _WIDENED = {byte: 0xFF00 + byte for byte in range(0x80, 0x100)}
 _NARROWED = _WIDENED | {wide: byte for byte, wide in _WIDENED.items()}  # Swapped, so that Latin-1's own are refused.

@@ -1,33 +1,34 @@
 """Damage that shows in the text itself: U+FFFD, and mojibake."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import takewhile
 from typing import NamedTuple
 
-from p4enc.text.damage.accident import REPLACEMENT, REPLACEMENT_BYTES, Accident
-from p4enc.text.damage.mojibake import Undoing, undo
-from p4enc.text.damage.suspects import places_of, survey, suspect_places
+from p4enc.text.bulk import is_utf8
+from p4enc.text.damage.accident import DOUBLE_BYTE, REPLACEMENT, REPLACEMENT_BYTES, Accident
+from p4enc.text.damage.mentions import is_in_a_list, means_replacement
+from p4enc.text.damage.mojibake import Undoing, undo, undo_by
+from p4enc.text.damage.suspects import places_of, suspect_places
 from p4enc.text.encodings import UTF8_BOM
-from p4enc.text.writing import is_one_latin_alphabet
+from p4enc.text.writing import looks_written
 
 EVIDENT, LIKELY = 18, 9  # The lead, in bits, that the recovered text must have.
-_LEAD_ONCE_KNOWN = 3  # The same, in a file where that accident is evident on another line.
-
-MOST_PASSAGES = 6_000  # Of 40 characters in one file, that look odd and prove sound. A garbled one counts half.
-_EFFORT_PER_PASSAGE = 40
-_LONGEST_PASSAGE = 600
+_KNOWN = 2 * EVIDENT  # In all of a file's evident lines, for their accident to be taken as known.
+_LEAD_ONCE_KNOWN = 3
+_LONGEST_PASSAGE, _LONGEST_WORD = 600, 3000  # Bytes.
+_FAR_ASCII = r"(?<![^\0-\x7f])(?<![^\0-\x7f].)[\0-\x7f]+(?![^\0-\x7f]|.[^\0-\x7f])"
+_DIGITS_AS_ZERO = str.maketrans("123456789", "0" * 9)
+_SAMPLED_LINES = 20  # Enough to tell one code page from another.
 
 # U+FFFD, read wrongly in its turn. Its three bytes pair up in a double-byte code page only when there are two.
 _REREAD = {"ï¿½": "cp1252", "ÔøΩ": "mac-roman", "пїЅ": "cp1251"}
 _REREAD |= {"锟斤拷": "gbk", "占쏙옙": "cp949", "嚙踝蕭": "cp950", "ｿｽ・ｿｽ": "cp932"}
-# Code that handles Unicode writes U+FFFD on purpose: alone in quotes, or on a line that names it.
-_MEANT = r"""(?i)fffd|65533|replacement[ _-]?char|^[^\ufffd]*(["'`])\ufffd\1[^\ufffd]*$"""
 
-# A line comes up again in the file's ancestor, and in each draft of a repair. If a file's lines did not all fit,
-# each would be dropped just before its turn.
-_undo = lru_cache(3 * MOST_PASSAGES)(undo)
+# A line comes up again in the file's ancestor, and in each draft of a repair.
+_undo = lru_cache(20_000)(undo)
 
 
 class Garbling(NamedTuple):
@@ -38,67 +39,92 @@ class Garbling(NamedTuple):
     is_evident: bool
     accident: Accident | None = None  # None for plain U+FFFD, which does not say what it replaced.
     recovered: str | None = None  # What stood there, with U+FFFD where that is lost.
-    is_reversible: bool = False  # Whether `recovered` is whole, and sure enough to be written back.
+    is_reversible: bool = False  # Whether `recovered` is whole, and has no rival.
 
 
 class Examiner:
     """Examines one file, whole or in blocks of whole lines. What it learns from one line helps with later ones."""
 
-    def __init__(self) -> None:
+    def __init__(self, has_narrow_characters: bool = False) -> None:
         self.known: Accident | None = None
-        self.has_said_so = False  # For the caller, who says once that it gave up.
-        self._sound: set[tuple[str, Accident | None]] = set()
-        self._effort_left = MOST_PASSAGES * _EFFORT_PER_PASSAGE
-
-    @property
-    def gave_up(self) -> bool:
-        """Whether so much looked odd and was not that the rest is searched for U+FFFD only."""
-        return self._effort_left < 0
+        self._has_narrow_characters = has_narrow_characters
+        self._evidence: dict[Accident, float] = defaultdict(float)
 
     def find(self, data: bytes) -> Iterator[Garbling]:
         """`data` is UTF-8. In other bytes, only U+FFFD is found."""
-        found = survey(data)
-        places = found and suspect_places(data, found, is_garbled=lambda: self.known is not None)
-        end = bom = len(UTF8_BOM) * data.startswith(UTF8_BOM)
-        for start, end in _passages(
-            data, () if places is None or self.gave_up else (max(at, bom) for at in places), bom
-        ):
-            text = data[start:end].decode()
-            if (text, self.known) in self._sound:
-                self._effort_left -= 1
-                garbling = None
-            else:
-                garbling = self._examine(text, start)
-                self._effort_left -= max(len(text), _EFFORT_PER_PASSAGE) // (2 if garbling else 1)
-            if garbling:
+        if not is_utf8(data):
+            mark = REPLACEMENT_BYTES * 2  # A double-byte text can hold the three bytes by chance, but not twice.
+            for start, end in _passages(data, places_of(mark, data)):
+                yield Garbling(data.find(mark, start), data.rfind(mark, start, end) + len(mark), True)
+            return
+        for start, end in _passages(data, suspect_places(data, is_garbled=lambda: self.known is not None)):
+            garbling, lead = self._examine(data[start:end].decode(), start)
+            if garbling and not is_in_a_list(data, start, end):
+                if garbling.accident and lead >= EVIDENT:
+                    self._evidence[garbling.accident] += lead
+                    if not self.known and self._evidence[garbling.accident] >= _KNOWN:
+                        self.known = garbling.accident
                 yield garbling
-            else:
-                self._sound.add((text, self.known))
-            if self.gave_up:
-                break
-        if places is None or self.gave_up:
-            # A double-byte text can hold the three bytes by chance, but not twice in a row.
-            mark = REPLACEMENT_BYTES * (2 if places is None else 1)
-            for start, stop in _passages(data, places_of(mark, data), end):
-                yield Garbling(data.find(mark, start), data.rfind(mark, start, stop) + len(mark), True)
 
-    def _examine(self, text: str, offset: int) -> Garbling | None:
+    def _examine(self, text: str, offset: int) -> tuple[Garbling | None, float]:
         for form, read_as in _REREAD.items():
-            if form in text and not re.search(_MEANT, text):
-                return Garbling(*_span_of(form, text, offset), True, Accident("utf-8", read_as))
-        undoing = _undo(text, self.known)
+            if form in text and not means_replacement(text, False):
+                return Garbling(*_span_of(form, text, offset), True, Accident("utf-8", read_as)), 0
+        # The rows of a table differ mostly in their ASCII, so a sound one is weighed once for many.
+        outline = re.sub(_FAR_ASCII, " ", text).translate(_DIGITS_AS_ZERO)
+        undoing = _undo(text, self.known) if self.known or _undo(outline, None) else None
         if undoing and undoing.lead >= (_LEAD_ONCE_KNOWN if undoing.accident == self.known else LIKELY):
             is_evident = undoing.lead >= EVIDENT or undoing.accident == self.known
             if is_evident or REPLACEMENT not in text:
-                self.known = undoing.accident if undoing.lead >= 2 * EVIDENT else self.known
-                return _difference(text, undoing, offset, is_evident)
-        if REPLACEMENT in text and not re.search(_MEANT, text):
-            return Garbling(*_span_of(REPLACEMENT, text, offset), True)
+                return _difference(text, undoing, offset, is_evident), undoing.lead
+        if REPLACEMENT in text and not means_replacement(text, self._has_narrow_characters):
+            return Garbling(*_span_of(REPLACEMENT, text, offset), True), 0
+        return None, 0
+
+
+def undo_whole(data: bytes, accident: Accident) -> list[Garbling] | None:
+    """Every line that the accident garbled, if undoing it leaves a file that makes sense. That is the only proof."""
+    if accident.read_as in DOUBLE_BYTE and b"?" in data:
+        return None  # It may stand for bytes that made no pair, on a line that shows nothing else.
+    garbled: list[tuple[int, str, Undoing]] = []
+    left: list[str] = []
+    for line in re.compile(rb"[^\n]+").finditer(data, _after_bom(data)):
+        if not (text := line[0].decode()).isascii():
+            undoing = undo_by(text, accident)
+            if undoing is None or undoing.lead < _LEAD_ONCE_KNOWN or is_in_a_list(data, *line.span()):
+                left.append(text)
+            elif undoing.is_exact and (accident.actual == "utf-8" or _has_no_better(text, undoing)):
+                garbled.append((line.start(), text, undoing))
+            else:
+                return None
+    if not garbled or (left and any(undoing.lead < LIKELY for _, _, undoing in garbled)):
         return None
+    # A line that shares characters with the mojibake may be more of it, which lost a byte or was edited since.
+    marks = {character for _, text, _ in garbled for character in set(text) if character > "\x7f"}
+    if not all(marks.isdisjoint(text) and looks_written(text) for text in left):
+        return None
+    sample = garbled[:: len(garbled) // _SAMPLED_LINES + 1]
+    best = undo("\n".join(text for _, text, _ in sample))
+    if not best or not best.is_exact or best.recovered != "\n".join(undoing.recovered for _, _, undoing in sample):
+        return None
+    if any(Examiner().find("\n".join([*left, *(undoing.recovered for _, _, undoing in garbled)]).encode())):
+        return None
+    return [_difference(text, undoing, start, True) for start, text, undoing in garbled]
 
 
-def _passages(data: bytes, places: Iterable[int], done: int) -> Iterator[tuple[int, int]]:
+def _has_no_better(text: str, undoing: Undoing) -> bool:
+    """Nearly any bytes can be read in a code page, so a line that was in another would pass for this one."""
+    best = _undo(text, undoing.accident)
+    return best.recovered == undoing.recovered if best else looks_written(undoing.recovered)
+
+
+def _after_bom(data: bytes) -> int:
+    return len(UTF8_BOM) if data.startswith(UTF8_BOM) else 0
+
+
+def _passages(data: bytes, places: Iterable[int]) -> Iterator[tuple[int, int]]:
     """The line around each place, once. A long line is cut into pieces, between words where it has any."""
+    done = _after_bom(data)
     for place in places:
         if place < done:
             continue
@@ -109,7 +135,7 @@ def _passages(data: bytes, places: Iterable[int], done: int) -> Iterator[tuple[i
         latest = start + _LONGEST_PASSAGE
         done = data.find(b"\n", place, latest)
         if done < 0:
-            done = len(data) if latest >= len(data) else _cut(data, latest, min(len(data), latest + 200))
+            done = len(data) if latest >= len(data) else _cut(data, latest, min(len(data), latest + _LONGEST_WORD))
         yield start, done
 
 
@@ -140,19 +166,4 @@ def _difference(text: str, undoing: Undoing, offset: int, is_evident: bool) -> G
     start = offset + _size(text[:same_start])
     end = start + _size(garbled[: len(garbled) - same_end])
     recovered = recovered[: len(recovered) - same_end]
-    return Garbling(start, end, is_evident, undoing.accident, recovered, is_evident and undoing.is_exact)
-
-
-def may_be_misread(data: bytes) -> bool:
-    """Whether UTF-8 could be what a wrong reading gave, though the file alone may never show it."""
-    found = survey(data)
-    if found is None:
-        return False
-    # One alphabet read as another, as in "Dvoøák", shows only as a mix. Turkish turns into Icelandic.
-    odd = "".join(each for each in filter("\u0800".__gt__, found.characters) if each.isalpha() or each in found.telling)
-    if REPLACEMENT in found.telling or found.has_stray_ideographs:
-        return True
-    if not is_one_latin_alphabet(odd) or not set(odd).isdisjoint("ðýþÐÝÞ"):
-        return True
-    passages = _passages(data, suspect_places(data, found, is_garbled=lambda: False), 0)
-    return any(count >= 100 or _undo(data[start:end].decode(), None) for count, (start, end) in enumerate(passages))
+    return Garbling(start, end, is_evident, undoing.accident, recovered, undoing.is_exact)

@@ -1,25 +1,33 @@
 """Undoes a wrong reading, where the result is far more like writing than the text is as it stands."""
 
+import math
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from p4enc.text.damage.accident import DOUBLE_BYTE, MISREADINGS, REPLACEMENT, Accident, unread
 from p4enc.text.damage.suspects import are_unusual_ideographs
+from p4enc.text.encodings import SIGN_EXTENDED
 from p4enc.text.writing import CODE_PAGES, is_one_latin_alphabet, lists_letters, looks_written, surprise
 
-_WESTERN = ("cp1252", "iso8859-1", "mac-roman")
 _NOT_IN_LATIN_1 = frozenset("€ŠšŽžŒœŸ")  # All else in ISO 8859-15 is as in ISO 8859-1.
 
 _SAFE_LEAD = 8  # Over every other recovery, before the text is rewritten.
 _CUT_CHARACTER = 14  # The surprise of a character whose bytes are gone.
 _CHANCE_LIKENESS = 25
 _MOST_TIMES_MISREAD = 4
-_PAST_CHANCE = 3  # Characters of three bytes.
+_PAST_CHANCE = 3  # So many characters of UTF-8 in a row are not there by chance.
 # A double-byte reading leaves "?" for bytes that it cannot pair. At the end of a word it may leave nothing.
 _CUT_UTF8 = (
     rb"(?:[\xc2-\xef]|[\xe0-\xef][\x80-\xbf])\?[\x80-\xbf]{0,2}"
     rb"|\?[\x80-\xbf]{1,2}|[\xe0-\xef][\x80-\xbf](?![\x80-\xff])"
 )
+# Best fit, from the console's 437 to Windows-1252, leaves G of Γ, + of ├, ¬ of ⌐, and ¦ of several borders.
+_SHOWS_BEST_FIT = r"G[Çå][^\0-\x7f]|[A-Za-z]{2}\+[¬¦]"
+_BEST_FIT = r"G(?=[Çå])|\+(?=[^\0-\x7f])|(?<=\+)[¬¦]"
+_BEFORE_BEST_FIT = {"G": "Γ", "+": "├", "¬": "⌐", "¦": "╢"}
+# No word is all accents, as is the "öå" that the bytes of "철책" spell.
+_IN_A_WORD = r"[A-Za-z][À-ɏḀ-ỿ]|[À-ɏḀ-ỿ][A-Za-z]|[^\0-ɏ\W]{2}|[ぁ-힣]"
 _WORD = "[^\0-/:->]+"
 # The end of a word and its punctuation can be valid UTF-8 by chance: "AMANHÃ…", or "à »" with a no-break space.
 _WORD_THEN_SIGNS = "(?:[A-Z][Â-Þ]|ß|[à-ï][\xa0…’™®])[\xa0\xad»«”“’‘›‹…—–™®](?![a-zA-Z])"
@@ -34,37 +42,64 @@ class Undoing(NamedTuple):
 
 def undo(text: str, known: Accident | None = None) -> Undoing | None:
     """The best undoing of a line or a part of one. An accident that is known to have happened is no surprise."""
+    if known and known.actual == "utf-8" and (plain := undo_by(text, known)) and plain.lead == math.inf:
+        return plain  # No code page comes close, and weighing them all is most of what a garbled file costs.
+    if re.search(_SHOWS_BEST_FIT, text):
+        unfitted = re.sub(_BEST_FIT, lambda found: _BEFORE_BEST_FIT[found[0]], text)
+        if fitted := undo_by(unfitted, Accident("utf-8", "cp437")):
+            return fitted._replace(lead=_lead(text, fitted.recovered), is_exact=False)
     best = _best_undoing(text, known)
     if best is None and " " in text.strip():
         return _undo_some_words(text, known)
     return best
 
 
+def undo_by(text: str, accident: Accident) -> Undoing | None:
+    """What this one accident makes of all of the text, however unlikely that is."""
+    recovered = _decode(unread(text, accident.read_as) or b"", accident)
+    if not recovered:
+        return None
+    lead = math.inf if _is_plainly_utf8(text, recovered, accident) else _lead(text, recovered)
+    return Undoing(lead, accident, recovered, _is_whole(text, recovered, accident))
+
+
 def _best_undoing(text: str, known: Accident | None, only_utf8: bool = False) -> Undoing | None:
     marked = text.replace(REPLACEMENT, "?")
-    only_utf8 = only_utf8 or (known is not None and _is_plainly_utf8(marked, known))
     recoveries = _recoveries(marked, known, only_utf8, is_cut=marked != text)
     if not recoveries:
         return None
-    as_it_stands = surprise(marked) - _CHANCE_LIKENESS * _count_chance_likenesses(text)
-    leads = sorted((as_it_stands - _surprise_with_cuts(each) - bits, each) for each, (bits, _) in recoveries.items())
-    lead, recovered = leads.pop()
-    accident = recoveries[recovered][1]
+    costs = sorted((_surprise_with_cuts(each) + bits, each) for each, (bits, _) in recoveries.items())
+    cost, recovered = costs[0]
+    lead, accident = _as_it_stands(marked) - cost, recoveries[recovered][1]
     if lead <= 0 or not _is_believable(marked, recovered, accident):
         return None
-    may_be_cut = REPLACEMENT in recovered or (accident.read_as in DOUBLE_BYTE and ("?" in marked or "・" in marked))
-    has_rival = bool(leads) and lead - leads[-1][0] < _SAFE_LEAD
-    if accident.read_as == "cp932":  # These rows repeat each other, so the bytes could have been in either.
-        has_rival |= any(each.encode("cp932", "ignore")[:1] in b"\xed\xee\xfa\xfb\xfc" for each in marked)
-    return Undoing(lead, accident, recovered, not may_be_cut and not has_rival)
+    has_rival = len(costs) > 1 and costs[1][0] - cost < _SAFE_LEAD
+    return Undoing(lead, accident, recovered, _is_whole(marked, recovered, accident) and not has_rival)
 
 
-def _is_plainly_utf8(text: str, known: Accident) -> bool:
-    """If so no code page comes close, and weighing them all is most of what a garbled file costs."""
-    recovered = known.actual == "utf-8" and _strictly(unread(text, known.read_as) or b"", "utf-8")
-    if not recovered:
+def _lead(text: str, recovered: str) -> float:
+    return _as_it_stands(text) - _surprise_with_cuts(recovered)
+
+
+def _as_it_stands(text: str) -> float:
+    return surprise(text) - _CHANCE_LIKENESS * _count_chance_likenesses(text)
+
+
+def _is_whole(text: str, recovered: str, accident: Accident) -> bool:
+    """Whether the reading kept every byte."""
+    if REPLACEMENT in recovered or (accident.read_as in DOUBLE_BYTE and ("?" in text or "・" in text)):
         return False
-    return is_one_latin_alphabet(recovered) or sum(each > "\u07ff" for each in recovered) >= _PAST_CHANCE
+    # These rows repeat each other, so the bytes could have been in either.
+    return accident.read_as != "cp932" or all(each.encode("cp932")[0] not in b"\xed\xee\xfa\xfb\xfc" for each in text)
+
+
+def _is_plainly_utf8(text: str, recovered: str, accident: Accident) -> bool:
+    if accident.actual != "utf-8" or REPLACEMENT in recovered:
+        return False
+    if accident.read_as in DOUBLE_BYTE:  # Sound pairs are often a character of two bytes, by chance.
+        return re.search(f"[^\0-\u07ff]{{{_PAST_CHANCE}}}", recovered) is not None
+    is_latin = is_one_latin_alphabet(recovered) and not _count_chance_likenesses(text)
+    return is_latin or re.search(f"[^\0-\x7f]{{{_PAST_CHANCE}}}", recovered) is not None
 
 
 def _count_chance_likenesses(text: str) -> int:
@@ -75,14 +110,17 @@ def _count_chance_likenesses(text: str) -> int:
 
 def _is_believable(text: str, recovered: str, accident: Accident) -> bool:
     """Nearly any bytes can be read in a code page, so a lead alone does not show that they were in it."""
+    if accident.actual == "utf-8" and accident.read_as in ("cp1252", "iso8859-1", "mac-roman", SIGN_EXTENDED):
+        return True
+    has_a_word = re.search(_IN_A_WORD, recovered) is not None
     if accident.actual == "utf-8":
-        return accident.read_as in _WESTERN or looks_written(recovered.replace(REPLACEMENT, ""))
-    has_letters = any(character > "\x7f" and character.isalpha() for character in recovered)
+        is_all_accents = not has_a_word and re.search("[À-ɏ]{2}", recovered)
+        return not is_all_accents and looks_written(recovered.replace(REPLACEMENT, ""))
     is_border = re.search(r"([^\0-\x7f])\1{3}", text) is not None
     letters = re.sub(r"[\0-\x7f\W]", "", text)
     is_a_language = is_one_latin_alphabet(letters) and len(letters) >= 3 * len(re.findall(r"[^\0-\x7f\w]", text))
-    is_a_list = re.search(r"[^\0-\x7f«»‹›‘’‚“”„]", text) is None or lists_letters(recovered)
-    return has_letters and not (is_border or is_a_language or is_a_list) and looks_written(recovered)
+    is_a_list = re.search(r"[^\0-\x7f\xad«»‹›‘’‚“”„\ue000-\uf8ff]", text) is None or lists_letters(recovered)
+    return has_a_word and not (is_border or is_a_language or is_a_list) and looks_written(recovered)
 
 
 def _surprise_with_cuts(text: str) -> float:
@@ -92,9 +130,9 @@ def _surprise_with_cuts(text: str) -> float:
 def _recoveries(text: str, known: Accident | None, only_utf8: bool, is_cut: bool) -> dict[str, tuple[int, Accident]]:
     """Each text that some accident turns into this one, with the least surprising such accident."""
     found: dict[str, tuple[int, Accident]] = {}
-    is_odd_east_asian = are_unusual_ideographs(re.sub("[\0-\x7f]+", "", text))
-    for read_as, actuals in MISREADINGS.items():
-        if not actuals or (read_as == "iso8859-15" and (only_utf8 or _NOT_IN_LATIN_1.isdisjoint(text))):
+    is_odd_east_asian = not only_utf8 and are_unusual_ideographs(re.sub("[\0-\x7f]+", "", text))
+    for read_as, actuals in _misreadings_with(max(text)):
+        if read_as == "iso8859-15" and (only_utf8 or _NOT_IN_LATIN_1.isdisjoint(text)):
             continue
         data = unread(text, read_as) if read_as in DOUBLE_BYTE or not is_cut else None
         if data is None or data.isascii():
@@ -108,6 +146,11 @@ def _recoveries(text: str, known: Accident | None, only_utf8: bool, is_cut: bool
     return found
 
 
+@lru_cache(1 << 14)
+def _misreadings_with(character: str) -> list[tuple[str, dict[str, int]]]:
+    return [(page, actuals) for page, actuals in MISREADINGS.items() if actuals and unread(character, page)]
+
+
 def _decode(data: bytes, accident: Accident) -> str | None:
     if accident.actual != "utf-8":
         return _strictly(data, accident.actual)
@@ -116,7 +159,7 @@ def _decode(data: bytes, accident: Accident) -> str | None:
         return text or _decode_cut(data.replace("・".encode("cp932"), b"?") if accident.read_as == "cp932" else data)
     for _ in range(_MOST_TIMES_MISREAD - 1):
         earlier = text and _strictly(unread(text, accident.read_as) or b"", "utf-8")
-        if not text or not earlier or REPLACEMENT in text or surprise(earlier) >= surprise(text):
+        if not text or not earlier or earlier == text or REPLACEMENT in text or surprise(earlier) >= surprise(text):
             break
         text = earlier
     return text
@@ -145,6 +188,7 @@ def _undo_some_words(text: str, known: Accident | None) -> Undoing | None:
     # Sound ideographs beside it make a chance likeness more probable.
     doubt = 12 if accident.read_as in DOUBLE_BYTE else 2
     recovered = {word: undoing.recovered for word, undoing in found.items() if undoing.accident == accident}
+    words_undone = re.sub(_WORD, lambda word: recovered.get(word[0], word[0]), text)
     # A word that is left may be sound, or garbled beyond recovery.
     is_exact = accident.read_as not in DOUBLE_BYTE and all(found[word].is_exact for word in recovered)
-    return Undoing(lead - doubt, accident, re.sub(_WORD, lambda word: recovered.get(word[0], word[0]), text), is_exact)
+    return Undoing(lead - doubt, accident, words_undone, is_exact)

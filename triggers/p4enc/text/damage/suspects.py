@@ -2,18 +2,16 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from heapq import merge
-from typing import NamedTuple
 
 from p4enc.text import frequent
-from p4enc.text.bulk import high_bytes, is_utf8, once_for_each
+from p4enc.text.bulk import high_bytes
 from p4enc.text.characters import (
     EVERYDAY_IDEOGRAPH,
     HAN,
     HANGUL,
     JUNK,
-    KANA,
     NARROW_KANA,
     NARROW_SUFFIX,
     RARE_SIGN,
@@ -21,9 +19,8 @@ from p4enc.text.characters import (
     rarity,
 )
 
-_FEW_CHARACTERS = 24
-_SPARSE = 6  # Different characters in a whole file.
-_WORTH_A_PATTERN = 50_000
+_FEW_CHARACTERS = 24  # Up to this many, a search for each is faster than a look at every line.
+_WORTH_A_PATTERN = 50_000  # Characters. The pattern of the commonest ideographs is slow to compile.
 
 # Each is in UTF-8, and begins with a fixed byte, which `re` finds fast.
 _LATIN_CLUSTERS = (
@@ -33,28 +30,63 @@ _LATIN_CLUSTERS = (
     # Four accented letters in a row, or a capital one after a small letter.
     rb"\xc3(?:.(?:[\xc2\xc3].){3}|(?<=[a-z]\xc3)[\x80-\x96\x98-\x9e])",
 )
+# How the commonest characters of UTF-8 begin, in the code pages where that takes no odd sign.
+_BEGINNINGS = (
+    ("ÄĂĹĐ", "[\xa0-\xbfĄ-ž–-™]"),  # Windows-1250.
+    ("ВГДЕРС", "[\xa0-\xbfѓѕ–-™]"),  # Windows-1251.
+    ("Гг", "[ЁЎҐЃѓј]"),
+    ("┬├─┼╨╤", "[\xa1-\xff⌐░▒▓│╝╛║]"),  # The console's 437 and 850.
+    ("ΓÔπÒ", "[Çâéüå]."),
+    ("Çå", "[öÖôÆ£ª¥]"),  # The same after best fit, which makes G of Γ.
+)
+_EVERYDAY_LETTERS = "À-öø-ſά-џ\u0500-\u1fff"
 
 
-class _Characters:
-    """Sorts each character once, when it is first met, so that no table is built at start-up."""
+def suspect_places(data: bytes, is_garbled: Callable[[], bool]) -> Iterator[int]:
+    """Offsets in UTF-8, in order, of which nearly every garbled line has one. Several may be on one line.
 
-    def __init__(self) -> None:
-        self._met: set[str] = set()
-        self._telling: set[str] = set()
+    Once `is_garbled()`, every later line with text beyond ASCII is a suspect.
+    """
+    beyond_ascii, place = high_bytes(data).decode(), 0
+    if not is_garbled() and not are_unusual_ideographs(beyond_ascii):
+        for place in merge(*_searches(data, beyond_ascii)):
+            yield place
+            if is_garbled():
+                break
+        else:
+            return
+    yield from (stretch.start() for stretch in _stretches(data, place))
 
-    def telling_among(self, characters: set[str]) -> set[str]:
-        if new := characters - self._met:
-            self._met |= {character for character in new if character <= "\uffff"}
-            self._telling |= set(filter(_is_telling, new))
-        return characters & self._telling
+
+def _searches(data: bytes, beyond_ascii: str) -> Iterator[Iterator[int]]:
+    telling = set(filter(_is_telling, _uncommon_in(beyond_ascii)))
+    if len(telling) <= _FEW_CHARACTERS:
+        yield from (places_of(character.encode(), data) for character in telling)
+    else:
+        yield (each.start() for each in _stretches(data, 0) if not telling.isdisjoint(each[0].decode()))
+    for firsts, rest in _BEGINNINGS:
+        for first in filter(beyond_ascii.__contains__, firsts):
+            yield from (places_of(pair.encode(), data) for pair in set(re.findall(first + rest, beyond_ascii)))
+    if 0xC3 in data:
+        yield from (map(re.Match.start, re.finditer(cluster, data)) for cluster in _LATIN_CLUSTERS)
 
 
-_characters = _Characters()
+def _stretches(data: bytes, start: int) -> Iterator[re.Match[bytes]]:
+    return re.compile(rb"[\xc2-\xf4][^\n]{0,120}[\x80-\xbf]*").finditer(data, start)
 
 
+def _uncommon_in(text: str) -> set[str]:
+    if len(text) >= _WORTH_A_PATTERN:
+        text = _runs_of_commonest().sub("", text)
+    elif len(text) > _FEW_CHARACTERS and text[len(text) // 2] < "\u2000":
+        text = re.sub(f"[{_EVERYDAY_LETTERS}]+", "", text)  # Far faster than `set` is.
+    return set(text) - _commonest()
+
+
+@lru_cache(1 << 16)
 def _is_telling(character: str) -> bool:
     """Whether mojibake is far more likely to hold it than writing is."""
-    if character > "\uffff" or "\u0500" <= character < "\u2000":  # No code page that is undone here has these.
+    if character > "\uffff" or character in "×÷" or "\u0500" <= character < "\u2000":
         return False
     if character in "Ѕ锟쏙嚙":  # From U+FFFD, read wrongly.
         return True
@@ -68,61 +100,6 @@ def _is_telling(character: str) -> bool:
 def _misread_accents() -> str:
     accents = " ".join("©®°" + "".join(map(chr, range(0xE0, 0x100)))).encode()
     return "".join(accents.decode(codec, "ignore") for codec in ("gbk", "cp949", "cp950"))
-
-
-class Survey(NamedTuple):
-    characters: set[str]  # Those beyond ASCII, but for the commonest of East Asia.
-    telling: set[str]
-    is_all_suspect: bool
-    has_stray_ideographs: bool  # So few that they may be a name's accents, read in pairs.
-
-
-@once_for_each
-def survey(data: bytes) -> Survey | None:
-    """None if this is not UTF-8."""
-    if not is_utf8(data):
-        return None
-    beyond_ascii = high_bytes(data).decode()
-    others = _uncommon_in(beyond_ascii)
-    is_few = len(set(beyond_ascii[:40])) <= _SPARSE and len(present := set(beyond_ascii)) <= _SPARSE
-    kinds = set(map(kind_of, present)) if is_few else set()
-    is_sparse = KANA not in kinds and not kinds.isdisjoint((HAN, HANGUL))
-    return Survey(others, _characters.telling_among(others), are_unusual_ideographs(beyond_ascii), is_sparse)
-
-
-def _uncommon_in(text: str) -> set[str]:
-    if len(text) < _WORTH_A_PATTERN:
-        return set(text) - _commonest()
-    return set(_runs_of_commonest().sub("", text))
-
-
-def suspect_places(data: bytes, found: Survey, is_garbled: Callable[[], bool]) -> Iterator[int]:
-    """Offsets in UTF-8, in order, of which nearly every garbled line has one. Several may be on one line.
-
-    Once `is_garbled()`, every later line with text beyond ASCII is a suspect.
-    """
-    telling = found.telling
-    place = 0
-    if len(telling) <= _FEW_CHARACTERS and not found.is_all_suspect and not is_garbled():
-        searches = [places_of(character.encode(), data) for character in telling]
-        if 0xC3 in data:
-            searches += [(match.start() for match in re.finditer(cluster, data)) for cluster in _LATIN_CLUSTERS]
-        for place in merge(*searches):
-            yield place
-            if is_garbled():
-                break
-        else:
-            return
-    is_sifted = len(telling) > _FEW_CHARACTERS and not found.is_all_suspect
-    for stretch in re.compile(rb"[\xc2-\xf4][^\n]{0,120}[\x80-\xbf]*").finditer(data, place):
-        if not is_sifted or is_garbled() or _is_suspect(stretch[0], telling):
-            yield stretch.start()
-
-
-def _is_suspect(stretch: bytes, telling: set[str]) -> bool:
-    if not telling.isdisjoint(stretch.decode("utf-8", "ignore")):
-        return True
-    return b"\xc3" in stretch and any(re.search(cluster, stretch) for cluster in _LATIN_CLUSTERS)
 
 
 def places_of(needle: bytes, data: bytes) -> Iterator[int]:
@@ -147,4 +124,4 @@ def _commonest() -> frozenset[str]:
 
 @cache
 def _runs_of_commonest() -> re.Pattern[str]:
-    return re.compile(f"[{re.escape(''.join(_commonest()))}]+")
+    return re.compile(f"[{_EVERYDAY_LETTERS}{re.escape(''.join(_commonest()))}]+")

@@ -1,0 +1,87 @@
+"""A block's text as its readers get it, whatever code page or escapes the file spells it in."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from p4enc.reading.block import Block
+from p4enc.reading.dialects import dialect_of
+from p4enc.text.escapes import Dialect, escapes_in
+
+# Mojibake and U+FFFD take one of these. Most files with escapes have only others, and need not be decoded.
+_STARTS = ((b"\\", rb"\\(?:[uU][\dA-Fa-f]{4}|u\{|x[89A-Fa-f])"), (b"&", rb"&(?!lt;|gt;|amp;|quot;|nbsp;)#?\w{2,8};"))
+
+
+class SpeltText:
+    """`data` is the text in UTF-8. An escape that stands for ASCII is left as it is."""
+
+    def __init__(self, block: Block) -> None:
+        self._block = block
+        self._codec = block.codec if block.codec not in (None, "utf-8") else "utf-8"
+        self._escapes = list(self._find_escapes()) if block.codec and (block.codec != "utf-8" or block.is_utf8) else []
+        self._shifts = [(0, 0)]  # From each place in the text on, how much further it is in the spelling.
+        self.data = block.data
+        if self._escapes or self._codec != "utf-8":
+            self.data = "".join(self._pieces()).encode("utf-8", "replace")
+
+    @cached_property
+    def _spelling(self) -> str:
+        return self._block.data.decode(self._codec, "surrogateescape")
+
+    def _find_escapes(self) -> Iterator[tuple[int, int, str]]:
+        data = self._block.data
+        if not any(mark in data and re.search(start, data) for mark, start in _STARTS):
+            return
+        # Outside YAML, \xC3\xA9 is more often the bytes of a sound é than two characters.
+        dialect = Dialect.YAML if dialect_of(self._block) is Dialect.YAML else Dialect.PROGRAM
+        yield from (each for each in escapes_in(self._spelling, dialect) if len(each[2]) == 1 and each[2] > "\x7f")
+
+    def _pieces(self) -> Iterator[str]:
+        copied = shift = 0
+        for start, end, meaning in self._escapes:
+            yield self._spelling[copied:start] + meaning
+            copied, shift = end, shift + end - start - 1
+            self._shifts.append((end - shift, shift))
+        yield self._spelling[copied:]
+
+    def in_block(self, offsets: Iterable[int]) -> Iterator[int]:
+        """Where these offsets of `data`, which ascend, are in the block."""
+        if self.data is self._block.data:
+            yield from offsets
+            return
+        last = index = spelt = place = 0
+        for offset in offsets:
+            last, index = offset, index + len(self.data[last:offset].decode())
+            known, spelt = spelt, index + self._shifts[bisect_right(self._shifts, (index + 1,)) - 1][1]
+            place += len(self._spelling[known:spelt].encode(self._codec, "surrogateescape"))
+            yield place
+
+    def spell(self, text: str, old: str) -> str:
+        """As the file spells `old`, which it is to replace."""
+        if not self._escapes or not old.isascii():
+            return text
+        return re.sub("[^\0-\x7f]", lambda character: self._escape(character[0], old), text)
+
+    @cached_property
+    def _habits(self) -> tuple[str, bool]:
+        """The case of its hexadecimal digits, and whether it has YAML's short escapes."""
+        spelt = "".join(self._spelling[start:end] for start, end, _ in self._escapes if end - start > 2)
+        return "X" if re.search(r"[\dxu][A-F]", spelt) else "x", "\\x" in spelt
+
+    def _escape(self, character: str, old: str) -> str:
+        from html.entities import codepoint2name
+
+        code, (case, has_short_ones) = ord(character), self._habits
+        if not re.search(r"\\[uUx]", old):
+            if re.search("&[A-Za-z]+(?<!amp|&lt|&gt)(?<!quot|apos);", old) and code in codepoint2name:
+                return f"&{codepoint2name[code]};"
+            return f"&#x{code:{case}};" if "&#x" in old else f"&#{code};"
+        if "\\u{" in old:
+            return f"\\u{{{code:{case}}}}"
+        if has_short_ones and code <= 0xFF:
+            return f"\\x{code:02{case}}"
+        is_utf32 = dialect_of(self._block) is Dialect.YAML or self._block.traits.syntax.is_c_family
+        if code > 0xFFFF and (is_utf32 or self._block.file.path.endswith(b".py")):
+            return f"\\U{code:08{case}}"
+        return "".join(f"\\u{int(unit, 16):04{case}}" for unit in character.encode("utf-16-be").hex(" ", 2).split())
