@@ -23,7 +23,8 @@ _TO_PROVE = "p4enc install --write has p4d start it, and lets doctor do so from 
 
 def as_answer(rehearsal: Rehearsal) -> str:
     """One line of ASCII, which passes through any server unchanged."""
-    return _MARK + json.dumps(rehearsal._asdict()) + "\n"
+    diagnoses = [(each.status, each.topic, each.text) for each in rehearsal.diagnoses]  # As every release reads them.
+    return _MARK + json.dumps(rehearsal._asdict() | {"diagnoses": diagnoses}) + "\n"
 
 
 def rehearse(setup: Setup, admin: Server, table: Table | None) -> Rehearsal:
