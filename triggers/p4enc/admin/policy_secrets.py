@@ -68,7 +68,9 @@ class Exposure:
             protections = self._audience.protections(person, host)
             strictly = self._audience.protections(person, host, with_all_exclusions=True)
             if _is_super(protections):
-                level = "super"  # The exclusion takes every level, and obliterate needs more than write.
+                # The exclusion takes every level. Only the caller gets back the one that obliterate needs,
+                # since such a line keeps its holder an administrator after their own line is deleted.
+                level = "admin" if self._admin.folded(person.name) == self._admin.folded(self._admin.user) else "write"
             elif may_read(strictly, policy) and not self._hidden(person, strictly):
                 level = "write" if may_write(strictly, policy) else "read"
             else:
