@@ -76,3 +76,18 @@ def test_a_cause_that_is_about_the_changes_own_file_is_shown(gate):
     outsider.add("Art/a b.txt", b"a\n")
     output = outsider.submit().output
     assert ("could not check //depot/Art/a b.txt" in output, "not shown" in output) == (True, False), output
+
+
+def test_lost_text_does_not_quote_the_hidden_source_of_an_unshelved_merge(ws, gate):
+    ws.commit({"Secret/a.txt": b"A=1\n"})
+    ws.run("populate", "//depot/Secret/...", "//depot/Art/...")
+    ws.edit("Secret/a.txt", "A=1\nB=新しい秘密の台詞\n".encode())
+    outsider, _ = gate("extends: utf8")
+    ws.run("sync")
+    ws.run("integrate", "Secret/a.txt", "Art/a.txt")
+    ws.run("resolve", "-at")
+    ws.edit("Art/a.txt", b"A=1\nB=????????\n")
+    outsider.run("sync")
+    outsider.run("unshelve", "-s", ws.shelve())
+    output = outsider.submit().output
+    assert ("lost-text" in output, "Secret" in output, "\\u65b0" in output) == (True, False, False), output

@@ -1,7 +1,8 @@
 """Keeps from a submitter what only the trigger's account may see.
 
-That account cannot ask for another user's protections. So a failure or a note is shown only if it names no depot path
-but those of the change, and does not quote the policy. The log and doctor have the rest.
+That account cannot ask for another user's protections. So a failure, a note or an earlier revision is shown only if it
+names no depot path but those of the change, and does not quote the policy.
+The log and doctor have the rest.
 """
 
 import re
@@ -9,9 +10,14 @@ from collections.abc import Collection
 
 from p4enc.engine.tally import Tally
 from p4enc.gate.policy_guard import BROKEN_POLICY
-from p4enc.model.finding import FileResult, Unchecked
+from p4enc.model.finding import Cause, FileResult, Finding, Unchecked
 
 _ASK = "An administrator can see it with p4enc doctor, or in the trigger's log"
+_BROKEN = "Every later submit would be refused, because the policy would not load. The cause is not shown here."
+_LOST = Cause(
+    "This edit destroys text that is whole in the file that it was merged or branched from. p4enc precheck shows it.",
+    "copy the text from that file",
+)
 _END_OF_PATH = re.compile(r"""[#@'",;)]|[:.]?(?:\s|\Z)""")
 _EVERYTHING = "//..."
 # A branched file shares the archive file of its source, whose path has no leading slashes.
@@ -46,17 +52,17 @@ class Discretion:
         )
 
     def _result(self, result: FileResult) -> FileResult:
-        """Whoever submits a font may not be allowed to read the policy that names it."""
-        if self._config in self._own_paths:
-            return result
-        message = "Every later submit would be refused, because the policy would not load. The cause is not shown here."
-        findings = [
-            finding._replace(message=message)
-            if finding.rule == BROKEN_POLICY and _names_a_path(finding.message, self._own_paths)
-            else finding
-            for finding in result.findings
-        ]
-        return result._replace(findings=findings)
+        return result._replace(findings=list(map(self._finding, result.findings)))
+
+    def _finding(self, finding: Finding) -> Finding:
+        # Whoever submits a font may not be allowed to read the policy that names it.
+        is_font = finding.rule == BROKEN_POLICY and self._config not in self._own_paths
+        if is_font and _names_a_path(finding.message, self._own_paths):
+            return finding._replace(message=_BROKEN)
+        # Whoever unshelves another's merge may not be allowed to read its source, which the finding quotes.
+        if finding.rule == "lost-text" and _names_a_path(finding.advice, self._own_paths):
+            return finding._replace(message=_LOST.message, advice=_LOST.advice, cause=_LOST, edits=())
+        return finding
 
     def _is_about_policy(self, text: str) -> bool:
         """The errors that quote a policy start with its place, which may be hidden too."""
