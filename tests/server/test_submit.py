@@ -88,7 +88,7 @@ def test_warn_only_reports_and_logs_and_never_refuses(ws, tmp_path):
     ws.set_trigger(f"--warn-only --log {tmp_path}/log")
     assert "would have refused" in ws.commit({"a.txt": b"\xe9\n"}).output
     ws.set_trigger(f"--warn-only --log {tmp_path}/log --config /no/such/policy")
-    assert "cannot read /no/such/policy" in ws.commit({"b.txt": b"ok\n"}).output
+    assert "the policy cannot be loaded" in ws.commit({"b.txt": b"ok\n"}).output
     first, second = log_entries(tmp_path / "log")
     assert (
         first.items()
