@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from p4enc.engine import file_check, store
 from p4enc.engine.copies import LEAST_COPIES
 from support.p4d import BOT, REQUEST
 
@@ -79,3 +80,13 @@ class TestCopies:
         ws.run("reopen", "-t", "text+x", "new/7.txt")
         ws.submit()
         assert log()["checked"] == 1
+
+
+def test_a_file_over_the_limit_does_not_stop_the_others(ws, policy, p4enc, monkeypatch):
+    for module in (file_check, store):
+        monkeypatch.setattr(module, "MAX_WHOLE_FILE", 1 << 20)
+    large = "// é.\n".encode() + b"f();\n" * 700_000
+    ws.add("a.cpp", large)
+    ws.add("b.txt", b"ok\n" * 700_000 + b"\xe9\n")
+    run = p4enc("change", ws.shelve(), "--config", policy("extends: utf8"), *ws.flags, "--format", "json")
+    assert (run.status, [place[:2] for place in run.places]) == (2, [("//depot/b.txt", 700_001)]), run

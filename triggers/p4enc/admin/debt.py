@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 from p4enc.engine.file_check import Ancestry, FileCheck
+from p4enc.engine.filters import COUNT_ONLY
 from p4enc.engine.repair.as_needed import asks_to_convert, is_in_a_code_page, plan_as_needed
 from p4enc.engine.repair.draft import Draft
 from p4enc.engine.repair.saving import holds, replace_content, why_unwritable
@@ -68,7 +69,7 @@ class Debt:
 
     def _as_if_opened(self, depot: DepotSource) -> Iterator[Draft]:
         """The head revisions that may need a repair, as a sync and `p4 edit` would leave them."""
-        for check, stored in checks_of(depot, self._checklists, self._tally, Options(past=self._past)):
+        for check, stored in checks_of(depot, self._checklists, self._tally, COUNT_ONLY, Options(past=self._past)):
             head, path = check.file, self._server.folded(check.file.path)
             self._tally.checked += 1
             if path in self._seen or not self._is_suspect(check):

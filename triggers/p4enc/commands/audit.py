@@ -11,7 +11,7 @@ from p4enc.commands import connecting, options, reporting
 from p4enc.engine.comparison import Comparison
 from p4enc.engine.filters import DisplayLimit
 from p4enc.engine.shared_content import SharedContent
-from p4enc.engine.source_check import check_source
+from p4enc.engine.source_check import Options, check_source
 from p4enc.engine.tally import Tally
 from p4enc.model.finding import Unchecked
 from p4enc.model.paths import path_bytes, path_text
@@ -71,7 +71,7 @@ def _audit(arguments: Namespace, report: Report, tally: Tally, limit: DisplayLim
     if arguments.history:
         # Copies differ in their history, so none stands for another.
         with _progress(report, source, tally):
-            check_source(source, checklists, tally, limit, past=ServerPast(Revisions(server)))
+            check_source(source, checklists, tally, limit, Options(past=ServerPast(Revisions(server))))
         return
     if arguments.compare is None:
         with _progress(report, source, tally), closing(SharedContent(source, source.digests)) as content:

@@ -27,19 +27,12 @@ MAX_FINDINGS = 500_000  # Counted in one file.
 _EXCERPT_REACH = 150
 
 
-Lineage = Sequence[tuple[Block, str]]
-
-
 class Ancestry(NamedTuple):
     """What a check needs of the revisions that a file was made from."""
 
     finding_keys: Sequence[Iterable[int]] = ()  # For each of them.
     blocks: Sequence[Block] = ()
-    lineage: Lineage = ()
-
-    @property
-    def is_plain(self) -> bool:
-        return not self.lineage and all(is_plain_text(block.data) for block in self.blocks)
+    lineage: Sequence[tuple[Block, str]] = ()
 
 
 NO_ANCESTRY = Ancestry()

@@ -6,11 +6,11 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from p4enc.engine.filters import DisplayLimit
-from p4enc.engine.source_check import check_source, select
+from p4enc.engine.source_check import Options, check_source, select
 from p4enc.engine.tally import Tally
 from p4enc.model.file import File
 from p4enc.model.finding import FileResult
-from p4enc.model.source import Receiver, Source
+from p4enc.model.source import Source
 from p4enc.policy.checklists import Checklist, Checklists
 from p4enc.reading.traits import FileTraits
 
@@ -21,7 +21,7 @@ class SharedContent:
     """Files are judged as they stand, with no history, since copies differ in theirs."""
 
     def __init__(self, source: Source, digests: Mapping[bytes, bytes]) -> None:
-        """`digests` is kept up to date by the source, for the paths of its latest listing."""
+        """`digests` is kept up to date by the source, which has no history, for the paths of its latest listing."""
         self._source = source
         self._digests = digests
         self._judgings: list[tuple[FileTraits, DisplayLimit]] = []
@@ -82,24 +82,9 @@ class SharedContent:
 
         failures_before = len(tally.unchecked)
         with tally.watching(keep):
-            check_source(_OneListing(self._source, list(keys)), checklists, tally, limit)
+            check_source(self._source, checklists, tally, limit, Options(list(keys)))
         failed = {failure.name for failure in tally.unchecked[failures_before:]}
         self._outcomes.executemany(
             "INSERT OR IGNORE INTO outcomes VALUES (?, ?)",
             ((key, results.get(file, _CLEAN)) for file, key in keys.items() if key and file.name not in failed),
         )
-
-
-class _OneListing:
-    history = None
-
-    def __init__(self, source: Source, files: list[File]) -> None:
-        self._source = source
-        self._files = files
-        self.whereabouts = source.whereabouts
-
-    def listings(self) -> list[list[File]]:
-        return [self._files]
-
-    def read(self, files: Sequence[File], receiver: Receiver) -> None:
-        self._source.read(files, receiver)

@@ -1,79 +1,67 @@
 """Checks all the files of a source. Every command that checks or repairs does so through here."""
 
-from collections.abc import Generator, Iterator, Mapping, Sequence
-from contextlib import ExitStack, closing, suppress
-from functools import cached_property
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import repeat
 from typing import NamedTuple
 
-from p4enc.engine.ancestry import Ancestries, Lineages
+from p4enc.engine.ancestry import Ancestries, block_of, lineages
 from p4enc.engine.copies import CopiedFrom, exact_copies
-from p4enc.engine.file_check import NO_ANCESTRY, Ancestry, FileCheck, Lineage
-from p4enc.engine.filters import COUNT_ONLY, DisplayLimit
+from p4enc.engine.file_check import NO_ANCESTRY, Ancestry, FileCheck
+from p4enc.engine.filters import DisplayLimit
 from p4enc.engine.store import Store
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File
-from p4enc.model.finding import FileResult, Unchecked
-from p4enc.model.source import Past, Source, Whereabouts
+from p4enc.model.finding import Unchecked
+from p4enc.model.source import Past, Source
 from p4enc.policy.checklists import Checklist, Checklists
-from p4enc.reading.reader import read_whole
+from p4enc.reading.block import Block
 from p4enc.text.plain import may_show_damage
-
-_LINEAGES_AT_ONCE = 200
 
 
 class Options(NamedTuple):
-    limit: DisplayLimit = COUNT_ONLY
+    files: Sequence[File] | None = None  # Only these, of the source's latest listing.
     copied_from: CopiedFrom | None = None  # With it, the inherited warnings of exact copies may be left out.
     past: Past | None = None  # With it, damage that only history shows is found too.
     wants_plain: bool = False  # Plain text is judged and given too, though no rule objects to it.
 
 
-class Checked(NamedTuple):
-    check: FileCheck
-    content: bytes | None  # None for a file that is too large to hold.
+USUAL = Options()
 
 
 def check_source(
-    source: Source,
-    checklists: Checklists,
-    tally: Tally,
-    limit: DisplayLimit,
-    copied_from: CopiedFrom | None = None,
-    past: Past | None = None,
+    source: Source, checklists: Checklists, tally: Tally, limit: DisplayLimit, options: Options = USUAL
 ) -> None:
-    with closing(checks_of(source, checklists, tally, Options(limit, copied_from, past))) as checks:
-        for check, content in checks:
-            result = check.result
-            if result.findings:
-                from p4enc.engine.repair.remedies import with_remedies
+    for check, content in checks_of(source, checklists, tally, limit, options):
+        result = check.result
+        if result.findings:
+            from p4enc.engine.repair.remedies import with_remedies
 
-                limit.spend(result.findings)
-                result = with_remedies(check, content, checklists)
-            if result.counts or result.excuses:
-                tally.add(_located(result, source))
-            else:
-                tally.checked += 1
-            if result.findings and limit.is_full_of_errors:
-                tally.has_uncounted = True  # The submit is refused and the reply is full.
-                return
-
-
-def _located(result: FileResult, source: Source) -> FileResult:
-    with suppress(CouldNotCheck):
-        return result._replace(whereabouts=source.whereabouts)
-    return result._replace(whereabouts=Whereabouts.OPENED)
+            limit.spend(result.findings)
+            result = with_remedies(check, content, checklists)
+        if result.counts or result.excuses:
+            with suppress(CouldNotCheck):
+                result = result._replace(whereabouts=source.whereabouts)
+            tally.add(result)
+        else:
+            tally.checked += 1
+        if result.findings and limit.is_full_of_errors:
+            tally.has_uncounted = True  # The submit is refused and the reply is full.
+            return
 
 
-def checks_of(source: Source, checklists: Checklists, tally: Tally, options: Options) -> Generator[Checked, None, None]:
-    """The files that rules were run on. The tally accounts for the others. No command is running at a yield."""
-    for listing in source.listings():
+def checks_of(
+    source: Source, checklists: Checklists, tally: Tally, limit: DisplayLimit, options: Options
+) -> Iterator[tuple[FileCheck, bytes | None]]:
+    """Each file that was judged, with its content unless that is too large. The tally accounts for the others."""
+    for listing in source.listings() if options.files is None else [options.files]:
         wanted = select(listing, checklists, tally)
-        if options.copied_from:
-            for file in exact_copies(wanted, checklists, options.copied_from):
-                tally.skipped["exact copy"] += 1
-                del wanted[file]
-        yield from _ListingCheck(source, wanted, checklists, tally, options).run()
+        for file in exact_copies(wanted, checklists, options.copied_from) if options.copied_from else ():
+            tally.skipped["exact copy"] += 1
+            del wanted[file]
+        yield from _checks(source, wanted, checklists, tally, limit, options)
 
 
 def select(listing: Sequence[File], checklists: Checklists, tally: Tally) -> dict[File, Checklist]:
@@ -92,91 +80,57 @@ def select(listing: Sequence[File], checklists: Checklists, tally: Tally) -> dic
     return wanted
 
 
-class _ListingCheck:
-    def __init__(
-        self, source: Source, wanted: Mapping[File, Checklist], checklists: Checklists, tally: Tally, options: Options
-    ) -> None:
-        self._wanted = wanted
-        self._checklists = checklists
-        self._tally = tally
-        self._options = options
-        self._store = Store(source)
-        self._ancestries = source.history and Ancestries(wanted, source.history, self._store, checklists, tally)
-        self._files: list[File] = []  # Those that did not pass as they arrived.
+def _checks(
+    source: Source,
+    wanted: Mapping[File, Checklist],
+    checklists: Checklists,
+    tally: Tally,
+    limit: DisplayLimit,
+    options: Options,
+) -> Iterator[tuple[FileCheck, bytes | None]]:
+    def content_of(file: File) -> bytes | None:
+        return store.content(file) if wanted[file].reads_content else b""
 
-    def run(self) -> Iterator[Checked]:
-        wanted, ancestries = self._wanted, self._ancestries
-        with ExitStack() as stack:
-            stack.callback(self._store.close)
-            if ancestries:
-                stack.callback(ancestries.close)
-                ancestries.read_compared()
-            self._store.fetch((file for file in wanted if wanted[file].reads_content), self._passes_as_it_arrives)
-            self._files = [
-                file for file in wanted if (file in self._store if wanted[file].reads_content else self._asks(file))
-            ]
-            self._tally.checked += len(wanted) - len(self._files)
-            if ancestries:
-                ancestries.read_forgiven(self._files)
-            for start in range(0, len(self._files), _LINEAGES_AT_ONCE):
-                yield from self._checks(self._files[start : start + _LINEAGES_AT_ONCE])
+    def may_have_old_damage(file: File, content: bytes | None) -> bool:
+        return bool(options.past and wanted[file].compares and content and may_show_damage(content))
 
-    def _asks(self, file: File) -> bool:
-        """Whether it must be judged even if it is plain text."""
-        return self._options.wants_plain or not self._wanted[file].passes_plain_text
-
-    def _passes_as_it_arrives(self, file: File, plain: bytes) -> bool:
-        if self._asks(file) or self._may_have_old_damage(file, plain):
+    def needs_no_rule(file: File, plain: bytes | None) -> bool:
+        if options.wants_plain or not wanted[file].passes_plain_text or may_have_old_damage(file, plain):
             return False
-        return not self._ancestries or self._ancestries.are_plain(file, plain)
+        return not ancestries or ancestries.are_plain(file, plain)
 
-    def _may_have_old_damage(self, file: File, content: bytes | None) -> bool:
-        return bool(self._options.past and self._wanted[file].compares and content and may_show_damage(content))
+    def start_of_lineage(file: File) -> File | None:
+        with suppress(CouldNotCheck):  # It is reported when the file's turn comes.
+            if may_have_old_damage(file, content_of(file)):
+                # A source with no history lists submitted revisions.
+                return next(iter(ancestries.known(file)), None) if ancestries else file
+        return None
 
-    def _checks(self, files: Sequence[File]) -> Iterator[Checked]:
-        past, newest = self._options.past, {}
-        for file in files if past else ():
-            with suppress(CouldNotCheck):  # It is reported below.
-                if self._may_have_old_damage(file, self._content(file)):
-                    # A source with no history lists submitted revisions.
-                    newest[file] = self._ancestries.replaced(file) if self._ancestries else file
-        with ExitStack() as stack:
-            if past and (asked := [revision for revision in newest.values() if revision]):
-                lineages = stack.enter_context(closing(Lineages(asked, past, self._checklists, self._tally)))
-            for file in files:
-                try:
-                    revision = newest.get(file)
-                    checked = self._checked(file, lineages.of(revision) if revision else [])
-                except Exception as error:
-                    self._tally.unchecked.append(Unchecked.because_of(error, file.name))
-                    continue
-                if checked:
-                    yield checked
-                else:
-                    self._tally.checked += 1
+    def judged(file: File, content: bytes | None, lineage: Sequence[tuple[Block, str]]) -> FileCheck:
+        ancestry = ancestries.of(file, content) if ancestries else NO_ANCESTRY
+        blocks = ancestry.blocks or ([block_of(file, store, checklists)] if lineage else [])
+        return store.feed(FileCheck(file, wanted[file], limit, Ancestry(ancestry.finding_keys, blocks, lineage)))
 
-    def _content(self, file: File) -> bytes | None:
-        return self._store.content(file) if self._wanted[file].reads_content else b""
-
-    def _checked(self, file: File, lineage: Lineage) -> Checked | None:
-        checklist, content = self._wanted[file], self._content(file)
-        ancestry = self._ancestry(file, content, lineage)
-        if self._store.is_plain(file) and not self._asks(file) and ancestry.is_plain:
-            return None
-        check = self._store.feed(FileCheck(file, checklist, self._options.limit, ancestry), content)
-        # The search for back-outs is costly, and can only turn an error into a warning.
-        if check.result.errors and checklist.forgives_inherited and file in self._backing_out:
-            check = FileCheck(file, checklist, self._options.limit, self._ancestry(file, content, lineage))
-            self._store.feed(check, content)
-        return Checked(check, content)
-
-    def _ancestry(self, file: File, content: bytes | None, lineage: Lineage) -> Ancestry:
-        if self._ancestries:
-            return self._ancestries.of(file, content)._replace(lineage=lineage)
-        if lineage and content:
-            return Ancestry((), [read_whole(file, self._wanted[file].traits, content)], lineage)
-        return NO_ANCESTRY
-
-    @cached_property
-    def _backing_out(self) -> set[File]:
-        return self._ancestries.read_backed_out(self._files) if self._ancestries else set()
+    store = Store(source)
+    ancestries = Ancestries(wanted, source.history, store, checklists, tally) if source.history else None
+    store.fetch((file for file in wanted if wanted[file].reads_content), needs_no_rule)
+    files = [file for file in wanted if file in store or not (wanted[file].reads_content or needs_no_rule(file, b""))]
+    tally.checked += len(wanted) - len(files)
+    if ancestries:
+        ancestries.read_forgiven(files)
+    # The search for back-outs is costly, and can only turn an error into a warning.
+    backing_out = cache(lambda: ancestries.read_forgiven(files, with_back_outs=True) if ancestries else ())
+    older = lineages(list(map(start_of_lineage, files)), options.past, checklists, tally) if options.past else None
+    for file, lineage in zip(files, older or repeat([]), strict=False):
+        try:
+            content = content_of(file)
+            if file in store.plain and needs_no_rule(file, content):
+                tally.checked += 1
+                continue
+            check = judged(file, content, lineage)
+            if check.result.errors and wanted[file].forgives_inherited and file in backing_out():
+                check = judged(file, content, lineage)
+        except Exception as error:
+            tally.unchecked.append(Unchecked.because_of(error, file.name))
+        else:
+            yield check, content

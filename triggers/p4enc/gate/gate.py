@@ -5,7 +5,7 @@ from functools import cached_property
 
 from p4enc.engine.copies import CopiedFrom
 from p4enc.engine.filters import DisplayLimit
-from p4enc.engine.source_check import check_source
+from p4enc.engine.source_check import Options, check_source
 from p4enc.engine.tally import Tally
 from p4enc.gate.policy_guard import BreaksPolicy, proposed_policy
 from p4enc.gate.waivers import consider_bypass, exemption, sparse_exemption
@@ -49,7 +49,7 @@ class Gate:
             blind_spot = self._blind_spot(proposed)  # A change may carry the `skip` entry that mends it.
         if blind_spot:
             tally.unchecked.append(Unchecked(None, blind_spot))
-        check_source(submission, self._checklists_of(policy), tally, limit, copied_from)
+        check_source(submission, self._checklists_of(policy), tally, limit, Options(copied_from=copied_from))
         if tally.errors:
             tally.waiver = sparse_exemption(submission)
         if tally.exit_status:

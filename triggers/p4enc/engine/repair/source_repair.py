@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from p4enc.engine.file_check import MAX_WHOLE_FILE, FileCheck
-from p4enc.engine.filters import SHOWN_PER_RULE, DisplayLimit
+from p4enc.engine.filters import COUNT_ONLY, SHOWN_PER_RULE, DisplayLimit
 from p4enc.engine.repair.as_needed import plan_as_needed
 from p4enc.engine.repair.draft import Draft
 from p4enc.engine.repair.planning import plan_repair
@@ -12,7 +12,7 @@ from p4enc.engine.repair.remedies import with_remedies
 from p4enc.engine.repair.saving import replace_content, why_unwritable
 from p4enc.engine.repair.search import Plan
 from p4enc.engine.source_check import Options, checks_of
-from p4enc.engine.store import read_alone
+from p4enc.engine.store import Store
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File
@@ -72,7 +72,8 @@ def drafts_of(
     source: Source, checklists: Checklists, request: Request, tally: Tally, past: Past | None
 ) -> Iterator[Draft]:
     """Each file that may need a repair, as a check of the source sees it."""
-    for check, content in checks_of(source, checklists, tally, Options(past=past, wants_plain=bool(request.target))):
+    options = Options(past=past, wants_plain=bool(request.target))
+    for check, content in checks_of(source, checklists, tally, COUNT_ONLY, options):
         try:
             yield draft_of(check, content, source, checklists)
         except CouldNotCheck as error:
@@ -81,7 +82,7 @@ def drafts_of(
 
 def draft_of(check: FileCheck, content: bytes | None, origin: Source | Past, checklists: Checklists) -> Draft:
     is_read = check.checklist.reads_content  # If not, its content may still count once it has another type.
-    if (content := content if is_read else read_alone(check.file, origin)) is None:
+    if (content := content if is_read else Store(origin).fetch([check.file]).content(check.file)) is None:
         raise CouldNotCheck(f"it is over {MAX_WHOLE_FILE >> 20} MiB, the limit for fix")
     return Draft(check.file, content, checklists, check.ancestry, check if is_read else None)
 
