@@ -1,5 +1,7 @@
 """Text that is destroyed on its way into an added file, with no record of where it came from."""
 
+import shutil
+
 import pytest
 
 from support.p4d import BOT, REQUEST
@@ -50,7 +52,7 @@ def test_every_command_sees_it_and_fix_restores_it(ws, run, way, named):
     ws.run("shelve", "-d", "-c", change)
     ws.set_trigger(f"--config {ws.config} {REQUEST}")
     outcome = ws.submit("-c", change)
-    assert (outcome.accepted, "//depot/new.ini:2:7: error lost-text" in outcome.output) == (False, True), outcome
+    assert (outcome.accepted, "//depot/new.ini:2:7: error lost-text" in outcome.output) == (False, True), outcome.output
     assert run("fix", "--write", "--client", ws.name, *named).status == 0
     assert (ws.root / "new.ini").read_bytes() == HERO.encode()
     assert ws.submit("-c", change).accepted
@@ -77,3 +79,16 @@ def test_old_damage_is_for_a_named_file_and_audit_lists_what_open_restores(ws, r
     assert (ws.root / "a.ini").read_bytes() == LOST + b"A=1\n"
     assert run("fix", "--write", "--client", ws.name, "//depot/a.ini").status == 0
     assert (ws.root / "a.ini").read_bytes() == HERO.encode() + b"A=1\n"
+
+
+def test_an_edit_of_a_revision_whose_archive_is_gone_is_refused_until_the_policy_allows_it(ws, run, policy):
+    ws.add("a.ini", HERO.encode(), "text+F")
+    ws.commit()
+    ws.edit("a.ini", LOST)
+    shutil.rmtree(ws.server.root / "depot/a.ini,d")
+    ws.set_trigger(f"--config {ws.config}")
+    change = ws.number()
+    outcome = ws.submit("-c", change)
+    assert (outcome.accepted, "rules: {lost-text: warning}" in outcome.output) == (False, True), outcome.output
+    policy("extends: utf8\npaths: [{match: //depot/a.ini, rules: {lost-text: warning}}]")
+    assert ws.submit("-c", change).accepted

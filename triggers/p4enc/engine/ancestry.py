@@ -86,19 +86,20 @@ class Ancestries:
                 blocks.append(self._block(older))
             except CouldNotCheck as error:
                 if older not in self._old.plain:  # Which had nothing to lose.
-                    self._not_compared(file, f"was not compared with {_name_of(older)}: {error}")
+                    self._not_compared(file, older, error)
         handing_down = self._ancestors[file] if checklist.forgives_inherited and file in self._ancestors else ()
         keys = [_FindingKeys(older, self._old, self._checklists, self._tally) for older in handing_down]
         # While a large file streams in, the server can send nothing else.
         return Ancestry([each.all for each in keys] if content is None else keys, blocks)
 
-    def _not_compared(self, file: File, problem: str) -> None:
+    def _not_compared(self, file: File, older: File, error: CouldNotCheck) -> None:
         if rule := self._wanted[file].refuses_losses:
+            # It names no other path, and the cause comes last, since a reply withholds what a submitter may not see.
             raise CouldNotCheck(
-                f"it may have lost text, and {problem}. To submit it all the same, ask your admin to set "
-                f"'rules: {{{rule}: warning}}' for this path in the policy"
+                "it may have lost text. To submit it all the same, ask your admin to set "
+                f"'rules: {{{rule}: warning}}' for it. It was not compared with its earlier revision: {error}"
             )
-        self._tally.note(f"{file.name} {problem}")
+        self._tally.note(f"{file.name} was not compared with {_name_of(older)}: {error}")
 
     @cached_property
     def _donors(self) -> Donors:
