@@ -198,3 +198,14 @@ def test_a_line_that_cannot_be_proved_stays_and_is_listed(desk):
     run = desk.p4enc("fix", "--write")
     assert "nothing proves what the text was on lines 2, 3." in run.out
     assert desk.content("a.ini") == "A=設定画面\n; ??\n; ??\nB=1\n".encode()
+
+
+@pytest.mark.parametrize("unrelated", [b"", b"; ???\n"])
+def test_an_unrelated_line_does_not_decide_whether_a_loss_is_seen(desk, unrelated):
+    desk.commit({"a.ini": "Gold=5€\n".encode()})
+    desk.edit("a.ini", b"Gold=5?\n" + unrelated)
+    assert lost_lines(desk.p4enc("precheck", "--format", "json")) == [1]
+    desk.commit()
+    desk.run("edit", "a.ini")
+    assert desk.p4enc("fix", "--write", "a.ini").status == 0
+    assert desk.content("a.ini") == "Gold=5€\n".encode() + unrelated
