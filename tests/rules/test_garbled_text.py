@@ -96,6 +96,11 @@ def test_utf8_in_a_file_of_a_named_code_page(codec, sound, garbled):
     assert draft.content == f"A={sound}\nB={garbled}\n".encode(codec)
 
 
+def test_a_line_of_utf8_does_not_make_suspects_of_a_code_pages_other_lines():
+    content = "A=¹«±â¸¦ ÀåºñÇÕ´Ï´Ù\n".encode("cp1252") + "B=Café crème\n".encode()
+    assert places(judge(content, entry=f"encoding: cp1252, {ANY_TEXT}")) == [("garbled-text", 2)]
+
+
 ROWS = ["Fermée — corrigé", "Świeca zgasła", "Нужен ключ", "扉は閉まっている", "열쇠가 필요", "à", "円", "😀"]
 TABLE = "".join(f'k{number}="{row}"\n' for number, row in enumerate(ROWS))
 
@@ -118,6 +123,8 @@ def test_a_table_with_more_findings_than_are_counted_is_undone_whole(monkeypatch
         pytest.param(misread("A=Café crème\n") + "B=voilÃ  tout\n", id="a line lost a byte"),
         pytest.param(misread("A=Café crème\nB=Gr\ufffdn\n"), id="it was damaged before"),
         pytest.param(misread(misread("A=Нужен ключ\n", "cp1251")), id="it was garbled before"),
+        pytest.param(misread("A=Нужен ключ\n", "cp1251") + "B=Ві\nC=扉\n", id="a short line among sound ones"),
+        pytest.param(misread("A=レベル\n" * 60, "cp932").replace("\n", "\nB=莉・\n", 1), id="a pair was lost"),
         pytest.param("A=Le café a une rÃ©serve\n", id="sound words on the line"),
         pytest.param(misread("A=Café crème\n") + "B=\x81\x8d\n", id="a line is no writing"),
         pytest.param(misread("A=Réserve épuisée\n", "cp950") + "B=schlie?en\n", id="a mark may be lost bytes"),
@@ -129,6 +136,21 @@ def test_a_table_with_more_findings_than_are_counted_is_undone_whole(monkeypatch
 )
 def test_any_other_undoing_is_a_guess(text):
     assert offer(text)[1:] == (True,)
+
+
+def test_a_list_is_not_undone_with_the_mojibake_around_it():
+    listed = "".join(map(chr, range(0xB0, 0xD0))) + "\n"
+    assert offer(misread("A=读取玩家的存档\n" * 60, actual="gbk") + listed)[0].endswith(listed)
+
+
+def test_a_sound_line_is_kept_though_the_accident_could_have_made_it():
+    assert offer(misread("A=读取玩家的存档\n", actual="gbk") + "B=Größe\n") == ("A=读取玩家的存档\nB=Größe\n", False)
+
+
+def test_a_character_that_shift_jis_has_twice_does_not_say_which_bytes_it_was():
+    whole, doubtful = "A=读取玩家的存档\n", misread("B=读取玩家的存档并处理数据\n", "cp932", "gbk")
+    garbled = misread(whole, "cp932", "gbk")
+    assert offer(garbled + doubtful + garbled * 60) == (whole + doubtful + whole * 60, True)
 
 
 def test_what_lost_bytes_is_not_even_guessed():

@@ -84,8 +84,8 @@ class Examiner:
 
 def undo_whole(data: bytes, accident: Accident) -> list[Garbling] | None:
     """Every line that the accident garbled, if undoing it leaves a file that makes sense. That is the only proof."""
-    if accident.read_as in DOUBLE_BYTE and b"?" in data:
-        return None  # It may stand for bytes that made no pair, on a line that shows nothing else.
+    if accident.read_as in DOUBLE_BYTE and (b"?" in data or "・".encode() in data):
+        return None  # Either may stand for bytes that made no pair, on a line that shows nothing else.
     garbled: list[tuple[int, str, Undoing]] = []
     left: list[str] = []
     for line in re.compile(rb"[^\n]+").finditer(data, _after_bom(data)):
