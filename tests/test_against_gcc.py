@@ -7,7 +7,8 @@ import subprocess
 import pytest
 
 from support.cpp_generator import ALPHABETS, Generator
-from support.cpp_programs import program
+from support.cpp_programs import Program, program
+from support.cpp_repairs import repaired_programs
 from support.judging import checklists_for, cpp, judge, plan
 
 CASES = int(os.environ.get("P4ENC_ORACLE_CASES", "450"))
@@ -102,3 +103,26 @@ def test_a_repaired_program_compiles_to_what_was_meant(codec, tmp_path):
     print(f"{codec}: {len(pairs)} repairs")
     assert [name for name, before, after in pairs if before != after] == []
     assert len(pairs) > CASES / 100
+
+
+@pytest.mark.parametrize("codec", [*CHARSETS, "cp1252", "utf-8"])
+def test_a_repaired_literal_has_the_value_that_was_meant(codec, tmp_path):
+    charset = CHARSETS.get(codec, codec.upper())
+    if not shutil.which("gcc") or (codec in CHARSETS and differences(tmp_path, [b"int a;\n"], codec) == [None]):
+        pytest.skip("no gcc that compiles C++ in this encoding")
+    programs = [each for each in repaired_programs(range(CASES), page=1252) if each.codec == codec]
+    checklists = checklists_for("cjk-source", f"encoding: {codec}")
+    for source in (Generator(seed, codec).source() for seed in range(CASES // 8)):
+        draft = plan(source, "a.cpp", "binary+l", checklists)[1]
+        if draft.edits and not draft.errors:
+            programs.append(Program(draft.content, source, codec, has_bom=False, page=1252))
+    names, builds = [f"case{index}.cpp" for index in range(len(programs))], []
+    for field, flags in (("meant", (f"-finput-charset={charset}", f"-fexec-charset={charset}")), ("source", ())):
+        for name, each in zip(names, programs, strict=True):
+            (tmp_path / name).write_bytes(getattr(each, field))
+        builds.append(assembly(tmp_path, names, *flags))
+    # gcc rejects some punctuation even in #if 0, so not every program has a meaning to compare with.
+    judged = [(each, meant, found) for each, meant, found in zip(programs, *builds, strict=True) if meant]
+    print(f"{codec}: {len(judged)} repairs")
+    assert [each for each, meant, found in judged if meant != found] == []
+    assert len(judged) > CASES / 100

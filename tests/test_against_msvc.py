@@ -8,6 +8,7 @@ import pytest
 
 from support import msvc
 from support.cpp_programs import PAGES, program
+from support.cpp_repairs import repaired_programs
 from support.judging import checklists_for, judge, plan
 from support.msvc import Verdict
 
@@ -62,6 +63,22 @@ def test_a_change_to_the_programs_is_noticed(monkeypatch):
     monkeypatch.setattr(msvc, "RECORDED_SEEDS", range(10))
     with pytest.raises(AssertionError, match="not those that cl judged"):
         msvc.recorded()
+
+
+def test_cl_has_confirmed_each_repair_of_a_literal():
+    programs, confirmed = list(repaired_programs(msvc.REPAIRED_SEEDS)), msvc.confirmed_repairs()
+    print(f"\n{len(programs)} repairs")
+    unconfirmed = [each for each in programs if msvc.fingerprint(each) not in confirmed]
+    assert unconfirmed == [], "these are wrong, or new to cl: see support/msvc.py to record again"
+    assert len(programs) >= len(confirmed) * 0.95
+
+
+@needs_cl
+def test_live_repairs_of_literals():
+    programs = list(repaired_programs(range(CASES)))
+    print(f"\n{len(programs)} repairs")
+    assert msvc.wrongly_repaired(programs) == []
+    assert len(programs) > CASES / 4
 
 
 @needs_cl

@@ -31,14 +31,14 @@ def test_the_smallest_repair(fix, config, codec, before, after):
 @pytest.mark.parametrize(
     ("config", "content", "flags", "words"),
     [
-        (CJK, 'f("中");\n'.encode(), [], "a BOM changes how MSVC encodes it"),
+        (CJK, 'LOG("中");\n'.encode(), [], "a BOM changes how MSVC encodes it"),
         (SJIS, 'f("表示");\n'.encode("cp932"), ["--to", "utf-8"], "its bytes would change"),
         (CJK, "// 可能\nf();\n".encode("cp932"), [], "encoding to be set in the policy"),
         (CJK, "// あ.\n".encode("cp932"), ["--to", "utf-8"], "never guesses"),
         (CJK, b"// \x82\xa0\x82.\n", ["--to", "utf-8", "--from", "cp932"], "would lose text"),
         (CJK, "// 表示\n".encode("cp932"), ["--to", "utf-8", "--from", "utf-16-le"], "it is not UTF-16LE"),
         ("", "// it’s\n".encode("cp1252"), [], "byte 92"),
-        ("", 'f("it’s");\n'.encode(), [], "write \\xE2\\x80\\x99 in its place"),
+        ("", 'LOG("it’s");\n'.encode(), [], "write \\xE2\\x80\\x99 in its place"),
     ],
 )
 def test_what_is_left_to_a_person(fix, config, content, flags, words):
@@ -48,8 +48,8 @@ def test_what_is_left_to_a_person(fix, config, content, flags, words):
 
 
 def test_comments_are_repaired_and_literals_reported(fix):
-    run, content = fix("a.cpp", '// it’s\nf("it’s"); // x\n'.encode())
-    assert (content.decode(), run.status) == ('// it\'s\nf("it’s"); // x\n', 1)
+    run, content = fix("a.cpp", '// it’s\nLOG("it’s"); // x\n'.encode())
+    assert (content.decode(), run.status) == ('// it\'s\nLOG("it’s"); // x\n', 1)
     assert "-// it’s\n+// it's\n" in run.out
 
 
@@ -119,7 +119,7 @@ def test_a_failed_write_loses_nothing(p4enc, mocker):
     ("content", "flags", "repaired"),
     [
         (b"\xff\xfe\xff\xfe[Core]\r\nA=1\n", ["--type", "utf16"], b"[Core]\r\nA=1\n"),
-        (BOM + 'f(L"中");\n'.encode(), ["--type", "unicode"], BOM + 'f(L"中");\n'.encode()),
+        (BOM + 'f(L"中");\n'.encode(), ["--type", "unicode"], BOM + b'f(L"\\u4E2D");\n'),
         ("// 中\x1a\n".encode("utf-16"), ["--type", "utf16", "--to", "utf-8"], "// 中\x1a\n".encode()),
     ],
 )

@@ -163,11 +163,11 @@ def test_bytes_with_two_spellings_keep_theirs(fix):
     assert fix("a.cpp", line + b"\x94\\\ng();\n", config)[1] == line + b"\x94\\.\ng();\n"
 
 
-def test_a_wide_literal_keeps_the_bom_that_it_needs(fix):
+def test_a_wide_literal_loses_its_bom_only_with_escapes(fix):
     content = '\ufefff(L"中 ");\n'.encode()
     config = "extends: cjk-source\npaths: [{match: //..., compiler-code-pages: 1252, rules: {unwanted-bom: error}}]"
     run, after = fix("a.cpp", content, config, "--type", "text")
-    assert (after, run.status) == (content, 1)
+    assert (after, run.status) == (b'f(L"\\u4E2D ");\n', 0)
 
 
 def test_hard_links_stay_one_file(p4enc):

@@ -67,7 +67,7 @@ def test_findings_that_were_not_tried_are_owned_up_to(p4enc, monkeypatch, tmp_pa
 
 @pytest.mark.parametrize("preset", ["cjk-source", "default"])
 def test_what_is_left_is_not_judged_again(p4enc, policy, mocker, tmp_path, preset):
-    content = 'f("中\\n");\n'.encode()
+    content = 'LOG("中\\n");\n'.encode()
     (tmp_path / "a.cpp").write_bytes(content)
     checks = mocker.spy(draft.FileCheck, "feed")
     assert "a.cpp:1:" in p4enc("fix", "--config", policy(f"extends: {preset}"), "a.cpp").out

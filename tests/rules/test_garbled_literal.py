@@ -103,7 +103,7 @@ def test_fix_adds_a_bom_unless_that_changes_a_narrow_literal():
     checklists = checklists_for("cjk-source", "compiler-code-pages: 1252")
     wide, both = 'f(L"制限");\n'.encode(), 'f(L"制限", "制限");\n'.encode()
     assert plan(wide, "a.cpp", "text", checklists)[1].content == b"\xef\xbb\xbf" + wide
-    assert plan(both, "a.cpp", "text", checklists)[1].content == both
+    assert plan(both, "a.cpp", "text", checklists)[1].content.decode() == 'f(L"\\u5236\\u9650" /* 制限 */, "制限");\n'
     assert "put u8 or L before" in judge(both, "a.cpp", checklists=checklists)[0].cause.advice
 
 

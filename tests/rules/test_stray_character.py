@@ -103,7 +103,7 @@ def test_the_same_bytes_in_a_legacy_encoding_are_no_bom():
             "\ufeff#pragma region 初期化 \n#pragma region 終了 \n",
         ),
         ("cp932", "#pragma region 初期化\n", "#pragma region // 初期化\n"),
-        ("utf-8", 'f(R"(\n\ufeff)");\n', None),
+        ("utf-8", 'LOG(R"(\n\ufeff)");\n', None),
         ("utf-8", "int a；\n", None),
     ],
 )

@@ -1,5 +1,6 @@
 """Seeded C++ as studios write it, for a real compiler to judge. Every declaration shows in the assembly."""
 
+import codecs
 import random
 import re
 from typing import NamedTuple
@@ -23,6 +24,14 @@ WORDS = {
 }
 _STRAYS = "\u00a0\u3000；“×"
 _PRELUDE = "#define TEXT(s) L##s\n#define _T(s) L##s\n"
+_HEADER = b"""\
+#define WIDEN(s) L##s
+#define JOIN_WIDE(s) L"" s
+#define WIDE_TAG L"tag"
+#define EXPECT_EQ(a, b) a
+#define STRINGIFY(x) #x
+template <class T> constexpr T same(T value) { return value; }
+"""
 # Marks around text that is no part of what the author meant, and around what was meant but left out.
 _NOT_MEANT, _ONLY_MEANT = re.compile("\x01([^\x02]*)\x02"), re.compile("\x03([^\x04]*)\x04")
 
@@ -37,6 +46,17 @@ class Program(NamedTuple):
 
 def program(seed):
     return _Writer(seed).program(PAGES[seed % len(PAGES)])
+
+
+def literal_program(seed):
+    """It needs `with_header` to compile."""
+    return _LiteralWriter(f"literal {seed}").program(PAGES[seed % len(PAGES)])
+
+
+def with_header(source):
+    """With the macros that p4enc cannot see, as if a header had them."""
+    bom = codecs.BOM_UTF8 if source.startswith(codecs.BOM_UTF8) else b""
+    return bom + _HEADER + source[len(bom) :]
 
 
 class _Writer:
@@ -107,3 +127,54 @@ class _Writer:
             lambda: pick(["int\x01%s\x02%s = 1;\n", "int \x01%s\x02 %s = 1;\n"]) % (stray, name),
         ]
         return pick(pieces)()
+
+
+def _unseen(code):
+    """Marks a literal that a macro changes. No rule can know whether it is garbled."""
+    return f"/*<*/{code}/*>*/"
+
+
+def unseen_literals(source):
+    return re.findall(rb"(?s)/\*<\*/.*?/\*>\*/", source)
+
+
+class _LiteralWriter(_Writer):
+    """Literals in each place where an escape needs care, or would be wrong."""
+
+    def _string(self):
+        return '"' + self._text("A", "f", "7", "x", " \\n", " \\\\", "*/", "{}", "%d", " \\\nb", " \\101") + '"'
+
+    def _piece(self):
+        self._count += 1
+        name, pick, string = f"v{self._count}", self._pick, self._string()
+        wide, macro = pick(["L", "u", "U", "u8"]), pick(["TEXT", "_T"])
+        raw = f'R"{(mark := pick(["", "x"]))}({self._text(chr(10), "a", chr(34), " " + chr(92) + "n")}){mark}"'
+        values = [
+            string,
+            f"same({string})",
+            f'{string} "1" {self._string()}',
+            f"EXPECT_EQ({string}, 1)",
+            f"{wide}{string}",
+            f"{macro}({string})",
+            f'{macro}("a" \x03) {macro}(\x04{string})',
+            f'{wide}"a"\n \x03{wide}\x04{string}',
+            raw,
+            f"{wide}{raw}",
+            f"{macro}({raw})",
+            f'\x03{wide}\x04{raw} {wide}"z"',
+            f"{pick(['', 'L', 'u'])}'{self._character()}'+1",
+            f'\n#if 0\nL"a"\n#else\n{string}\n#endif\n',
+            _unseen(pick([f"WIDEN({string})", f"JOIN_WIDE({string})", f"WIDE_TAG {string}", f"{string} WIDE_TAG"])),
+            _unseen(pick([f"STRINGIFY({string})", f"STRINGIFY(same(L{string}))"])),
+        ]
+        pieces = [
+            *(f"auto {name} = {value};\n" for value in values),
+            f"#define M{name} {string}\nauto {name} = {pick(['%s', 'same(%s)']) % f'M{name}'};\n",
+            f"#define M{name} {_unseen(string)}\nauto {name} = JOIN_WIDE(M{name});\n",
+            f"#define own{name}(s) {pick(['s', 'same(s)'])}\nauto {name} = own{name}({string});\n",
+            f"#define own{name}(s) {pick(['L##s', '#s'])}\nauto {name} = own{name}({_unseen(string)});\n",
+            f"static_assert(sizeof({string}) > 1,\n {self._string()});\nint {name} = 1;\n",
+            f"#pragma message({string})\nint {name} = 1;\n",
+            f"[[deprecated({string})]] int {name} = 1;\n",
+        ]
+        return pick(pieces)

@@ -1,6 +1,7 @@
 """Real MSVC as an oracle, where `CL_COMMAND` says how to run `cl`, and its verdicts as recorded in tests/data.
 
 To record them again, after a change to the programs: `python -m support.msvc`, in tests/.
+After a change to how literals are repaired, `python -m support.msvc repairs` is enough.
 """
 
 import hashlib
@@ -8,6 +9,7 @@ import os
 import re
 import shlex
 import subprocess
+import sys
 import tempfile
 import textwrap
 from enum import IntFlag
@@ -16,10 +18,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from support.cpp_programs import program
+from support.cpp_repairs import repaired_programs
 
 COMMAND = shlex.split(os.environ.get("CL_COMMAND", ""), posix=os.name != "nt")
 RECORD = Path(__file__).parents[1] / "data" / "msvc_verdicts.txt"
 RECORDED_SEEDS = range(2_000_000, 2_020_000)
+REPAIRS = RECORD.with_name("msvc_repairs.txt")
+REPAIRED_SEEDS = range(3_000_000, 3_000_800)
 
 # Under Wine the locale sets the code page. Windows has one code page, so there it is named to cl instead.
 _LOCALES = {1252: "en_US", 932: "ja_JP", 936: "zh_CN", 949: "ko_KR", 950: "zh_TW"}
@@ -125,13 +130,39 @@ def recorded():
     return programs, [Verdict(int(digit, 16)) for digit in "".join(lines)]
 
 
+def wrongly_repaired(programs):
+    found, meant = build_as_found(programs), build_as_meant(programs)
+    return [each for each in programs if not found[each].assembly or found[each].assembly != meant[each].assembly]
+
+
+def fingerprint(program):
+    return _digest([program])[:9]
+
+
+def confirmed_repairs():
+    return {word for line in REPAIRS.read_text().splitlines() if not line.startswith("#") for word in line.split()}
+
+
+def _banner():
+    return subprocess.run(COMMAND, input="", capture_output=True, text=True, check=False).stderr.splitlines()[0]
+
+
+def record_repairs():
+    programs = list(repaired_programs(REPAIRED_SEEDS))
+    wrong = wrongly_repaired(programs)
+    heading = f"# {_banner()}\n# A fingerprint of each repair that compiled as was meant: see support/msvc.py."
+    confirmed = " ".join(fingerprint(each) for each in programs if each not in wrong)
+    REPAIRS.write_text("\n".join([heading, *textwrap.wrap(confirmed, 100), ""]))
+
+
 def record():
     programs = [program(seed) for seed in RECORDED_SEEDS]
-    banner = subprocess.run(COMMAND, input="", capture_output=True, text=True, check=False).stderr.splitlines()[0]
     digits = "".join(f"{verdict:x}" for verdict in map(int, verdicts(programs)))
-    heading = f"# {banner}\n# The programs' SHA-256, then one hexadecimal Verdict a program: see support/msvc.py."
+    heading = f"# {_banner()}\n# The programs' SHA-256, then one hexadecimal Verdict a program: see support/msvc.py."
     RECORD.write_text("\n".join([heading, _digest(programs), *textwrap.wrap(digits, 100), ""]))
 
 
 if __name__ == "__main__":
-    record()
+    record_repairs()
+    if sys.argv[1:] != ["repairs"]:
+        record()

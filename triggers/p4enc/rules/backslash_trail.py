@@ -22,11 +22,13 @@ In Shift-JIS, U+80FD is `94 5C`, so `Lock();` is never compiled:
 ### How to fix it
 In a comment, add "." (ASCII period) after the character (`p4enc fix` does); a space is enough only for MSVC.
 In a narrow literal, write it as `\x94\x5C`, and in a wide one as `\u80FD`. In Lua, write `\148\092`.
-Or convert a C++ file: `p4enc fix --to utf-8-bom`.
+`p4enc fix` does that too, if the policy names the encoding. Or convert a C++ file: `p4enc fix --to utf-8-bom`.
 """
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from p4enc.model.repair import Repair
 from p4enc.reading.block import Block
 from p4enc.reading.traits import FileTraits
 from p4enc.rules.common.cpp_hazards import hazard_check, hazards_in, may_lack_bom
@@ -62,9 +64,24 @@ def _describe_in_lua(block: Block, offset: int) -> Description:
         harm = "This string will lose a byte, or the script will not load."
     return Description(
         f"{harm} It has {name_saved(block, offset - 1, offset + 1)}. Lua reads 5C as a backslash.",
-        f"write \\{block.data[offset - 1]}\\092 in its place",
+        f"write {_lua_escapes(block, offset)} in its place",
         (offset - 1, offset + 1),
     )
+
+
+def _lua_escapes(block: Block, offset: int) -> str:
+    return f"\\{block.data[offset - 1]}\\092"
+
+
+def _repair_in_lua(block: Block, offset: int) -> Iterator[Repair]:
+    from p4enc.rules.common.trust import is_in_its_encoding, reads_well
+
+    # A backslash after it may double the 5C on purpose, and one before it would escape the escape.
+    is_after_backslash = block.data[offset - 2] == ord("\\") and offset - 2 not in block.shared(_lua_trails)
+    is_beside_backslash = is_after_backslash or block.data.startswith(b"\\", offset + 1)
+    if not is_beside_backslash and is_in_its_encoding(block) and reads_well(block, line_near(block, offset)):
+        edit = block.edit(offset - 1, offset + 1, _lua_escapes(block, offset))
+        yield Repair("write characters that end in 5C as escapes", edits=(edit,))
 
 
 RULE = Rule(
@@ -77,6 +94,7 @@ RULE = Rule(
         Check(
             lambda block: block.shared(_lua_trails),
             _describe_in_lua,
+            _repair_in_lua,
             scope=Scope.BYTE,
             identify=line_near,
         ),

@@ -20,9 +20,15 @@ In UTF-8 with no BOM, players of a build from Western Windows see `CafÃ©`:
     Show(L"Café");
 
 ### How to fix it
-For a wide literal, save the file as UTF-8 with a BOM. `p4enc fix` does, unless that would change
-a narrow literal. For a narrow one, write its bytes as `\x` escapes. If every build passes `/utf-8`,
-set `compiler-code-pages: [65001]`. If all machines have one code page, list only that.
+If every build passes `/utf-8`, set `compiler-code-pages: [65001]`. If all machines have one code page,
+list only that. Otherwise run `p4enc fix`. It adds a BOM if that keeps every literal's value. If not, it
+writes `\u` escapes in a wide literal and `\x` escapes in a narrow one, with a comment for any words
+that they hide:
+
+    Show("Wait\xE2\x80\xA6", L"\u5236\u9650" /* 制限 */);
+
+It leaves a narrow literal that a macro may make wide, as in `LOG("Wait…")` or a header's `#define`.
+The finding then says what to write in each case.
 """
 
 import re
@@ -74,6 +80,7 @@ def _find(block: Block) -> list[int]:
 
 def _describe(block: Block, offset: int) -> Description:
     from p4enc.rules.common import cpp_wording
+    from p4enc.rules.common.cpp_literal_repairs import advise_literal, has_choices
     from p4enc.targets.cpp import literals
 
     found = block.shared(_certain).get(offset) or block.shared(_likely)[offset]
@@ -85,7 +92,7 @@ def _describe(block: Block, offset: int) -> Description:
     written = wording.quote(block.decoded(start, min(token.end, offset + _REACH)).strip("\"'"))
     literal = f"This literal{f', {written},' if block.codec else ''}"
     end = offset + len(_non_ascii_run(block, offset, token.end))
-    escapes = cpp_wording.advise_escapes(block, token, offset, end, is_wide=found.effect == literals.MISREAD)
+    escapes = advise_literal(block, token, (offset, end), is_wide=found.effect == literals.MISREAD)
     if found.effect == literals.MISREAD:
         if block.codec:
             why = f"It is saved as {label(block.codec)} with no BOM, so {msvc} reads {_as_read(block, found, pages)}."
@@ -107,7 +114,11 @@ def _describe(block: Block, offset: int) -> Description:
             f"It has no prefix, so {msvc} converts it to the machine's code page, which lacks some of it.",
         ]
         advice = "put the prefix before every part of the literal" if is_certain else "put u8 or L before it"
-    cause = block.shared(cpp_wording.missing_bom)
+    cause = (
+        None
+        if found.effect != literals.MISREAD and has_choices(block, token)
+        else block.shared(cpp_wording.missing_bom)
+    )
     return Description(" ".join(sentences + cpp_wording.assumptions(block)), advice, (offset, end), cause)
 
 
@@ -124,10 +135,13 @@ def _as_read(block: Block, found: "GarbledLiteral", pages: tuple[int, ...]) -> s
 
 
 def _repair(block: Block, offset: int) -> Iterator[Repair]:
+    from p4enc.rules.common.cpp_literal_repairs import literal_repairs
     from p4enc.targets.cpp.literals import MISREAD
 
-    if block.shared(_certain)[offset].effect == MISREAD:
+    found = block.shared(_certain)[offset]
+    if found.effect == MISREAD:
         yield from bom_repairs(block)
+    yield from literal_repairs(block, found.token)
 
 
 RULE = Rule(

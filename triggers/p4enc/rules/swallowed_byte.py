@@ -19,8 +19,9 @@ In UTF-8 on code page 936, the comment does not end here, and `Run();` is lost:
 
 ### How to fix it
 In a comment, put a space after the character (`p4enc fix` does). In a literal, write the character
-as `\x` escapes. A UTF-8 BOM repairs the whole file, but makes MSVC convert narrow literals to the
-machine's code page. If every build passes `/utf-8`, set `compiler-code-pages: [65001]`.
+as escapes: `p4enc fix` does, as for `garbled-literal`. A UTF-8 BOM repairs the whole file, but makes
+MSVC convert narrow literals to the machine's code page.
+If every build passes `/utf-8`, set `compiler-code-pages: [65001]`.
 """
 
 from p4enc.rules.common.cpp_hazards import hazard_rule

@@ -73,20 +73,47 @@ def require_same_literals(before: Block, after: Block, is_from_legacy: bool) -> 
     if was_unicode == is_unicode and not (changes_bytes or (is_from_legacy and not is_unicode)):
         return
     for literal in (region for region in regions if region.kind == LITERAL):
-        if holds_bytes(after, literal):
-            line = after.position(literal.start)[0]
-            cause = "its bytes would change" if is_from_legacy else "a BOM changes how MSVC encodes it"
-            raise Declined(
-                f"line {line} has a non-ASCII narrow literal, and {cause}. "
-                "Make it a u8 or L literal, or write its bytes as \\x escapes. Then run this again"
-            )
+        _require_wide(after, literal, is_from_legacy)
         if not is_unicode:
             line = after.position(literal.start)[0]
             raise Declined(f"line {line} has a non-ASCII literal that MSVC reads rightly only with a BOM or /utf-8")
+    if is_unicode and not was_unicode and (quoted := _first_quoted(after)):
+        raise Declined(
+            f"line {after.position(quoted[0])[0]} has a non-ASCII literal that {quoted[1]} may put in a string, "
+            "and a BOM changes how MSVC encodes that"
+        )
+    if before.codec and not is_unicode and (was_unicode or changes_bytes):
+        # A literal that was escaped after the change has lost its value as well.
+        for literal in (region for region in _regions_in(before, before.codec) if region.kind == LITERAL):
+            _require_wide(before, literal, is_from_legacy)
 
 
-def _regions_in(block: Block) -> Iterator[Region]:
-    for count, region in enumerate(regions_of(block.data, "utf-8", block.traits.syntax._replace(proof=b""))):
+def _first_quoted(block: Block) -> tuple[int, str] | None:
+    """A literal in the argument of a macro that may make a string of it, and the macro."""
+    from p4enc.syntax.c_lexer import CHARACTER, STRING, Token
+    from p4enc.targets.cpp.uses import MAX_OUTLINED, Uses
+
+    regions = _regions_in(block) if len(block.data) <= MAX_OUTLINED else ()
+    literals = [region for region in regions if region.kind == LITERAL]
+    if literals:
+        uses = Uses(block.data, is_header=False)
+        for _, start, end in literals:
+            if quoter := uses.of(Token(STRING if block.data[start] == ord('"') else CHARACTER, start, end)).quoter:
+                return start, quoter
+    return None
+
+
+def _require_wide(block: Block, literal: Region, is_from_legacy: bool) -> None:
+    if holds_bytes(block, literal):
+        cause = "its bytes would change" if is_from_legacy else "a BOM changes how MSVC encodes it"
+        raise Declined(
+            f"line {block.position(literal.start)[0]} has a non-ASCII narrow literal, and {cause}. "
+            "Make it a u8 or L literal, or write its bytes as \\x escapes. Then run this again"
+        )
+
+
+def _regions_in(block: Block, codec: str = "utf-8") -> Iterator[Region]:
+    for count, region in enumerate(regions_of(block.data, codec, block.traits.syntax._replace(proof=b""))):
         if count == MAX_REGIONS:
             raise Declined(
                 f"it has over {MAX_REGIONS:,} comments and literals that are not ASCII, "

@@ -4,7 +4,8 @@ import re
 
 from p4enc.reading.block import Block
 from p4enc.rules.common import wording
-from p4enc.rules.common.cpp_wording import advise_escapes, assumptions, missing_bom, name_compilers, name_saved
+from p4enc.rules.common.cpp_literal_repairs import advise_literal, has_choices
+from p4enc.rules.common.cpp_wording import assumptions, missing_bom, name_compilers, name_saved
 from p4enc.rules.common.rule import Description
 from p4enc.syntax.c_lexer import CHARACTER, CODE, COMMENTS, LINE_COMMENT, STRING
 from p4enc.syntax.languages import SHADER
@@ -47,7 +48,9 @@ def describe_hazard(block: Block, hazard: Hazard) -> Description:
         _trail_cause(block, hazard) if is_trail else _hiding_cause(block, hazard),
         *assumptions(block),
     ]
-    return Description(" ".join(sentences), _advice(block, hazard, start, end), (start, end), block.shared(missing_bom))
+    is_literal = hazard.token.kind not in (CODE, *COMMENTS)
+    cause = None if is_literal and has_choices(block, hazard.token) else block.shared(missing_bom)
+    return Description(" ".join(sentences), _advice(block, hazard, start, end), (start, end), cause)
 
 
 def _culprit_span(block: Block, offset: int, is_trail: bool) -> tuple[int, int]:
@@ -115,7 +118,6 @@ def _advice(block: Block, hazard: Hazard, culprit: int, end: int) -> str:
     if hazard.token.kind == CODE:
         return "write this part of the line in ASCII, or end it with an ASCII character"
     is_wide = width_of(block.data, hazard.token.start, hazard.token.end) != NARROW
-    advice = advise_escapes(block, hazard.token, culprit, end, is_wide)
-    if hazard.effect == hazards.ONE_BACKSLASH_TOO_MANY:
-        return f"{advice}, and delete the backslash after it"
-    return advice
+    is_doubled = hazard.effect == hazards.ONE_BACKSLASH_TOO_MANY
+    advice = advise_literal(block, hazard.token, (culprit, end + is_doubled), is_wide)
+    return f"{advice}, with no second backslash after it" if is_doubled else advice

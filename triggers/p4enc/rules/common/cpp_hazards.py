@@ -31,8 +31,8 @@ def _describe(block: Block, offset: int) -> Description:
 
 
 def _repair(block: Block, offset: int) -> Iterator[Repair]:
-    from p4enc.syntax.c_lexer import COMMENTS
-    from p4enc.targets.cpp.hazards import LINE_LOST, TRAIL
+    from p4enc.syntax.c_lexer import CODE, COMMENTS
+    from p4enc.targets.cpp.hazards import LINE_LOST, NEVER_ENDS, TRAIL
 
     hazard = block.shared(hazards_in)[offset]
     is_trail = hazard.rule == TRAIL
@@ -41,6 +41,12 @@ def _repair(block: Block, offset: int) -> Iterator[Repair]:
         # Editors strip a trailing space, and after a backslash gcc ignores it.
         ending = block.edit(offset + is_trail, offset + is_trail, "." if hazard.effect == LINE_LOST else " ")
         yield Repair("end comments with an ASCII character", edits=(ending,))
+    elif hazard.token.kind not in (CODE, *COMMENTS):
+        from p4enc.rules.common.cpp_literal_repairs import literal_repairs
+
+        yield from literal_repairs(
+            block, hazard.token, offset if hazard.effect == NEVER_ENDS and not is_trail else None
+        )
     if block.codec == "utf-8":
         yield from bom_repairs(block)
 

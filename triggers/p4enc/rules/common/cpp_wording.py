@@ -7,7 +7,7 @@ from p4enc.model.words import listed
 from p4enc.reading.block import Block
 from p4enc.rules.common import wording
 from p4enc.rules.common.cpp_source import has_bom, source_of
-from p4enc.syntax.c_lexer import CODE, RAW_STRING, Token
+from p4enc.syntax.c_lexer import CODE
 from p4enc.syntax.c_survey import tokens_outside_comments
 from p4enc.targets.cpp.code_pages import LOCALE_BY_PAGE, MSVC, UTF8
 from p4enc.targets.cpp.literals import WIDE, width_of
@@ -24,7 +24,6 @@ _BOM_CHANGES_LITERALS = Cause(
     "put u8 or L before each string that is not ASCII, because a BOM changes how MSVC encodes the others. "
     f"Then save the file as UTF-8 with a BOM. {_BY_POLICY}",
 )
-_MAX_ESCAPED = 12  # Characters. Nobody types more from a message.
 _MAX_LITERALS_SEEN = 1000
 
 
@@ -52,17 +51,23 @@ def name_saved(block: Block, start: int, end: int) -> str:
 
 def missing_bom(block: Block) -> Cause | None:
     """The cause of all that MSVC misreads in a UTF-8 file."""
-    source = block.shared(source_of)
-    if has_bom(block) or block.codec != "utf-8" or not source or wording.must_be_ascii(block):
+    if has_bom(block) or block.codec != "utf-8" or not block.shared(source_of) or wording.must_be_ascii(block):
         return None
+    return _ONE_BOM_REPAIRS if block.shared(has_only_wide_literals) else _BOM_CHANGES_LITERALS
+
+
+def has_only_wide_literals(block: Block) -> bool:
+    """Of those that are not ASCII."""
+    source = block.shared(source_of)
+    assert source
     lexer, seen = source.lexer(), 0
     for stretch in source.stretches():
         for token in tokens_outside_comments(lexer, stretch) if stretch.other_literals else ():
             seen += 1
             is_text = token.kind != CODE and not block.data[token.start : token.end].isascii()
             if seen > _MAX_LITERALS_SEEN or (is_text and width_of(block.data, token.start, token.end) != WIDE):
-                return _BOM_CHANGES_LITERALS
-    return _ONE_BOM_REPAIRS
+                return False
+    return True
 
 
 def advise_bom_or(block: Block, by_hand: str) -> str:
@@ -73,15 +78,3 @@ def assumptions(block: Block) -> list[str]:
     if block.traits.type.base == "unicode" and block.traits.settings.encoding is None:
         return ["The policy names no encoding here, so p4enc assumes that workspaces get this file as UTF-8."]
     return []
-
-
-def advise_escapes(block: Block, literal: Token, start: int, end: int, is_wide: bool) -> str:
-    """How to write these bytes of a literal in ASCII, with the same value."""
-    text = block.decoded(start, min(end, start + 4 * (_MAX_ESCAPED + 1)))
-    if literal.kind == RAW_STRING:
-        return "write the text with escapes, in a literal that is not raw"
-    if len(text) > _MAX_ESCAPED or (is_wide and not (block.codec and text.isprintable())):
-        return "write the text with " + ("\\u escapes" if is_wide else "\\x escapes, one for each byte")
-    if is_wide:
-        return wording.advise_escape("".join(f"\\u{n:04X}" if n <= 0xFFFF else f"\\U{n:08X}" for n in map(ord, text)))
-    return wording.advise_escape("".join(f"\\x{byte:02X}" for byte in block.data[start:end]))

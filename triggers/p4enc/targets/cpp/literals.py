@@ -79,6 +79,10 @@ def width_of(text: bytes, start: int, end: int) -> str:
     return JOINED_TO_WIDE if is_joined else NARROW
 
 
+def may_have_wide_literals(text: bytes, start: int, end: int) -> bool:
+    return any(pattern.search(text, start, end) for pattern in _MAY_OPEN_WIDE)
+
+
 def _pages_that_may_garble(source: Source) -> list[int]:
     if source.has_bom:
         return [page for page in source.pages if page != UTF8]
@@ -91,7 +95,7 @@ def _may_have_one(source: Source, stretch: Stretch, pages: list[int], widths: tu
     if not stretch.other_literals:
         return False
     start, end = max(0, stretch.start - _REACH), stretch.end + _REACH
-    if JOINED_TO_WIDE in widths and any(pattern.search(source.intended, start, end) for pattern in _MAY_OPEN_WIDE):
+    if JOINED_TO_WIDE in widths and may_have_wide_literals(source.intended, start, end):
         return True
     if NARROW not in widths:
         return False
@@ -151,9 +155,13 @@ def _misreading_pages(literal: bytes, codec: str | None, pages: list[int]) -> It
 
 
 def _is_never_compiled(source: Source, lexer: Lexer, token: Token) -> bool:
+    return is_exempt(lexer, token) or source.disabled.covers(token.start, token.start)
+
+
+def is_exempt(lexer: Lexer, token: Token) -> bool:
+    """Whether its own line shows that the program never gets it."""
     directive = lexer.directive_at(token.start)
     if directive in _NOT_COMPILED or directive.startswith(b"#pragma"):
         return True
-    statement = source.intended[max(0, token.start - _REACH) : token.start].rpartition(b"\n")[2].rpartition(b";")[2]
-    is_message = statement.lstrip().startswith(b"static_assert") and statement.rstrip(b" \tLu8").endswith(b",")
-    return is_message or source.disabled.covers(token.start, token.start)
+    statement = lexer.text[max(0, token.start - _REACH) : token.start].rpartition(b"\n")[2].rpartition(b";")[2]
+    return statement.lstrip().startswith(b"static_assert") and statement.rstrip(b" \tLu8").endswith(b",")

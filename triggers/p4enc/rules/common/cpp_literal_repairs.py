@@ -1,0 +1,175 @@
+"""Repairs a C++ literal where its meaning is known, and says what to type where it is not."""
+
+from collections.abc import Iterator
+
+from p4enc.model.paths import extension_of
+from p4enc.model.repair import Edit, Repair
+from p4enc.reading.block import Block
+from p4enc.rules.common import wording
+from p4enc.rules.common.cpp_source import is_surely_c, source_of
+from p4enc.rules.common.cpp_wording import assumptions, has_only_wide_literals
+from p4enc.rules.common.trust import is_in_its_encoding, reads_well
+from p4enc.syntax.c_lexer import CHARACTER, RAW_STRING, Lexer, Token
+from p4enc.syntax.languages import CPP
+from p4enc.targets.cpp.escaping import Change, Spelling, respell
+from p4enc.targets.cpp.literals import is_exempt, may_have_wide_literals
+from p4enc.targets.cpp.uses import BYTES, CHARACTERS, MAX_OUTLINED, MESSAGE, NAME, Use, Uses
+
+_SUMMARY = "write literals so that every compiler reads them alike"
+_MAX_LITERAL = 1 << 16  # MSVC takes no longer one.
+_MAX_TYPED = 80  # Characters. Nobody types more from a message.
+_NEVER_INCLUDED = (b"c", b"cc", b"cp", b"cpp", b"cxx", b"c++", b"m", b"mm", b"cu")
+_BY_BYTE, _BY_CHARACTER = "\\x escapes, one for each byte", "\\u escapes"
+
+
+def literal_repairs(block: Block, token: Token, hidden_end: int | None = None) -> list[Repair]:
+    """`hidden_end` is where a compiler misses the literal's end, if it does."""
+    use = _use_of(block, token)
+    if not use or use.kind == NAME or use.widener or use.quoter or not _has_known_text(block, token, use):
+        return []
+    if use.kind == MESSAGE and hidden_end and not _must_be_ascii(block) and is_exempt(Lexer(block.data), token):
+        return [Repair(_SUMMARY, edits=(block.edit(hidden_end, hidden_end, " "),))]
+    offered = block.shared(_offered)  # One literal may have many findings.
+    if token not in offered:
+        offered[token] = list(_repairs(block, token, use))
+    return offered[token]
+
+
+def _offered(_: Block) -> dict[Token, list[Repair]]:
+    return {}
+
+
+def _repairs(block: Block, token: Token, use: Use) -> Iterator[Repair]:
+    fewest = _spelling(block, token, use)
+    if not fewest or not fewest.changes:
+        return
+    is_legacy, may_add_bom = block.codec != "utf-8", not wording.must_be_ascii(block)
+    if fewest.hides_words and is_legacy and may_add_bom and block.shared(has_only_wide_literals):
+        return  # Converting the file keeps its words.
+    yield Repair(_SUMMARY, edits=_edits(block, fewest))
+    if use.kind == BYTES and may_add_bom and not is_legacy and block.shared(_may_have_wide_literals):
+        # With the narrow literals all in ASCII, a BOM spares the wide ones their escapes.
+        whole = _spelling(block, token, use, escapes_all=True)
+        assert whole
+        yield Repair("write narrow literals with escapes, and add a BOM", edits=_edits(block, whole), bom=True)
+
+
+def _edits(block: Block, spelling: Spelling) -> tuple[Edit, ...]:
+    return tuple(block.edit(*change) for change in spelling.changes)
+
+
+def _may_have_wide_literals(block: Block) -> bool:
+    return may_have_wide_literals(block.data, 0, len(block.data))
+
+
+def _uses(block: Block) -> Uses | None:
+    source = block.shared(source_of)
+    if not source or block.traits.language != CPP or len(block.data) > MAX_OUTLINED or not block.shared(is_surely_c):
+        return None
+    return Uses(source.intended, is_header=extension_of(block.file.path).lower() not in _NEVER_INCLUDED)
+
+
+def _use_of(block: Block, token: Token) -> Use | None:
+    uses = block.shared(_uses)
+    if not uses or token.end - token.start > _MAX_LITERAL:
+        return None
+    use, source = uses.of(token), block.shared(source_of)
+    # Only in a narrow literal does a doubled 5C make a character.
+    is_doubled = source and token.kind != RAW_STRING and not source.doubled.isdisjoint(range(token.start, token.end))
+    return use._replace(widener="") if is_doubled else use
+
+
+def _must_be_ascii(block: Block) -> bool:
+    return wording.must_be_ascii(block) or block.traits.settings.is_on("outside-code-page")
+
+
+def _spelling(
+    block: Block, token: Token, use: Use, escapes_all: bool = False, is_typed: bool = False
+) -> Spelling | None:
+    source, is_ascii = block.shared(source_of), _must_be_ascii(block)
+    assert source
+    return respell(source, token, use, escapes_all or is_ascii, with_comments=not (is_ascii or is_typed))
+
+
+def _has_known_text(block: Block, token: Token, use: Use) -> bool:
+    """Escapes would make a wrong reading permanent, and hide it from every rule."""
+    literal = block.data[token.start : token.end]
+    if not is_in_its_encoding(block):
+        return False
+    if use.kind == BYTES and (assumptions(block) or block.shared(_sets_execution_charset)):
+        return False
+    if b"\n" in literal and _is_damaged(block.decoded(token.start, token.end)):
+        return False  # Damage on the finding's own line has silenced the finding.
+    if use.kind == BYTES and b"\\" not in literal:
+        return True  # Its bytes are the same in any encoding.
+    return not _may_be_doubled(block, token) and reads_well(block, literal)
+
+
+def _sets_execution_charset(block: Block) -> bool:
+    """MSVC then converts a narrow literal's characters, but not its escapes."""
+    return b"execution_character_set" in block.data
+
+
+def _is_damaged(text: str) -> bool:
+    from p4enc.text.damage.garbling import Examiner
+
+    return any(Examiner().find(text.encode(errors="replace")))
+
+
+def _may_be_doubled(block: Block, token: Token) -> bool:
+    """In a file that doubles 5C on purpose, one before a backslash that could start an escape reads well both ways."""
+    source = block.shared(source_of)
+    assert source
+    return bool(source.doubled) and token.kind != RAW_STRING and b"\xff\\" in source.intended[token.start : token.end]
+
+
+def has_choices(block: Block, token: Token) -> bool:
+    """Whether the advice for this literal is its own, and no advice for the whole file can stand for it."""
+    use = _use_of(block, token)
+    return use is not None and bool(use.kind == NAME or use.widener or use.quoter)
+
+
+def advise_literal(block: Block, token: Token, span: tuple[int, int], is_wide: bool) -> str:
+    """`span` is what the finding points at."""
+    use = _use_of(block, token)
+    if use is None:
+        return f"write the text with {_BY_CHARACTER if is_wide else _BY_BYTE}"
+    if use.kind == NAME:
+        return "escapes do not work here, so use a name or text that is ASCII"
+    if use.quoter:
+        return (
+            f"{use.quoter} may make a string of this code, and an escape would show in it. "
+            f"If that does no harm, {_advise(block, token, span, use)}"
+        )
+    if use.kind == BYTES and block.shared(_sets_execution_charset):
+        return "put u8 before the literal, and write its text with \\u escapes"
+    if not use.widener:
+        return _advise(block, token, span, use)
+    wide = _advise(block, token, span, Use(CHARACTERS))
+    return f"if {use.widener} leaves it narrow, {_advise(block, token, span, use)}. If it is made wide, {wide}"
+
+
+def _advise(block: Block, token: Token, span: tuple[int, int], use: Use) -> str:
+    """In ASCII, since a reply may have to show other text as escapes of its own."""
+    fewest = _spelling(block, token, use, is_typed=True)
+    changes = fewest.changes if fewest else []
+    if len(changes) == 1 and changes[0][:2] == span and len(changes[0].new) <= _MAX_TYPED:
+        return f"write {changes[0].new} in its place"
+    if whole := _spelling(block, token, use, escapes_all=True, is_typed=True):
+        typed = _typed(block, token, whole.changes)
+        if len(typed) <= _MAX_TYPED and typed.isascii() and typed.isprintable():
+            return f"write {typed} in place of the quotes and their text"
+        if len(whole.changes) == 1 and token.kind != RAW_STRING and len(whole.changes[0].new) <= _MAX_TYPED:
+            return f"write {whole.changes[0].new} in place of the text that is not ASCII"
+    if token.kind == CHARACTER and use.kind == BYTES:
+        return "write its value as a number, or use a wide character"
+    where = ", in a literal that is not raw" if token.kind == RAW_STRING else ""
+    return f"write the text with {_BY_BYTE if use.kind == BYTES else _BY_CHARACTER}{where}"
+
+
+def _typed(block: Block, token: Token, changes: list[Change]) -> str:
+    pieces, copied = [], token.start - (token.kind == RAW_STRING)
+    for start, end, new in changes:
+        pieces += [block.decoded(copied, start), new]
+        copied = end
+    return "".join([*pieces, block.decoded(copied, token.end)])
