@@ -51,6 +51,8 @@ def test_what_is_narrow_or_never_compiled_passes_on_1252(source):
         ('"中 x"', "utf-8", {936, 949, 950}),
         ('"é"', "utf-8", set()),
         ('"café"', "cp1252", {65001}),  # On the other pages it is swallowed-byte.
+        ('"éa\\n."', "cp1252", {949, 65001}),
+        ('"éab\\n."', "cp1252", {949}),
         ('"ÿ."', "cp1252", set()),
     ],
 )

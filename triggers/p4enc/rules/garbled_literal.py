@@ -92,21 +92,23 @@ def _describe(block: Block, offset: int) -> Description:
     written = wording.quote(block.decoded(start, min(token.end, offset + _REACH)).strip("\"'"))
     literal = f"This literal{f', {written},' if block.codec else ''}"
     end = offset + len(_non_ascii_run(block, offset, token.end))
-    escapes = advise_literal(block, token, (offset, end), is_wide=found.effect == literals.MISREAD)
+    cause = block.shared(cpp_wording.missing_bom)
     if found.effect == literals.MISREAD:
         if block.codec:
             why = f"It is saved as {label(block.codec)} with no BOM, so {msvc} reads {_as_read(block, found, pages)}."
         else:
             why = "With no BOM, MSVC reads it rightly only on machines with the code page that it was saved in."
         sentences = [f"{literal} will be shown as other text.", why]
-        advice = cpp_wording.advise_bom_or(block, escapes)
-    elif found.effect == literals.BYTES_CHANGED and pages == (UTF8,):
-        sentences = [f"{literal} will not compile.", f"It is not UTF-8, so {msvc} misses its closing quote."]
-        advice = escapes
+        advice = cpp_wording.advise_bom_or(block, advise_literal(block, token, (offset, end), is_wide=True))
     elif found.effect == literals.BYTES_CHANGED:
-        sentences = [f"{literal} will be compiled with other bytes in it.", f"{msvc} replaces some of them."]
-        advice = f"{escapes}. Or give MSVC /utf-8, and ask for compiler-code-pages: [65001] in the policy"
-        advice = advice if block.codec == "utf-8" else escapes
+        if pages == (UTF8,) and literals.ends_in_cut_utf8(block.data[token.start : token.end]):
+            sentences = [f"{literal} will not compile.", f"It is not UTF-8, so {msvc} misses its closing quote."]
+        else:
+            sentences = [f"{literal} will be compiled with other bytes in it.", f"{msvc} replaces some of them."]
+        advice = advise_literal(block, token, (offset, end), is_wide=False)
+        if block.codec == "utf-8":
+            advice += ". Or give MSVC /utf-8, and ask for compiler-code-pages: [65001] in the policy"
+        cause = None if has_choices(block, token) else cause
     else:
         is_certain = found.effect == literals.UNPREFIXED
         sentences = [

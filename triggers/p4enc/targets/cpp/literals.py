@@ -34,7 +34,8 @@ _WIDE_BEFORE = lazy_pattern(
     rb'R?%s(?:"(?:[^\n"]|"(?=\\))*"(?!\\)%s){1,20}?%s' % (_GAP_BEFORE, _GAP_BEFORE, _OPENS_WIDE)
 )
 _MAY_OPEN_WIDE = lazy_pattern(rb'"(?<=[LuU8R]")'), lazy_pattern(rb"'(?<=[LuU8]')"), lazy_pattern(rb"T\s*\(")
-_CUT_UTF8_AT_END = lazy_pattern(rb"(?s)(?:[\xc2-\xdf]|[\xe0-\xef].?|[\xf0-\xf7].?.?)[\"']\Z")
+_CUT_UTF8 = rb"(?s)(?:[\xc2-\xdf]|[\xe0-\xef].?|[\xf0-\xf7].?.?)"
+_CUT_UTF8_AT_END, _CUT_UTF8_AT_ESCAPE = lazy_pattern(_CUT_UTF8 + rb"[\"']\Z"), lazy_pattern(_CUT_UTF8 + rb"\\")
 
 
 class GarbledLiteral(NamedTuple):
@@ -126,10 +127,15 @@ def _failing_pages(source: Source, literal: bytes, effect: str, pages: list[int]
     return (page for page in pages if not _narrow_survives(source, literal, page))
 
 
+def ends_in_cut_utf8(literal: bytes) -> bool:
+    return bool(_CUT_UTF8_AT_END.search(literal[-4:]))
+
+
 def _narrow_survives(source: Source, literal: bytes, page: int) -> bool:
     codec = CODEC_BY_PAGE[page]
     if page == UTF8:
-        return not _CUT_UTF8_AT_END.search(literal[-4:])  # Other bad bytes pass, but these take the quote with them.
+        # Other bad bytes pass, but these take the quote or the backslash with them.
+        return not (ends_in_cut_utf8(literal) or _CUT_UTF8_AT_ESCAPE.search(literal))
     if not source.has_bom and page not in LEADS_BY_PAGE:
         return True
     source.effort.spend(2 + len(literal) // 16)
