@@ -145,7 +145,7 @@ def test_an_encoding_that_is_not_sure_gets_no_escapes():
 
 
 def test_a_file_that_can_be_converted_keeps_its_words():
-    source = 'f(L"設定を保存します");'
+    source = 'f(L"設定を保存します", L"円");'
     assert fixed(source, "cp932") == source
     assert cpp(source + "\n", "cp932", encoding="cp932")[0].remedy.request.target == "utf-8-bom"
 

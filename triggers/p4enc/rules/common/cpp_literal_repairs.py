@@ -14,10 +14,12 @@ from p4enc.syntax.languages import CPP
 from p4enc.targets.cpp.escaping import Change, Spelling, respell
 from p4enc.targets.cpp.literals import is_exempt, may_have_wide_literals
 from p4enc.targets.cpp.uses import BYTES, CHARACTERS, MAX_OUTLINED, MESSAGE, NAME, Use, Uses
+from p4enc.text.encodings import count_high_bytes
 
 _SUMMARY = "write literals so that every compiler reads them alike"
 _MAX_LITERAL = 1 << 16  # MSVC takes no longer one.
 _MAX_TYPED = 80  # Characters. Nobody types more from a message.
+_FEW_BYTES = 8  # Beyond ASCII, in all the literals of a file. Their escapes are a smaller change than a conversion.
 _NEVER_INCLUDED = (b"c", b"cc", b"cp", b"cpp", b"cxx", b"c++", b"m", b"mm", b"cu")
 _BY_BYTE, _BY_CHARACTER = "\\x escapes, one for each byte", "\\u escapes"
 
@@ -44,7 +46,8 @@ def _repairs(block: Block, token: Token, use: Use) -> Iterator[Repair]:
     if not fewest or not fewest.changes:
         return
     is_legacy, may_add_bom = block.codec != "utf-8", not wording.must_be_ascii(block)
-    if fewest.hides_words and is_legacy and may_add_bom and block.shared(has_only_wide_literals):
+    is_much = fewest.hides_words or block.shared(_has_much_text)
+    if is_legacy and is_much and may_add_bom and block.shared(has_only_wide_literals):
         return  # Converting the file keeps its words.
     yield Repair(_SUMMARY, edits=_edits(block, fewest))
     if use.kind == BYTES and may_add_bom and not is_legacy and block.shared(_may_have_wide_literals):
@@ -56,6 +59,12 @@ def _repairs(block: Block, token: Token, use: Use) -> Iterator[Repair]:
 
 def _edits(block: Block, spelling: Spelling) -> tuple[Edit, ...]:
     return tuple(block.edit(*change) for change in spelling.changes)
+
+
+def _has_much_text(block: Block) -> bool:
+    source = block.shared(source_of)
+    assert source
+    return sum(count_high_bytes(each.wide_literals + each.other_literals) for each in source.stretches()) > _FEW_BYTES
 
 
 def _may_have_wide_literals(block: Block) -> bool:

@@ -35,7 +35,7 @@ _NAMED_FOR_QUOTING = lazy_pattern(rb"(?i:\w*stringi[fzs]\w*)|_*(?:\w+_)?(?:X?STR
 _QUOTES = lazy_pattern(rb"(?<!#)#(?!#)")
 _PREFIX = rb"(?<![\w$])(u8|[LuU])"
 _MAY_WIDEN = lazy_pattern(rb'##(?!\s*__VA_ARGS__)|%s"' % _PREFIX)
-_PREFIX_AFTER, _PREFIX_BEFORE = lazy_pattern(rb'["\s]*%s"' % _PREFIX), lazy_pattern(rb"""%s["']["\s]*\Z""" % _PREFIX)
+_PREFIX_AFTER, _PREFIX_BEFORE = lazy_pattern(rb'\s*%s"' % _PREFIX), lazy_pattern(rb"""%s["']""" % _PREFIX)
 _WORD = lazy_pattern(rb"[A-Za-z_$][\w$]*")
 
 
@@ -55,15 +55,15 @@ class Uses:
         self._widening: dict[bytes, bool] = {}
 
     def of(self, token: Token) -> Use:
-        code, start, end = own = self._outline.place_of(token.start, token.end)
+        code, start, _ = own = self._outline.place_of(token.start, token.end)
         place = own if token.kind == CHARACTER else Place(code, *code.strings_around(start))
         if kind := _kind_if_no_value(place):
             return Use(kind)
         places, width = list(self._with_uses(place)), width_of(self._text, token.start, token.end)
         calls = (call for each in places for call in each.code.calls_around(each.start))
         quoter = next(filter(self._quotes, calls), b"").decode()
-        prefix = _PREFIX_BEFORE.search(code.text, max(0, place.start - 3), start + 1)
-        prefix, call = prefix or _PREFIX_AFTER.match(code.text, end), next(code.calls_around(start), b"")
+        prefix = _PREFIX_BEFORE.search(code.text, max(0, place.start - 2), place.start + 1)
+        prefix, call = prefix or _PREFIX_AFTER.match(code.text, place.end), next(code.calls_around(start), b"")
         if width != NARROW and (prefix or (_TEXT_MACRO.fullmatch(call) and self._may_widen(call))):
             opener = prefix[1] if prefix else b") %s(" % call
             return Use(CHARACTERS, "", quoter, opener.decode(), lacks_opener=width == JOINED_TO_WIDE)
