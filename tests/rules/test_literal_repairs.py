@@ -174,3 +174,8 @@ def test_lua():
     content = plan(source, "a.lua", "text", checklists)[1].content
     assert content.decode("cp932") == 'print("\\151\\092定\\149\\0921を\\149\\092示する", "一覧表\\n")\n'
     assert len(judge(content, "a.lua", checklists=checklists)) == 1
+
+
+def test_no_rule_advises_escapes_in_a_multi_byte_constant():
+    [finding] = judge("f('é');\n".encode(), "a.cpp")
+    assert (finding.rule, "\\x" in finding.advice) == ("non-ascii", False)

@@ -54,9 +54,10 @@ def spell_in_literal(block: Block, offset: int) -> str | None:
     if character is None:
         return f"\\x{block.data[offset]:02X}" if holds_bytes(block, region) else None
     if holds_bytes(block, region):
-        return "".join(
-            f"\\x{byte:02X}" for byte in block.data[offset : offset + len(character.encode(block.codec or "ascii"))]
-        )
+        value = block.data[offset : offset + len(character.encode(block.codec or "ascii"))]
+        # MSVC puts the escapes of a multi-byte constant in reverse order.
+        is_constant = len(value) > 1 and block.traits.syntax.is_c_family and block.data.startswith(b"'", region.start)
+        return None if is_constant else "".join(f"\\x{byte:02X}" for byte in value)
     if character > "\uffff" and "04X" in escape:
         return f"\\U{ord(character):08X}" if block.traits.syntax.is_c_family else None
     return escape.format(ord(character))
