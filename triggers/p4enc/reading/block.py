@@ -10,6 +10,7 @@ from p4enc.model.file import File
 from p4enc.model.repair import Edit
 from p4enc.reading.traits import FileTraits
 from p4enc.syntax.declarations import Declaration
+from p4enc.syntax.forms import Form, Outcome
 from p4enc.text import bulk
 from p4enc.text.encodings import UTF8_BOM, is_valid, is_wide
 
@@ -78,6 +79,25 @@ class Block:
     @property
     def has_shebang(self) -> bool:
         return self.is_first and self.data.startswith((b"#!/", b"#! /"), self.bom_length)
+
+    def reading(self, form: Form) -> Outcome:
+        """What this file's own reader would do with it, if it were saved in `form` with text beyond ASCII.
+
+        It is the kind's row, corrected by the file's `#!`, its declaration and the policy's `engine`. A declaration
+        counts as rewritten to fit the form. The policy's `encoding` and the file's history are left to the caller.
+        """
+        kind = self.traits.kind
+        if self.has_shebang and form in (Form.UTF8_BOM, Form.UTF16):
+            return Outcome.FAILS
+        if kind.unreal and self.traits.settings.engine == "ue5":
+            return Outcome.FAILS if form is Form.CODE_PAGE else Outcome.WORKS
+        if form is Form.UTF8_BOM and kind.bom_needs_exact_name and kind.declaration:
+            names = (self.data[start:end] for start, end, _ in kind.declaration.find(self.data))
+            if any(name.lower().replace(b"_", b"-") != b"utf-8" for name in names):
+                return Outcome.FAILS
+        if self.form.declared and form in (Form.UTF8, Form.CODE_PAGE):
+            return Outcome.WORKS
+        return kind.reads.of(form)
 
     @cached_property
     def is_utf8(self) -> bool:

@@ -18,6 +18,10 @@ class FileTraits(NamedTuple):
     font: Font | None = None
 
     @property
+    def kind(self) -> Syntax:
+        return self.syntax
+
+    @property
     def language(self) -> str | None:
         return self.syntax.language
 

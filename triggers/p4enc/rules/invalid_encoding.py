@@ -26,8 +26,9 @@ from collections.abc import Iterable, Iterator
 from p4enc.model.repair import UTF8, UTF8_WITH_BOM, UTF16, Repair
 from p4enc.reading.block import Block
 from p4enc.reading.traits import FileTraits
-from p4enc.rules.common import bom, repairs, wording
+from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.rule import Check, Description, Rank, Rule, file_check
+from p4enc.syntax.forms import Form, Outcome
 from p4enc.text.encodings import is_wide, label
 
 
@@ -54,6 +55,10 @@ def _utf8_character_start(data: bytes, offset: int) -> int:
     return offset
 
 
+def _takes_bom(block: Block) -> bool:
+    return block.reading(Form.UTF8_BOM) is Outcome.WORKS
+
+
 def _describe(block: Block, offset: int) -> Description:
     expected, found = label(block.form.wide or block.declared_codec or "utf-8"), wording.name_what_is_at(block, offset)
     reason = "its type or BOM" if block.form.is_unicode else "its declaration" if block.form.saved_as else "the policy"
@@ -64,7 +69,7 @@ def _describe(block: Block, offset: int) -> Description:
     if block.is_utf8:
         return Description(
             f"This line will be shown as other characters. {found} is saved as UTF-8, but {reason} says {expected}.",
-            f"save the file as {expected}" + (", or as UTF-8 with a BOM" if bom.is_safe(block) else ""),
+            f"save the file as {expected}" + (", or as UTF-8 with a BOM" if _takes_bom(block) else ""),
         )
     return Description(
         f"The text on this line will be changed or lost. It has {found}, which is not valid {expected}, "
@@ -75,7 +80,7 @@ def _describe(block: Block, offset: int) -> Description:
 
 def _repair(block: Block, _: int) -> list[Repair]:
     if block.is_utf8:
-        return [repairs.convert(UTF8_WITH_BOM)] if bom.is_safe(block) else []
+        return [repairs.convert(UTF8_WITH_BOM)] if _takes_bom(block) else []
     return [repairs.convert(UTF8)] if block.declared_codec == "utf-8" else []
 
 

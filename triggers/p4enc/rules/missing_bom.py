@@ -22,12 +22,19 @@ Save the file as "UTF-8 with signature", or run `p4enc fix`.
 
 from p4enc.model.repair import UTF8_WITH_BOM
 from p4enc.reading.block import Block
-from p4enc.rules.common import bom, repairs
+from p4enc.rules.common import repairs
 from p4enc.rules.common.rule import Description, Rank, Rule, file_check
+from p4enc.syntax.forms import Form, Outcome
+
+
+def _is_harmed(block: Block) -> bool:
+    """Where the readers of data differ, the policy knows which one is meant."""
+    outcome = block.reading(Form.UTF8_BOM)
+    return outcome is Outcome.FAILS or (outcome is Outcome.VARIES and not block.traits.kind.is_data)
 
 
 def _fault(block: Block) -> str | None:
-    return "no BOM" if block.data and not (block.form.has_bom or block.form.wide or bom.is_harmful(block)) else None
+    return "no BOM" if block.data and not (block.form.has_bom or block.form.wide or _is_harmed(block)) else None
 
 
 def _describe(_: Block) -> Description:

@@ -29,11 +29,11 @@ The `cjk-source` preset turns this rule off for C++, and `utf8` and `ue5` for al
 import re
 from collections.abc import Iterator
 
-from p4enc.model.paths import extension_of
 from p4enc.model.repair import UTF8, UTF16, Edit, Repair
 from p4enc.reading.block import Block, byte_marker
-from p4enc.rules.common import bom, repairs, wording
+from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.rule import Check, Description, Rank, Rule, always
+from p4enc.syntax.forms import Form, Outcome
 from p4enc.syntax.languages import CONFIG, CPP, LOCALISATION, UNREALSCRIPT
 from p4enc.text.encodings import PLAIN_ASCII
 
@@ -86,9 +86,7 @@ def _advice(block: Block, offset: int, character: str) -> str:
 
 def _suits_utf16(block: Block) -> bool:
     """Only MSVC compiles UTF-16, and a file of an unknown kind may be for any tool."""
-    syntax = block.traits.syntax
-    is_known = bool(syntax.extensions) or extension_of(block.file.path).lower() == b"txt"
-    return is_known and syntax.reads_utf16 and syntax.language != CPP and not block.has_shebang
+    return block.reading(Form.UTF16) is Outcome.WORKS and block.traits.language != CPP
 
 
 def _repair(block: Block, offset: int) -> Iterator[Repair]:
@@ -100,7 +98,7 @@ def _repair(block: Block, offset: int) -> Iterator[Repair]:
         if edits := _punctuation_edits(block, offset):
             yield Repair("write the punctuation of comments in ASCII", edits=edits)
         return  # Too little to convert a file for.
-    suits_utf8 = block.traits.server.has_utf8_type and bom.is_safe(block)
+    suits_utf8 = block.traits.server.has_utf8_type and block.reading(Form.UTF8_BOM) is Outcome.WORKS
     if suits_utf8 and block.form.has_bom:
         yield repairs.retype(block, "utf8")
     conversions = [repairs.convert(UTF16)] if _suits_utf16(block) else []

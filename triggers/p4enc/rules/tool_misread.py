@@ -36,6 +36,7 @@ from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.rule import Check, Description, Rank, Rule, Scope, file_check
 from p4enc.syntax import declarations
 from p4enc.syntax.declarations import Declared
+from p4enc.syntax.forms import Form, Outcome
 from p4enc.syntax.languages import UNREALSCRIPT
 from p4enc.text.encodings import first_invalid, is_valid, is_wide, label
 
@@ -43,7 +44,7 @@ _NEWER_POWERSHELL = rb"(?im)\A#!.*pwsh|^#requires[ \t]+-(?:version[ \t]+[6-9]|ps
 
 
 def _fatal_form(block: Block) -> str | None:
-    is_fatal = block.form.wide and block.data and (block.traits.syntax.fails_on_utf16 or block.has_shebang)
+    is_fatal = block.form.wide and block.data and block.reading(Form.UTF16) is Outcome.FAILS
     return "wide" if is_fatal else None
 
 
@@ -55,7 +56,7 @@ def _describe_form(block: Block) -> Description:
 
 
 def _fatal_bom(block: Block) -> str | None:
-    is_fatal = block.form.has_bom and not block.form.wide and (block.traits.syntax.fails_on_bom or block.has_shebang)
+    is_fatal = block.form.has_bom and not block.form.wide and block.reading(Form.UTF8_BOM) is Outcome.FAILS
     return "BOM" if is_fatal else None
 
 
@@ -108,8 +109,8 @@ def _read_as(block: Block, offset: int) -> str | None:
 def _has_own_way_of_reading(block: Block) -> bool:
     syntax = block.traits.syntax
     if block.declaration:
-        return bool(block.form.declared or block.declaration.default or syntax.reads_code_page)
-    is_powershell = syntax.reads_code_page and syntax.language != UNREALSCRIPT
+        return bool(block.form.declared or block.declaration.default or syntax.reads.assumes_code_page)
+    is_powershell = syntax.reads.assumes_code_page and syntax.language != UNREALSCRIPT
     return is_powershell and not block.form.has_bom and not re.search(_NEWER_POWERSHELL, block.data[:4000])
 
 
@@ -122,7 +123,7 @@ def _find_misread_lines(block: Block) -> Iterator[int]:
     for line in block.lines_with(start=block.bom_length):
         codec = _read_as(block, line.start())
         data = block.data[line.start() : line.end()]
-        if codec and not block.traits.syntax.reads_code_page and (at := first_invalid(data, codec)) is not None:
+        if codec and not block.traits.syntax.reads.assumes_code_page and (at := first_invalid(data, codec)) is not None:
             yield line.start() + at  # Fatal even in a comment.
         elif _is_misread(block, data, codec):
             yield from _first_outside_comments(block, *line.span())

@@ -25,12 +25,13 @@ from p4enc.reading.block import Block
 from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.mixed_widths import JOIN_WIDTHS, WIDE_LINES
 from p4enc.rules.common.rule import Description, Rank, Rule, Scope, always, file_check
+from p4enc.syntax.forms import Form
 from p4enc.text import sniffing
 from p4enc.text.utf16_recovery import has_inserted_crs
 
 
 def _can_stay_utf16(block: Block) -> bool:
-    return block.traits.syntax.reads_utf16 and not block.has_shebang
+    return not block.reading(Form.UTF16).is_risky
 
 
 def _describe(block: Block) -> Description:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from p4enc.model.repair import Declined
 from p4enc.reading.block import Block
+from p4enc.syntax.forms import Form
 from p4enc.syntax.regions import COMMENT, LITERAL, Region, regions_of
 from p4enc.targets.cpp.code_pages import UTF8
 from p4enc.text.encodings import count_high_bytes, label
@@ -26,7 +27,7 @@ def needs_bom(block: Block) -> bool:
     syntax = block.traits.syntax
     if block.data[block.bom_length :].isascii() or (syntax.declaration and syntax.declaration.find(block.data)):
         return False
-    return syntax.reads_code_page or block.traits.settings.encoding not in (None, "utf-8")
+    return syntax.reads.assumes_code_page or block.traits.settings.encoding not in (None, "utf-8")
 
 
 def require_readable(block: Block) -> None:
@@ -35,10 +36,10 @@ def require_readable(block: Block) -> None:
     if form.has_bom and block.data.startswith(b"#!", block.bom_length):
         raise Declined("a BOM before #! would stop this script from running")
     if form.wide:
-        if not syntax.reads_utf16:
+        if block.reading(Form.UTF16).is_risky:
             raise Declined("the tools that read this kind of file cannot read UTF-16")
         return
-    if form.has_bom and not syntax.skips_bom:
+    if form.has_bom and block.reading(Form.UTF8_BOM).is_risky:
         raise Declined("the tools that read this kind of file take a BOM for text")
     if not form.has_bom and needs_bom(block):
         raise Declined("without a BOM, its tools would read UTF-8 in a code page")
@@ -47,7 +48,7 @@ def require_readable(block: Block) -> None:
         for start, end, codec in declared:
             if codec != "utf-8":
                 raise Declined(f"it declares that it is {label(codec) if codec else block.decoded(start, end)}")
-        if declared and syntax.reads_code_page and not block.data[: declared[0].start].isascii():
+        if declared and syntax.reads.assumes_code_page and not block.data[: declared[0].start].isascii():
             raise Declined(
                 "the text before its declaration would be read in a code page. "
                 "Write that text in ASCII. Then run this again"

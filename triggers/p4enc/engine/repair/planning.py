@@ -69,7 +69,7 @@ def _converted(start: Draft, request: Request, allowance: Allowance) -> Draft:
     try:
         require_same_text(draft)
     except Declined:
-        if request.target != UTF8 or not draft.traits.syntax.skips_bom:
+        if request.target != UTF8 or draft.traits.kind.reads.utf8_bom.is_risky:
             raise
         draft = applied(draft, Repair("add a BOM", bom=True), request)
         require_same_text(draft)
