@@ -138,7 +138,7 @@ def _fixing(shape, size, checklists, tally):
         location.write_bytes(shape.content(size))
         file = File(f"//depot/{shape.name}".encode(), shape.type.encode(), local=LocalCopy(str(location), "win"))
         started = time.process_time()
-        for outcome in repair_source(_OnDisk(file, ()), checklists, request, tally, False, None):
+        for outcome in repair_source(_OnDisk(file, ()), checklists, request, tally, None, None):
             report.show(outcome)
     return time.process_time() - started
 

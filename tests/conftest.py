@@ -25,6 +25,14 @@ class Run(NamedTuple):
         return [(item["path"], item["line"], item["rule"], item["severity"]) for item in self.json["findings"]]
 
 
+@pytest.fixture(scope="session", autouse=True)
+def state_folder(tmp_path_factory):
+    """Not even a fixture that outlives a test may save copies in the user's own folder. Subprocesses inherit this."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("P4ENC_STATE_DIR", str(tmp_path_factory.mktemp("state")))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def isolated(tmp_path, monkeypatch):
     for name in [name for name in os.environ if name.startswith("P4") and name != "P4D"]:

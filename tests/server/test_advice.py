@@ -83,7 +83,7 @@ def desk(ws, policy, monkeypatch):
 
 
 def commands_in(output):
-    return list(dict.fromkeys(re.findall(r"run: (p4(?:enc)? (?!explain|precheck).*)", output)))
+    return list(dict.fromkeys(re.findall(r"run: (p4(?:enc)? (?!explain|precheck|fix --undo).*)", output)))
 
 
 def type_in(ws, command):

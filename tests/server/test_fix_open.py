@@ -9,6 +9,7 @@ import pytest
 
 from p4enc.admin import debt
 from p4enc.engine.file_check import FileCheck
+from p4enc.engine.repair import backups
 from support.p4d import P4ENC, Workspace
 from support.terminal import on_a_terminal
 
@@ -90,7 +91,7 @@ def test_a_revert_undoes_it(ws, p4enc, fix_open):
     before = on_disk(ws)
     run = fix_open(ws, "--write")
     assert on_disk(ws).keys() == opened(ws).keys() == before.keys() and on_disk(ws) != before
-    assert type_in(ws, p4enc, "To undo it", run.out).accepted
+    assert type_in(ws, p4enc, "To revert all of it", run.out).accepted
     assert (on_disk(ws), opened(ws)) == (before, {})
 
 
@@ -134,7 +135,7 @@ def test_nobody_loses_work(ws, fix_open):
 @pytest.mark.parametrize("stops_at", ["replace_content", "retype"])
 def test_it_can_be_stopped_and_run_again(ws, fix_open, monkeypatch, stops_at):
     ws.commit({f"Ue3/{number}.int": SJIS for number in range(4)})
-    owner = debt if stops_at == "replace_content" else debt.RepairChangelist
+    owner = backups if stops_at == "replace_content" else debt.RepairChangelist
     real, calls = getattr(owner, stops_at), []
 
     def stop(*arguments):

@@ -34,7 +34,7 @@ def free_port():
 def isolated_environment(folder):
     """No setting of the machine's own may reach a test, and the default port is another host."""
     files = {name: str(Path(folder, name.lower())) for name in ("P4TICKETS", "P4TRUST", "P4ENVIRO")}
-    return {"P4PORT": "127.0.0.1:1", "P4CONFIG": ".p4config-for-tests", **files}
+    return {"P4PORT": "127.0.0.1:1", "P4CONFIG": ".p4config-for-tests", "P4ENC_STATE_DIR": f"{folder}-state", **files}
 
 
 def log_in(p4):

@@ -24,7 +24,7 @@ def play(case, folder):
     errors = _errors(_depot(case, location))
     tally = Tally(lambda result: None)
     plans = [
-        outcome.plan for outcome in repair_source(_depot(case, location), CHECKLISTS, Request(), tally, False, None)
+        outcome.plan for outcome in repair_source(_depot(case, location), CHECKLISTS, Request(), tally, None, None)
     ]
     _raise_crashes(tally)
     fixed = plans[0].draft.content if plans else case.new

@@ -10,8 +10,9 @@ from functools import cached_property
 from p4enc.engine.file_check import Ancestry, FileCheck
 from p4enc.engine.filters import COUNT_ONLY
 from p4enc.engine.repair.as_needed import asks_to_convert, is_in_a_code_page, plan_as_needed
+from p4enc.engine.repair.backups import Backup, CouldNotBackUp
 from p4enc.engine.repair.draft import Draft
-from p4enc.engine.repair.saving import holds, replace_content, why_unwritable
+from p4enc.engine.repair.saving import holds, why_unwritable
 from p4enc.engine.repair.search import Plan
 from p4enc.engine.repair.source_repair import Outcome, draft_of, drafts_of, failure_of
 from p4enc.engine.source_check import Options, checks_of
@@ -38,16 +39,23 @@ _CUT_OFF = "your open copy is only the start of the file, as a sync to a full di
 
 class Debt:
     def __init__(
-        self, server: Server, checklists: Checklists, request: Request, tally: Tally, change: str | None, writes: bool
+        self,
+        server: Server,
+        checklists: Checklists,
+        request: Request,
+        tally: Tally,
+        change: str | None,
+        backup: Backup | None,
     ) -> None:
         self._server = server
         self._checklists = checklists
         self._request = request
         self._tally = tally
-        self._writes = writes
+        self._backup = backup  # None for a preview.
         self._past = ServerPast(Revisions(server))
         self._seen: set[bytes] = set()  # Folded paths, since two arguments may cover one file.
         self._on_disk: set[bytes] = set()  # Those that are open, and are planned from the workspace's copy.
+        self._opened_now: set[bytes] = set()
         self.holds_cut_off_copy = False  # Then the changelist must not be submitted.
         self.changelist = RepairChangelist(server, change)
 
@@ -108,14 +116,16 @@ class Debt:
             else:
                 ready[outcome.original.file] = outcome
         places = self.changelist.places(list(ready))
-        if self._writes and (free := {file: place for file, place in places.items() if not place.obstacle}):
+        if self._backup and (free := {file: place for file, place in places.items() if not place.obstacle}):
+            self._backup.start()
             places |= self.changelist.open(free)
+            self._opened_now.update(self._server.folded(file.path) for file in free)
         to_save = []
         for file, outcome in ready.items():
             location, obstacle, _ = places[file]
             if obstacle:
                 yield _left_alone(outcome.original, Declined(obstacle))
-            elif self._writes and not holds(location, outcome.original.content):
+            elif self._backup and not holds(location, outcome.original.content):
                 self._on_disk.add(self._server.folded(file.path))  # The sync expanded its keywords, say.
             else:
                 to_save.append((location, outcome))
@@ -136,7 +146,7 @@ class Debt:
             else:
                 untouched += [file] * bool(outcome.plan.declined)
                 yield outcome
-        if self._writes:
+        if self._backup:
             self.changelist.release(untouched)
 
     def _planned(self, drafts: Iterable[Draft]) -> Iterator[Outcome]:
@@ -154,31 +164,39 @@ class Debt:
             else:
                 yield Outcome(original, plan, plan.draft.traits.type != original.traits.type)
 
-    def _saved(self, outcomes: Sequence[tuple[str, Outcome]]) -> list[Outcome]:
+    def _saved(self, outcomes: Sequence[tuple[str, Outcome]]) -> Iterator[Outcome]:
         """Content comes before type: if this is stopped between them, the next run sees that the type is wrong."""
-        if not self._writes:
-            return [outcome for _, outcome in outcomes]
-        saved, failed, by_type = [], [], defaultdict(list)
+        if not self._backup:
+            yield from (outcome for _, outcome in outcomes)
+            return
+        saved, by_type = set(), defaultdict(list)
         try:
             for location, outcome in outcomes:
-                original, draft = outcome.original, outcome.plan.draft
+                file = outcome.original.file
                 try:
-                    if draft.content != original.content:
-                        if obstacle := why_unwritable(location):
-                            raise CouldNotCheck(obstacle)
-                        replace_content(location, original.content, draft.content)
+                    self._write(self._backup, location, outcome)
+                except CouldNotBackUp:
+                    self.changelist.release([it.original.file for _, it in outcomes if it.original.file not in saved])
+                    raise
                 except Exception as error:
-                    self._tally.unchecked.append(failure_of(original.file, error))
-                    failed.append(original.file)
+                    self._tally.unchecked.append(failure_of(file, error))
+                    self.changelist.release([file])
                     continue
-                saved.append(outcome)
+                saved.add(file)
                 if outcome.is_retyped:
-                    by_type[draft.file.type].append(original.file.path)
+                    by_type[outcome.plan.draft.file.type].append(file.path)
+                yield outcome
         finally:
             for file_type, paths in by_type.items():
                 self.changelist.retype(paths, file_type)
-        self.changelist.release(failed)
-        return saved
+
+    def _write(self, backup: Backup, location: str, outcome: Outcome) -> None:
+        original, draft = outcome.original, outcome.plan.draft
+        if draft.content != original.content and (obstacle := why_unwritable(location)):
+            raise CouldNotCheck(obstacle)
+        new_type = draft.file.type if outcome.is_retyped else None
+        opened_in = self.changelist.number if self._server.folded(original.file.path) in self._opened_now else None
+        backup.write(original.file, location, original.content, draft.content, new_type, opened_in)
 
 
 def _batches(outcomes: Iterable[Outcome]) -> Iterator[list[Outcome]]:

@@ -1,13 +1,15 @@
 """Repairs what has one safe repair: in local files, in opened ones, or with --open in a whole depot path.
 
-It writes only with --write.
+It writes only with --write, which --undo takes back.
 """
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import nullcontext
 
 from p4enc.commands import fix_files, local_files, options, reporting
 from p4enc.engine.repair.as_needed import asks_to_convert
+from p4enc.engine.repair.backups import Backup
 from p4enc.engine.repair.source_repair import repair_source
 from p4enc.engine.tally import Tally
 from p4enc.engine.verdict import REFUSED, worst
@@ -28,6 +30,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="a local file or folder, or a depot path (default: all opened files)",
     )
     parser.add_argument("--write", action="store_true", help="save the repairs, and change opened files' types")
+    parser.add_argument(
+        "--undo", action="store_true", help="put back what the last --write in this workspace or folder changed"
+    )
     parser.add_argument(
         "--open",
         action="store_true",
@@ -89,18 +94,31 @@ def _request(arguments: Namespace) -> Request:
 
 
 def run(arguments: Namespace) -> int:
-    request = _request(arguments)
-    if arguments.open:
-        from p4enc.commands import fix_open
+    if arguments.undo:
+        from p4enc.commands import fix_undo
 
-        return fix_open.run(arguments, request)
+        return fix_undo.run(arguments)
+    request = _request(arguments)
+    with Backup() if arguments.write else nullcontext() as backup:
+        if arguments.open:
+            from p4enc.commands import fix_open
+
+            return fix_open.run(arguments, request, backup)
+        return _repair(arguments, request, backup)
+
+
+def _repair(arguments: Namespace, request: Request, backup: Backup | None) -> int:
     report = FixReport(open_console(), request, reporting.flags_for_fix(arguments), arguments.write)
     tally = Tally(report.add)
     with tally.catching_failures():
-        for source, checklists, retype in fix_files.find(arguments, tally):
+        for source, checklists, retype, workspace in fix_files.find(arguments, tally):
+            if backup:
+                backup.workspace = workspace
             # A changelist gets only what precheck reports. Old damage is restored in the files that are named.
             past = source.history if arguments.locations else None
-            for outcome in repair_source(source, checklists, request, tally, arguments.write, retype, past):
+            for outcome in repair_source(source, checklists, request, tally, backup, retype, past):
                 report.show(outcome)
     report.close(tally, arguments.locations, arguments.change)
+    if backup and backup.files:
+        report.offer_to_undo()
     return worst([tally.verdict, *[REFUSED] * report.is_unfinished]).exit_status

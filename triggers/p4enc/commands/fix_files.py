@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from p4enc.commands import connecting, local_files, options
+from p4enc.engine.repair.backups import Workspace
 from p4enc.engine.repair.source_repair import Retype
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
@@ -21,6 +22,7 @@ class Work(NamedTuple):
     source: Source
     checklists: Checklists
     retype: Retype | None = None
+    workspace: Workspace | None = None
 
 
 def find(arguments: Namespace, tally: Tally) -> Iterator[Work]:
@@ -39,7 +41,7 @@ def _opened_files(arguments: Namespace, depot_paths: list[bytes]) -> Work:
     source = WorkspaceSource(server, arguments.change, depot_paths)
     if depot_paths and not source.listing:
         raise CouldNotCheck(f"no such file is open in the workspace '{server.client}': run p4 edit first")
-    return Work(source, checklists, _retyper(server))
+    return Work(source, checklists, _retyper(server), workspace_of(server))
 
 
 def _local_files(arguments: Namespace, tally: Tally) -> Iterator[Work]:
@@ -53,7 +55,7 @@ def _local_files(arguments: Namespace, tally: Tally) -> Iterator[Work]:
         reason = why_no_workspace(server, must_answer=not has_config) if is_named else "P4PORT is not set"
         if not reason:
             located = LocatedSource(server, local, keeps_types=arguments.type is not None)
-            yield Work(located, connecting.find_checklists(arguments, server), _retyper(server))
+            yield Work(located, connecting.find_checklists(arguments, server), _retyper(server), workspace_of(server))
             if not located.outside.files:
                 return
             source, reason = located.outside, f"some files are not in the workspace '{server.client}'"
@@ -65,6 +67,10 @@ def _local_files(arguments: Namespace, tally: Tally) -> Iterator[Work]:
         )
     yield Work(source, checklists)
     local_files.note_unmapped(local, checklists, tally)
+
+
+def workspace_of(server: Server) -> Workspace:
+    return Workspace(server.port, server.user, server.client)
 
 
 def _retyper(server: Server) -> Retype:

@@ -3,7 +3,8 @@
 from argparse import Namespace
 
 from p4enc.admin.debt import Debt
-from p4enc.commands import connecting, reporting
+from p4enc.commands import connecting, fix_files, reporting
+from p4enc.engine.repair.backups import Backup
 from p4enc.engine.tally import Tally
 from p4enc.engine.verdict import REFUSED, worst
 from p4enc.model.errors import CouldNotCheck
@@ -18,17 +19,19 @@ from p4enc.sources.depot import DepotSource
 from p4enc.sources.located import why_no_workspace
 
 
-def run(arguments: Namespace, request: Request) -> int:
+def run(arguments: Namespace, request: Request, backup: Backup | None) -> int:
     _require_sense(arguments)
     server = connecting.connect(arguments)
     checklists = connecting.find_checklists(arguments, server)
     if reason := why_no_workspace(server, must_answer=True):
         raise CouldNotCheck(f"{reason}. --open needs a workspace that maps these files: set P4CLIENT, or give --client")
+    if backup:
+        backup.workspace = fix_files.workspace_of(server)
     depots = [DepotSource(server, path_bytes(location)) for location in arguments.locations]
     flags = reporting.flags_for_fix(arguments)
     report = DebtReport(open_console(), request, flags, arguments.write, arguments.locations, arguments.change)
     tally = Tally(report.add)
-    debt = Debt(server, checklists, request, tally, arguments.change, arguments.write)
+    debt = Debt(server, checklists, request, tally, arguments.change, backup)
 
     def total() -> int:
         return sum(depot.count(depot.pattern.text) for depot in depots)
@@ -48,6 +51,8 @@ def run(arguments: Namespace, request: Request) -> int:
         named = {"-p": arguments.port, "-u": arguments.user, "-c": arguments.client}
         p4_flags = [f"{flag} {p4enc_word(value)}" for flag, value in named.items() if value]
         report.show_changelist(debt.changelist.number, files_open, p4_flags)
+    if backup and backup.files:
+        report.offer_to_undo()
     return worst([tally.verdict, *[REFUSED] * report.is_unfinished]).exit_status
 
 

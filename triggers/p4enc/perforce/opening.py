@@ -123,6 +123,14 @@ class RepairChangelist:
         if files:
             self._on_disk("revert", "-a", "-c", self._made(), [file.path for file in files])
 
+    def withdraw(self, files: Sequence[File]) -> None:
+        """Releases these. A changelist of p4enc's own loses all its unchanged files, and is deleted once empty."""
+        if self.number != self._earlier():
+            self.release(files)
+        elif self.number:
+            self._on_disk("revert", "-a", "-c", self.number)
+            self._server.attempt("change", "-d", self.number)  # The server keeps one that has files or a shelf.
+
     def count(self) -> int:
         """Of its files. If this run made it and it has none, it is deleted."""
         count = len(self._server.run("opened", "-c", self.number)) if self.number else 0

@@ -92,7 +92,7 @@ class DebtReport(FixReport):
         self.say(f"Change {number} holds {plural(files, 'file')}. It is not submitted. Build and test it first.")
         self.say(f"  To check it, run: {' '.join(['p4enc precheck', *self._flags])} -c {number}")
         self.say(f"  To submit it, run: {p4} submit -c {number}")
-        self.say(f"  To undo it, run: {p4} revert -c {number} //...")
+        self.say(f"  To revert all of it, run: {p4} revert -c {number} //...")
 
 
 def _suggested_by(reason: Declined) -> str | None:

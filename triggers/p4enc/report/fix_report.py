@@ -94,6 +94,10 @@ class FixReport(TextReport):
         self.say(f"{self._total}{skipped}" + (f"; left for you: {lines.totals(tally)}." if tally.counts else "."))
         self._offer_to_write(locations, [f"-c {change}"] if change else [])
 
+    def offer_to_undo(self) -> None:
+        flags = [flag for flag in self.fix_flags if flag.startswith(("--port ", "--client "))]
+        self.say(f"To undo it, run: {' '.join(['p4enc fix --undo', *flags])}")
+
     @property
     def _total(self) -> str:
         return plural(self._repaired, "file") + (" repaired" if self._writes else " can be repaired")

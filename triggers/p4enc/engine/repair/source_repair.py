@@ -6,10 +6,11 @@ from typing import NamedTuple
 from p4enc.engine.file_check import MAX_WHOLE_FILE, FileCheck
 from p4enc.engine.filters import COUNT_ONLY, SHOWN_PER_RULE, DisplayLimit
 from p4enc.engine.repair.as_needed import plan_as_needed
+from p4enc.engine.repair.backups import Backup, CouldNotBackUp
 from p4enc.engine.repair.draft import Draft
 from p4enc.engine.repair.planning import plan_repair
 from p4enc.engine.repair.remedies import with_remedies
-from p4enc.engine.repair.saving import replace_content, why_unwritable
+from p4enc.engine.repair.saving import why_unwritable
 from p4enc.engine.repair.search import Plan
 from p4enc.engine.source_check import Options, checks_of
 from p4enc.engine.store import Store
@@ -44,11 +45,14 @@ def repair_source(
     checklists: Checklists,
     request: Request,
     tally: Tally,
-    writes: bool,
+    backup: Backup | None,
     retype: Retype | None,
     past: Past | None = None,
 ) -> Iterator[Outcome]:
-    """What is left goes to the tally. With `past`, damage that only history shows is restored too."""
+    """It writes only through `backup`. What is left goes to the tally.
+
+    With `past`, damage that only history shows is restored too.
+    """
     plan_for = plan_as_needed if request.source and not request.target else plan_repair
     for original in drafts_of(source, checklists, request, tally, past):
         file, content = original.file, original.content
@@ -56,10 +60,12 @@ def repair_source(
             plan = _unless_out_of_reach(original, plan_for(original, request))
             draft = plan.draft
             is_retyped = retype is not None and file.is_in_perforce and draft.traits.type != original.traits.type
-            if writes and file.local and draft.content != content:
-                replace_content(file.local.location, content, draft.content)
-            if writes and retype and is_retyped:
+            if backup and file.local and (is_retyped or draft.content != content):
+                backup.write(file, file.local.location, content, draft.content, draft.file.type if is_retyped else None)
+            if backup and retype and is_retyped:
                 retype(file.path, draft.file.type)
+        except CouldNotBackUp:
+            raise
         except Exception as error:
             tally.unchecked.append(failure_of(file, error))
             continue

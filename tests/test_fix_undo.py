@@ -1,0 +1,287 @@
+"""`fix --undo` and its saved copies, with no server."""
+
+import errno
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from p4enc.engine.repair import backups, saving
+from support.p4d import P4ENC
+from support.platforms import needs_modes, not_on_windows, typed_words
+
+OLD, NEW = "// it’s\r\n".encode(), b"// it's\r\n"
+
+
+def make(*names):
+    for name in names:
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_bytes(OLD)
+
+
+def contents(*names):
+    return [Path(name).read_bytes() for name in names]
+
+
+def kept_runs():
+    return [int(run.folder.name) for run in backups.runs()]
+
+
+def test_the_printed_command_puts_the_files_back(p4enc):
+    make("a.c", "sub/b.c")
+    assert "--undo" not in p4enc("fix", ".").out and not backups.store_folder().exists()
+    command = p4enc("fix", "--write", ".").out.partition("To undo it, run: ")[2]
+    assert contents("a.c", "sub/b.c") == [NEW, NEW]
+    assert "--undo" not in p4enc("fix", "--write", ".").out  # It changes nothing, so it is not the last run.
+    run = p4enc(*typed_words(command)[1:])
+    assert (contents("a.c", "sub/b.c"), run.status, "2 files put back." in run.out) == ([OLD, OLD], 0, True)
+    assert (p4enc("fix", "--undo").out[:15], sorted(os.listdir())) == ("Nothing to undo", ["a.c", "sub"])
+
+
+@pytest.mark.parametrize("change", ["edited", "deleted", "read-only"])
+def test_a_file_that_has_changed_is_left_and_its_copy_named(p4enc, change):
+    make("a.c", "b.c")
+    p4enc("fix", "--write", ".")
+    {
+        "edited": lambda: Path("a.c").write_bytes(b"new work\n"),
+        "deleted": Path("a.c").unlink,
+        "read-only": lambda: os.chmod("a.c", 0o444),
+    }[change]()
+    now = Path("a.c").exists() and contents("a.c")
+    for _ in range(2):
+        run = p4enc("fix", "--undo")
+        copy = run.out.partition("Its saved copy is: ")[2].splitlines()[0]
+        assert (run.status, contents(copy, "b.c"), Path("a.c").exists() and contents("a.c")) == (1, [OLD, OLD], now)
+
+
+def test_each_undo_goes_one_run_further_back(p4enc):
+    make("a.c")
+    p4enc("fix", "--write", "a.c")
+    p4enc("fix", "--write", "--to", "utf-16", "a.c")
+    assert ("would next undo" in p4enc("fix", "--undo").out, contents("a.c")) == (True, [NEW])
+    assert ("would next undo" in p4enc("fix", "--undo").out, contents("a.c")) == (False, [OLD])
+
+
+def test_each_folder_has_its_own_last_run(p4enc, monkeypatch, tmp_path):
+    make("one/a.c", "two/a.c", "three/a.c")
+    p4enc("fix", "--write", "one")
+    monkeypatch.chdir("two")
+    p4enc("fix", "--write", ".")
+    monkeypatch.chdir(tmp_path / "three")
+    assert "Nothing to undo" in p4enc("fix", "--undo").out
+    monkeypatch.chdir(tmp_path / "one")
+    p4enc("fix", "--undo")
+    assert contents("a.c", "../two/a.c") == [OLD, NEW]
+
+
+def test_a_path_limits_it(p4enc):
+    make("a.c", "b.c")
+    p4enc("fix", "--write", ".")
+    assert (p4enc("fix", "--undo", "b.c").status, contents("a.c", "b.c")) == (0, [NEW, OLD])
+    assert (p4enc("fix", "--undo", "--to", "utf-8").status, contents("a.c")) == (2, [NEW])
+
+
+def test_with_no_place_for_copies_nothing_is_written(p4enc, monkeypatch):
+    make("a.c", "b.c", "a-file")
+    monkeypatch.setenv("P4ENC_STATE_DIR", "a-file")
+    run = p4enc("fix", "--write", "a.c", "b.c")
+    assert (run.status, run.out.count("cannot save a copy"), contents("a.c", "b.c")) == (2, 1, [OLD, OLD])
+
+
+def test_a_copy_that_fails_ends_the_run(p4enc, monkeypatch):
+    def write_new(location, *rest):
+        if location.name.endswith("b.c"):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        saving.write_new(location, *rest)
+
+    make("a.c", "b.c", "c.c")
+    monkeypatch.setattr(backups, "write_new", write_new)
+    assert (p4enc("fix", "--write", ".").status, contents("a.c", "b.c", "c.c")) == (2, [NEW, OLD, OLD])
+    assert (p4enc("fix", "--undo").status, contents("a.c")) == (0, [OLD])
+
+
+@pytest.mark.parametrize("name", ["1-saved-a.c", "1.json", "run.json"])
+def test_a_damaged_store_writes_nothing(p4enc, name):
+    make("a.c")
+    p4enc("fix", "--write", "a.c")
+    (damaged := backups.store_folder() / "1" / name).chmod(0o600)
+    damaged.write_bytes(b"[1]")
+    run = p4enc("fix", "--undo")
+    assert (run.status, contents("a.c"), "internal error" in run.err) == (2, [NEW], False)
+    make("b.c")
+    assert (p4enc("fix", "--write", "b.c").status, p4enc("fix", "--undo").status, contents("b.c")) == (0, 0, [OLD])
+
+
+@needs_modes
+def test_copies_are_private_and_a_file_keeps_its_mode(p4enc):
+    make("a.c")
+    os.chmod("a.c", 0o755)
+    os.utime("a.c", (0, 0))
+    p4enc("fix", "--write", "a.c")
+    store = backups.store_folder()
+    assert [item.stat().st_mode & 0o077 for item in (store, store / "1", store / "1/1-saved-a.c")] == [0, 0, 0]
+    p4enc("fix", "--undo")
+    assert (os.stat("a.c").st_mode & 0o777, os.stat("a.c").st_mtime > 0) == (0o755, True)
+
+
+def test_saved_copies_are_never_repaired(p4enc):
+    make("a.c")
+    p4enc("fix", "--write", "a.c")
+    p4enc("fix", "--write", backups.store_folder())
+    assert (p4enc("fix", "--undo").status, contents("a.c")) == (0, [OLD])
+
+
+@pytest.mark.parametrize(
+    ("platform", "variable", "usual"),
+    [
+        ("win32", "LOCALAPPDATA", "AppData/Local"),
+        ("darwin", "XDG_STATE_HOME", "Library/Application Support"),
+        ("linux", "XDG_STATE_HOME", ".local/state"),
+    ],
+)
+def test_where_the_copies_are(monkeypatch, tmp_path, platform, variable, usual):
+    home = Path.home()
+    with monkeypatch.context() as patch:
+        patch.delenv("P4ENC_STATE_DIR")
+        patch.setattr(sys, "platform", platform)
+        patch.setenv(variable, "")
+        by_default = backups.store_folder()
+        patch.setenv(variable, str(tmp_path))
+        assert (by_default, backups.store_folder()) == (home / usual / "p4enc/undo", tmp_path / "p4enc/undo")
+
+
+@pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_RUNS"])
+def test_old_runs_are_dropped_but_not_the_last_in_each_place(p4enc, monkeypatch, tmp_path, limit):
+    monkeypatch.setattr(backups, limit, 1)
+    make("one/a.c", "two/a.c")
+    for folder in ("one", "two", "two", "two"):
+        monkeypatch.chdir(tmp_path / folder)
+        make("a.c")
+        p4enc("fix", "--write", "a.c")
+    assert (kept_runs(), sorted(os.listdir(backups.store_folder()))) == ([4, 1], ["1", "4"])
+    next_year = time.time() + 365 * 86400
+    monkeypatch.setattr(time, "time", lambda: next_year)
+    make("a.c")
+    p4enc("fix", "--write", "a.c")
+    assert (kept_runs(), p4enc("fix", "--undo").status, contents("a.c")) == ([5], 0, [OLD])
+
+
+def test_a_run_that_is_at_work_is_neither_undone_nor_dropped(p4enc, monkeypatch):
+    monkeypatch.setattr(backups, "MAX_BYTES", 1)
+    make("a.c", "b.c")
+    with backups.Backup() as backup:
+        backup.write(backups.File(b"//depot/a.c", b"text"), "a.c", OLD, NEW, None)
+        run = p4enc("fix", "--undo")
+        assert (run.status, "still at work" in run.err) == (2, True)
+        assert (p4enc("fix", "--write", "b.c").status, kept_runs()) == (0, [2, 1])
+
+
+def test_two_runs_at_once(p4enc):
+    names = [f"{number}.c" for number in range(40)]
+    make(*names)
+    processes = [
+        subprocess.Popen([P4ENC, "fix", "--write", *it], stdout=subprocess.PIPE) for it in (names, names[::-1])
+    ]
+    for process in processes:
+        process.communicate()
+    assert set(contents(*names)) == {NEW}
+    assert [p4enc("fix", "--undo").status for _ in processes] == [0, 0]
+    assert (set(contents(*names)), sorted(os.listdir())) == ({OLD}, sorted(names))
+
+
+def killed(command, at, beside=False):
+    """Ends with no clean-up at its nth sync to the disk. `beside` is as with a workspace on another disk."""
+    program = f"""
+import itertools, os, sys
+from p4enc import cli
+from p4enc.engine.repair import backups, saving
+calls = itertools.count(1)
+os.fsync = lambda descriptor: next(calls) == {at} and os._exit(9)
+if {beside}:
+    backups.replace_content = lambda *arguments: saving.replace_content(*arguments[:-1], ".")
+cli.main(sys.argv[1:])
+"""
+    return subprocess.run([sys.executable, "-c", program, *command], input=b"", capture_output=True).returncode == 9
+
+
+@pytest.mark.parametrize("at", range(1, 8))
+def test_a_run_that_was_killed_can_be_undone(p4enc, at):
+    make("a.c", "b.c")
+    assert killed(["fix", "--write", "."], at) and set(contents("a.c", "b.c")) <= {OLD, NEW}
+    assert p4enc("fix", "--undo").status == 0
+    assert (contents("a.c", "b.c"), sorted(os.listdir())) == ([OLD, OLD], ["a.c", "b.c"])
+
+
+def test_an_undo_that_was_killed_goes_on(p4enc):
+    make("a.c", "b.c")
+    p4enc("fix", "--write", ".")
+    assert (killed(["fix", "--undo"], 2, beside=True), contents("a.c", "b.c")) == (True, [OLD, NEW])
+    assert (p4enc("fix", "--undo").status, contents("b.c"), sorted(os.listdir())) == (0, [OLD], ["a.c", "b.c"])
+
+
+@not_on_windows("the temporary file is always made beside the other")
+def test_a_kill_leaves_nothing_in_the_workspace():
+    make("a.c")
+    assert (killed(["fix", "--write", "."], 4), os.listdir()) == (True, ["a.c"])
+    assert any(backups.store_folder().glob("1/.p4enc-*"))
+
+
+def test_the_next_run_removes_what_a_kill_left_on_another_disk(p4enc):
+    make("a.c")
+    assert (killed(["fix", "--write", "."], 4, beside=True), len(os.listdir())) == (True, 2)
+    assert (p4enc("fix", "--write", ".").status, os.listdir()) == (0, ["a.c"])
+
+
+def test_an_interrupt_as_the_temporary_file_appears(monkeypatch):
+    def interrupted(*arguments, real=os.open):
+        os.close(real(*arguments))
+        raise KeyboardInterrupt
+
+    make("a.c")
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(os, "open", interrupted)
+        saving.replace_content("a.c", OLD, NEW, ".p4enc-1", ".")
+    assert (os.listdir(), contents("a.c")) == (["a.c"], [OLD])
+
+
+@not_on_windows("the temporary file is always made beside the other")
+def test_one_disk_that_is_mounted_twice(p4enc, monkeypatch):
+    def replace(source, target, real=os.replace):
+        if os.path.dirname(source) != os.path.dirname(target):
+            raise OSError(errno.EXDEV, "Invalid cross-device link")
+        real(source, target)
+
+    make("a.c")
+    monkeypatch.setattr(os, "replace", replace)
+    assert (p4enc("fix", "--write", "a.c").status, contents("a.c"), os.listdir()) == (0, [NEW], ["a.c"])
+
+
+@pytest.fixture
+def format_1(tmp_path):
+    """The committed copies, as if they had been saved in this folder."""
+    shutil.copytree(Path(__file__).parent / "data/saved-copies-1/undo", backups.store_folder())
+    for record in backups.store_folder().glob("1/*.json"):
+        record.write_text(record.read_text().replace('"/game', json.dumps(str(tmp_path))[:-1]))
+    for name, content in {"a.c": NEW, "b.int": "A=é\n".encode("utf-16"), "c.c": NEW}.items():
+        Path(name).write_bytes(content)
+    return backups.store_folder() / "1"
+
+
+def test_copies_in_format_1_still_open(p4enc, format_1):
+    [saved] = backups.runs()
+    assert saved.header.workspace == ("127.0.0.1:1", "builder", "game")
+    assert saved.entries()[2][-4:] == ("//depot/b.int", "binary", "utf16", "7")
+    assert (p4enc("fix", "--undo", "a.c", "c.c").status, contents("a.c", "c.c")) == (0, [OLD, NEW])
+    run = p4enc("fix", "--undo")
+    assert (run.status, "cannot connect" in run.out, "Its type was binary." in run.out) == (2, True, True)
+
+
+def test_copies_in_a_later_format_are_not_guessed_at(p4enc, format_1):
+    (format_1 / "run.json").write_text((format_1 / "run.json").read_text().replace('"format": 1', '"format": 2'))
+    run = p4enc("fix", "--undo")
+    assert (run.status, "a newer p4enc" in run.err, contents("a.c")) == (2, True, [NEW])
