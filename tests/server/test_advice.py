@@ -219,3 +219,21 @@ def test_several_changes_keep_their_notes(desk, p4enc, policy):
         desk.submit("-d", "p4enc-bypass: please")
     [note] = p4enc("change", 1, 2, "--config", config, "--format", "json").json["notes"]
     assert "honoured only for members of the policy's bypass groups" in note
+
+
+@pytest.mark.parametrize("advised_by", ["trigger", "precheck"])
+def test_a_refusals_command_changes_only_what_it_named(desk, p4enc, advised_by):
+    table = '\ufeff; Names\nHero="勇者アレン"\nBoss="{}"\nShop="{}"\n'
+    desk.commit({"utf8/a.ini": table.format("魔王ゾーマ", "道具屋の主人").encode()})
+    desk.edit("utf8/a.ini", table.format("?????", "道具屋の主人").encode())
+    desk.commit()
+    desk.switch_on()
+    desk.edit("utf8/a.ini", table.format("?????", "??????").encode())
+    desk.add("utf8/other.ini", b"A=1\n")
+    output = desk.submit().output if advised_by == "trigger" else p4enc("precheck").out
+    command = commands_in(output)[0]
+    assert command == f"p4enc fix --write -c {3 if advised_by == 'trigger' else 'default'} //depot/utf8/a.ini"
+    type_in(desk, command)
+    assert text_of("utf8/a.ini", "utf-8") == table.format("?????", "道具屋の主人")
+    p4enc("fix", "--write", "//depot/utf8/a.ini")
+    assert text_of("utf8/a.ini", "utf-8") == table.format("魔王ゾーマ", "道具屋の主人")

@@ -171,7 +171,7 @@ def test_a_changelist_can_be_named(ws, fix_open):
 
 
 def test_a_file_that_would_still_be_refused_is_not_opened(ws, policy, fix_open):
-    content = '// it’s\nf("it’s");\n'.encode()
+    content = "// it’s\nint 名前;\n".encode()
     ws.commit({"Strict/a.cpp": content, "Old/b.cpp": content})
     ws.set_trigger(f"--config {policy(POLICY)}")
     run = fix_open(ws, "--write")

@@ -114,8 +114,8 @@ def _repair(arguments: Namespace, request: Request, backup: Backup | None) -> in
         for source, checklists, retype, workspace in fix_files.find(arguments, tally):
             if backup:
                 backup.workspace = workspace
-            # A changelist gets only what precheck reports. Old damage is restored in the files that are named.
-            past = source.history if arguments.locations else None
+            # A changelist gets only what precheck reports. Old damage is restored in files that are named without one.
+            past = source.history if arguments.locations and not arguments.change else None
             for outcome in repair_source(source, checklists, request, tally, backup, retype, past):
                 report.show(outcome)
     report.close(tally, arguments.locations, arguments.change)

@@ -40,6 +40,8 @@ def _opened_files(arguments: Namespace, depot_paths: list[bytes]) -> Work:
     checklists = connecting.find_checklists(arguments, server)
     source = WorkspaceSource(server, arguments.change, depot_paths)
     if depot_paths and not source.listing:
+        if arguments.change:
+            raise CouldNotCheck(f"no such file is open in change {arguments.change}. To see its change, run: p4 opened")
         raise CouldNotCheck(f"no such file is open in the workspace '{server.client}': run p4 edit first")
     return Work(source, checklists, _retyper(server), workspace_of(server))
 

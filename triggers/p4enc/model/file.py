@@ -26,6 +26,7 @@ class File(NamedTuple):
     revision: bytes = b""
     local: LocalCopy | None = None
     native_name: str | None = None  # Its path as a Windows user reads and types it, where that is not UTF-8.
+    change: str | None = None  # The pending changelist that it is open in, or "default", where that is known.
 
     @property
     def is_in_perforce(self) -> bool:

@@ -17,6 +17,11 @@ def fix_command(names: Sequence[str], request: Request, flags: Sequence[str], wr
     return " ".join(["p4enc fix", *["--write"] * writes, *flags, *conversion, *map(p4enc_word, names)])
 
 
+def change_flags(file: File) -> list[str]:
+    """With these, `fix` repairs only what a check of the changelist reports, and no older damage."""
+    return [f"-c {file.change}"] if file.change else []
+
+
 def retype_command(file: File, file_type: str, verb: str = "reopen") -> str | None:
     name = p4_word(file)
     return name and f"p4 {verb} -t {file_type} {name}"
@@ -33,6 +38,7 @@ def commands_for(result: FileResult, finding: Finding, flags: Sequence[str]) -> 
     if can_retype and (command := retype_command(file, str(remedy.only_type))):
         return [command]
     opening = [f"p4 edit {name}"] if needs_opening and (name := p4_word(file)) else []
+    flags = [*flags, *change_flags(file)]
     return [*opening, fix_command([file.name], remedy.request, flags, writes=not remedy.needs_a_look)]
 
 

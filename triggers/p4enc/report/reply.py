@@ -47,6 +47,8 @@ def compose_reply(
         # Whoever has just shelved still has the files open. After a submit, nobody has.
         now = Whereabouts.OPENED if is_shelf else Whereabouts.SUBMITTED
         results = [result._replace(whereabouts=now) for result in results]
+    if is_shelf or is_refused:
+        results = [result._replace(file=result.file._replace(change=change)) for result in results]
     whereabouts = results[0].whereabouts if results else None
     opening = _fitted([_shelf_opening(change, tally) if is_shelf else _opening(change, tally, verdict)])
     if whereabouts is Whereabouts.SHELVED:

@@ -60,6 +60,7 @@ class WorkspaceSource:
                 if record["depotFile"] in self._lazy_copies
                 else form._replace(location=self._server.local_path(record["clientFile"])),
                 self._server.native_name(record["depotFile"]),
+                record["change"].decode(),
             )
             for record in opened
         ]

@@ -71,7 +71,9 @@ def repair_source(
             continue
         yield Outcome(original, plan, is_retyped)
         if draft.findings:
-            tally.add(_what_is_left(original, plan, request, checklists)._replace(whereabouts=source.whereabouts))
+            left = _what_is_left(original, plan, request, checklists)._replace(whereabouts=source.whereabouts)
+            # A command with the changelist would not see what only history shows.
+            tally.add(left._replace(file=left.file._replace(change=None)) if past else left)
 
 
 def drafts_of(
