@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -138,3 +139,15 @@ def test_p4_reads_the_list_of_files(start_server, monkeypatch, charset):
     p4 = ["p4", "-p", ws.server.port, "-u", ws.user, "-x", "-", "files"]
     found = subprocess.run(p4, input=listed.stdout, capture_output=True)
     assert (listed.returncode, found.stdout.count(b"#1 - add"), found.stderr) == (1, len(names), b"")
+
+
+@pytest.mark.parametrize("mode", [[], ["--history"], ["--compare", "policy.yaml"]])
+def test_several_paths_are_one_report(ws, p4enc, policy, mode):
+    ws.commit({f"{folder}/{folder}.txt": b"\xe9\n" for folder in "abc"})
+    policy("")
+    Path("lenient.yaml").write_text("extends: none")
+    config = "lenient.yaml" if "--compare" in mode else "policy.yaml"
+    paths = ["//depot/a/...", "//depot/missing/...", "//depot/b/...", "//depot/a/*.txt"]
+    run = p4enc("audit", *paths, *mode, "--config", config, "--format", "json", *ws.flags)
+    assert [place[0] for place in run.places] == ["//depot/a/a.txt", "//depot/b/b.txt"]
+    assert (run.status, len(run.json["unchecked"])) == (2, 1)

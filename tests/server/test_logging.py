@@ -35,3 +35,14 @@ def test_neither_a_shelf_nor_an_allowed_failure_counts_against_enforcing(ws, p4e
     assert ("p4enc fix --write" in reply, "p4 edit" in reply, "p4 shelve -f -c 2" in reply) == (True, False, True)
     summary = p4enc("log", "--format", "json", tmp_path / "log").json
     assert (summary["verdicts"]["warned"], summary["shelves"], summary["would_refuse"]) == (1, 1, {})
+
+
+def test_with_no_file_it_reads_the_installed_triggers_log(ws, p4enc):
+    assert "sees no p4enc trigger" in p4enc("log", *ws.flags).err
+    ws.set_trigger()
+    assert "keeps no log" in p4enc("log", *ws.flags).err
+    ws.set_trigger("--log p4enc.jsonl")
+    run = p4enc("log", *ws.flags)
+    assert (run.status, "p4enc.jsonl, is not here" in run.err) == (2, True)
+    ws.commit({"a.txt": b"ok\n"})
+    assert p4enc("log", "--format", "json", *ws.flags).json["verdicts"]["accepted"] == 1

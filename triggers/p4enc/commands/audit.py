@@ -25,12 +25,12 @@ from p4enc.report.audit_totals import AuditTotals, show_comparison, show_relieve
 from p4enc.report.depot_progress import progress_of
 from p4enc.report.formats.text import TextReport
 from p4enc.report.report import Report
-from p4enc.sources.depot import DepotSource
+from p4enc.sources.depot_paths import DepotPaths
 from p4enc.sources.read_once import ReadOnce
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("path", type=_depot_argument, metavar="//DEPOT/PATH/...[@REV]")
+    parser.add_argument("paths", nargs="+", type=_depot_argument, metavar="//DEPOT/PATH/...[@REV]")
     parser.add_argument(
         "--depth",
         type=options.positive_number,
@@ -54,8 +54,9 @@ def _depot_argument(text: str) -> bytes:
 
 
 def run(arguments: Namespace) -> int:
-    with reporting.reported(arguments, path_text(arguments.path)) as (report, tally, limit):
-        totals = AuditTotals(report, re.split(rb"\.\.\.|[*@#]", arguments.path)[0].count(b"/") + arguments.depth)
+    with reporting.reported(arguments, " ".join(map(path_text, arguments.paths))) as (report, tally, limit):
+        levels = max(re.split(rb"\.\.\.|[*@#]", path)[0].count(b"/") for path in arguments.paths)
+        totals = AuditTotals(report, levels + arguments.depth)
         with tally.catching_failures(), tally.watching(totals.add):
             _audit(arguments, report, tally, limit)
         totals.finish(tally)
@@ -66,7 +67,7 @@ def _audit(arguments: Namespace, report: Report, tally: Tally, limit: DisplayLim
     server = connecting.connect(arguments)
     report.spell_for_p4 = server.as_read_by_p4
     config = connecting.find_policy(arguments, server).config
-    source = DepotSource(server, arguments.path, with_digests=True)
+    source = DepotPaths(server, arguments.paths, tally)
     checklists = _checklists(server, config, source, tally)
     if arguments.history:
         # Copies differ in their history, so none stands for another.
@@ -89,17 +90,17 @@ def _audit(arguments: Namespace, report: Report, tally: Tally, limit: DisplayLim
     show_comparison(report, comparison, arguments.compare)
 
 
-def _checklists(server: Server, config: str | None, source: DepotSource, tally: Tally) -> Checklists:
+def _checklists(server: Server, config: str | None, source: DepotPaths, tally: Tally) -> Checklists:
     # The trigger's --path does not apply: an audit comes before widening it.
     policy = load_from_server(server, config)
-    audited = Checklists(policy.limited_to([source.pattern.text]), server.traits)
+    audited = Checklists(policy.limited_to(source.patterns), server.traits)
     blind_spot = describe_blind_spot(server.user, own_protections(server), audited)
     if blind_spot and Unchecked(None, blind_spot) not in tally.unchecked:
         tally.fail(Unchecked(None, blind_spot))
     return Checklists(policy, server.traits)
 
 
-def _progress(report: Report, source: DepotSource, tally: Tally) -> AbstractContextManager[None]:
+def _progress(report: Report, source: DepotPaths, tally: Tally) -> AbstractContextManager[None]:
     if sys.stdout.isatty() and not isinstance(report, TextReport):
         return nullcontext()  # The bar would be drawn through the report.
-    return progress_of(tally, lambda: source.count(source.pattern.text), report.console)
+    return progress_of(tally, source.count, report.console)

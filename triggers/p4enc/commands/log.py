@@ -7,7 +7,7 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from datetime import date
 
-from p4enc.commands import options
+from p4enc.commands import options, output_file
 from p4enc.model.finding import Unchecked
 from p4enc.model.words import plural
 from p4enc.report.console import open_console, printable
@@ -21,7 +21,12 @@ _MAX_NAMED = 1000
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "Exit status: 0 every line was read, 2 some could not be."
-    parser.add_argument("locations", nargs="+", metavar="FILE", help="a log, plain or .gz; - is standard input")
+    parser.add_argument(
+        "locations",
+        nargs="*",
+        metavar="FILE",
+        help="a log, plain or .gz; - is standard input (default: the installed trigger's)",
+    )
     parser.add_argument("--since", type=_day, default=date.min, metavar="YYYY-MM-DD", help="only from this day (UTC)")
     parser.add_argument("--by", metavar="USER", help="only this user's submits")
     parser.add_argument(
@@ -32,6 +37,8 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="rows in each table of the text; the rest are summed (default: %(default)s)",
     )
     parser.add_argument("--format", choices=("text", "json"), type=str.lower, default="text")
+    output_file.add_arguments(parser)
+    options.add_connection(parser)
 
 
 def _day(text: str) -> date:
@@ -54,6 +61,15 @@ class _Unread:
 
 
 def run(arguments: Namespace) -> int:
+    if not arguments.locations:
+        from p4enc.commands.trigger_setup import installed_log  # A named log needs no Perforce library.
+
+        arguments.locations = [installed_log(arguments)]
+    with output_file.redirected(arguments):
+        return _sum_up(arguments)
+
+
+def _sum_up(arguments: Namespace) -> int:
     summary, unread = LogSummary(), _Unread()
     # Overlapping wildcards name a file twice.
     for location in {os.path.realpath(location): location for location in arguments.locations}.values():

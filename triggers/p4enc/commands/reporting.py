@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
 
+from p4enc.commands import output_file
 from p4enc.commands.options import positive_number
 from p4enc.engine.filters import COUNT_ONLY, SHOWN_PER_RULE, DisplayLimit
 from p4enc.engine.tally import Tally
@@ -17,6 +18,7 @@ from p4enc.report.shell import p4enc_word
 
 def add_arguments(parser: ArgumentParser, offers_summary: bool = False) -> None:
     parser.add_argument("--format", choices=FORMATS, type=str.lower, default="text")
+    output_file.add_arguments(parser)
     parser.add_argument(
         "--max-per-rule",
         type=positive_number,
@@ -31,15 +33,17 @@ def add_arguments(parser: ArgumentParser, offers_summary: bool = False) -> None:
 @contextmanager
 def reported(arguments: Namespace, subject: str) -> Iterator[tuple[Report, Tally, DisplayLimit]]:
     """Whatever goes wrong within, the report is finished, and says so."""
-    format_module = import_module(f"p4enc.report.formats.{arguments.format}")
-    report: Report = format_module.REPORT(open_console(), flags_for_fix(arguments))
-    report.subject, report.is_summary = subject, getattr(arguments, "summary", False)
-    tally = Tally(report.add)
-    lists_findings = report.listed_per_rule and not report.is_summary
-    limit = DisplayLimit(arguments.max_per_rule or report.listed_per_rule) if lists_findings else COUNT_ONLY
-    with tally.catching_failures():
-        yield report, tally, limit
-    report.finish(tally)
+    with output_file.redirected(arguments):
+        format_module = import_module(f"p4enc.report.formats.{arguments.format}")
+        report: Report = format_module.REPORT(open_console(), flags_for_fix(arguments))
+        report.subject, report.is_summary = subject, getattr(arguments, "summary", False)
+        report.must_be_utf8 = arguments.output is not None
+        tally = Tally(report.add)
+        lists_findings = report.listed_per_rule and not report.is_summary
+        limit = DisplayLimit(arguments.max_per_rule or report.listed_per_rule) if lists_findings else COUNT_ONLY
+        with tally.catching_failures():
+            yield report, tally, limit
+        report.finish(tally)
 
 
 def flags_for_fix(arguments: Namespace) -> list[str]:

@@ -5,10 +5,12 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
+from p4enc.admin.doctor import visible_table
 from p4enc.admin.setup import FAIL, OK, Diagnosis, Setup
-from p4enc.commands import options, trigger
+from p4enc.commands import connecting, options, trigger
 from p4enc.model.errors import CouldNotCheck
-from p4enc.perforce.trigger_table import command_words
+from p4enc.perforce.published import LAST_COMMAND, read_properties
+from p4enc.perforce.trigger_table import command_words, gate_command
 from p4enc.policy.loading import is_depot_path
 from p4enc.report.console import Console
 from p4enc.report.styles import Style, joined, styled
@@ -44,6 +46,25 @@ def setup_of_command(command: str, on_shelve: bool) -> Setup | None:
     start = words.index("trigger")
     arguments = parser.parse_known_args(words[start + 1 :])[0]
     return setup_of_arguments(arguments)._replace(program=words[:start], on_shelve=on_shelve)
+
+
+def installed_log(arguments: Namespace) -> str:
+    server = connecting.connect(arguments)
+    table = visible_table(server)
+    # Others than super users see only the line that `install` remembers.
+    command = (gate_command(table) if table else "") or read_properties(server).get(LAST_COMMAND, "")
+    if (setup := setup_of_command(command, on_shelve=False)) is None:
+        raise CouldNotCheck(f"the account '{server.user}' sees no p4enc trigger on {server.port}. Name the log's file")
+    if not setup.log:
+        raise CouldNotCheck("the trigger keeps no log. To start one, run: p4enc install --log FILE --write")
+    root = server.info.get("serverRoot", "")
+    location = os.path.join(root, setup.log.replace("%serverroot%", root))  # p4d runs the trigger in its own folder.
+    if not os.path.exists(location):
+        raise CouldNotCheck(
+            f"the trigger's log, {location}, is not here. It is on the server's machine, from the first submit on. "
+            "Run this there, or name a copy"
+        )
+    return location
 
 
 def setup_of_arguments(arguments: Namespace) -> Setup:

@@ -33,7 +33,8 @@ class DepotSource:
         argument = server.as_typed(argument)
         path = re.split(b"[@#]", argument)[0]
         self._revision = argument[len(path) :]
-        if self._revision in (b"", b"#head", b"@now"):
+        self.asked_revision = b"" if self._revision in (b"#head", b"@now") else self._revision
+        if not self.asked_revision:
             # Pinned, so that submits during a long audit cannot come between listing and reading.
             latest = server.run("changes", "-m1", "-s", "submitted")
             self._revision = b"@" + latest[0]["change"] if latest else b""
@@ -45,6 +46,9 @@ class DepotSource:
         """Of the files that are not deleted. MaxResults does not apply to this."""
         totals = self._server.run("sizes", "-s", wildcard + self._revision)
         return sum(int(total["fileCount"]) for total in totals)
+
+    def covers(self, file: File) -> bool:
+        return self._folded.matches(self._server.folded(file.path))
 
     def listings(self) -> Iterator[list[File]]:
         whole, streams = self._server, Streams(self._server)
@@ -152,7 +156,7 @@ class DepotSource:
     def _part(self, wildcard: bytes, files: list[File]) -> _Part:
         if wildcard == self.pattern.text:
             return wildcard + self._revision, files
-        matching = [file for file in files if self._folded.matches(self._server.folded(file.path))]
+        matching = [file for file in files if self.covers(file)]
         return (wildcard + self._revision if len(matching) == len(files) else None), matching
 
     def _within(self, folder: bytes) -> Iterator[_Part]:

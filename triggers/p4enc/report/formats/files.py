@@ -39,8 +39,10 @@ class FilesReport(Report):
         """None if the character set that p4 reads the list in cannot hold the name."""
         try:
             if name.startswith("//"):
-                return self.spell_for_p4(name)
+                return name.encode() if self.must_be_utf8 else self.spell_for_p4(name)
             name = f"./{name}" if name.startswith("-") else name
+            if self.must_be_utf8:
+                return escape_name(name.encode())
             return escape_name(name.encode("mbcs") if os.name == "nt" else os.fsencode(name))
         except UnicodeEncodeError:
             return None
