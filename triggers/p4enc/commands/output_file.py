@@ -4,6 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
+from io import TextIOWrapper
 from tempfile import TemporaryFile
 
 from p4enc.commands import options
@@ -27,10 +28,10 @@ def redirected(arguments: Namespace) -> Iterator[None]:
             if name and os.path.samefile(name, location):
                 raise CouldNotCheck(f"--output would overwrite {name}, which this command reads")
     try:
-        with open(location, "wb") as output, TemporaryFile("w+", encoding="utf-8") as report:
+        with open(location, "wb") as output, TemporaryFile() as held, TextIOWrapper(held, "utf-8") as report:
             with redirect_stdout(report):
                 yield
             report.seek(0)
-            output.writelines(report.buffer)
+            output.writelines(held)
     except OSError as error:
         raise CouldNotCheck(f"cannot write {location}: {error.strerror or error}") from error
