@@ -1,4 +1,4 @@
-"""The edits in a git history that touch text beyond ASCII, and other ways to spot damage in them."""
+"""The edits in a git history that touch text beyond ASCII, plain or in escapes, and other ways to spot damage in them."""
 
 import re
 import subprocess
@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 LARGEST_FILE = 2_000_000
 UTF16_BOMS = (b"\xff\xfe", b"\xfe\xff")
+ESCAPE = re.compile(rb"\\u[0-9A-Fa-f]{4}|&#[0-9x]")
 WORD = re.compile(r"[^\0-/:->]+")
 
 
@@ -38,7 +39,7 @@ def edits_of(repository):
             _, mode, old_name, new_name, action = change.split()
             if action == b"M" and mode.startswith(b"100") and old_name != new_name:
                 old, new = text_of(old_name), text_of(new_name)
-                if old and new and not (old.isascii() and new.isascii()):
+                if old and new and not all(text.isascii() and not ESCAPE.search(text) for text in (old, new)):
                     yield GitEdit(commit, path.decode().strip('"'), old, new)
 
 
