@@ -1,4 +1,4 @@
-"""The edits in a git history that touch text beyond ASCII, plain or in escapes, and other ways to spot damage in them."""
+"""The edits in a git history that touch text beyond ASCII or escapes, and other ways to spot damage in them."""
 
 import re
 import subprocess

@@ -8,10 +8,15 @@ wrote is then known, so each restored line is right or wrong for certain. It nee
 
 import sys
 from collections import Counter
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 from git_edits import adds_what_ftfy_would_fix, edits_of, is_utf8
 
-from p4enc.text.damage.loss import compare
+from p4enc.syntax.languages import PROGRAM_SOURCES, kind_of, syntax_of
+from p4enc.text.escapes import Dialect
+from support.comparing import restored
 
 LARGEST_FILE = 12_000
 
@@ -21,9 +26,12 @@ def count(edit):
     saved, old_lines = meant.encode("ascii", "replace"), set(edit.old.decode("utf-8-sig").splitlines())
     lines = meant.split("\n")
     counts = Counter(edits=1, lost=sum(not line.isascii() and line.removesuffix("\r") in old_lines for line in lines))
-    for loss in compare(edit.old, saved)[0]:
-        if loss.restored_bytes:
-            counts["right" if loss.restored_bytes == meant[loss.start : loss.end].encode() else "wrong"] += 1
+    is_code = syntax_of(kind_of(edit.path.encode())).language in PROGRAM_SOURCES
+    fixed = restored(edit.old, saved, dialect=Dialect.PROGRAM if is_code else Dialect.DATA).split("\n")
+    for line, damaged, got in zip(lines, saved.decode().split("\n"), fixed, strict=True):
+        if got != damaged:
+            is_right = len(got) == len(line) and all(now in (was, "?") for was, now in zip(line, got, strict=True))
+            counts["right" if got == line else "partly restored" if is_right else "wrong"] += 1
     return counts
 
 

@@ -39,14 +39,12 @@ def test_each_run_goes_on_from_where_the_last_one_stopped(p4enc, monkeypatch, tm
         assert (run.status, AGAIN in run.out) == ((1, True) if left else (0, False))
 
 
-def test_damage_that_was_not_reached_is_not_called_unproved(p4enc, policy, monkeypatch, tmp_path):
+def test_no_limit_on_work_stops_destroyed_text_from_coming_back_whole(p4enc, policy, monkeypatch, tmp_path):
     monkeypatch.setattr(draft, "MAX_TRIED", 4)
     monkeypatch.setattr(allowance, "_ALLOWANCE", 10)
     line = "Café crème brûlée\n"
     (tmp_path / "a.txt").write_bytes(line.encode().decode("cp1252").encode() * 6)
     fix = ("fix", "--write", "--config", policy("extends: utf8"), "a.txt")
-    first = p4enc(*fix)
-    assert (first.status, AGAIN in first.out, "nothing proves" in first.out) == (1, True, False), first
     assert (p4enc(*fix).status, (tmp_path / "a.txt").read_bytes()) == (0, line.encode() * 6)
 
 

@@ -29,7 +29,7 @@ def offer(text, name="a.txt"):
     checks = garbled_text.RULE.checks
     repairs = [repair for check in checks for offset in check.find(block) for repair in check.repair(block, offset)]
     lines = text.split("\n")
-    for number, column, old, new in sorted((edit for repair in repairs for edit in repair.edits), reverse=True):
+    for number, column, old, new, *_ in sorted((edit for repair in repairs for edit in repair.edits), reverse=True):
         line = lines[number - 1]
         assert line.startswith(old, column - 1)
         lines[number - 1] = line[: column - 1] + new + line[column - 1 + len(old) :]

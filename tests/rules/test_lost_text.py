@@ -1,6 +1,5 @@
 import pytest
 
-from p4enc.text.damage import pieces
 from support.judging import checklists_for, places
 from support.memory_depot import MemoryDepot
 
@@ -26,7 +25,7 @@ def test_the_message_shows_both_lines_and_the_accident(depot):
     found = findings(depot)
     assert places(found) == BOTH_LINES
     assert found[0].message == (
-        'This edit destroys text. The line was "Name="勇者"" in revision #1, and is now "Name="\ufffdE\ufffd\ufffd"". '
+        'This edit destroys text. It was ""勇者"" in revision #1, and is now ""\ufffdE\ufffd\ufffd"". '
         "It was read as UTF-8, but it was Shift-JIS."
     )
     assert all(finding.remedy for finding in found)
@@ -70,10 +69,3 @@ def test_a_file_of_many_blocks(depot):
     filler = b"".join(b"Key%d=Value\n" % n for n in range(150_000))
     depot.open("a.ini", filler + LOST, depot.revision("a.ini", filler + TEXT.encode()))
     assert places(findings(depot)) == [("lost-text", 150_002), ("lost-text", 150_003)]
-
-
-def test_past_the_limit_it_says_so(depot, monkeypatch):
-    monkeypatch.setattr(pieces, "MOST_PIECES", 10)
-    old, new = ("".join(f"K{n}={word}?\n" for n in range(30)).encode() for word in ("村", "町"))
-    depot.open("a.ini", new, depot.revision("a.ini", old))
-    assert places(findings(depot, preset="ue5"), "warning") == [("lost-text", 1)]

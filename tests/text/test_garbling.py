@@ -177,3 +177,9 @@ def test_a_char_cast_to_a_wide_character():
     assert read("Café".encode(), SIGN_EXTENDED) == "Caf\uffc3\uffa9"
     assert unread(read(every_byte, SIGN_EXTENDED), SIGN_EXTENDED) == every_byte
     assert unread("Café", SIGN_EXTENDED) is None
+
+
+def test_mojibake_through_latin_9_is_undone():
+    text = "ここでは保存しないようにする"
+    (garbling,) = Examiner().find(text.encode("euc_jp").decode("iso8859-15").encode())
+    assert (garbling.recovered, garbling.is_reversible) == (text, True)

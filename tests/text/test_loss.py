@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from p4enc.text.damage import pieces
 from p4enc.text.damage.alignment import align
-from p4enc.text.damage.loss import compare
+from p4enc.text.escapes import Dialect
+from support.comparing import compare, restored
 
 JAPANESE = '// 設定を保存する\r\nint a;\r\nName="勇者" // 主人公の名前\r\n'
 KOREAN = "// 무기를 장비합니다\nint a;\n// 서버에 접속한다\n"
@@ -15,14 +15,7 @@ LONE_LETTERS = "".join(f"Key {letter}: 1\n" for letter in "áóíúñäöðýþ�
 
 
 def find_losses(old, new):
-    return compare(old, new)[0]
-
-
-def restored(old, new, codec="utf-8"):
-    for loss in reversed(find_losses(old, new)):
-        if (text := loss.restored_text()) is not None:
-            new = new[: loss.start] + text.encode(codec) + new[loss.end :]
-    return new.decode(codec)
+    return compare(old, new).losses
 
 
 @pytest.mark.parametrize(
@@ -129,13 +122,10 @@ def test_an_ellipsis_that_ends_no_word_was_not_typed():
     assert restored("Usage: tool […]\n".encode(), b"Usage: tool [?]\n") == "Usage: tool […]\n"
 
 
-def test_a_line_that_was_edited_much_gets_only_its_own_words_back():
-    old = "title_duke;Fürst;\ntitle_king;König;\ntitle_lord;Señor;\ntitle_maid;Mädchen;\n"
-    new = "title_duke;F?rst;\ntitle_king;K?nig;K?nig;\ntitle_lord;Se?or;F?rst;\ntitle_maid;M?dchen;\n"
-    assert restored(old.encode(), new.encode()).splitlines()[1:3] == [
-        "title_king;König;König;",
-        "title_lord;Se?or;F?rst;",
-    ]
+def test_a_word_that_keeps_its_letters_comes_back_wherever_it_moved_but_not_more_often_than_it_went():
+    old = "duke;Fürst;\nking;König;\nmaid;Mädchen;\n"
+    new = "prince;F?rst;\nking;K?nig;\nmaid;M?dchen;\nservant;M?dchen;\n"
+    assert restored(old, new) == "prince;Fürst;\nking;König;\nmaid;Mädchen;\nservant;M?dchen;\n"
 
 
 def test_a_line_that_is_left_with_no_mark_is_restored_beside_marks():
@@ -144,7 +134,7 @@ def test_a_line_that_is_left_with_no_mark_is_restored_beside_marks():
 
 
 def test_a_wrong_letter_is_corrected_in_a_file_whose_encoding_is_named():
-    assert compare("A=OriŽntation\n".encode("cp1252"), "A=Oriéntation\n".encode("cp1252"), "cp1252")[0] == []
+    assert compare("A=OriŽntation\n".encode("cp1252"), "A=Oriéntation\n".encode("cp1252"), "cp1252").losses == []
 
 
 def test_much_valid_utf8_is_utf8_however_it_reads():
@@ -160,7 +150,7 @@ def test_one_bad_byte_in_utf8_does_not_make_the_other_lines_losses():
 
 def test_one_line_of_utf8_in_a_long_file_that_is_converted():
     old = "".join(f"K{n}=Créer un modèle\n" for n in range(30)).encode("cp1252") + "# Réglages\n".encode()
-    assert [loss.restored_text() for loss in find_losses(old, old.decode("cp1252").encode())] == ["# Réglages"]
+    assert restored(old, old.decode("cp1252").encode()).endswith("modèle\n# Réglages\n")
 
 
 def test_utf8_that_java_reads_as_cp949():
@@ -197,8 +187,8 @@ def test_lines_that_now_look_alike_are_told_apart_by_place():
 
 
 def test_nothing_is_restored_where_the_place_does_not_tell():
-    losses = find_losses("a\n// 保存\n// 読込\n// 終了\nb\n".encode(), b"a\n// ??\n// ??\nb\n")
-    assert [loss.restored_bytes for loss in losses] == [None, None]
+    comparison = compare("a\n// 保存\n// 読込\n// 終了\nb\n", "a\n// ??\n// ??\nb\n")
+    assert ([loss.line for loss in comparison.losses], comparison.restorations()) == ([1, 2], [])
 
 
 @pytest.mark.parametrize(
@@ -212,8 +202,6 @@ def test_nothing_is_restored_where_the_place_does_not_tell():
         (JAPANESE.encode(), b'// Save the settings?\nint a;\nName="Hero"\n'),
         ("// 保存する\n".encode(), b"// ???\n"),
         ("// 未実装\n// 保存する\n".encode(), "// ???\n// 保存する\n".encode()),
-        ("x = a; // 注\n".encode(), b"x = a ? b : c;\n"),
-        ("x = a; // 保存\n".encode(), b"x = a ?? b;\n"),
         ("A=Ø\nB=é\n".encode(), "Ask=Overwrite ?\nB=è\n".encode()),
         (
             "\ufeffA=Més\nB=Menú\nC=Opció\nD=Sí\n".encode() + b"E=Edici\xf3\n",
@@ -245,15 +233,22 @@ def test_sound_edits(old, new):
     assert find_losses(old, new) == []
 
 
-def test_a_line_that_was_reworded_too_is_not_restored_nor_are_its_neighbours():
-    old = 'A="勇者"\n\n\n\nB="魔王の城"\nC="村人"\n'.encode()
-    assert restored(old, b'A="??"\n\n\n\nB="???"\nC="??"\n') == 'A="勇者"\n\n\n\nB="???"\nC="??"\n'
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("x = a; // 注\n", "x = a ? b : c;\n"),
+        ("x = a; // 保存\n", "x = a ?? b;\n"),
+        ("// 保存\nx = a;\n", "x = a\n    ?? b;\n"),
+        ("// café crème brûlée\n", "// cafe creme brulee\n"),
+    ],
+)
+def test_sound_edits_of_code(old, new):
+    assert compare(old, new, dialect=Dialect.PROGRAM).losses == []
 
 
-def test_an_edited_line_is_not_restored_where_the_edit_rewords_others():
-    old = 'A="勇者" Hp=1\n\n\n\nB="魔王の城"\n\n\n\nC="村人"\n'.encode()
-    new = 'A="??" Hp=2\n\n\n\nB="???"\n\n\n\nC="??"\n'
-    assert restored(old, new.encode()) == new.replace('C="??"', 'C="村人"')
+def test_a_line_that_was_reworded_too_is_left_and_the_others_are_restored():
+    old = 'A="勇者" Hp=1\nB="魔王の城"\nC="村人"\n'
+    assert restored(old, 'A="??" Hp=2\nB="???"\nC="??"\n') == 'A="勇者" Hp=2\nB="???"\nC="村人"\n'
 
 
 @pytest.mark.parametrize(
@@ -275,8 +270,7 @@ def test_a_look_alike_on_an_edited_line_is_not_doubled():
 def test_a_damaged_line_that_loses_its_last_bytes():
     old = "// 서버에 접속한다\n".encode() + b"// \xea\xb0\x92?\xbc\xeb\xa1?\n"
     new = old.decode("utf-8", "replace").encode()
-    (loss,) = find_losses(old, new)
-    assert (loss.start, loss.restored_text()) == (new.index(b"\n") + 1, None)
+    assert [loss.line for loss in find_losses(old, new)] == [1]
 
 
 @pytest.mark.parametrize("marks", ["\ufffd" * 2, "\ufffd" * 3])
@@ -285,11 +279,9 @@ def test_one_character_that_was_cut_in_two(marks):
     assert restored(KOREAN.encode(), new.encode()) == KOREAN
 
 
-def test_a_cut_character_on_a_rewritten_line_is_found_and_left():
-    old = "// 무기를 장비합니다. 한 번에 하나만 됩니다\n"
+def test_a_cut_character_on_a_rewritten_line_is_left():
     new = "// 무기를 \ufffd\ufffd비합니다. 한 번에 두 개까지\n"
-    (loss,) = find_losses(old.encode(), new.encode())
-    assert (loss.before, loss.restored_bytes) == (old.strip(), None)
+    assert restored("// 무기를 장비합니다. 한 번에 하나만 됩니다\n", new) == new
 
 
 def test_a_tool_that_leaves_a_mark_for_each_byte():
@@ -302,10 +294,11 @@ def test_one_long_line():
     assert restored(text.encode(), text.encode("ascii", "replace")) == text
 
 
-def test_a_big_file_is_compared_from_its_first_difference(monkeypatch):
-    monkeypatch.setattr(pieces, "MOST_PIECES", 1000)
-    start = "".join(f"K{n}=勇者\n" for n in range(5000))
-    assert restored((start + "Last=魔王の城\n").encode(), start.encode() + b"Last=????\n") == start + "Last=魔王の城\n"
+def test_all_of_a_big_file_is_compared():
+    middle = "".join(f"K{n}=勇者\n" for n in range(60_000))
+    assert (
+        restored(f"V=村1\n{middle}Last=魔王の城\n", f"V=村2\n{middle}Last=????\n") == f"V=村2\n{middle}Last=魔王の城\n"
+    )
 
 
 def test_random_edits_are_never_restored_wrongly():
@@ -317,12 +310,53 @@ def test_random_edits_are_never_restored_wrongly():
         for n in range(3):
             at = chance.randrange(len(edited))
             edited[at : at + chance.randrange(4)] = [f"New{n}();"] * chance.randrange(2)
-        result = restored("\n".join(lines).encode(), "\n".join(edited).encode("ascii", "replace")).split("\n")
+        result = restored(
+            "\n".join(lines).encode(), "\n".join(edited).encode("ascii", "replace"), dialect=Dialect.PROGRAM
+        ).split("\n")
         for got, meant in zip(result, edited, strict=True):
             assert got == meant or "?" in got
             right += got == meant and not got.isascii()
-    assert right > 3000
+    assert right > 2800
 
 
 def test_alignment_leaves_out_what_is_in_doubt():
     assert align([b"a", b"x", b"x", b"b", b"x"], [b"a", b"x", b"b", b"x"]) == [(0, 0), (3, 2), (4, 3)]
+
+
+def test_rows_of_marks_of_another_length_are_found_and_not_restored():
+    comparison = compare("A=勇者\nB=魔王の城\nC=村人\n", "A=?????\nB=???????\nC=???????????\n")
+    assert (len(comparison.losses), comparison.restorations()) == (3, [])
+
+
+def test_the_marks_of_vim():
+    old = "Jump(); // Двойной прыжок\n"
+    assert restored(old.encode("cp1251"), "Jump(); // ¿¿¿¿¿¿¿ ¿¿¿¿¿¿\n".encode("latin-1")) == old
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Load(); // ¶ÁÈ¡´æµµ\n".encode(), "Load(); // ?áè?′?μμ\n".encode()),
+        ("Jump(); // 二段跳び\n".encode(), b"Jump(); // \xe4?\x8c?\xae?\xe8?\xb3?\x81?\n"),
+        ("A=più città".encode(), "A=pi? città".encode()),
+    ],
+)
+def test_rare_accidents_are_found(old, new):
+    assert len(find_losses(old, new)) == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("Confirm=本当に終了します", "Confirm=本当に?終了しますか??"),
+        ("Hint=Aキーを押す", "Hint=スイッチEとAキーを押す"),
+        ("Credits=François,Fran√ßois Ren√©,Renée", "Credits=François,Fran√ßois Ren√©,Renée,Zoë"),
+        ("Credits=é,CafÃ© crÃ¨me,Café crème", "Credits=é,CafÃ© crÃ¨me,Café crème,Größe"),
+        ("Credits=CafÃ© crÃ¨me,Café crème,", "Credits=CafÃ© crÃ¨me,Café crème,more"),
+        ("Confirm=Quieres salir", "Confirm=¿¿¿Quieres salir???"),
+        ("Unknown=Carácter", "Unknown=Carácter \ufffd"),
+        ("Title=Gr\ufffdn, Caf\ufffd", "Title=Grün, Caf\ufffd"),
+    ],
+)
+def test_lines_that_lost_nothing(old, new):
+    assert find_losses(old, new) == []

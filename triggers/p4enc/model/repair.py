@@ -1,6 +1,7 @@
 """How a rule says what would repair a finding, and how a user asks for it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import groupby
 from typing import NamedTuple
 
 UTF8, UTF8_WITH_BOM, UTF16 = TARGETS = ("utf-8", "utf-8-bom", "utf-16")
@@ -26,6 +27,28 @@ class Edit(NamedTuple):
     column: int
     old: str
     new: str
+    key: str = ""  # What names the text, where its line may not show that.
+    leaves_damage: bool = False  # Other text on its line stays destroyed.
+
+
+class LinesLeft(Declined):
+    """Destroyed text that `fix` knows of, and cannot give back."""
+
+    def __init__(self, lines: Iterable[int]) -> None:
+        self.lines = sorted(lines)
+        runs = [list(run) for _, run in groupby(enumerate(self.lines), lambda each: each[1] - each[0])]
+        spans = [
+            f"{run[0][1]}-{run[-1][1]}" if len(run) > 2 else ", ".join(str(line) for _, line in run) for run in runs
+        ]
+        super().__init__(f"nothing proves what the text was on line{'s' if self.lines[1:] else ''} {', '.join(spans)}")
+
+
+class Unproved(Declined):
+    """A repair that is only a guess."""
+
+    def __init__(self, repair: "Repair") -> None:
+        self.edits = repair.edits
+        super().__init__(f"it could {repair.summary}, but that would be a guess")
 
 
 class Repair(NamedTuple):
@@ -34,9 +57,9 @@ class Repair(NamedTuple):
     summary: str
     recover: Callable[[bytes], bytes] | None = None  # Takes back damage to the bytes, such as a false BOM.
     convert_to: str | None = None  # One of TARGETS.
-    convert_from: str | None = None  # The code page to convert from, where the rule knows it.
+    read_as: str | None = None  # The encoding in which the edits count columns, where only the rule knows it.
     edits: tuple[Edit, ...] = ()
-    save_as: str | None = None  # The encoding that the file had before it was damaged.
+    save_as: str | None = None  # With `read_as`: the encoding that the file is to have after them.
     bom: bool | None = None
     type: str | None = None
     on_request: bool = False  # Made only when `--to` names its `convert_to`.
@@ -53,7 +76,7 @@ class Request(NamedTuple):
     target: str | None = None
     source: str | None = None  # As `--from` takes it: one encoding, or several with commas between.
     ambiguous_as: str | None = None  # For lines that are valid both as UTF-8 and in `source`.
-    insists: bool = False  # On the encoding that is named, whatever the text looks like.
+    insists: bool = False  # On guesses, and on the encoding that is named, whatever the text looks like.
 
     @property
     def candidates(self) -> tuple[str, ...]:

@@ -7,10 +7,11 @@ from functools import cached_property
 
 from p4enc.reading.block import Block
 from p4enc.reading.dialects import dialect_of
-from p4enc.text.escapes import Dialect, escapes_in
+from p4enc.text.escapes import Dialect, escaped_like, escapes_in
 
 # Mojibake and U+FFFD take one of these. Most files with escapes have only others, and need not be decoded.
 _STARTS = ((b"\\", rb"\\(?:[uU][\dA-Fa-f]{4}|u\{|x[89A-Fa-f])"), (b"&", rb"&(?!lt;|gt;|amp;|quot;|nbsp;)#?\w{2,8};"))
+_EXAMPLES = 40
 
 
 class SpeltText:
@@ -61,27 +62,13 @@ class SpeltText:
         """As the file spells `old`, which it is to replace."""
         if not self._escapes or not old.isascii():
             return text
-        return re.sub("[^\0-\x7f]", lambda character: self._escape(character[0], old), text)
+        is_yaml, is_python = dialect_of(self._block) is Dialect.YAML, self._block.file.path.endswith(b".py")
+        has_long_escapes = is_yaml or is_python or self._block.traits.syntax.is_c_family
+        examples = old + self._backslash_escapes if re.search(r"\\[uUx]", old) else old
+        return re.sub("[^\0-\x7f]", lambda found: escaped_like(examples, found[0], has_long_escapes), text)
 
     @cached_property
-    def _habits(self) -> tuple[str, bool]:
-        """The case of its hexadecimal digits, and whether it has YAML's short escapes."""
-        spelt = "".join(self._spelling[start:end] for start, end, _ in self._escapes if end - start > 2)
-        return "X" if re.search(r"[\dxu][A-F]", spelt) else "x", "\\x" in spelt
-
-    def _escape(self, character: str, old: str) -> str:
-        from html.entities import codepoint2name
-
-        code, (case, has_short_ones) = ord(character), self._habits
-        if not re.search(r"\\[uUx]", old):
-            if re.search("&[A-Za-z]+(?<!amp|&lt|&gt)(?<!quot|apos);", old) and code in codepoint2name:
-                return f"&{codepoint2name[code]};"
-            return f"&#x{code:{case}};" if "&#x" in old else f"&#{code};"
-        if "\\u{" in old:
-            return f"\\u{{{code:{case}}}}"
-        if has_short_ones and code <= 0xFF:
-            return f"\\x{code:02{case}}"
-        is_utf32 = dialect_of(self._block) is Dialect.YAML or self._block.traits.syntax.is_c_family
-        if code > 0xFFFF and (is_utf32 or self._block.file.path.endswith(b".py")):
-            return f"\\U{code:08{case}}"
-        return "".join(f"\\u{int(unit, 16):04{case}}" for unit in character.encode("utf-16-be").hex(" ", 2).split())
+    def _backslash_escapes(self) -> str:
+        """They show the case of its digits, and whether it has YAML's short ones."""
+        spellings = {self._spelling[start:end] for start, end, _ in self._escapes}
+        return "".join(sorted((each for each in spellings if re.match(r"\\[ux]\w", each)), reverse=True)[:_EXAMPLES])

@@ -13,7 +13,7 @@ def before_and_after(finding: Finding) -> tuple[list[str], list[str]]:
 
 def _edited(finding: Finding) -> list[str]:
     line, pieces, copied, moved = finding.excerpt, [], 0, 0
-    for _, column, old, new in sorted(set(finding.edits)):
+    for _, column, old, new, *_ in sorted(set(finding.edits)):
         start = column - finding.excerpt_column
         if start < 0 or (old and start >= len(line) and not moved):
             continue  # In the part of a long line that the excerpt leaves out.

@@ -1,11 +1,12 @@
-"""An edit turned text that the previous revision had into `?`, U+FFFD or mojibake.
+"""An edit turned text that the previous revision had into `?`, U+FFFD, mojibake or look-alikes.
 
 ### Files
-All text, of any Perforce type, that is edited, renamed or merged. No `encoding` is needed. A line is
-reported if an old line, put through an accident, gives the new one, or if it is plainly damaged and
-the line in its place was not. So translations, right conversions and a `???` that someone typed all
-pass. Damage that a merge's source already had follows `inherited`. `check` and `audit` compare no
-revisions.
+All text, of any Perforce type, that is edited, renamed, split or merged, and what it spells in escapes
+such as `\\u653b`. No `encoding` is needed, and it does not matter how the save quoted, sorted or wrapped
+the file. A line is reported if one accident explains the words that went and the words that came, or if
+marks that nobody types stand where text was. So translations, right conversions and a typed `???` pass.
+Damage that a merge's source already had follows `inherited`. `check` compares no revisions, and `audit`
+does so only with `--history`.
 
 ### Why it matters
 The result is valid, and often plain ASCII, so nothing else complains. After more edits and merges,
@@ -15,8 +16,8 @@ getting the text back takes days.
 `Name="勇者"` in UTF-16, saved as ANSI on Western Windows, is `Name="??"`.
 
 ### How to fix it
-`p4enc fix` puts the old text back and keeps your other edits. It lists the lines that it cannot be
-sure of. Then make your editor open and save the file in its real encoding.
+`p4enc fix` puts each text back under its key, and keeps your other edits. It lists the lines that it
+cannot be sure of. Then make your editor open and save the file in its real encoding.
 """
 
 from collections.abc import Iterator
@@ -31,41 +32,42 @@ from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope
 if TYPE_CHECKING:
     from p4enc.rules.common.losses import Losses
 
+_LEAD_IN = 12  # Characters that are quoted before the damage, where a text is too long to quote whole.
+
 
 def _losses(block: Block) -> "Losses":
-    from p4enc.rules.common.losses import Losses
+    from p4enc.rules.common.losses import Losses  # A change that only adds files has no use for it.
 
     return block.shared(Losses)
 
 
 def _describe(block: Block, offset: int) -> Description:
-    loss, source, change = _losses(block).on_line(offset)[0]
-    same = next((at for at, pair in enumerate(zip(loss.before, loss.after, strict=False)) if pair[0] != pair[1]), 0)
-    skipped = same - 12 if same > wording.QUOTE_LENGTH // 2 else 0
-    before, after = (wording.quote("..." * bool(skipped) + text[skipped:]) for text in (loss.before, loss.after))
+    loss, (source, _, change, _), end = _losses(block).at(offset)
     revision = f"{source.file.name if source.file.path != block.file.path else ''}#{source.file.revision.decode()}"
-    accident = damage.name_accident(loss.accident, "UTF-16" if source.form.wide else None)
     harm = f"Change {change} destroyed text" if change else "This edit destroys text"
-    difference = f"The line was {before} in revision {revision}, and is now {after}."
-    if loss.before == loss.after:
-        difference = f"The line had invalid bytes in revision {revision}, and has U+FFFD in their place: {after}."
+    cause = "A tool could not read or save it."
+    if loss.accident:
+        cause = damage.name_accident(loss.accident, "UTF-16" if source.form.wide else None)
+    if loss.before is None:
+        difference = f"It is now {wording.quote(block.decoded(offset, block.line_span(offset, 400)[1]))}."
+    else:
+        pairs = enumerate(zip(loss.before, loss.after, strict=False))
+        same = next((at for at, (was, now) in pairs if was != now), 0)
+        skipped = same - _LEAD_IN if same > wording.QUOTE_LENGTH // 2 else 0
+        before, after = (
+            wording.quote(("..." if skipped else "") + text[skipped:]) for text in (loss.before, loss.after)
+        )
+        difference = f"It was {before} in revision {revision}, and is now {after}."
     return Description(
-        f"{harm}. {difference} {accident}",
-        f"copy the line from revision {revision}",
-        (offset, loss.end),
-        Cause(f"{harm}. {accident}", f"copy the lines from revision {revision}"),
+        f"{harm}. {difference} {cause}",
+        f"copy the text from revision {revision}, or type it again",
+        (offset, end),
+        Cause(f"{harm}. {cause}", f"copy the text from revision {revision}"),
     )
 
 
 def _repair(block: Block, offset: int) -> Iterator[Repair]:
     return _losses(block).repairs(offset)
-
-
-def _describe_limit(_block: Block, _offset: int) -> Description:
-    return Description(
-        "Lost text later in this file would not be seen. So many lines changed that only the first were compared.",
-        "check the end of the file by eye",
-    )
 
 
 RULE = Rule(
@@ -86,12 +88,6 @@ RULE = Rule(
             _describe,
             _repair,
             Scope.DAMAGE,
-            only_warns=True,
-        ),
-        Check(
-            lambda block: [0] if block.earlier and not _losses(block).is_complete else (),
-            _describe_limit,
-            scope=Scope.FILE,
             only_warns=True,
         ),
     ),

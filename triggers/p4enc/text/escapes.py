@@ -50,6 +50,25 @@ def escapes_in(text: str, dialect: Dialect) -> Iterator[tuple[int, int, str]]:
             yield start, escape.end(), meaning
 
 
+def escaped_like(examples: str, character: str, has_long_escapes: bool) -> str:
+    """In the style of these escapes. `has_long_escapes` is for a language that takes no surrogate pairs."""
+    code, case = ord(character), "X" if re.search(r"[\dxu][A-F]", examples) else "x"
+    if not re.search(r"\\[uUx]", examples):
+        from html.entities import codepoint2name
+
+        if re.search("&[A-Za-z]+(?<!amp|&lt|&gt)(?<!quot|apos);", examples) and code in codepoint2name:
+            return f"&{codepoint2name[code]};"
+        return f"&#x{code:{case}};" if "&#x" in examples else f"&#{code};"
+    if "\\u{" in examples:
+        return f"\\u{{{code:{case}}}}"
+    if "\\x" in examples and code <= 0xFF:
+        return f"\\x{code:02{case}}"
+    if code > 0xFFFF and has_long_escapes:
+        return f"\\U{code:08{case}}"
+    units = character.encode("utf-16-be", "surrogatepass").hex(" ", 2).split()
+    return "".join(f"\\u{int(unit, 16):04{case}}" for unit in units)
+
+
 @cache
 def _pattern(dialect: Dialect) -> re.Pattern[str]:
     return re.compile(dialect.value)

@@ -102,7 +102,7 @@ class Evidence:
         if rivals:
             bits, rival, _ = rivals[0]
             return best.codec, Doubt(self.telling_line(best.codec, rival), rival, best.bits - bits < CLEAR_LEAD)
-        return best.codec, self._foreign_line(best.codec, named)
+        return best.codec, self.foreign_line(best.codec, named)
 
     def telling_line(self, *codecs: str) -> bytes:
         """The sample's line with the most varied text, of those on which these code pages differ."""
@@ -112,7 +112,7 @@ class Evidence:
 
         return self._sample[max(self._sample, key=merit)]
 
-    def _foreign_line(self, codec: str, named: Sequence[str]) -> Doubt | None:
+    def foreign_line(self, codec: str, named: Sequence[str] = ()) -> Doubt | None:
         """A file that several teams have worked on can have lines in another code page."""
         rivals = tuple(rival for rival in dict.fromkeys((*named, *DOUBLE_BYTE, "cp1252")) if rival != codec)
         for line in self._lines:

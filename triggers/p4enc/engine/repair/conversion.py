@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from operator import indexOf
 
-from p4enc.engine.repair.document import encoded_as
+from p4enc.engine.repair.document import encoded_as, redeclared
 from p4enc.engine.repair.draft import Draft
 from p4enc.model.repair import UTF8_WITH_BOM, UTF16, Declined, Request
 from p4enc.syntax.declarations import Declaration
@@ -67,7 +67,7 @@ def convert(draft: Draft, request: Request) -> Draft:
     text, read_as = _read(draft, body, declaration, request)
     if not text:
         return draft
-    text = _redeclared(text, declaration, is_to_utf16)
+    text = redeclared(text, declaration, is_to_utf16)
     has_bom = request.target == UTF8_WITH_BOM or (document.has_bom and not document.wide)
     content = encoded_as("utf-16-le", text, has_bom=True) if is_to_utf16 else UTF8_BOM * has_bom + text
     if content == draft.content:
@@ -184,13 +184,3 @@ def _encodings(
 
 def _could_be(line: bytes, codec: str | None) -> bool:
     return codec in DOUBLE_BYTE and is_valid(line, codec) and looks_written(line[:2000].decode(codec, "ignore"))
-
-
-def _redeclared(text: bytes, declaration: Declaration | None, is_to_utf16: bool) -> bytes:
-    name = declaration and (declaration.utf16 if is_to_utf16 else declaration.utf8)
-    pieces, copied = [], 0
-    for start, end, codec in declaration.find(text) if declaration and name else ():
-        if codec != ("utf-16" if is_to_utf16 else "utf-8"):
-            pieces += [text[copied:start], str(name).encode()]
-            copied = end
-    return b"".join([*pieces, text[copied:]])

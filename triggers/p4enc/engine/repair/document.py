@@ -8,9 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, groupby
 
-from p4enc.model.repair import Declined, Edit
+from p4enc.model.repair import UTF16, Declined, Edit
 from p4enc.reading.block import Block
 from p4enc.reading.keywords import indexes_with_values
+from p4enc.syntax.declarations import Declaration
 from p4enc.text.encodings import UTF8_BOM, is_wide, label
 from p4enc.text.lines import count_lines, from_wide, joined, lines_at, lines_of, pieces_of, with_changed_lines
 from p4enc.text.sniffing import wide_codec
@@ -21,8 +22,8 @@ Placed = Mapping[int, Sequence[Edit]]  # By the file's own line, from 0: its edi
 
 
 class Document:
-    def __init__(self, content: bytes, block: Block) -> None:
-        """`block` is the same file as the rules see it."""
+    def __init__(self, content: bytes, block: Block, read_as: str | None = None) -> None:
+        """`block` is the same file as the rules see it. `read_as` is its encoding, if a rule knows better."""
         self._block = block
         self._content = content
         local, base = block.file.local, block.traits.type.base
@@ -32,7 +33,8 @@ class Document:
         if self.wide or self.has_bom:
             self.codec = "utf-8"
         else:
-            self.codec = self.charset or ((block.codec or "ascii") if base in ("text", "binary") else "utf-8")
+            own = read_as or block.codec or "ascii"
+            self.codec = self.charset or (own if base in ("text", "binary") else "utf-8")
 
     @property
     def is_utf16_with_bom(self) -> bool:
@@ -77,7 +79,7 @@ class Document:
             if not line.strip("\r\n"):
                 raise Declined(_UNPLACED)
             starts = indexes_with_values(line, [edit.column - 1 for edit in its_edits], file_type)
-            for (_, _, old, new), start in zip(its_edits, starts, strict=True):
+            for (_, _, old, new, *_), start in zip(its_edits, starts, strict=True):
                 if start < end or not line.startswith(old, start):
                     raise Declined(_UNPLACED)
                 on_line.append(Edit(index, start, old, new))
@@ -103,7 +105,7 @@ class Document:
         """Bytes are spliced, because some encodings have two spellings of one character."""
         text, pieces = self._decoded(line), []
         characters, end = len(text), len(line)  # One place in the line.
-        for _, column, old, new in reversed(edits):
+        for _, column, old, new, *_ in reversed(edits):
             start = end - len(self._encoded(text[column:characters]))
             pieces += [line[start + len(self._encoded(old)) : end], self._encoded(new)]
             characters, end = column, start
@@ -145,10 +147,27 @@ def encoded_as(codec: str, text: bytes, has_bom: bool = False) -> bytes:
     return joined(as_string(piece).encode(codec, "surrogateescape") for piece in pieces)
 
 
+def saved_as(codec: str, text: bytes) -> bytes:
+    try:
+        return encoded_as("utf-16-le", text, has_bom=True) if codec == UTF16 else encoded_as(codec, text)
+    except UnicodeEncodeError as error:
+        raise Declined(f"{label(codec)} cannot hold U+{ord(error.object[error.start]):04X}") from None
+
+
+def redeclared(text: bytes, declaration: Declaration | None, is_to_utf16: bool) -> bytes:
+    name = declaration and (declaration.utf16 if is_to_utf16 else declaration.utf8)
+    pieces, copied = [], 0
+    for start, end, codec in declaration.find(text) if declaration and name else ():
+        if codec != ("utf-16" if is_to_utf16 else "utf-8"):
+            pieces += [text[copied:start], str(name).encode()]
+            copied = end
+    return b"".join([*pieces, text[copied:]])
+
+
 def with_edits(text: bytes, placed: Placed) -> bytes:
     def edited(held: bytes, edits: Sequence[Edit]) -> bytes:
         line, pieces, copied = as_string(held), [], 0
-        for _, column, old, new in edits:
+        for _, column, old, new, *_ in edits:
             pieces += [_held(line[copied:column]), _held(new)]
             copied = column + len(old)
         return b"".join([*pieces, _held(line[copied:])])

@@ -6,14 +6,14 @@ from itertools import accumulate, islice, repeat
 
 from p4enc.engine.file_check import Ancestry, FileCheck, check_whole
 from p4enc.engine.filters import COUNT_ONLY, Hits
-from p4enc.engine.repair.document import Document, encoded_as, with_edits
+from p4enc.engine.repair.document import Document, redeclared, saved_as, with_edits
 from p4enc.model.file import File
-from p4enc.model.repair import Declined, Edit, Repair
+from p4enc.model.repair import UTF8, UTF16, Declined, Edit, Repair
 from p4enc.model.settings import ERROR
 from p4enc.policy.checklists import Checklists
 from p4enc.reading.block import Block
 from p4enc.rules.common.rule import Scope
-from p4enc.text.encodings import is_valid, label
+from p4enc.text.encodings import is_valid
 
 MAX_TRIED = 100_000  # The findings or edits of one draft whose repairs are asked for.
 
@@ -116,7 +116,8 @@ class Draft:
         room = MAX_TRIED
         for hits in all_hits:
             for count, offset in enumerate(hits.offsets):
-                if room <= 0 < count:  # Past the limit each check still gets a word.
+                # Past the limit each check still gets a word. Destroyed text is given back whole, in linear time.
+                if room <= 0 < count and hits.check.scope is not Scope.DAMAGE:
                     self.has_untried_findings = True
                     break
                 room -= 1
@@ -130,17 +131,25 @@ class Draft:
         repairs = [*self.offered_repairs(for_damage=True), *self.offered_repairs(for_damage=False)]
         return list(dict.fromkeys(repair.needed_target for repair in repairs))
 
-    def saved_as(self, codec: str) -> "Draft":
-        self.document.require_own_encoding()
-        try:
-            content = encoded_as(codec, self.meant())
-        except UnicodeEncodeError:
-            raise Declined(f"{label(codec)} cannot hold all of its text") from None
-        if codec == "utf-8" and not is_valid(content, codec):
+    def rewritten(self, edits: Sequence[Edit], read_as: str, save_as: str | None) -> "Draft":
+        """With edits that were worked out in a rule's own reading of it, and then saved in another encoding."""
+        document = Document(self.content, self.block, read_as)
+        placed, codec = document.placed(edits), save_as or document.codec
+        if codec == document.codec:
+            content = document.edited(placed)
+        else:
+            document.require_own_encoding()
+            text = with_edits(document.text(), placed)
+            declaration = self.block.declaration if codec in (UTF8, UTF16) else None
+            content = saved_as(codec, redeclared(text, declaration, is_to_utf16=codec == UTF16))
+        was_broken = read_as == UTF8 and not self.block.is_utf8
+        if codec == UTF8 and not (document.wide or document.charset or was_broken or is_valid(content, UTF8)):
             raise Declined("part of it would not be UTF-8")
         draft = self.recovered(content)
-        draft.saved_in, draft.read_as = codec, ()
-        return draft
+        draft.edits, draft.read_as = (*self.edits, *edits), ()
+        draft.saved_in = None if codec == UTF16 or document.wide or document.charset else codec
+        is_retyped = codec == UTF16 and self.traits.type.is_textual
+        return draft.retyped(self.traits.type.respelled("utf16")) if is_retyped else draft
 
     def recovered(self, content: bytes) -> "Draft":
         """Its text is not the old text, which nobody could read."""
@@ -175,4 +184,4 @@ class Draft:
 
 
 def size_of(edits: Sequence[Edit]) -> int:
-    return sum(max(len(old), len(new)) for _, _, old, new in set(edits))
+    return sum(max(len(old), len(new)) for _, _, old, new, *_ in set(edits))

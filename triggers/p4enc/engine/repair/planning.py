@@ -3,8 +3,9 @@
 from p4enc.engine.repair.allowance import Allowance, unfinished
 from p4enc.engine.repair.draft import MAX_TRIED, Draft
 from p4enc.engine.repair.invariant import is_worse, require_no_worse, require_same_text
+from p4enc.engine.repair.restoring import restored
 from p4enc.engine.repair.search import Plan, applied, search
-from p4enc.model.repair import UTF8, Declined, Repair, Request
+from p4enc.model.repair import UTF8, Declined, LinesLeft, Repair, Request, Unproved
 
 MAX_LINES = 1_000_000
 
@@ -21,9 +22,13 @@ def plan_repair(original: Draft, request: Request) -> Plan:
     except Declined as reason:
         return Plan(original, [reason.bare()], is_refused=True)
     if allowance.has_run_out and draft.findings:
-        declined = [unfinished(has_repaired=draft is not original)]  # The other reasons may not last.
+        # The other reasons may not last.
+        declined = [unfinished(draft is not original), *(each for each in declined if isinstance(each, LinesLeft))]
     elif draft.has_untried_findings:
         declined.append(Declined(f"it has over {MAX_TRIED:,} findings, and repairs were tried only for the first"))
+    if draft.findings and not request.insists:
+        offers = (*draft.offered_repairs(for_damage=True), *draft.offered_repairs(for_damage=False))
+        declined += (Unproved(repair) for repair in offers if repair.is_guess)
     return Plan(draft, list({str(reason): reason for reason in declined}.values()))
 
 
@@ -32,7 +37,7 @@ def _planned(original: Draft, request: Request, allowance: Allowance) -> Plan:
     # A file that is not what it seems must be made readable before its text is restored or converted.
     is_masked = original.check.is_masked
     readable = search(original, original, Request(), allowance) if is_masked else Plan(original, [])
-    start, unproved = _restored(readable.draft, allowance)
+    start, unproved, _ = restored(readable.draft, request.insists)
     if request.target and (draft := _converted(start, request, allowance)) is not start:
         plan = search(draft, start, request, allowance, has_repaired=not is_worse(draft, start))
         if allowance.has_run_out and is_worse(plan.draft, start):
@@ -43,21 +48,6 @@ def _planned(original: Draft, request: Request, allowance: Allowance) -> Plan:
     else:
         plan = search(start, start, request, allowance, has_repaired=start is not original)
     return Plan(plan.draft, [*unproved, *plan.declined])
-
-
-def _restored(start: Draft, allowance: Allowance) -> tuple[Draft, list[Declined]]:
-    if not start.has_damage:
-        return start, []
-    from p4enc.engine.repair.restoring import restored
-
-    def apply(draft: Draft, repair: Repair) -> Draft:
-        # Until some text is back there are only a few alternatives, and any of them may be the right one.
-        if draft.edits and allowance.refuses():
-            raise unfinished(has_repaired=True)
-        allowance.spend(draft, [repair])
-        return applied(draft, repair, Request())
-
-    return restored(start, apply)
 
 
 def _converted(start: Draft, request: Request, allowance: Allowance) -> Draft:

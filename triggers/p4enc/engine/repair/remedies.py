@@ -6,11 +6,13 @@ from collections.abc import Container
 from p4enc.engine.file_check import FileCheck
 from p4enc.engine.repair.draft import Draft
 from p4enc.engine.repair.planning import plan_repair
+from p4enc.engine.repair.search import Plan
 from p4enc.model.file import LocalCopy
 from p4enc.model.finding import FileResult, Finding
-from p4enc.model.repair import Remedy, Request
+from p4enc.model.repair import LinesLeft, Remedy, Repair, Request
 from p4enc.policy.checklists import Checklists
 from p4enc.reading.synced import as_synced
+from p4enc.rules.common.rule import Scope
 
 _MAX_FINDINGS = 5000  # In a file with more, the plans would hold up the report.
 _MAX_BYTES = 2 << 20  # So would a larger file,
@@ -45,10 +47,12 @@ def _remedied(findings: list[Finding], original: Draft, targets: list[str | None
     for target in targets:
         if not waiting:
             break
-        remedy, draft = _outcome(original, target)
+        remedy, (draft, declined, _) = _outcome(original, target)
         if draft is original:
             continue
-        left, edits = _left_in(draft, original), defaultdict(list)
+        lost = {line for reason in declined if isinstance(reason, LinesLeft) for line in reason.lines}
+        left = {*draft.places(), *(place for place in original.places(scope=Scope.DAMAGE) if place[1] in lost)}
+        edits = defaultdict(list)
         for edit in draft.edits:
             edits[edit.line].append(edit)
         for index in sorted(waiting):
@@ -59,7 +63,7 @@ def _remedied(findings: list[Finding], original: Draft, targets: list[str | None
     return findings
 
 
-def _outcome(original: Draft, target: str | None) -> tuple[Remedy, Draft]:
+def _outcome(original: Draft, target: str | None) -> tuple[Remedy, Plan]:
     request = Request(target)
     plan = plan_repair(original, request)
     if plan.is_refused and (suggestion := plan.declined[0].suggested_source()):
@@ -67,22 +71,18 @@ def _outcome(original: Draft, target: str | None) -> tuple[Remedy, Draft]:
         plan = plan_repair(original, request)
     draft = plan.draft
     only_type = draft.file.type.decode() if draft.content == original.content else None
-    return Remedy(request, only_type, needs_a_look=request.source is not None), draft
-
-
-def _left_in(draft: Draft, original: Draft) -> set[tuple[str, int]]:
-    if not original.has_damage:
-        return set(draft.places())
-    from p4enc.engine.repair.restoring import unrestored
-
-    return set(draft.places()) | unrestored(original, draft)
+    return Remedy(request, only_type, needs_a_look=request.source is not None), plan
 
 
 def _with_untried_remedies(check: FileCheck, tried: Container[str | None]) -> FileResult:
     """For a file that is too large to try: the preview of what its last block's rules offer."""
     remedies: dict[str, Remedy] = {}
     for hits in check.hits:
-        for repair in hits.check.repair(check.block, hits.offsets[0]) if check.block else ():
+        # Even to offer destroyed text back, a rule has to work through the whole file.
+        is_damage = hits.check.scope is Scope.DAMAGE
+        for repair in (
+            [Repair("")] if is_damage else hits.check.repair(check.block, hits.offsets[0]) if check.block else ()
+        ):
             if repair.needed_target not in tried:
                 remedies.setdefault(hits.rule.name, Remedy(Request(repair.needed_target), needs_a_look=True))
     findings = [finding._replace(remedy=remedies.get(finding.rule)) for finding in check.result.findings]

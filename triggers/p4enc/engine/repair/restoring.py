@@ -1,54 +1,44 @@
 """Gives destroyed text back before any other repair is tried, since the others would keep the damage."""
 
-from collections.abc import Callable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 
 from p4enc.engine.repair.draft import Draft
 from p4enc.engine.repair.invariant import require_no_worse, require_same_text
-from p4enc.model.repair import Declined, Repair
+from p4enc.engine.repair.search import Plan, applied
+from p4enc.model.repair import Declined, Edit, LinesLeft, Request
 from p4enc.model.settings import ERROR
 from p4enc.rules.common.rule import Scope
 
-_MOST_ROUNDS = 4  # A file can have met several accidents, or need converting first.
-_LINES_LISTED = 30
+_MOST_ROUNDS = 8  # A file can have met several accidents, one after another.
 
 
-def restored(start: Draft, apply: Callable[[Draft, Repair], Draft]) -> tuple[Draft, list[Declined]]:
+def restored(start: Draft, insists: bool) -> Plan:
     """The draft with the least damage left, and why that is left."""
-    best = draft = start
+    draft, left = start, _damaged_lines(start)
     declined: list[Declined] = []
     for _ in range(_MOST_ROUNDS):
         # Of equals, the first that the rules offer: an old revision knows better than a line alone.
-        choices = sorted(
-            _steps(draft, start, apply, declined),
-            key=lambda step: (len({line for _, line in unrestored(start, step)}), step.errors),
-        )
+        choices = []
+        for step in _steps(draft, start, insists, declined) if left else ():
+            choices.append((_still_left(left, step.edits[len(draft.edits) :]) | _damaged_lines(step), step))
+            if not step.errors:
+                break
         if not choices:
             break
-        draft = choices[0]
-        if len(draft.edits) > len(best.edits):
-            best = draft
-    left = sorted({line for _, line in unrestored(start, best)})
-    if not left:
-        return best, []
-    if best is start and declined:
-        return best, declined[-1:]
-    listed = ", ".join(map(str, left[:_LINES_LISTED])) + (
-        f" and {len(left) - _LINES_LISTED:,} more" * (len(left) > _LINES_LISTED)
-    )
-    return best, [Declined(f"nothing proves what the text was on line{'s' * (len(left) > 1)} {listed}")]
+        left, draft = min(choices, key=lambda choice: (len(choice[0]), choice[1].errors))
+    return Plan(draft, [*(declined[-1:] if draft is start else []), *([LinesLeft(left)] if left else [])])
 
 
-def _steps(
-    draft: Draft, start: Draft, apply: Callable[[Draft, Repair], Draft], declined: list[Declined]
-) -> Iterator[Draft]:
+def _steps(draft: Draft, start: Draft, insists: bool, declined: list[Declined]) -> Iterator[Draft]:
     for repair in draft.offered_repairs(for_damage=True):
+        if repair.is_guess and not insists:
+            continue
         try:
-            step = apply(draft, repair)
-            if repair.convert_from and any(source.is_utf8 for source in draft.block.earlier[:1]):
-                step = step.saved_as("utf-8")  # Its literals only get back the bytes that they had.
+            step = applied(draft, repair, Request())
             require_same_text(step)
             # A file that is refused for its damage loses nothing by being refused for its text.
-            if step.check.is_masked or not _damage(start, ERROR):
+            if step.check.is_masked or not any(start.places(ERROR, Scope.DAMAGE)):
                 require_no_worse(step, start)
         except Declined as reason:
             declined.append(reason.bare())
@@ -57,12 +47,12 @@ def _steps(
             yield step
 
 
-def _damage(draft: Draft, severity: str | None = None) -> set[tuple[str, int]]:
-    """The rule and line of each finding about destroyed text."""
-    return set(draft.places(severity, Scope.DAMAGE))
+def _damaged_lines(draft: Draft) -> set[int]:
+    return {line for _, line in draft.places(scope=Scope.DAMAGE)}
 
 
-def unrestored(start: Draft, draft: Draft) -> set[tuple[str, int]]:
-    """A line can stop being found without being restored, once the other lines that proved the accident are."""
-    edited = {edit.line for edit in draft.edits}
-    return _damage(draft) | {(rule, line) for rule, line in _damage(start) if line not in edited}
+def _still_left(lines: set[int], edits: Sequence[Edit]) -> set[int]:
+    """A line can stop being found without being restored, once the others that proved the accident are."""
+    whole = {edit.line for edit in edits if not edit.leaves_damage}
+    line_ends_put_back = sorted(edit.line for edit in edits for _ in range(edit.new.count("\n")))
+    return {line + bisect_left(line_ends_put_back, line) for line in lines - whole}

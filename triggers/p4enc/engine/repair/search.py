@@ -57,6 +57,7 @@ def _to_try(draft: Draft, request: Request) -> list[Repair]:
         repair
         for repair in draft.offered_repairs(for_damage=False)
         if repair.needed_target in (None, request.target)
+        and (request.insists or not repair.is_guess)
         and not (repair.bom is False and request.target == UTF8_WITH_BOM)
     ]
 
@@ -133,11 +134,11 @@ def applied(start: Draft, repair: Repair, request: Request) -> Draft:
     if repair.convert_to and not repair.on_request:
         from p4enc.engine.repair.conversion import convert  # Most refusals need no ranking of code pages.
 
-        draft = convert(draft, request._replace(target=repair.convert_to, source=repair.convert_from or request.source))
-    if repair.edits:
+        draft = convert(draft, request._replace(target=repair.convert_to))
+    if repair.read_as:
+        draft = draft.rewritten(repair.edits, repair.read_as, repair.save_as)
+    elif repair.edits:
         draft = draft.edited(repair.edits)
-    if repair.save_as:
-        draft = draft.saved_as(repair.save_as)
     if repair.bom is not None and repair.bom != draft.document.has_bom:
         draft = draft.with_bom(repair.bom)
     if repair.summary and draft is not start:

@@ -53,7 +53,9 @@ class JsonReport(Report):
             "end_column": finding.column + finding.length,
             "excerpt": json_text(finding.excerpt),
             "excerpt_column": finding.excerpt_column,
-            "edits": [{"column": column, "old": json_text(old), "new": new} for _, column, old, new in finding.edits],
+            "edits": [
+                {"column": column, "old": json_text(old), "new": new} for _, column, old, new, *_ in finding.edits
+            ],
             "fingerprint": finding.fingerprint,
         }
 

@@ -8,7 +8,7 @@ Pair = tuple[int, int]
 _DEEPEST = 6  # Each level reads every line at most once.
 
 
-def align(old: Sequence[bytes], new: Sequence[bytes]) -> list[Pair]:
+def align(old: Sequence[str], new: Sequence[str]) -> list[Pair]:
     """The indexes of equal lines, in order on both sides. It takes n log n time.
 
     Lines that occur once on each side come first, as in a patience diff. Between them, lines that are alike are
@@ -17,7 +17,7 @@ def align(old: Sequence[bytes], new: Sequence[bytes]) -> list[Pair]:
     return _align(old, new, range(len(old)), range(len(new)), _DEEPEST)
 
 
-def _align(old: Sequence[bytes], new: Sequence[bytes], left: range, right: range, depth: int) -> list[Pair]:
+def _align(old: Sequence[str], new: Sequence[str], left: range, right: range, depth: int) -> list[Pair]:
     if not left or not right or not depth:
         return []
     before, after = old[left.start : left.stop], new[right.start : right.stop]

@@ -107,6 +107,8 @@ def undo_whole(data: bytes, accident: Accident) -> list[Garbling] | None:
     best = undo("\n".join(text for _, text, _ in sample))
     if not best or not best.is_exact or best.recovered != "\n".join(undoing.recovered for _, _, undoing in sample):
         return None
+    if accident.actual in DOUBLE_BYTE and not re.search("[^\0-\x7f]{2}", best.recovered):
+        return None  # Any accented letter makes an ideograph with the letter after it.
     if any(Examiner().find("\n".join([*left, *(undoing.recovered for _, _, undoing in garbled)]).encode())):
         return None
     return [_difference(text, undoing, start, True) for start, text, undoing in garbled]

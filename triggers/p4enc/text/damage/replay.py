@@ -1,158 +1,240 @@
-"""Puts old lines through accidents, to find one that gives the new lines."""
+"""Puts old text through accidents, to find the one that gives the new text."""
 
+import encodings
 import re
-from collections.abc import Callable, Iterator
-from functools import cache, partial
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Iterator
+from enum import Enum, auto
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
-from p4enc.text.damage.accident import (
-    DOUBLE_BYTE,
-    REPLACEMENT_BYTES,
-    WORD,
-    dropping_bad_bytes,
-    read,
-    save,
-    skipping_one_byte,
-    trusting_lead_bytes,
+from p4enc.text.damage.accident import DOUBLE_BYTE, MISREADINGS, REPLACEMENT, read, unread
+from p4enc.text.damage.words import WORD, marked
+from p4enc.text.encodings import SIGN_EXTENDED, is_valid
+from p4enc.text.writing import CODE_PAGES, looks_written
+
+# What Windows' "best fit" gives beyond the letter without its accent: each stand-in, then what it stands for.
+_STAND_INS = (
+    "LŁ£ lł DĐÐ dđðδ ÐĐ iı HĦ hħ TŦÞΘ™ tŧþτ OØŒΩ oøœ AÆ aæα sßσ !¡ c¢© C© Y¥ \\¥ |¦ R® r® <«‹←〈 ≪« >»›→〉 ≫» "
+    ".·•… ·・•∙ ・· ,¸‚„ x× 1¼½ 3¾ -\xad‐‑–—−─┬┴═╤╥╦╧╨╩ ―— '´‘’‚′ `‘ \"“”„ %‰ «《 »》 ～〜 ßβ eε µμ μµ pπ fφ GΓ "
+    "SΣ FΦ =‗≡≤≥ n∩ P₧ v√ 8∞ ˜≈ ¬⌐ (⌠ )⌡ ¦│┤║╞╟╠╡╢╣█▌▐░▒▓■ +†┌┐└┘├┼╒╓╔╕╖╗╘╙╚╛╜╝╪╫╬ ¯▀ _▄ "
+    "đĐ `\u0300 ´\u0301 ^\u0302 ~\u0303 ¨\u0308 —ー¯ "
+    "─― ∥‖ ‧• 'ʼ˙ ^ˆˇ˘↑ v↓ ~˜ °˚ d♪ 0○ ‘ʻ ’´＇ ”″＂ ￥¥ ￠¢ ￡£ ￢¬ ￣¯ ⓒ© 〔［ 〕］ eð"
 )
-from p4enc.text.damage.old_encoding import OldEncoding, spread
-from p4enc.text.encodings import is_valid
-from p4enc.text.writing import CODE_PAGES
-
-_SAVED_AS = ("cp1252", *DOUBLE_BYTE, "cp1251", "cp1250")
-_SAMPLE_BYTES, _KEPT_BYTES = 20_000, 400
-_MOST_TIMES = 4
-_SPACE = b" \t\r\v\f"
+_NO_BEST_FIT, _NO_BEST_FIT_IN_EAST_ASIA = range(0x1F1, 0x2000), range(0x100, 0x2000)  # But for some of Greek.
+_GBK_SIGNS = str.maketrans("µ´ªº¹²³¦\xad", "μ′ao123|-")
+_OFTEN_SAVED_AS = ("cp1252", *DOUBLE_BYTE, "cp1251", "cp1250")
+_MOST_TIMES = 4  # A script that misreads a file does so on each run.
+_RIVALS = 4
+_FOR_BARE_MARKS = 0.75  # Among so many misreadings, one fits a few more rows of "?" than the true accident by chance.
 
 
-class Replay(NamedTuple):
-    read_as: str
+class Manner(Enum):
+    """What a tool does with characters that it cannot save, and bytes that it cannot read."""
+
+    USUAL = auto()  # A mark for each character, and for each bad sequence.
+    WINDOWS = auto()  # Saves a look-alike if it has one, and drops the byte after a bad one.
+    BYTEWISE = auto()  # A mark for each bad byte.
+    JAVA = auto()  # Starts again at the second byte, and lacks the codes that only Windows has.
+    DROPPING = auto()
+    TRUSTING = auto()  # Skips as many bytes as the first one promises, whatever they are.
+
+
+class Trip(NamedTuple):
+    """Text is saved, and read again."""
+
     saved_as: str
-    as_windows: bool = False
-    then_read_as: str | None = None  # By a second tool, which saved it as UTF-8.
-    times: int = 1  # A script that misreads a file does so on each run.
-    decoder: Callable[[bytes], bytes] | None = None  # One that treats bad bytes in a way of its own.
+    read_as: str
+    manner: Manner = Manner.USUAL
 
-    @property
-    def ends_in(self) -> str:
-        return "utf-8" if self.then_read_as else self.saved_as
-
-    def of(self, lines: list[bytes]) -> list[bytes]:
-        if self.decoder:
-            return list(map(self.decoder, lines))
-        saved = b"\r\n".join(lines)
-        for _ in range(self.times):
-            saved = save(read(saved, self.read_as, self.as_windows), self.saved_as, self.as_windows)
-        return (read(saved, self.then_read_as).encode() if self.then_read_as else saved).split(b"\r\n")
-
-    def spares(self, lines: list[bytes]) -> bool:
-        return not any(b"?" in outcome for outcome in self.of([line.replace(b"?", b"") for line in lines]))
-
-
-def _unspaced(line: bytes) -> bytes:
-    return line.translate(None, _SPACE)
+    def of(self, text: str) -> str:
+        if self.manner is Manner.WINDOWS and self.saved_as != "utf-8":
+            data = unread(text.translate(_best_fit(self.saved_as)), self.saved_as)
+        else:
+            data = None
+        data = data or _saved(text, self.saved_as)
+        if self.manner is Manner.TRUSTING:
+            data = re.sub(
+                rb"[\xc0-\xdf].?|[\xe0-\xef].{0,2}|[\xf0-\xf7].{0,3}|[\xf8-\xfb].{0,4}|[\xfc\xfd].{0,5}", _or_mark, data
+            )
+        if self.manner is Manner.JAVA:
+            return str(encodings.search_function(self.read_as).decode(data, "replace")[0])  # type: ignore[union-attr]
+        if (errors := _ERRORS.get(self.manner)) and self.read_as != SIGN_EXTENDED:
+            return data.decode(self.read_as, errors)
+        return read(data, self.read_as, self.manner is Manner.WINDOWS)
 
 
-def exact_key(line: bytes) -> bytes:
-    return _unspaced(line).replace(REPLACEMENT_BYTES, b"?")
+Replay = tuple[Trip, ...]
+AS_MARKS: Replay = (Trip("ascii", "ascii"),)
+_ERRORS = {Manner.BYTEWISE: "surrogateescape", Manner.DROPPING: "ignore"}
 
 
-def loose_key(line: bytes) -> bytes:
-    """Tools differ in how many marks they leave for one character."""
-    return re.sub(rb"\?\?+", b"?", exact_key(line))
+def outcome(replay: Replay, text: str) -> str:
+    for trip in replay:
+        text = trip.of(text)
+    return text
 
 
-def words_key(line: bytes) -> bytes:
-    """For a line that its author edited too: only the words that may be damaged."""
-    words = list(marked_words(line))
-    # What comes before tells a comment or a literal from the operator "??".
-    opening = line[: words[0].start()].rstrip()[-1:] if words else b""
-    return b" ".join([opening, *(word[0] for word in words)]).replace(REPLACEMENT_BYTES, b"?")
+def is_misreading(replay: Replay) -> bool:
+    """Otherwise each character was only kept, marked or given a look-alike."""
+    return any(trip.saved_as != trip.read_as for trip in replay)
 
 
-def marked_words(line: bytes) -> Iterator[re.Match[bytes]]:
-    return (word for word in WORD.finditer(line) if b"?" in word[0] or not word[0].isascii())
+@cache
+def look_alikes(character: str) -> str:
+    """The likeliest first."""
+    bare = "".join(each for each in unicodedata.normalize("NFKD", character) if not unicodedata.combining(each))
+    listed = "".join(entry[0] for entry in _STAND_INS.split(" ") if character in entry[1:])
+    bare = str(unicodedata.decimal(character, bare))
+    return listed + (bare if len(bare) == 1 and bare.isascii() else "")
 
 
-Key = Callable[[bytes], bytes]
-KEYS: tuple[Key, ...] = (exact_key, loose_key, words_key)
+def explained(replay: Replay, gone: Collection[str], came: Collection[str]) -> dict[str, list[str]]:
+    """For each of the `gone` words that the accident turns into words that `came`: those, as `marked`."""
+    return _explained(gone, marked(outcome(replay, _joined(gone))), came)
 
 
-def best_replay(gone: list[bytes], fresh: list[bytes], kept: list[bytes], old: OldEncoding) -> Replay | None:
-    """The one that turns most of the lines that are gone into fresh ones. It may be a right conversion.
+class Clues(NamedTuple):
+    """A few words of an edit, which are enough to tell one accident from another."""
 
-    Of equals, one that would have spared the `kept` lines: a trip through Shift-JIS takes only the emoji.
-    """
-    kept = [line for line in spread(kept, _SAMPLE_BYTES // _KEPT_BYTES) if len(line) <= _KEPT_BYTES]
-    gone = [line for line in gone if len(line) <= _SAMPLE_BYTES] or [min(gone, key=len)[:_SAMPLE_BYTES]]
-    sample = spread(gone, max(1, len(gone) * _SAMPLE_BYTES // sum(map(len, gone))))
-    replays = list(_replays(old, fresh, kept))
-    outcomes: dict[Replay, list[bytes]] = {}
-    verbatim = set(map(_unspaced, fresh))
-    for key in map(cache, KEYS):  # Many accidents have the same outcome.
-        wanted = set(map(key, fresh))
-        best, most = None, (0, 0, False)
-        for replay in replays:
-            if replay not in outcomes:
-                outcomes[replay] = [new for old, new in zip(sample, replay.of(sample), strict=True) if new != old]
-            hits = [new for new in outcomes[replay] if key(new) in wanted]
-            # Keys take "?" and U+FFFD as one, so two accidents can tie until the marks themselves are compared.
-            score = len(hits), sum(_unspaced(new) in verbatim for new in hits), bool(hits) and replay.spares(kept)
-            if score > most:
-                best, most = replay, score
-            if score == (len(sample), len(sample), True):
-                break
-        if best:
-            return best
-    return None
+    gone: list[str]
+    came: list[str]
+    kept: list[str]
+    own: str  # The old text's encoding.
+    is_reencoded: bool
+    may_be_flattened: bool  # A word came that is an old one without its accents.
 
 
-def _replays(old: OldEncoding, fresh: list[bytes], kept: list[bytes]) -> Iterator[Replay]:
-    """Right readings come first, so that they win a tie."""
-    beyond_ascii = [line for line in fresh if not line.isascii()]
-    validity = {is_valid(line, "utf-8") for line in beyond_ascii}
-    likely = list(dict.fromkeys([*old.ranking[:2], "utf-8"]))
-    if True in validity:
-        for read_as in dict.fromkeys(
-            [*likely, "cp1252", "iso8859-1", *CODE_PAGES, "cp437", "euc_kr", "gb2312", "ascii"]
-        ):
-            yield Replay(read_as, "utf-8")
-            if read_as in (*DOUBLE_BYTE, "utf-8") or read_as.startswith("cp12"):
-                yield Replay(read_as, "utf-8", as_windows=True)
-        for read_as, then_read_as in product(dict.fromkeys(["utf-8", old.likeliest]), ("cp1252", *DOUBLE_BYTE)):
-            yield Replay(read_as, "utf-8", then_read_as=then_read_as)
-        for codec in DOUBLE_BYTE:
-            yield Replay(codec, codec, as_windows=True, then_read_as="utf-8")
-        if old.likeliest != "utf-8":
-            yield Replay("utf-8", "utf-8", decoder=dropping_bad_bytes)
-            yield Replay("utf-8", "utf-8", decoder=trusting_lead_bytes)
-        if any(REPLACEMENT_BYTES in line for line in beyond_ascii):
-            yield from (Replay(codec, "utf-8", decoder=partial(skipping_one_byte, codec)) for codec in DOUBLE_BYTE)
-        if any(0xCE in line for line in beyond_ascii):
-            yield Replay("iso8859-7", "utf-8")
-        yield from _western_misreadings(old, b"".join(beyond_ascii))
-    if True in validity or (kept and old.likeliest == "utf-8"):
-        for saved_as in _SAVED_AS:
-            yield Replay(old.likeliest, saved_as, then_read_as=saved_as)
-            yield Replay(old.likeliest, saved_as, as_windows=True, then_read_as=saved_as)
-            yield Replay(old.likeliest, saved_as, then_read_as="utf-8")
-    savers = ["ascii"] * (len(beyond_ascii) < len(fresh)) + [*_SAVED_AS] * (False in validity)
-    for saved_as in savers:
-        for read_as in dict.fromkeys([*likely, "cp1252", *[saved_as] * (saved_as in DOUBLE_BYTE)]):
-            yield Replay(read_as, saved_as, as_windows=True)  # First, since its look-alikes may leave no mark.
-            yield Replay(read_as, saved_as)
+def best_replay(clues: Clues, gone: Counter[str], came: Counter[str]) -> Replay:
+    """The one that explains most, if any. It may be a right conversion. `came` has its words as `marked`."""
+    sample, suspects = clues.gone, clues.came
+    outcomes: dict[Replay, str] = {(): _joined(sample)}
+    scores: dict[str, tuple[float, int]] = {outcomes[()]: (0, 0)}
+    found: list[Replay] = []
+    most = _FOR_BARE_MARKS
+    for replay in _replays(clues):
+        for length in range(1, len(replay) + 1):
+            if replay[:length] not in outcomes:
+                outcomes[replay[:length]] = replay[length - 1].of(outcomes[replay[: length - 1]])
+        if (text := outcomes[replay]) not in scores:
+            # The very marks decide between two accidents that differ only in their kind of mark.
+            hits, shown = _explained(sample, marked(text), came), [each for each in suspects if each in text]
+            is_bare = is_misreading(replay) and all(map(str.isascii, shown))
+            scores[text] = len(hits) * (_FOR_BARE_MARKS if is_bare else 1), len(shown)
+        if scores[text][0] >= most:
+            most = scores[text][0]
+            found.append(replay)
+
+    kept = _joined(clues.kept)
+    rivals: dict[str, Replay] = {}
+    for replay in sorted(
+        (replay for replay in found if scores[outcomes[replay]][0] == most),
+        # Of equals, one that spares the rest: a trip through Shift-JIS takes only the emoji.
+        key=lambda replay: (-scores[outcomes[replay]][1], is_misreading(replay) or outcome(replay, kept) != kept),
+    ):
+        rivals.setdefault(marked(outcomes[replay]), replay)
+    best = list(rivals.values())
+
+    def accounted_for(replay: Replay) -> int:
+        """A large table has rows of marks of every length, so only their numbers tell one for each byte apart."""
+        made: Counter[str] = Counter()
+        for word, pieces in explained(replay, gone, came).items():
+            made.update(dict.fromkeys(pieces, gone[word]))
+        return (made & came).total()
+
+    return max(best[:_RIVALS], key=accounted_for) if len(best) > 1 else best[0] if best else ()
 
 
-def _western_misreadings(old: OldEncoding, fresh: bytes) -> Iterator[Replay]:
-    """The rarer ones. All leave letters or signs of Latin-1, which few other edits have."""
-    if 0xC2 not in fresh and 0xC3 not in fresh:
-        return
-    yield Replay("iso8859-15", "utf-8")
-    for saved_as in _SAVED_AS[1:]:
-        yield Replay(old.likeliest, saved_as, then_read_as="cp1252")
-    if "Ã".encode() in fresh:
-        for times in range(2, _MOST_TIMES + 1):
-            yield Replay("cp1252", "utf-8", as_windows=True, times=times)
-            yield Replay("cp1252", "utf-8", times=times)
-            yield Replay("iso8859-1", "utf-8", times=times)
+def _joined(words: Collection[str]) -> str:
+    return "\r\n".join(words)
+
+
+def _explained(gone: Collection[str], outcomes: str, came: Collection[str]) -> dict[str, list[str]]:
+    found = {}
+    for word, text in zip(gone, outcomes.split("\r\n"), strict=False):
+        pieces = [text] if text in came else WORD.findall(text)
+        if pieces and all(piece in came for piece in pieces) and text != word:
+            found[word] = pieces
+    return found
+
+
+def _replays(clues: Clues) -> Iterator[Replay]:
+    """The simplest first, so that they win a tie."""
+    gone, suspects, own = _joined(clues.gone), clues.came, clues.own
+    spellings = {codec: _saved(gone, codec) for codec in dict.fromkeys((own, "utf-8", *CODE_PAGES))}
+    sources = [codec for codec, data in spellings.items() if not data.isascii()]
+    has_marks = any("?" in marked(word) or re.search("・|[^\0-\x7f]E", word) for word in suspects)
+    is_lossy = has_marks or clues.is_reencoded or not looks_written(" ".join(suspects))
+    for page in ("ascii", *_OFTEN_SAVED_AS, *CODE_PAGES) if is_lossy or clues.may_be_flattened else ():
+        yield from ((Trip(page, page, manner),) for manner in (Manner.USUAL, Manner.WINDOWS))
+    survivors = [piece for word in suspects for piece in marked(word).split("?") if not piece.isascii()]
+    all_spellings = b"\n".join(spellings.values())
+
+    def could_give_them(codec: str) -> bool:
+        if codec in ("utf-8", "ascii"):
+            return is_lossy
+        unreadings = filter(None, (unread(piece, codec) for piece in survivors))
+        return any(is_lossy or data in all_spellings or is_valid(data, "utf-8") for data in unreadings)
+
+    readers = set(filter(could_give_them, MISREADINGS))
+    for actual, read_as in product(sources, filter(readers.__contains__, MISREADINGS)):
+        yield from ((Trip(actual, read_as, manner),) for manner in _manners(read_as) if actual != read_as)
+    common = ("utf-8", "iso8859-1", "cp437", *_OFTEN_SAVED_AS)
+    for actual, read_as in (*product(sources[:2], common), *product(sources[2:], ["utf-8"])):
+        for manner in _manners(read_as)[:3] if actual != read_as else ():
+            first, again = Trip(actual, read_as, manner), Trip("utf-8", read_as, manner)
+            seconds = [
+                *(Trip(read_as, each, manner) for each in (read_as, "utf-8")),
+                *(Trip(read_as, actual, each) for each in (Manner.USUAL, Manner.BYTEWISE, Manner.DROPPING)),
+                *(Trip("utf-8", each, manner) for each in (read_as, *_OFTEN_SAVED_AS)),
+                *(Trip(each, each, manner) for each in ("ascii", *_OFTEN_SAVED_AS)),
+            ]
+            yield from ((first, second) for second in seconds if second.read_as in readers)
+            yield from ((first, *[again] * times) for times in range(2, _MOST_TIMES) if read_as in readers)
+
+
+def _manners(read_as: str) -> tuple[Manner, ...]:
+    if read_as == "utf-8":
+        return Manner.USUAL, Manner.WINDOWS, Manner.BYTEWISE, Manner.DROPPING, Manner.TRUSTING
+    return (Manner.USUAL, Manner.WINDOWS, *([Manner.JAVA, Manner.DROPPING] if read_as in DOUBLE_BYTE else []))
+
+
+def _saved(text: str, codec: str) -> bytes:
+    if marked(text) is text or (data := _with_own_bytes(text, codec)) is None:
+        return text.encode(codec, "replace")
+    return data
+
+
+def _with_own_bytes(text: str, codec: str) -> bytes | None:
+    try:
+        return text.encode(codec, "surrogateescape")
+    except UnicodeEncodeError:
+        return None
+
+
+def _or_mark(sequence: re.Match[bytes]) -> bytes:
+    return sequence[0] if is_valid(sequence[0], "utf-8") else REPLACEMENT.encode()
+
+
+class _BestFit(dict[int, str]):
+    """A table for `str.translate`, which fills as it is used."""
+
+    def __init__(self, codec: str) -> None:
+        self._codec = codec
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if self._codec == "gbk" and code < 0x2000:  # It has only the small letters of pinyin, and a few signs.
+            choices = character + character.lower()[0] + character.translate(_GBK_SIGNS)
+        elif code in (_NO_BEST_FIT_IN_EAST_ASIA if self._codec in DOUBLE_BYTE else _NO_BEST_FIT):
+            choices = character + (look_alikes(character) if 0x300 <= code < 0x400 or character == "Đ" else "")
+        else:
+            choices = character + look_alikes(character)
+        mark = "??" if code > 0xFFFF else "?"  # One for each half of a surrogate pair.
+        fit = self[code] = next((each for each in choices if unread(each, self._codec)), mark)
+        return fit
+
+
+_best_fit = cache(_BestFit)

@@ -1,0 +1,154 @@
+"""Says which text of the new revision is which text of the old, by what identifies it."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from p4enc.text.damage.alignment import align
+from p4enc.text.damage.layouts import COMMENT_STARTS, Node
+from p4enc.text.damage.words import WORD, is_plain, is_telling, loosely, marked
+
+_DEEPEST = 100
+_TELLING_WORDS = 3  # A rewording seldom keeps the lengths of so many.
+
+Name = tuple[str, str]  # A label, and the ASCII under it.
+
+
+class Side(NamedTuple):
+    text: str
+    value: Callable[[Node], str]  # With its escapes read.
+
+
+class Pair(NamedTuple):
+    old: Node
+    new: Node
+    key: str = ""  # As a person would name it.
+    record: int = -1  # The same for the texts of one row or section.
+    is_sure: bool = True  # Nothing about it shows that the author put other text there.
+
+
+class Pairing:
+    def __init__(self, old: Side, new: Side) -> None:
+        self._old, self._new = old, new
+
+    def by_keys(self, olds: list[Node], news: list[Node], parent: Pair, depth: int = 0) -> Iterator[Pair]:
+        """The leaves of two trees."""
+        by_label: dict[str, tuple[list[Node], list[Node]]] = defaultdict(lambda: ([], []))
+        for side, nodes in enumerate((olds, news)):
+            for node in nodes:
+                by_label[node.label][side].append(node)
+        for label, (before, now) in by_label.items():
+            if len(before) == len(now) == 1 and label:
+                key = parent.key if label == "." else f"{parent.key} {label}".strip()
+                pairs: Iterable[Pair] = [Pair(before[0], now[0], key, parent.record, parent.is_sure)]
+            else:
+                pairs = self._by_content(before, now, parent)
+            for pair in pairs:
+                if pair.old.children and pair.new.children and depth < _DEEPEST:
+                    record = pair._replace(record=pair.new.start) if len(olds) > 1 else pair
+                    yield from self.by_keys(pair.old.children(), pair.new.children(), record, depth + 1)
+                elif not (pair.old.children or pair.new.children):
+                    yield pair
+
+    def _by_content(self, olds: list[Node], news: list[Node], parent: Pair) -> Iterator[Pair]:
+        """Rows and items are known by the ASCII in them: by all of it, or by a part that no other has."""
+        before = [tuple(_names(node, self._old)) for node in olds]
+        now = [tuple(_names(node, self._new)) for node in news]
+        old_counts, new_counts = (Counter(name for names in side for name in names) for side in (before, now))
+        pairs = _by_unique(
+            (frozenset(filter(new_counts.__contains__, names)) for names in before),
+            (frozenset(filter(old_counts.__contains__, names)) for names in now),
+        )
+        taken = set(pairs.values())
+        if len(pairs) < min(len(olds), len(news)):
+            owners = {name: i for i, names in enumerate(before) for name in names if i not in taken}
+            for j, names in enumerate(now):
+                claims = {owners.get(name) for name in names if old_counts[name] == new_counts[name] == 1}
+                if j not in pairs and len(claims) == 1 and (i := claims.pop()) is not None and i not in taken:
+                    pairs[j] = i
+                    taken.add(i)
+        for j, i in pairs.items():
+            key = " ".join([parent.key, *(text for _, text in before[i][:1])]).strip()
+            yield Pair(olds[i], news[j], key, parent.record, parent.is_sure and not is_replaced(before[i], now[j]))
+
+    def by_labels(self, olds: list[Node], news: list[Node]) -> Iterator[Pair]:
+        """Lines whose ASCII no other has, or whose first word no other has."""
+        pairs = _by_unique((node.label for node in olds), (node.label for node in news))
+        taken = set(pairs.values())
+        firsts = _by_unique(*((node.label.partition(" ")[0] for node in side) for side in (olds, news)))
+        for j, i in ({j: i for j, i in firsts.items() if i not in taken} | pairs).items():
+            yield Pair(olds[i], news[j], is_sure=not is_replaced([("", olds[i].label)], [("", news[j].label)]))
+
+    def by_surroundings(self, olds: list[Node], news: list[Node], damage: Callable[[str], str]) -> Iterator[Pair]:
+        """Texts with no key of their own, which stand between the same others. `damage` tells look-alikes apart."""
+        before = [_shape(node.label, damage(self._old.value(node))) for node in olds]
+        now = [
+            _shape(node.label, damage(self._new.value(node)) if damage is plain_part else self._new.value(node))
+            for node in news
+        ]
+        unique = _by_unique(before, now)
+        placed = {j: i for i, j in align(before, now)} | {-1: -1, len(now): len(before)}
+        # Each stretch of texts that follow each other on both sides reaches as far as its outermost anchors.
+        is_held = [[False] * len(now), [False] * len(now)]
+        for held, step, edge in ((is_held[0], 1, -1), (is_held[1], -1, len(now))):
+            for j in range(len(now))[::step]:
+                last = j - step
+                if j in placed and placed.get(last) == placed[j] - step:
+                    held[j] = last == edge or held[last] or (last in unique and bool(re.search(r"\w", now[last])))
+        for j, node in enumerate(news):
+            i = placed.get(j, unique.get(j))
+            if i is None:
+                continue
+            above, below = is_held[0][j], is_held[1][j]
+            is_comment = self._new.text.startswith(COMMENT_STARTS, node.start)
+            is_shapely = j in unique and sum(not is_plain(word) for word in now[j].split()) >= _TELLING_WORDS
+            is_sure = (below and (above or is_comment)) or (is_shapely and (above or below))
+            if is_sure or above or below or (j in unique and is_telling(now[j])):
+                yield Pair(olds[i], node, is_sure=is_sure)
+
+
+def plain_part(text: str) -> str:
+    """What any accident leaves as it was."""
+    return WORD.sub(lambda word: word[0] if is_plain(word[0]) else "", text)
+
+
+def _shape(label: str, text: str) -> str:
+    words = " ".join(WORD.findall(marked(text)))
+    return f"{label} {words if words.isascii() else loosely(words)}" if words else "".join(text.split())
+
+
+def leaves(nodes: list[Node], depth: int = 0) -> Iterator[Node]:
+    for node in nodes:
+        if not node.children:
+            yield node
+        elif depth < _DEEPEST:
+            yield from leaves(node.children(), depth + 1)
+
+
+def _names(node: Node, side: Side, depth: int = 0) -> Iterator[Name]:
+    for child in node.children() if node.children else [node]:
+        if child.children:
+            inner = _names(child, side, depth + 1) if depth < _DEEPEST else ()
+            yield from ((f"{child.label} {label}", text) for label, text in inner)
+        elif (value := side.value(child)).isascii() and "??" not in value and (words := WORD.findall(value)):
+            yield child.label, " ".join(words)
+
+
+def _by_unique(olds: Iterable[Hashable], news: Iterable[Hashable]) -> dict[int, int]:
+    """From the index of each new key to that of the old, where each side has it once."""
+    before, now = dict[Hashable, int](), dict[Hashable, int]()
+    for indexes, keys in ((before, olds), (now, news)):
+        for index, key in enumerate(keys):
+            indexes[key] = -1 if key in indexes else index
+    return {j: before[key] for key, j in now.items() if key and j >= 0 and before.get(key, -1) >= 0}
+
+
+def is_replaced(before: Sequence[Name], now: Sequence[Name]) -> bool:
+    """Whether its first word or any word with letters went. A changed number or an added word replaces nothing."""
+    if before == now:
+        return False
+    kept = {word for _, text in now for word in text.lower().split()}
+    labels = {label for label, _ in now}
+    words = [word for label, text in before if label in labels for word in text.lower().split()]
+    return any(word not in kept and not (index and word.isdigit()) for index, word in enumerate(words))

@@ -1,0 +1,169 @@
+"""Two revisions as text, with what they share set aside."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import chain, compress, count, filterfalse
+
+from p4enc.text.damage.words import WORD, spread
+from p4enc.text.encodings import UTF8_BOM, count_high_bytes, is_valid, reads_in_pairs
+from p4enc.text.escapes import Dialect, unescaped
+from p4enc.text.lines import pieces_of
+from p4enc.text.ranking import Evidence, legacy_lines
+from p4enc.text.readings import fitting_encodings
+from p4enc.text.writing import CODE_PAGES, looks_written
+
+CONTEXT = 200  # Shared lines that are kept around each change, and at the top: they hold keys and headings.
+_SAMPLE_LINES, _SAMPLE_BYTES, _RANKED_BYTES = 400, 20_000, 1500
+_KEPT_IN_A_CODE_PAGE = 0.75  # The share of a new revision's characters that the old one has too, in the right reading.
+_WHOLE_IN_BROKEN_UTF8 = 0.45  # The share that a trip through a double-byte code page leaves.
+_SURE_LEAD = 8  # In bits, over every other reading, before the old text is written in another encoding.
+_FOR_THE_POLICY = 30  # In bits: the lead that another encoding needs over the one that is named.
+
+
+class Revision:
+    """One side of an edit. `data` is 8-bit text: give UTF-16 as UTF-8. `named` is its encoding, if that is known."""
+
+    def __init__(self, data: bytes, named: str | None, dialect: Dialect) -> None:
+        self.named = "utf-8" if data.startswith(UTF8_BOM) else named
+        data = data.removeprefix(UTF8_BOM)
+        self.data = data.replace(b"\r\n", b"\n") if b"\r" in data else data
+        self.dialect = dialect
+        self.is_utf8 = all(is_valid(piece, "utf-8") for piece in pieces_of(self.data))
+        self.changed: dict[bytes, int] = {}  # The lines that it has more of than the other side, and how many more.
+        self.made_from: Revision | None = None
+
+    def lines(self) -> Iterator[bytes]:
+        return chain.from_iterable(piece.removesuffix(b"\n").split(b"\n") for piece in pieces_of(self.data, rb"\n"))
+
+    @cached_property
+    def _legacy_lines(self) -> list[bytes]:
+        return legacy_lines(self.lines())
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        """A word that recurs is no further evidence."""
+        lines = b"\n".join(spread(self._legacy_lines, _SAMPLE_LINES))[: 10 * _SAMPLE_BYTES]
+        words = list(dict.fromkeys(filterfalse(bytes.isascii, re.findall(rb"[^\0-/:->]{1,120}", lines))))
+        lone = [word for word in words if len(word) == 1]  # Nor is a list of single letters.
+        words = [word for word in words if len(word) > 1] + lone[:2]
+        words = spread(words, 1 + len(words) * _RANKED_BYTES // (1 + sum(map(len, words))))
+        return Evidence(re.findall(rb"[^ ].{0,100}[^ ]*", b" ".join(words)))
+
+    @cached_property
+    def codec(self) -> str:
+        """Nothing records it, so it is the reading that keeps most of the old text, or looks most like writing."""
+        if self.is_utf8:
+            is_named = self.named and self.named != "utf-8" and not self.data.isascii()
+            return self.named if self.named and is_named and not self._has_evident_utf8(self.named) else "utf-8"
+        if self._is_broken_utf8():
+            return "utf-8"
+        if self.made_from and (kept := self._keeping_most_of(self.made_from)):
+            return kept
+        named = [self.named] if self.named else []
+        ranking = self.evidence.ranking([*named, *CODE_PAGES, "utf-8"], [*named, "utf-8"])
+        best = min(ranking, key=lambda reading: reading.bits - _FOR_THE_POLICY * (reading.codec in named))
+        # What an accident leaves in a Western code page looks like no language, or like the wrong one.
+        is_western = self.made_from and best.codec not in ("utf-8", *named) and not reads_in_pairs(best.codec)
+        return (
+            "cp1252"
+            if is_western or (self.made_from and best.codec not in ("utf-8", *named) and not looks_written(best.text))
+            else best.codec
+        )
+
+    @cached_property
+    def is_codec_sure(self) -> bool:
+        """Whether no other reading comes close, for the file or for any line."""
+        if self.is_utf8 or self.codec == "utf-8":
+            return True
+        if self.made_from and self._keeping_most_of(self.made_from) == self.codec:
+            return True
+        evidence = Evidence(legacy_lines(self.changed) or self._legacy_lines)
+        best, *others = self.evidence.ranking()
+        lead = _SURE_LEAD + 2 * CODE_PAGES.get(self.codec, 0)
+        is_clear = best.codec == self.codec and all(other.bits - best.bits >= lead for other in others)
+        return (is_clear or self.codec == self.named) and evidence.foreign_line(self.codec) is None
+
+    def _is_broken_utf8(self) -> bool:
+        """Lines in a code page have few whole characters of three bytes by chance."""
+        sample = b"\n".join(spread(self._legacy_lines, _SAMPLE_LINES))[:_SAMPLE_BYTES]
+        whole = sum(each > "\u07ff" for each in sample.decode("utf-8", "ignore"))
+        return whole >= 2 and 3 * whole > _WHOLE_IN_BROKEN_UTF8 * count_high_bytes(sample)
+
+    def _has_evident_utf8(self, legacy: str) -> bool:
+        return any(fitting_encodings(line, legacy) == ["utf-8"] for line in filterfalse(bytes.isascii, self.lines()))
+
+    def _keeping_most_of(self, old: "Revision") -> str | None:
+        sample = b"\n".join(legacy_lines(self.changed))[:_SAMPLE_BYTES]
+        if sample.count(b"\xbf") * 2 > count_high_bytes(sample) > 2:
+            return "iso8859-1"  # Vim's marks.
+        had = set(unescaped(old.excerpt[0], old.dialect)) - {"\ufffd"}
+
+        def kept(codec: str) -> float:
+            text = re.sub("[\0-\x7f]+", "", sample.decode(codec, "replace"))
+            return sum(map(had.__contains__, text)) / (len(text) or 1)
+
+        best = max([old.codec, *([self.named] if self.named else []), "utf-8", *CODE_PAGES], key=kept)
+        least = (
+            _KEPT_IN_A_CODE_PAGE if re.match("cp9|cp12|cp874|gbk", best) or best in (old.codec, self.named) else 0.99
+        )
+        is_clear = kept(best) > (_WHOLE_IN_BROKEN_UTF8 if best == "utf-8" else least)
+        return best if is_clear else old.codec if not sample and not old.is_utf8 else None
+
+    def codec_of(self, line: bytes) -> str:
+        """A file in a code page can have lines that were pasted in UTF-8."""
+        if self.codec == "utf-8" or self.is_utf8 or line.isascii() or not is_valid(line, "utf-8"):
+            return self.codec
+        is_western = len(line.decode(self.codec, "replace")) == len(line)
+        return "utf-8" if is_western or fitting_encodings(line, self.codec) == ["utf-8"] else self.codec
+
+    def decoded(self, lines: Iterable[bytes]) -> str:
+        """With a surrogate for each invalid byte. Escapes stay as they are spelt."""
+        if self.is_utf8:
+            return b"\n".join(lines).decode(self.codec, "surrogateescape")
+        return "\n".join(line.decode(self.codec_of(line), "surrogateescape") for line in lines)
+
+    @cached_property
+    def words(self) -> Counter[str]:
+        """Those of the changed lines."""
+        words: Counter[str] = Counter()
+        lines = b"\n".join(chain.from_iterable([line] * times for line, times in self.changed.items()))
+        for piece in pieces_of(lines, rb"\n|,"):
+            words.update(WORD.findall(unescaped(self.decoded(piece.split(b"\n")), self.dialect)))
+        return words
+
+    def has(self, character: str) -> bool:
+        """Spelt as itself."""
+        if self.is_utf8 and self.codec == "utf-8":
+            return character.encode("utf-8", "surrogatepass") in self.data
+        return character in self.excerpt[0]
+
+    @cached_property
+    def changed_indexes(self) -> list[int]:
+        return list(compress(count(), map(self.changed.__contains__, self.lines())))
+
+    def changed_lines(self) -> Iterator[tuple[int, str]]:
+        lines = filter(self.changed.__contains__, self.lines())
+        return zip(self.changed_indexes, (self.decoded([line]) for line in lines), strict=True)
+
+    @cached_property
+    def excerpt(self) -> tuple[str, list[int]]:
+        """The changed lines with those around them, and the index that each has in the file."""
+        indexes = [0]
+        for index in (0, *self.changed_indexes):
+            indexes += range(max(indexes[-1] + 1, index - CONTEXT), index + CONTEXT + 1)
+        return self.decoded(compress(self.lines(), map(set(indexes).__contains__, count()))), indexes
+
+
+def set_aside_shared(old: Revision, new: Revision) -> None:
+    before, now = Counter(old.lines()), Counter(new.lines())
+    # Where only one is UTF-8, the same bytes may not be the same text.
+    is_reread = old.is_utf8 != new.is_utf8
+    for side, own, other in ((old, before, now), (new, now, before)):
+        side.changed = {
+            line: more
+            for line, times in own.items()
+            if (more := times if is_reread and not line.isascii() else times - other.get(line, 0)) > 0
+        }
+    new.made_from = old

@@ -1,0 +1,141 @@
+"""Follows an old text through the damaged one, to learn what stands for what."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from p4enc.text.damage.replay import Replay, is_misreading, look_alikes, outcome
+from p4enc.text.damage.words import IN_WORD, WORD, is_plain, is_telling, marked
+
+# Tools add and drop these when they write a file anew.
+_LAYOUT = frozenset(" \t\n\"'\\,;|")
+_PIECE = re.compile(f"(?s){IN_WORD}+|.")
+_CUT = re.compile("[\ufffd\udc80-\udcff]{1,4}")  # One character that a tool read a byte at a time.
+
+
+class Splice(NamedTuple):
+    """A stretch of the damaged text, and what it was."""
+
+    start: int
+    end: int
+    text: str
+
+
+def trace(old: str, new: str, replays: Sequence[Replay]) -> list[Splice] | None:
+    """None unless accidents and layout are all that they differ in."""
+    damaged, splices, at, done = marked(new), list[Splice](), 0, 0
+    after_layout = False
+    while piece := _PIECE.match(old, done):
+        done = piece.end()
+        if piece[0] in _LAYOUT:
+            at, after_layout = at + new.startswith(piece[0], at), True
+            continue
+        if after_layout and 0 < at < len(new) and _LAYOUT.isdisjoint(new[at - 1 : at + 1]):
+            return None  # Two words have become one.
+        while not (found := next(_readings(piece[0], old[done : done + 2], new, damaged, at, replays), None)):
+            if new[at : at + 1] not in _LAYOUT or not (after_layout or not piece.start() or new[at] in '\\"'):
+                return None
+            at += 1
+        text, end = found
+        if new[at:end] != text:
+            splices.append(Splice(at, end, text))
+        at, done, after_layout = end, piece.start() + len(text), False
+    return splices if _LAYOUT.issuperset(new[at:]) else None
+
+
+def trace_words(old: str, new: str, replays: Sequence[Replay]) -> list[Splice] | None:
+    """For a text whose author changed its ASCII too: the words that have more than that must all agree."""
+    olds, news = ([word for word in WORD.finditer(text) if not is_plain(word[0])] for text in (old, new))
+    if len(olds) != len(news):
+        return None
+    splices = []
+    for before, word in zip(olds, news, strict=True):
+        # The signs around it tell a comment or a literal from an operator.
+        if _signs_around(before) != _signs_around(word) or trace(before[0], word[0], replays) is None:
+            return None
+        splices += [Splice(*word.span(), before[0])] if word[0] != before[0] else []
+    return splices
+
+
+def _signs_around(word: re.Match[str]) -> list[str]:
+    nearest = (
+        word.string[max(0, word.start() - 9) : word.start()].rstrip()[-1:],
+        word.string[word.end() :][:9].lstrip()[:1],
+    )
+    return ["word" if WORD.match(each) else each for each in nearest]
+
+
+def _readings(
+    word: str, following: str, new: str, damaged: str, at: int, replays: Sequence[Replay]
+) -> Iterator[tuple[str, int]]:
+    """Each old text that could stand at this place, and where it ends."""
+
+    def ends_there(end: int) -> bool:
+        return end > 0 and not (WORD.match(word) and WORD.match(new, end))
+
+    if new.startswith(word, at) and ends_there(at + len(word)):
+        yield word, at + len(word)
+    if word.isascii():
+        return
+    sign = following[:1]
+    for replay in replays:
+        made = marked(outcome(replay, word))
+        # A misread byte can take the next one with it, unless the file still has that.
+        longer = marked(outcome(replay, word + sign)) if is_misreading(replay) else made + sign
+        if longer != made + sign and (end := _end_of(longer, damaged, at)) > 0:
+            is_eaten = not new.startswith(sign, end) or following == sign * 2
+            yield word + sign if is_eaten else word, end
+        if ends_there(end := _end_of(made, damaged, at)):
+            yield word, end
+    if ends_there(end := _end_of_stand_ins(word, new, at)):
+        yield word, end
+    elif (
+        end > 0
+        and sign == " "
+        and damaged[end - 1] == "?" != damaged[end]
+        and (len(word) == 1 or is_telling(damaged[at:end], word))
+    ):
+        yield word + sign, end
+
+
+def _end_of(made: str, damaged: str, at: int) -> int:
+    """Tools differ in how many marks they leave, but in a word of only marks their number is all the evidence."""
+    if damaged.startswith(made, at) and not damaged.startswith("?", at + len(made)):
+        return at + len(made)
+    start, is_count_free = at, not made.isascii() or is_telling(made)
+    for piece in re.findall(r"(?s)\?+|.", made) if is_count_free else made:
+        if at > start and not damaged.startswith(piece[0], at) and damaged[at : at + 1] in ("\\", '"'):
+            at += 1
+        if not damaged.startswith(piece[0], at):
+            return -1
+        at += 1
+        while is_count_free and piece[0] == "?" and damaged.startswith("?", at):
+            at += 1
+    return at + (made.endswith("\\") and damaged.startswith("\\", at))
+
+
+def _end_of_stand_ins(word: str, new: str, at: int) -> int:
+    """Whatever the tool was: each character is itself, a mark or a look-alike."""
+    for index, character in enumerate(word):
+        now = new[at : at + 1]
+        if now == character:
+            at += 1
+        elif character.isascii() or not now:
+            return -1
+        elif cut := _CUT.match(new, at):
+            is_one = len(word) > 1 and not _CUT.match(new, at - 1) and new.startswith(word[index + 1 :][:1], cut.end())
+            at = cut.end() if is_one else at + 1
+        elif character < "\u3000" and new.startswith("?" * len(character.encode()), at) and _is_alone(word, index):
+            at += len(character.encode())
+        elif now in "?¿" or now in look_alikes(character):
+            at += 2 if new.startswith('""', at) else 1
+        elif new.startswith('\\"', at) and '"' in look_alikes(character):
+            at += 2
+        else:
+            return -1
+    return at
+
+
+def _is_alone(word: str, index: int) -> bool:
+    """Among ASCII letters, a row of marks can only be the one character's bytes."""
+    return len(word) > 1 and is_plain(word[max(0, index - 1) : index] + word[index + 1 : index + 2])
