@@ -179,3 +179,11 @@ def test_lua():
 def test_no_rule_advises_escapes_in_a_multi_byte_constant():
     [finding] = judge("f('é');\n".encode(), "a.cpp")
     assert (finding.rule, "\\x" in finding.advice) == ("non-ascii", False)
+
+
+@pytest.mark.parametrize(("macro", "offered"), [("f", [False]), ("LOG", [True]), ("STRINGIFY", [])])
+def test_escapes_under_an_unknown_macro_are_a_guess(macro, offered):
+    original, _ = plan(f'{macro}("…");\n'.encode(), "a.cpp", "text", checklists_for("cjk-source"))
+    [hits] = original.check.hits
+    repairs = hits.check.repair(original.block, hits.offsets[0])
+    assert [repair.is_guess for repair in repairs if repair.edits] == offered

@@ -28,7 +28,7 @@ that they hide:
     Show("Wait\xE2\x80\xA6", L"\u5236\u9650" /* 制限 */);
 
 It leaves a narrow literal that a macro may make wide, as in `LOG("Wait…")` or a header's `#define`.
-The finding then says what to write in each case.
+The finding then says what to write in each case, and `--insist` takes the literal to be narrow.
 """
 
 import re

@@ -27,7 +27,7 @@ _BY_BYTE, _BY_CHARACTER = "\\x escapes, one for each byte", "\\u escapes"
 def literal_repairs(block: Block, token: Token, hidden_end: int | None = None) -> list[Repair]:
     """`hidden_end` is where a compiler misses the literal's end, if it does."""
     use = _use_of(block, token)
-    if not use or use.kind == NAME or use.widener or use.quoter or not _has_known_text(block, token, use):
+    if not use or use.kind == NAME or use.quoter or not _has_known_text(block, token, use):
         return []
     if use.kind == MESSAGE and hidden_end and not _must_be_ascii(block) and is_exempt(Lexer(block.data), token):
         return [Repair(_SUMMARY, edits=(block.edit(hidden_end, hidden_end, " "),))]
@@ -44,6 +44,10 @@ def _offered(_: Block) -> dict[Token, list[Repair]]:
 def _repairs(block: Block, token: Token, use: Use) -> Iterator[Repair]:
     fewest = _spelling(block, token, use)
     if not fewest or not fewest.changes:
+        return
+    if use.widener:
+        # Few macros make a literal wide.
+        yield Repair("write literals as if their macros leave them narrow", edits=_edits(block, fewest), is_guess=True)
         return
     is_legacy, may_add_bom = block.codec != "utf-8", not wording.must_be_ascii(block)
     is_much = fewest.hides_words or block.shared(_has_much_text)
