@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 import pytest
 
 from p4enc.commands.explain import rule_reference
+from p4enc.report.kinds_page import kinds_page
 from p4enc.rules import RULE_NAMES, rule_named
-from p4enc.syntax.languages import EXTENSIONS
 from support.p4d import BOT, Workspace
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -80,6 +80,6 @@ def test_each_example_installs_with_the_deployed_forms_and_agrees_with_its_typem
     assert "no permission" in developer.submit().output.lower()
 
 
-def test_the_policy_page_lists_each_languages_extensions():
-    page = (ROOT / "docs/policy.md").read_text("utf-8")
-    assert [name for name, extensions in EXTENSIONS.items() if f"| `{name}` | {extensions} |" not in page] == []
+def test_the_page_of_kinds_is_up_to_date():
+    """To write it again: p4enc explain kinds > docs/kinds.md"""
+    assert (ROOT / "docs/kinds.md").read_text("utf-8").strip() == kinds_page().strip()

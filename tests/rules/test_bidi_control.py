@@ -13,7 +13,7 @@ def test_each_control_in_each_form(control, codec, type):
 
 @pytest.mark.parametrize("name", ["a.int", "a.po", "a.txt", "a.json"])
 def test_localisation_may_use_them(name):
-    assert judge("a=\u202bשלום\u202c\n".encode(), name, "utf8") == []
+    assert judge("a=\u202bשלום\u202c\n".encode(), name, preset="utf8") == []
 
 
 def test_direction_marks_reorder_nothing():

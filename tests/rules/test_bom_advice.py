@@ -6,8 +6,8 @@ from support.judging import advice, checklists_for, judge, plan
 
 TEXT = "a = 日本語のテキスト\n"
 SAFE = ["a.cs", "a.cpp", "a.js", "a.py", "a.ps1", "a.csv", "a.xml"]
-HARMED = ["a.meta", "a.tscn", "a.tres", "a.gltf", "a.ma", "a.glsl", "a.po", "a.toml", "a.lua", "a.bash"]
-UNKNOWN = ["a.xyz", "README", "a.obj", "a.mel", "a.ini", "a.yaml", "a.md", "a.sql", "a.inc", "a.json"]
+HARMED = ["a.meta", "a.tscn", "a.tres", "a.gltf", "a.glsl", "a.po", "a.toml", "a.lua", "a.bash"]
+UNKNOWN = ["a.xyz", "README", "a.ini", "a.yaml", "a.md", "a.sql", "a.inc", "a.json"]
 
 
 def gains_a_bom(content, name, checklists):

@@ -111,7 +111,7 @@ def test_with_no_encoding_a_file_in_none_of_the_listed_pages_is_not_trusted():
     assert places(cpp('// é \nf("café\\n");\n', "latin-1", pages=932)) == [(TRAIL, 2)]
 
 
-@pytest.mark.parametrize("name", ["a.C", "a.HPP", "a.inl", "a.Ipp", "a.inc", "a.m", "a.mm", "a.cu", "a.cuh", "a.cxx"])
+@pytest.mark.parametrize("name", ["a.C", "a.HPP", "a.inl", "a.Ipp", "a.inc", "a.cu", "a.cuh", "a.cxx"])
 @pytest.mark.parametrize("type", ["text", "binary+l", "unicode"])
 def test_every_extension_and_type(name, type):
     assert places(cpp("// 中\nf();\n", name=name, type=type)) == [(NEWLINE, 1)]

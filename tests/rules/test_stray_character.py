@@ -78,12 +78,16 @@ def test_the_wording():
 
 
 @pytest.mark.parametrize(
-    ("name", "type", "saved_as"),
-    [("a.txt", "text", "utf-8"), ("a.json", "utf8", "utf-8-sig"), ("a.int", "utf16", "utf-16")],
+    ("name", "type", "saved_as", "severity"),
+    [
+        ("a.txt", "text", "utf-8", "warning"),
+        ("a.py", "utf8", "utf-8-sig", "error"),
+        ("a.int", "utf16", "utf-16", "error"),
+    ],
 )
-def test_a_bom_past_the_start_of_any_text(name, type, saved_as):
+def test_a_bom_past_the_start_of_any_text(name, type, saved_as, severity):
     findings = judge("a\n\ufeffb\ufeff\n".encode(saved_as), name, type, entry="rules: {non-ascii: off}")
-    assert places(findings) == [(RULE, 2)]
+    assert (places(findings, severity), len(findings)) == ([(RULE, 2)], 1)
 
 
 def test_the_same_bytes_in_a_legacy_encoding_are_no_bom():

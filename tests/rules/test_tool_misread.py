@@ -44,7 +44,7 @@ def test_utf16(type):
 @pytest.mark.parametrize(
     ("name", "text", "expected"),
     [
-        ("a.ps1", '# —\r\nWrite-Host "Done — packing"\r\n<# é #> "é"\r\n', [2, 3]),
+        ("a.ps1", '# —.\r\nWrite-Host "Done — packing"\r\n<# é #> "é"\r\n', [2, 3]),
         ("a.ps1", '\ufeff"—"\r\n', []),
         ("a.ps1", '#Requires -Version 7\r\n"—"\r\n', []),
         ("a.bat", "rem 設定\r\necho 設定\r\nchcp 65001\r\necho 設定\r\n", [2]),
@@ -77,9 +77,9 @@ def test_with_no_declaration_python_and_xml_are_utf8_whatever_the_path_is():
     entry = "encoding: cp932, rules: {non-ascii: off}"
     found = {
         name: places(judge("# 設定\n".encode("cp932"), f"a.{name}", entry=entry))
-        for name in ("py", "xml", "bat", "ps1")
+        for name in ("py", "resx", "bat", "ps1")
     }
-    assert found == {"py": [("tool-misread", 1)], "xml": [("tool-misread", 1)], "bat": [], "ps1": []}
+    assert found == {"py": [("tool-misread", 1)], "resx": [("tool-misread", 1)], "bat": [], "ps1": []}
 
 
 @pytest.mark.parametrize(

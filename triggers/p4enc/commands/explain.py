@@ -1,4 +1,4 @@
-"""Shows a rule's manual page; or for a depot path, the settings in force and the lines that set them."""
+"""Shows a rule's manual page, the table of kinds, or a depot path's settings and the lines that set them."""
 
 from argparse import ArgumentParser, Namespace
 
@@ -12,11 +12,12 @@ from p4enc.policy.document import unknown_word
 from p4enc.policy.loading import is_depot_path, load_policy
 from p4enc.policy.model import RULE_PREFIX
 from p4enc.report.console import Console, open_console
+from p4enc.report.kinds_page import kinds_page
 from p4enc.rules import RULE_NAMES, rule_named
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("topic", nargs="?", metavar="RULE|//DEPOT/PATH", help="with neither, the rules are listed")
+    parser.add_argument("topic", nargs="?", metavar="RULE|kinds|//DEPOT/PATH", help="with none, the rules are listed")
     parser.add_argument("--all", action="store_true", help="print every rule's page, as Markdown")
     parser.add_argument("--ignore-case", action="store_true", help="with a local --config: ignore case in paths")
     options.add_config(parser)
@@ -32,6 +33,8 @@ def run(arguments: Namespace) -> int:
             console.line(f"{name:<19}{rule_named(name).page.splitlines()[0]}")
     elif is_depot_path(topic):
         _explain_path(console, path_bytes(topic), _checklists(arguments))
+    elif topic.lower() == "kinds":
+        console.page(kinds_page())
     elif topic.lower() in RULE_NAMES:
         console.page(_page(topic.lower()))
     else:
@@ -65,7 +68,9 @@ def _explain_path(console: Console, path: bytes, checklists: Checklists) -> None
     defaults |= {RULE_PREFIX + name: OFF for name in RULE_NAMES}
     console.line(path_text(path))
     console.line(f"  policy: {checklists.policy.location or 'none, so the default preset applies'}")
-    console.line(f"  language: {checklists.language_of(path) or 'none'}")
+    kind = checklists.kind_of(path)
+    console.line(f"  language: {kind.language or 'none'}")
+    console.line(f"  kind: {kind.name or 'none'}")
     for key, default in defaults.items():
         value, place = assignments.get(key, (default, "not set"))
         console.line(f"  {f'{key}: {_as_yaml(value)}':<50} # {place}")

@@ -14,9 +14,7 @@ from p4enc.model.settings import ERROR
 from p4enc.policy.checklists import Checklist
 from p4enc.reading.block import Block
 from p4enc.reading.reader import Reader
-from p4enc.syntax.languages import PROGRAM_SOURCES
 from p4enc.text.plain import is_plain_text
-from p4enc.text.sniffing import count_controls
 
 if TYPE_CHECKING:
     from p4enc.engine.excuses import Excuses
@@ -120,7 +118,7 @@ class FileCheck:
         checklist, ancestry = self.checklist, self.ancestry
         block.memory = self.block.memory if self.block else block.memory
         self.block, self.hits = block, []
-        self.is_data = _is_data(block)
+        self.is_data = block.is_binary and not block.traits.type.is_textual  # It only shares a text file's extension.
         if self.is_data:
             return
         block.earlier, block.lineage = ancestry.blocks, ancestry.lineage
@@ -196,11 +194,3 @@ def _describe(block: Block, hits: Hits, offset: int) -> Finding:
         is_inherited=hits.is_inherited,
         cause=cause,
     )
-
-
-def _is_data(block: Block) -> bool:
-    """A real binary that happens to have a source file's extension, such as .inc or .m."""
-    if not block.is_first or block.traits.type.is_textual or block.traits.language not in PROGRAM_SOURCES:
-        return False
-    controls = count_controls(block.form.head)
-    return not block.form.wide and 0 in block.form.head and controls >= 16 and controls * 20 > len(block.form.head)

@@ -10,12 +10,11 @@ from p4enc.perforce.server import Record, Server, text_of
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.model import settings_from
 from p4enc.policy.patterns import Pattern
-from p4enc.syntax.languages import EXTENSIONS
+from p4enc.syntax.kinds import KINDS, TABLE
 
 WRITE_LEVELS = ("write", "=write", "owner", "admin", "super")
 _EVERYTHING = Pattern(b"//...")
 _FILLER = b"~any~"
-_SAMPLE_EXTENSIONS = [b"", *(b"." + names.split()[0].encode() for names in EXTENSIONS.values())]
 
 
 class Protection(NamedTuple):
@@ -135,19 +134,22 @@ def is_checked(path: bytes, checklists: Checklists) -> bool:
 def examples(region: Pattern, checklists: Checklists) -> Iterator[bytes]:
     """Made-up paths in a region: some for each policy pattern that overlaps it."""
     texts = {match.pattern.lower() if checklists.ignore_case else match.pattern for match in checklists.policy.matches}
+    named = {name for entry in checklists.policy.entries for name in entry.kinds}
+    kinds = [*{kind.language: kind for kind in reversed(TABLE)}.values(), *(KINDS[name] for name in sorted(named))]
+    extensions = [b"", *(b"." + name.encode() for kind in kinds for name in kind.extensions.split()[:1])]
     seen = set()
     for other in (_EVERYTHING, *map(Pattern, sorted(texts))):
         if not (other.prefix.startswith(region.prefix) or region.prefix.startswith(other.prefix)):
             continue
-        for path in _overlaps(region, other):
+        for path in _overlaps(region, other, extensions):
             if path not in seen and region.matches(path) and other.matches(path):
                 seen.add(path)
                 yield path
 
 
-def _overlaps(one: Pattern, other: Pattern) -> Iterator[bytes]:
+def _overlaps(one: Pattern, other: Pattern, extensions: Sequence[bytes] = (b"",)) -> Iterator[bytes]:
     for first, second in ((one, other), (other, one)):
         example = first.example(_FILLER)
         spliced = example.removesuffix(first.suffix) + second.example(_FILLER).removeprefix(second.prefix)
         for path in (example, spliced):
-            yield from (path + extension for extension in _SAMPLE_EXTENSIONS)
+            yield from (path + extension for extension in extensions)

@@ -14,7 +14,8 @@ from p4enc.policy.patterns import PatternSet
 from p4enc.reading.traits import FileTraits
 from p4enc.rules import rules_named
 from p4enc.rules.common.rule import Check, Needs, Rank, Rule
-from p4enc.syntax.languages import CPP, MEDIA_WHEN_BINARY, UNKNOWN, Syntax, kind_of, syntax_of
+from p4enc.syntax.kinds import MEDIA_WHEN_BINARY, UNKNOWN, Kind, key_of, kind_by_key
+from p4enc.syntax.languages import CPP
 
 NO_RULE_APPLIES = "no rule applies"
 # Stands for the unknown depot folder of a local file. No typed pattern can spell it.
@@ -22,7 +23,7 @@ UNMAPPED_ROOT = b"//\0"
 
 
 class Checklist:
-    """The rules for all files with the same settings, type and language."""
+    """The rules for all files with the same settings, type and kind."""
 
     def __init__(self, traits: FileTraits, skip_reason: str | None = None) -> None:
         self.traits = traits
@@ -67,14 +68,14 @@ class Checklists:
         self._patterns = PatternSet([pattern.lower() for pattern in patterns] if ignore_case else patterns, ignore_case)
         self._rootless = sum(1 << bit for bit, pattern in enumerate(patterns) if pattern.startswith(b"//..."))
         self._checklists: dict[tuple[int, bytes, bytes, bool, bool], Checklist] = {}
-        self._languages = dict(policy.languages)
+        self._added_kinds = dict(policy.extensions)
         self._fonts: dict[int | str, Font] = {}
 
     def of(self, file: File) -> Checklist:
-        bits, kind = self._match(file.path)
+        bits, kind_key = self._match(file.path)
         key = (
             bits,
-            kind,
+            kind_key,
             file.type,
             file.action in WITHOUT_CONTENT,
             not file.path.isascii() and file.action in NEW_PATHS,
@@ -88,23 +89,19 @@ class Checklists:
 
     def assignments(self, path: bytes) -> dict[str, Assignment]:
         """Each setting in force for a path, with the line that set it."""
-        bits, kind = self._match(path)
-        return self._assignments(bits, self._syntax(kind).language)
+        return self._assignments(self._match(path)[0], self.kind_of(path))
 
-    def language_of(self, path: bytes) -> str | None:
-        return self._syntax(kind_of(path)).language
-
-    def _syntax(self, kind: bytes) -> Syntax:
-        return syntax_of(kind, self._languages.get(kind.lower()))
+    def kind_of(self, path: bytes) -> Kind:
+        return kind_by_key(self._match(path)[1], self._added_kinds)
 
     def _match(self, path: bytes) -> tuple[int, bytes]:
         if self.ignore_case:
             path = path.lower()  # ASCII only, as on the server.
         extension = extension_of(path)
         bits = self._patterns.matching(path, extension)
-        return (bits & self._rootless if path.startswith(UNMAPPED_ROOT) else bits), kind_of(path, extension)
+        return (bits & self._rootless if path.startswith(UNMAPPED_ROOT) else bits), key_of(path, extension)
 
-    def _assignments(self, bits: int, language: str | None) -> dict[str, Assignment]:
+    def _assignments(self, bits: int, kind: Kind) -> dict[str, Assignment]:
         is_included = {}
         while bits:
             index, match = self._matches[(bits & -bits).bit_length() - 1]
@@ -115,7 +112,7 @@ class Checklists:
         for index, included in is_included.items():
             entry = self.policy.entries[index]
             is_in_scope = not entry.within or index - entry.within in applying
-            if included and is_in_scope and (not entry.languages or language in entry.languages):
+            if included and is_in_scope and entry.takes(kind):
                 applying.add(index)
                 if entry.starts_afresh:
                     assignments.clear()
@@ -123,12 +120,13 @@ class Checklists:
         return assignments
 
     def _build(
-        self, bits: int, kind: bytes, spelling: bytes, lacks_content: bool, has_new_non_ascii_path: bool
+        self, bits: int, kind_key: bytes, spelling: bytes, lacks_content: bool, has_new_non_ascii_path: bool
     ) -> Checklist:
-        file_type, syntax = parse_type(spelling), self._syntax(kind)
-        settings = settings_from(self._assignments(bits, syntax.language))
-        is_media = not file_type.is_textual and kind.lower() in MEDIA_WHEN_BINARY
-        traits = FileTraits(file_type, UNKNOWN if is_media else syntax, settings, self.server, has_new_non_ascii_path)
+        file_type, kind = parse_type(spelling), kind_by_key(kind_key, self._added_kinds)
+        settings = settings_from(self._assignments(bits, kind))
+        if not file_type.is_textual and (kind.may_be_binary or kind_key == MEDIA_WHEN_BINARY):
+            kind = UNKNOWN
+        traits = FileTraits(file_type, kind, settings, self.server, has_new_non_ascii_path).as_kind(kind)
         if lacks_content:
             return Checklist(traits, "deleted")
         if settings.skip:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from p4enc.model.settings import Settings
+from p4enc.syntax.kinds import Kind
 
 RULE_PREFIX = "rules."
 
@@ -25,6 +26,10 @@ class Entry(NamedTuple):
     assignments: Mapping[str, Assignment]  # By policy key; a rule's key has RULE_PREFIX.
     starts_afresh: bool = False  # It drops what earlier entries have set.
     within: int = 0  # If not 0, it applies only where the entry this many places before it does.
+    kinds: frozenset[str] = frozenset()  # Empty for every file.
+
+    def takes(self, kind: Kind) -> bool:
+        return (not self.languages or kind.language in self.languages) and (not self.kinds or kind.name in self.kinds)
 
 
 class Bypass(NamedTuple):
@@ -39,7 +44,7 @@ class Policy(NamedTuple):
     contact: str | None = None
     bypass: Bypass | None = None
     exempt_users: tuple[str, ...] = ()
-    languages: tuple[tuple[bytes, str], ...] = ()  # More extensions, each with its language.
+    extensions: tuple[tuple[bytes, Kind], ...] = ()  # Those that it gives to a language or a kind.
 
     @property
     def matches(self) -> list[Match]:

@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator, Mapping
 from functools import cache
 from typing import Any
 
@@ -12,14 +12,15 @@ from p4enc.policy.document import Node, parse_document
 from p4enc.policy.model import RULE_PREFIX, Assignment, Bypass, Entry, Match, Policy
 from p4enc.policy.patterns import problem_with
 from p4enc.rules import RULE_NAMES
-from p4enc.syntax.languages import CPP, EXTENSIONS, LOCALISATION
+from p4enc.syntax.kinds import KINDS, Kind, kind_in_language
+from p4enc.syntax.languages import CPP, LANGUAGES, LOCALISATION
 from p4enc.targets.cpp.code_pages import KNOWN_PAGES
 from p4enc.text.encodings import codec_named
 
 PRESETS = ("default", "cjk-source", "utf8", "ue3", "ue5", "sci11", "none")
 MAX_PATTERNS = 10_000
 
-_TOP_KEYS = ("extends", "contact", "paths", "languages", "bypass", "exempt-users")
+_TOP_KEYS = ("extends", "contact", "paths", "languages", "kinds", "bypass", "exempt-users")
 _SYNONYMS = {"false": OFF, "no": OFF, "warn": WARNING, "c": CPP, "cpp": CPP, "localization": LOCALISATION}
 _BOOLEANS = {"true": True, "false": False, "yes": True, "no": False, "on": True, "off": False}
 _CASE_MAPS = ("cp437", "cp1252", "iso8859-1")
@@ -48,7 +49,7 @@ def parse_policy(data: bytes, location: str, read_file: Callable[[str], bytes]) 
         contact=fields["contact"].text() if "contact" in fields else None,
         bypass=_bypass(fields["bypass"]) if "bypass" in fields else None,
         exempt_users=_names(fields["exempt-users"]) if "exempt-users" in fields else (),
-        languages=_languages(fields["languages"]) if "languages" in fields else (),
+        extensions=_extensions(fields),
     )
 
 
@@ -72,30 +73,34 @@ def _bypass(node: Node) -> Bypass:
     return Bypass(fields["tag"].text() if "tag" in fields else "p4enc-bypass", groups)
 
 
-def _languages(node: Node) -> tuple[tuple[bytes, str], ...]:
-    languages: dict[bytes, str] = {}
-    spellings = [*EXTENSIONS, *(synonym for synonym, word in _SYNONYMS.items() if word in EXTENSIONS)]
-    for spelling, extensions in node.fields(spellings, "language").items():
-        language = _SYNONYMS.get(spelling, spelling)
-        for item in extensions.items():
-            for word in re.split(r"[\s,;]+", item.text()):
-                extension = word.lower().removeprefix("*").removeprefix(".")
-                if not re.fullmatch(r"[\w+-]{1,40}", extension):
-                    item.fail(f"'{word[:100]}' is not an extension: write what follows the last full stop, such as det")
-                if languages.setdefault(extension.encode(), language) != language:
-                    item.fail(f"the extension '{extension}' is given to two languages")
-    return tuple(languages.items())
+def _extensions(fields: Mapping[str, Node]) -> tuple[tuple[bytes, Kind], ...]:
+    kinds: dict[bytes, Kind] = {}
+    for key, names in (("language", LANGUAGES), ("kind", KINDS)):
+        spellings = [*names, *(synonym for synonym, word in _SYNONYMS.items() if word in names)]
+        for spelling, node in fields[f"{key}s"].fields(spellings, key).items() if f"{key}s" in fields else ():
+            name = _SYNONYMS.get(spelling, spelling)
+            for extension, item in _listed_extensions(node):
+                kind = KINDS[name] if key == "kind" else kind_in_language(extension, name)
+                if kinds.setdefault(extension, kind) != kind:
+                    item.fail(f"the extension '{extension.decode()}' is given to two languages or kinds")
+    return tuple(kinds.items())
+
+
+def _listed_extensions(node: Node) -> Iterator[tuple[bytes, Node]]:
+    for item in node.items():
+        for word in re.split(r"[\s,;]+", item.text()):
+            extension = word.lower().removeprefix("*").removeprefix(".")
+            if not re.fullmatch(r"[\w+-]{1,40}", extension):
+                item.fail(f"'{word[:100]}' is not an extension: write what follows the last full stop, such as det")
+            yield extension.encode(), item
 
 
 def _entries(node: Node, location: str) -> list[Entry]:
     """One, or with `extends` the preset's as well."""
-    fields = node.fields(("match", "language", "extends", "rules", "font", *_SETTINGS))
-    if "match" not in fields and "language" not in fields:
-        node.fail("an entry needs 'match' or 'language' (a stray - starts a new entry)")
+    fields = node.fields(("match", "language", "kind", "extends", "rules", "font", *_SETTINGS))
+    if not {"match", "language", "kind"} & fields.keys():
+        node.fail("an entry needs 'match', 'language' or 'kind' (a stray - starts a new entry)")
     matches = _matches(fields["match"]) if "match" in fields else _everywhere(node)
-    languages = fields["language"].items() if "language" in fields else []
-    if "language" in fields and not languages:
-        fields["language"].fail("'language' has no value")
     assignments = {
         key: Assignment(_SETTINGS[key](fields[key]), fields[key].place) for key in fields if key in _SETTINGS
     }
@@ -103,7 +108,7 @@ def _entries(node: Node, location: str) -> list[Entry]:
         assignments["font"] = Assignment(_font(fields["font"], location), fields["font"].place)
     if "rules" in fields:
         assignments |= _rules(fields["rules"])
-    entry = Entry(matches, frozenset(_word(item, EXTENSIONS) for item in languages), assignments)
+    entry = Entry(matches, _words(fields, "language", LANGUAGES), assignments, kinds=_words(fields, "kind", KINDS))
     if "extends" not in fields:
         return [entry]
     inner = [
@@ -112,6 +117,12 @@ def _entries(node: Node, location: str) -> list[Entry]:
     ]
     head = entry._replace(assignments={}, starts_afresh=True)
     return [head, *(entry._replace(within=distance) for distance, entry in enumerate(inner, 1))]
+
+
+def _words(fields: Mapping[str, Node], key: str, valid: Collection[str]) -> frozenset[str]:
+    if key in fields and not fields[key].items():
+        fields[key].fail(f"'{key}' has no value")
+    return frozenset(_word(item, valid) for item in fields[key].items()) if key in fields else frozenset()
 
 
 def _everywhere(node: Node) -> tuple[Match, ...]:

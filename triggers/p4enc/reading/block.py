@@ -11,7 +11,7 @@ from p4enc.model.repair import Edit
 from p4enc.reading.traits import FileTraits
 from p4enc.syntax.declarations import Declaration
 from p4enc.syntax.forms import Form, Outcome
-from p4enc.text import bulk
+from p4enc.text import bulk, sniffing
 from p4enc.text.encodings import UTF8_BOM, is_valid, is_wide
 
 if TYPE_CHECKING:
@@ -91,13 +91,22 @@ class Block:
             return Outcome.FAILS
         if kind.unreal and self.traits.settings.engine == "ue5":
             return Outcome.FAILS if form is Form.CODE_PAGE else Outcome.WORKS
-        if form is Form.UTF8_BOM and kind.bom_needs_exact_name and kind.declaration:
-            names = (self.data[start:end] for start, end, _ in kind.declaration.find(self.data))
-            if any(name.lower().replace(b"_", b"-") != b"utf-8" for name in names):
-                return Outcome.FAILS
+        if form is Form.UTF8_BOM and self.declaration and not self.declaration.allows_bom(self.data):
+            return Outcome.FAILS
         if self.form.declared and form in (Form.UTF8, Form.CODE_PAGE):
             return Outcome.WORKS
         return kind.reads.of(form)
+
+    @cached_property
+    def is_binary(self) -> bool:
+        """Whether the file is not text in any encoding."""
+        if not self.is_first or self.form.wide or 0 not in self.data:
+            return False
+        from p4enc.text.mixed_widths import first_wide_line
+
+        head = self.data[: sniffing.HEAD_SIZE]
+        wide_from = first_wide_line(head)
+        return sniffing.is_binary(head if wide_from is None else head[:wide_from])
 
     @cached_property
     def is_utf8(self) -> bool:

@@ -11,6 +11,7 @@ from p4enc.model.file_type import FileType
 from p4enc.reading.block import Block, SavedForm
 from p4enc.reading.keywords import without_keyword_values
 from p4enc.reading.traits import FileTraits
+from p4enc.syntax.kinds import kind_shown_by
 from p4enc.text import sniffing
 from p4enc.text.encodings import UTF8_BOM, is_valid, is_wide
 
@@ -110,6 +111,9 @@ class Reader:
             # A lone CR ends a line too. Rules need then know only LF, and CR as a blank before it.
             data = _with_lone_crs_as_lfs(data)
         if self._previous is None:
+            kind = kind_shown_by(data[: sniffing.HEAD_SIZE].removeprefix(UTF8_BOM), self._file.path, self._traits.kind)
+            if kind is not self._traits.kind:
+                self._traits = self._traits.as_kind(kind)
             form = self._form = _with_declaration(form, self._traits, data)
         if self._traits.type.base == "unicode" and not form.wide:
             data, form = self._as_synced(data, form)

@@ -34,25 +34,25 @@ from p4enc.reading.traits import FileTraits
 from p4enc.rules.common.cpp_hazards import hazard_check, hazards_in, may_lack_bom
 from p4enc.rules.common.cpp_source import by_offset, line_near
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, always
-from p4enc.syntax.languages import CPP, SHADER, syntax_of
+from p4enc.syntax.languages import CPP, SHADER
+from p4enc.syntax.syntaxes import LUA
 
 if TYPE_CHECKING:
     from p4enc.targets.lua import LuaTrail
 
 _NAME = "backslash-trail"
-_LUA = syntax_of(b"lua")
 
 
 def _applies(traits: FileTraits) -> bool:
-    return (traits.language in (CPP, SHADER) or traits.syntax == _LUA) and may_lack_bom(traits)
+    return (traits.language in (CPP, SHADER) or traits.syntax == LUA) and may_lack_bom(traits)
 
 
 def _lua_trails(block: Block) -> dict[int, "LuaTrail"]:
-    if block.traits.syntax != _LUA or block.codec == "utf-8":
+    if block.traits.syntax != LUA or block.codec == "utf-8":
         return {}
     from p4enc.targets.lua import find_lua_trails
 
-    return by_offset(block, find_lua_trails(block.data, block.codec, _LUA))
+    return by_offset(block, find_lua_trails(block.data, block.codec, LUA))
 
 
 def _describe_in_lua(block: Block, offset: int) -> Description:
@@ -100,6 +100,6 @@ RULE = Rule(
         ),
     ),
     Needs.CONTENT | Needs.WHOLE_FILE,
-    may_find=lambda block: block.traits.syntax == _LUA or block.shared(hazards_in),
+    may_find=lambda block: block.traits.syntax == LUA or block.shared(hazards_in),
     passes_plain_text=always,
 )

@@ -59,7 +59,9 @@ def _misreading(block: Block) -> Misreading | None:
     misreading = find_misreading(stored)
     if misreading and not misreading.is_certain and misreading.actual in EIGHT_BIT:
         # No file in a known language is without ASCII.
-        return misreading._replace(is_certain=bool(block.traits.syntax.extensions) or _was_eight_bit(block, stored))
+        return misreading._replace(
+            is_certain=block.traits.kind.name not in ("", "text") or _was_eight_bit(block, stored)
+        )
     return misreading
 
 

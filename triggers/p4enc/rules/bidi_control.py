@@ -3,7 +3,7 @@
 ### Files
 Sources in C++, shaders, UnrealScript, SCI script and other programming languages, of any Perforce
 type, in UTF-8 or UTF-16. Localisation and config files are left alone: right-to-left text needs
-these characters. They are U+202A to U+202E and U+2066 to U+2069.
+these characters. So is XML, such as Qt Linguist's `.ts`. They are U+202A to U+202E and U+2066 to U+2069.
 
 ### Why it matters
 They are invisible, and an editor or a review tool reorders the line around them. Code can then look
@@ -29,6 +29,12 @@ from p4enc.text.lazy_pattern import lazy_pattern
 _CONTROL_AND_REST_OF_LINE = lazy_pattern(rb"\xe2(?:\x80[\xaa-\xae]|\x81[\xa6-\xa9])[^\n]*")
 
 
+def _may_find(block: Block) -> object:
+    """Its first bytes may have shown that a file is not the source that its name suggests."""
+    is_source = block.traits.language in PROGRAM_SOURCES
+    return is_source and 0xE2 in block.data and _CONTROL_AND_REST_OF_LINE.search(high_bytes(block.data))
+
+
 def _find(block: Block) -> Iterator[int]:
     for match in _CONTROL_AND_REST_OF_LINE.finditer(block.data):
         # In a legacy encoding these bytes can be parts of ordinary characters.
@@ -51,6 +57,6 @@ RULE = Rule(
     Rank.PROGRAM,
     lambda traits: traits.language in PROGRAM_SOURCES,
     (Check(_find, _describe),),
-    may_find=lambda block: 0xE2 in block.data and _CONTROL_AND_REST_OF_LINE.search(high_bytes(block.data)),
+    may_find=_may_find,
     passes_plain_text=always,
 )

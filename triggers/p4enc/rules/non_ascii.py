@@ -34,7 +34,7 @@ from p4enc.reading.block import Block, byte_marker
 from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.rule import Check, Description, Rank, Rule, always
 from p4enc.syntax.forms import Form, Outcome
-from p4enc.syntax.languages import CONFIG, CPP, LOCALISATION, UNREALSCRIPT
+from p4enc.syntax.languages import CONFIG, LOCALISATION, UNREALSCRIPT
 from p4enc.text.encodings import PLAIN_ASCII
 
 _ASCII_FOR_PUNCTUATION = {
@@ -85,8 +85,8 @@ def _advice(block: Block, offset: int, character: str) -> str:
 
 
 def _suits_utf16(block: Block) -> bool:
-    """Only MSVC compiles UTF-16, and a file of an unknown kind may be for any tool."""
-    return block.reading(Form.UTF16) is Outcome.WORKS and block.traits.language != CPP
+    """Where a program gets its literals as bytes, they would change."""
+    return block.reading(Form.UTF16) is Outcome.WORKS and not block.traits.syntax.literals_are_bytes
 
 
 def _repair(block: Block, offset: int) -> Iterator[Repair]:
@@ -95,6 +95,7 @@ def _repair(block: Block, offset: int) -> Iterator[Repair]:
     if offset < block.bom_length:
         yield repairs.remove_bom(block)
     elif block.character_at(offset) in (*_ASCII_FOR_PUNCTUATION, *_ASCII_FOR_SIGNS, "\ufeff"):
+        yield from repairs.delete_mark(block, offset)
         if edits := _punctuation_edits(block, offset):
             yield Repair("write the punctuation of comments in ASCII", edits=edits)
         return  # Too little to convert a file for.

@@ -1,11 +1,20 @@
-r"""Code holds a character that a compiler rejects, that is invisible, or that poses as ASCII; or text holds U+FEFF.
+r"""A file holds a character that its tool rejects, that is invisible, or that poses as ASCII.
 
 ### Files
 C, C++, Objective-C and CUDA sources and headers, outside comments, literals, `#if 0`, `#include`
 and `#error`. A name in any script passes if the compilers of the path's `compiler-code-pages` take it;
 a single-byte page or 65001 stands for gcc and clang too. On a `#pragma` line, only what MSVC rejects counts.
 
-U+FEFF past the start of the file is reported in all Unicode text, wherever it stands.
+In other [kinds](kinds.md) of file, these are errors where the kind's tool rejects them:
+
+- a no-break, ideographic or zero-width space, U+FEFF or a control character, outside comments and literals,
+  in files of up to 1 MiB
+- a control character anywhere, as in XML
+
+These warn in all text:
+
+- U+FEFF past the start of the file, but not in a comment, or in a kind that ignores it, such as C# or Markdown
+- a control character that an input method leaves: U+0008; or U+0010, U+001C or U+001D beside non-ASCII text
 
 ### Why it matters
 A no-break space, an ideographic space or a full-width `;` comes from a web page or an input method, and
@@ -24,60 +33,110 @@ BOM, or makes the name of a region a comment.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from p4enc.model.repair import Repair
 from p4enc.model.settings import ERROR
 from p4enc.reading.block import Block
-from p4enc.rules.common import wording
+from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.cpp_hazards import hazards_in
 from p4enc.rules.common.cpp_source import bom_repairs, by_offset, has_bom, is_surely_c, line_near, source_of
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, always
 from p4enc.syntax.languages import CPP
+from p4enc.syntax.syntaxes import MAX_LEXED, NO_WIDTH, ODD_SPACES
 from p4enc.text.bulk import high_bytes
-from p4enc.text.encodings import UTF8_BOM, is_valid
+from p4enc.text.encodings import UTF8_BOM
 
 if TYPE_CHECKING:
     from p4enc.targets.cpp.words import Stray
 
 _NAME = "stray-character"
+_REJECTED = "The tool that reads this file will fail on this line."
+_SUSPECT = "Programs will read an extra character on this line, and players may see a box."
+_NOT_CONTROLS = b"\0\t\n\r" + bytes(range(32, 256))
 _REACH = 300
-_MAX_LEXED = 1 << 20
 _REGION_NAME = rb"[ \t]*#[ \t]*pragma[ \t]+(?:end)?region[ \t]+(?![^\n]*(?:/\*|\\\s*\Z))"
 
 
-def _may_have_mark(block: Block) -> bool:
-    return block.codec in ("utf-8", None) and high_bytes(block.data).find(UTF8_BOM, block.bom_length) >= 0
+def _has_controls(block: Block) -> bool:
+    return not block.is_binary and bool(block.data.translate(None, _NOT_CONTROLS))
 
 
-def _find_marks(block: Block) -> Iterator[int]:
-    if not _may_have_mark(block):
-        return
-    for match in re.compile(UTF8_BOM + rb"[^\n]*").finditer(block.data, block.bom_length):
-        # In a legacy encoding these bytes can be parts of ordinary characters.
-        if block.codec or is_valid(block.line_at(match.start()), "utf-8"):
-            yield match.start()
+def _may_have_invisible(block: Block) -> bool:
+    if block.shared(_has_controls):
+        return True
+    text = high_bytes(block.data)[block.bom_length :]
+    return UTF8_BOM in text or (bool(text) and bool(block.traits.syntax.rejects_in_code) and _has_odd_space(block))
 
 
-def _describe_mark(block: Block, offset: int) -> Description:
-    return Description(
-        "Compilers and parsers will read an extra character here, which you cannot see. "
-        "It is U+FEFF, a BOM that is not at the start of the file.",
-        "delete it" + (" (if a string needs it, write an escape)" if block.traits.syntax.escape else ""),
-        (offset, offset + len(UTF8_BOM)),
-    )
+def _has_odd_space(block: Block) -> bool:
+    spellings = (each.encode(block.codec or "ascii", "ignore") for each in ODD_SPACES + NO_WIDTH)
+    return any(each and block.data.find(each, block.bom_length) >= 0 for each in spellings)
 
 
-def _repair_mark(block: Block, offset: int) -> Iterator[Repair]:
-    """Where joining two files leaves one. Elsewhere a program may be looking for that very character."""
-    from p4enc.syntax.regions import LITERAL
+def _find_rejected(block: Block) -> Iterable[int]:
+    if not block.shared(_may_have_invisible):
+        return ()
+    from p4enc.targets.invisibles import rejected
 
-    starts_line = offset == block.bom_length or block.data[offset - 1] == ord("\n")
-    if not starts_line or len(block.data) > _MAX_LEXED:
-        return
-    if not ((region := block.region_at(offset)) and region.kind == LITERAL):
-        yield Repair("delete U+FEFF", edits=(block.edit(offset, offset + len(UTF8_BOM), ""),))
+    return rejected(block, block.shared(_has_controls))
+
+
+def _find_suspects(block: Block) -> list[int]:
+    """`non-ascii` refuses them all, where it is on."""
+    if not block.shared(_may_have_invisible) or wording.must_be_ascii(block):
+        return []
+    from p4enc.targets.invisibles import left_by_input_method, stray_marks
+
+    controls = left_by_input_method(block) if block.shared(_has_controls) else ()
+    marks = () if block.traits.syntax.ignores_marks else stray_marks(block)
+    return sorted([*controls, *(offset for offset in marks if not _is_in_comment(block, offset))])
+
+
+def _is_in_comment(block: Block, offset: int) -> bool:
+    from p4enc.syntax.regions import COMMENT
+
+    region = block.region_at(offset) if len(block.data) <= MAX_LEXED else None
+    return region is not None and region.kind == COMMENT
+
+
+def _describe_invisible(harm: str, block: Block, offset: int) -> Description:
+    character = block.character_at(offset) or "\ufeff"
+    advice = "delete it" + (" (if a string needs it, write an escape)" if block.traits.syntax.escape else "")
+    if character in ODD_SPACES:
+        what, advice = (
+            f"{wording.name_character(character)}, which looks like a space",
+            "write a space (ASCII) in its place",
+        )
+    elif character == "\ufeff":
+        what = "U+FEFF, a BOM that is not at the start of the file. You cannot see it"
+    else:
+        what = (
+            f"{wording.name_character(character)}, {'a control character' if character < ' ' else 'which is invisible'}"
+        )
+    length = len(character.encode(block.codec or "utf-8"))
+    return Description(f"{harm} It has {what}.", advice, (offset, offset + length))
+
+
+def _repair_invisible(block: Block, offset: int) -> Iterator[Repair]:
+    if block.character_at(offset) in tuple(ODD_SPACES):
+        return _space_repairs(block, offset)
+    return repairs.delete_mark(block, offset)
+
+
+def _space_repairs(block: Block, offset: int) -> Iterator[Repair]:
+    """As far as the first sign that may open a comment or a literal."""
+    code = re.split(r"[\"'`/#]|--|\[[=[]|<<", block.decoded(offset, block.line_span(offset, _REACH)[1]))[0]
+    if block.traits.syntax.rejects_in_code.startswith("^"):
+        code = code[: len(code) - len(code.lstrip())]  # Only its indent is surely code.
+    edits = []
+    for space in re.finditer(r"[^\S\0-\x9f]", code):
+        start, end = (offset + len(code[:at].encode(block.codec or "ascii", "surrogateescape")) for at in space.span())
+        edits.append(block.edit(start, end, " "))
+    if edits:
+        yield Repair("write the spaces in code as ASCII", edits=tuple(edits))
 
 
 def _strays(block: Block) -> dict[int, "Stray"]:
@@ -138,24 +197,26 @@ def _repair(block: Block, offset: int) -> Iterator[Repair]:
     if region := re.compile(_REGION_NAME).match(block.data, start, end):
         yield Repair("make the names of regions comments", edits=(block.edit(region.end(), region.end(), "// "),))
     elif block.codec and not stray.is_in_pragma:
-        code, edits = re.split(r"[\"'/]", block.decoded(offset, end))[0], []
-        for space in re.finditer(r"[^\S\0-\x9f]", code):
-            start, end = (offset + len(code[:at].encode(block.codec, "surrogateescape")) for at in space.span())
-            edits.append(block.edit(start, end, " "))
-        if edits:
-            yield Repair("write the spaces in code as ASCII", edits=tuple(edits))
+        yield from _space_repairs(block, offset)
 
 
 RULE = Rule(
     _NAME,
     __doc__,
     Rank.PROGRAM,
-    lambda traits: traits.holds_text,
+    lambda traits: traits.may_hold_text,
     (
-        Check(_find_marks, _describe_mark, _repair_mark, identify=line_near),
+        Check(_find_rejected, partial(_describe_invisible, _REJECTED), _repair_invisible, identify=line_near),
         Check(_find, _describe, _repair, identify=line_near),
+        Check(
+            _find_suspects,
+            partial(_describe_invisible, _SUSPECT),
+            _repair_invisible,
+            only_warns=True,
+            identify=line_near,
+        ),
     ),
     Needs.CONTENT | Needs.WHOLE_FILE_IF_CPP,
-    may_find=lambda block: _may_have_mark(block) or block.shared(_strays),
+    may_find=lambda block: block.shared(_may_have_invisible) or block.shared(_strays),
     passes_plain_text=always,
 )

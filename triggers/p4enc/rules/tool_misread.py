@@ -5,14 +5,19 @@ Of any Perforce type. Type `utf8` counts as having a BOM, because a sync adds on
 
 | File | Refused when |
 |---|---|
-| any script that starts with `#!`; `.sh`, `.bat`, `.cmd`, `.java` | it has a BOM |
-| those, and `.py`, `.lua`, `.rb`, `.pl`, `.php`, `.cmake`, `.go`, `.rs` | it is UTF-16 |
-| `.ps1` with no BOM; `.bat` and `.cmd` with no `chcp`; `.rc` with no `code_page` | it has UTF-8 outside comments |
+| any [kind](kinds.md) | it has a BOM, or is UTF-16, and the table says that this fails |
+| any script that starts with `#!` | it has a BOM, or is UTF-16 |
+| PowerShell with no BOM; `.vbs`; batch with no `chcp`; `.rc` with no `code_page` | it has UTF-8 outside comments |
+| PowerShell with no BOM | a comment's last byte takes the line feed with it, as in `swallowed-newline` |
 | XML, HTML, `.po`, `.rc`, `.bat`, Python and Ruby | it is not in the encoding that it declares |
-| XML and Python that declare nothing | it is not UTF-8 |
+| XML and Python that declare nothing | it is not UTF-8; but `.xml` may be in the policy's `encoding` |
+| Python | it declares a name that Python lacks, or anything but `utf-8` beside a BOM |
+| Paradox's localisation | it has no BOM |
 
-A declaration counts as the file's `encoding`, in place of the policy's. A `.ps1` that asks for PowerShell 6 or
-later, with `#requires` or `#!`, may be UTF-8 with no BOM.
+A new file only warns if some of its kind's tools were seen to reject its BOM or UTF-16, as Lua 5.1 and node do.
+A declaration counts as the file's `encoding`, in place of the policy's. To Python, `shift_jis`, `gb2312`, `big5` and
+`euc-kr` mean the narrow sets. A script that asks for PowerShell 6 or later, with `#requires` or `#!`, may be UTF-8
+with no BOM.
 
 ### Why it matters
 The file looks right in an editor, which guesses. Its tool does not guess: the script does not start, or it shows
@@ -29,7 +34,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from p4enc.model.repair import UTF8, UTF16, Repair
+from p4enc.model.repair import UTF8, UTF8_WITH_BOM, UTF16, Repair
 from p4enc.reading.block import Block
 from p4enc.reading.traits import FileTraits
 from p4enc.rules.common import repairs, wording
@@ -37,9 +42,12 @@ from p4enc.rules.common.rule import Check, Description, Rank, Rule, Scope, file_
 from p4enc.syntax import declarations
 from p4enc.syntax.declarations import Declared
 from p4enc.syntax.forms import Form, Outcome
+from p4enc.syntax.kinds import Basis
 from p4enc.syntax.languages import UNREALSCRIPT
-from p4enc.text.encodings import first_invalid, is_valid, is_wide, label
+from p4enc.syntax.syntaxes import POWERSHELL
+from p4enc.text.encodings import FULL_RANGE_LEADS, SHIFT_JIS_LEADS, first_invalid, is_valid, is_wide, label
 
+_LEADS_BY_PAGE = {932: SHIFT_JIS_LEADS, **dict.fromkeys((936, 949, 950), FULL_RANGE_LEADS)}
 _NEWER_POWERSHELL = rb"(?im)\A#!.*pwsh|^#requires[ \t]+-(?:version[ \t]+[6-9]|psedition[ \t]+core)"
 
 
@@ -50,7 +58,7 @@ def _fatal_form(block: Block) -> str | None:
 
 def _describe_form(block: Block) -> Description:
     return Description(
-        f"This file will not run or compile. It is {wording.name_form(block)}, which its tool cannot read.",
+        f"This file will not run or load. It is {wording.name_form(block)}, which its tool cannot read.",
         "save the file as UTF-8 without a BOM, and change its file type to text",
     )
 
@@ -64,10 +72,70 @@ def _describe_bom(block: Block) -> Description:
     is_by_type = block.traits.type.base == "utf8"
     cause = "Type utf8 gives it a BOM at every sync" if is_by_type else "It starts with a BOM"
     effect = "hides the #!" if block.has_shebang else "its tool takes for part of the first word"
+    if block.declaration and not block.declaration.allows_bom(block.data):
+        effect = "Python allows only if the coding line says utf-8"
     return Description(
         f"The first line of this file will fail. {cause}, which {effect}.",
-        "remove the BOM" + ", and change its file type to text" * is_by_type,
+        "remove the BOM" + (", and change its file type to text" if is_by_type else ""),
     )
+
+
+def _doubtful_form(block: Block) -> str | None:
+    """An edit that brings one is left to `changed-encoding`."""
+    form, settings = Form.UTF16 if block.form.wide else Form.UTF8_BOM, block.traits.settings
+    if not (block.form.has_bom and block.file.action == b"add" and block.traits.kind.basis is Basis.RUN):
+        return None
+    is_asked_for = is_wide(settings.encoding or "") if block.form.wide else settings.is_on("missing-bom")
+    return form.value if block.reading(form) is Outcome.VARIES and not is_asked_for else None
+
+
+def _describe_doubtful(block: Block) -> Description:
+    return Description(
+        f"Some tools cannot read this file. It is {_doubtful_form(block)}. Its readers: {block.traits.kind.reader}.",
+        "save the file as UTF-8 without a BOM, with file type text, unless you know that its tool needs this",
+    )
+
+
+def _needs_bom(traits: FileTraits) -> bool:
+    return traits.kind.reads.utf8 is traits.kind.reads.code_page is Outcome.FAILS
+
+
+def _lacks_bom(block: Block) -> str | None:
+    return "no BOM" if _needs_bom(block.traits) and block.data and not block.form.has_bom else None
+
+
+def _describe_lack(_: Block) -> Description:
+    return Description("The game will ignore this file. It has no UTF-8 BOM.", "save the file as UTF-8 with a BOM")
+
+
+def _repair_lack(block: Block) -> list[Repair]:
+    return [repairs.ADD_BOM, repairs.retype(block, "utf8"), repairs.convert(UTF8_WITH_BOM)]
+
+
+def _find_for_python(block: Block) -> Iterator[int]:
+    """A name that Python lacks, or what Windows has added to the set that it names."""
+    for start, end, codec in _declarations(block) if block.declaration is declarations.PYTHON else ():
+        exact = declarations.pythons_codec(block.decoded(start, end))
+        if exact is None:
+            yield start
+        elif codec and exact != codec and block.codec == codec:
+            yield from block.invalid_offsets(exact)
+
+
+def _describe_for_python(block: Block, offset: int) -> Description:
+    start, end, codec = _declarations(block)[0]
+    name = block.decoded(start, end)
+    lack = "does not know that name" if offset == start else f"has no {wording.name_what_is_at(block, offset)} in it"
+    return Description(
+        f"This script will not run. It declares the encoding {name}, and Python {lack}.",
+        f"declare {codec or 'its real encoding'} in its place",
+    )
+
+
+def _repair_for_python(block: Block, _: int) -> Iterator[Repair]:
+    start, end, codec = _declarations(block)[0]
+    if codec:
+        yield Repair("declare its real encoding", edits=(block.edit(start, end, codec),))
 
 
 def _wrong_width(block: Block) -> str | None:
@@ -101,17 +169,23 @@ def _read_as(block: Block, offset: int) -> str | None:
     declaration = block.declaration
     if declaration and declaration.may_change:
         found = block.shared(_declarations)
-        index = bisect_right(found, offset, key=lambda declared: declared.start) - 1
+        index = bisect_right(found, block.line_span(offset)[0], key=lambda declared: declared.start) - 1
         return found[index].codec if index >= 0 else None
-    return block.form.declared or (declaration and declaration.default)
+    return block.form.declared or _default_codec(block)
+
+
+def _default_codec(block: Block) -> str | None:
+    """A game's own parser may take a code page, and the policy is what says so."""
+    is_overruled = block.traits.kind.is_data and block.traits.settings.encoding not in (None, "utf-8")
+    return block.declaration.default if block.declaration and not is_overruled else None
 
 
 def _has_own_way_of_reading(block: Block) -> bool:
-    syntax = block.traits.syntax
+    kind = block.traits.kind
     if block.declaration:
-        return bool(block.form.declared or block.declaration.default or syntax.reads.assumes_code_page)
-    is_powershell = syntax.reads.assumes_code_page and syntax.language != UNREALSCRIPT
-    return is_powershell and not block.form.has_bom and not re.search(_NEWER_POWERSHELL, block.data[:4000])
+        return bool(block.form.declared or _default_codec(block) or kind.reads.assumes_code_page)
+    is_script = kind.reads.assumes_code_page and kind.language != UNREALSCRIPT
+    return is_script and not block.form.has_bom and not re.search(_NEWER_POWERSHELL, block.data[:4000])
 
 
 def _find_misread_lines(block: Block) -> Iterator[int]:
@@ -123,7 +197,7 @@ def _find_misread_lines(block: Block) -> Iterator[int]:
     for line in block.lines_with(start=block.bom_length):
         codec = _read_as(block, line.start())
         data = block.data[line.start() : line.end()]
-        if codec and not block.traits.syntax.reads.assumes_code_page and (at := first_invalid(data, codec)) is not None:
+        if codec and not block.traits.kind.reads.assumes_code_page and (at := first_invalid(data, codec)) is not None:
             yield line.start() + at  # Fatal even in a comment.
         elif _is_misread(block, data, codec):
             yield from _first_outside_comments(block, *line.span())
@@ -144,6 +218,31 @@ def _first_outside_comments(block: Block, start: int, end: int) -> Iterator[int]
             yield found.start()
             return
         start = region.end
+
+
+def _find_hiding_comments(block: Block) -> Iterator[int]:
+    """.NET reads a lead byte and a line feed as one bad character, so the comment runs on."""
+    settings = block.traits.settings
+    has_lf = settings.compiled_line_ends == "lf" or not block.traits.type.is_textual
+    if block.traits.syntax is not POWERSHELL or not has_lf or not _has_own_way_of_reading(block):
+        return
+    leads = {_LEADS_BY_PAGE[page] for page in settings.compiler_code_pages if page in _LEADS_BY_PAGE}
+    before_code = rb"(?<![\x80-\xff])[\x80-\xff]+(?=\n[ \t]*[^\s#])"
+    for run in re.finditer(before_code, block.data) if block.codec == "utf-8" else ():
+        region = block.region_at(run.start())
+        is_cut = any(re.fullmatch(rb"(?:[%s].|[^%s])*[%s]" % (each, each, each), run[0]) for each in leads)
+        if is_cut and region and region.end == run.end() and block.data[region.start] == ord("#"):
+            yield run.end() - len(run[0].decode()[-1].encode())
+
+
+def _describe_hiding(block: Block, offset: int) -> Description:
+    following = block.line_span(offset)[1] + 1
+    return Description(
+        f"The next line will not run: {wording.quote(block.excerpt(following, 100))}. This comment ends in "
+        f"{wording.name_what_is_at(block, offset)}. The file has no BOM, so PowerShell on East Asian Windows reads "
+        "its last byte and the line feed as one character, in a workspace with LF line ends.",
+        'add "." (ASCII period) at the end of the comment, or save the file as UTF-8 with a BOM',
+    )
 
 
 def _describe_line(block: Block, offset: int) -> Description:
@@ -167,7 +266,7 @@ def _advice_for_undeclared_utf8(block: Block) -> str:
     if wording.must_be_ascii(block):
         return "write this line in ASCII, as the policy asks"
     if not block.declaration:
-        return "save the file as UTF-8 with a BOM"
+        return f"save the file as {'UTF-8' if _takes_bom(block) else 'UTF-16'} with a BOM"
     line = "chcp 65001" if block.declaration is declarations.CHCP else "#pragma code_page(65001)"
     return f"add this line above it: {line}"
 
@@ -175,24 +274,32 @@ def _advice_for_undeclared_utf8(block: Block) -> str:
 def _repair_line(block: Block, offset: int) -> list[Repair]:
     if _read_as(block, offset):
         return [repairs.convert(UTF8)]
-    return [repairs.convert(UTF16)] if block.declaration else [repairs.ADD_BOM]
+    return [repairs.ADD_BOM] if _takes_bom(block) else [repairs.convert(UTF16)]
+
+
+def _takes_bom(block: Block) -> bool:
+    return block.reading(Form.UTF8_BOM) is Outcome.WORKS
 
 
 def _passes_plain_text(traits: FileTraits) -> bool:
-    return traits.type.base not in ("utf8", "utf16") and traits.syntax.declaration is not declarations.XML
+    checks_name = traits.syntax.declaration in (declarations.XML, declarations.PYTHON)
+    return traits.type.base not in ("utf8", "utf16") and not checks_name and not _needs_bom(traits)
 
 
 RULE = Rule(
     "tool-misread",
     __doc__,
     Rank.TARGET,
-    lambda traits: traits.holds_text,
+    lambda traits: traits.may_hold_text,
     (
         file_check(_fatal_form, _describe_form, lambda _: [repairs.convert(UTF8)], Scope.WHOLE_MEANING),
         file_check(_fatal_bom, _describe_bom, lambda block: [repairs.remove_bom(block)], Scope.LINE),
         file_check(_wrong_width, _describe_width, _repair_width, Scope.WHOLE_MEANING),
+        file_check(_lacks_bom, _describe_lack, _repair_lack),
+        file_check(_doubtful_form, _describe_doubtful, scope=Scope.LINE, only_warns=True),
         Check(_find_misread_lines, _describe_line, _repair_line),
+        Check(_find_hiding_comments, _describe_hiding, _repair_line),
+        Check(_find_for_python, _describe_for_python, _repair_for_python),
     ),
     passes_plain_text=_passes_plain_text,
-    may_find=lambda block: block.form.wide or block.declaration or _fatal_bom(block) or _has_own_way_of_reading(block),
 )

@@ -34,7 +34,8 @@ from p4enc.model.repair import UTF8, Repair
 from p4enc.reading.block import Block
 from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, file_check
-from p4enc.syntax.languages import SCI, SCI_SCRIPT
+from p4enc.syntax import syntaxes
+from p4enc.syntax.languages import SCI
 from p4enc.targets.sci.drawing import Engine, Trouble
 
 _STAGE_DIRECTION = r"\((?=[^()\n]*[^\0-\x7f])[^a-z()\n]*\)"
@@ -62,7 +63,7 @@ def _drawn_text(block: Block) -> str:
 
     codec, drawn = _file_codec(block), bytearray(block.data)
     drawn[: block.bom_length] = b"\t" * block.bom_length
-    for kind, start, end in regions_of(block.data, codec, SCI_SCRIPT, holding=b".") if _is_script(block) else ():
+    for kind, start, end in regions_of(block.data, codec, syntaxes.SCI, holding=b".") if _is_script(block) else ():
         if kind == COMMENT:
             drawn[start:end] = b"\t" * (end - start)
     text = drawn.decode(codec, "surrogateescape")

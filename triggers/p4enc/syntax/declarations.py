@@ -1,5 +1,6 @@
 """How a file says which encoding it is in."""
 
+import codecs
 import re
 from typing import NamedTuple
 
@@ -20,17 +21,34 @@ class Declaration(NamedTuple):
     utf16: str | None = None  # None if a UTF-16 file's declaration is not looked at.
     default: str | None = None  # What the tool assumes when there is none, if that is certain.
     may_change: bool = False  # Each one holds from its line on. Otherwise the first holds for the whole file.
+    is_pythons: bool = False  # Its names mean what they do to Python, and not what Windows makes of them.
 
     def find(self, data: bytes) -> list[Declared]:
         pattern = re.compile(self.pattern)
         matches = pattern.finditer(data) if self.may_change else filter(None, [pattern.search(data, 0, _HEAD_SIZE)])
         return [Declared(*match.span(1), _codec(match[1].decode())) for match in matches]
 
+    def allows_bom(self, data: bytes) -> bool:
+        """Beside one, Python takes no name but utf-8: not even utf8."""
+        names = (data[start:end] for start, end, _ in self.find(data)) if self.is_pythons else ()
+        return all(re.match(rb"(?i)utf[-_]8(?:[-_]|\Z)", name) for name in names)
+
+
+def pythons_codec(name: str) -> str | None:
+    """What Python makes of the name on a coding line."""
+    if common := re.match(r"(?i)(utf[-_]8|latin[-_]1|iso[-_]8859[-_]1)[-_]", name):
+        name = common[1]
+    try:
+        return codecs.lookup(name).name
+    except LookupError:
+        return name if name.lower() in ("mbcs", "ansi", "oem", "dbcs") else None  # Only Windows has these.
+
 
 def _codec(name: str) -> str | None:
-    # The web's names for Windows' Shift-JIS, and Emacs's line-end suffixes, which Python's coding line takes.
-    name = re.sub("-(?:unix|dos|mac)$", "", name.lower())
-    return codec_named({"65001": "utf-8", "windows-31j": "cp932", "x-sjis": "cp932", "1200": "utf-16"}.get(name, name))
+    # The web's names for Windows' code pages, and Emacs's line-end suffixes, which Python's coding line takes.
+    name = re.sub("^x-|-(?:unix|dos|mac)$", "", name.lower())
+    name = re.sub("^windows-(?=[0-9]+$)", "cp", name)
+    return codec_named({"65001": "utf-8", "windows-31j": "cp932", "1200": "utf-16"}.get(name, name))
 
 
 _BOM = rb"\A(?:\xef\xbb\xbf)?"
@@ -38,9 +56,19 @@ XML = Declaration(_BOM + rb"""<\?xml[^>]{0,100}?\sencoding\s*=\s*["']([\w.:-]{1,
 CODING_LINE = Declaration(
     _BOM + rb"(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n?|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([\w.-]{1,40})",
     "utf-8",
-    default="utf-8",
 )
-PO = Declaration(rb'(?im)^"Content-Type:[^\n]{0,100}?charset=(?!CHARSET)([\w.-]{1,40})', "UTF-8", "UTF-16")
+PYTHON = CODING_LINE._replace(default="utf-8", is_pythons=True)
+PO = Declaration(
+    rb'(?im)^(?:msgstr[ \t]+)?"(?:[^\n]{0,400}?\\n)?Content-Type:[^\n]{0,100}?charset=(?!CHARSET)([\w.-]{1,40})',
+    "UTF-8",
+    "UTF-16",
+)
 HTML = Declaration(rb"""(?i)<meta[^>]{1,200}?charset\s{0,9}=\s{0,9}["']?([\w.-]{1,40})""", "utf-8")
 CODE_PAGE_PRAGMA = Declaration(rb"#[ \t]*pragma[ \t]+code_page[ \t]*\([ \t]*(\w{1,9})", "65001", may_change=True)
-CHCP = Declaration(rb"(?im)^[ \t@]{0,40}chcp(?:\.com)?[ \t]+(\d{3,5})", "65001", may_change=True)
+CHCP = Declaration(
+    rb"(?im)^(?![ \t@]{0,40}(?:rem\b|::))(?:[^\n]{0,200}?[&(|])??[ \t@]{0,40}"  # After another command,
+    rb"(?:\d?>[ \t]?\S{1,40}[ \t]+){0,2}(?:call[ \t]+)?(?:\S{1,80}\\)?"  # a redirection, call or a folder.
+    rb"chcp(?:\.com)?[ \t]+(\d{3,5})",
+    "65001",
+    may_change=True,
+)

@@ -16,7 +16,7 @@ class Outcome(Enum):
 
     WORKS = "works"
     FAILS = "fails"  # The reader stops, or takes it for other text.
-    VARIES = "varies"  # Some readers fail, and which one reads this file is not known.
+    VARIES = "varies"  # It depends on which tool reads the file, or on the machine.
     UNKNOWN = "not known"
 
     @property

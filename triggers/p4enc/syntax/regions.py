@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from p4enc.syntax.languages import Syntax
+from p4enc.syntax.syntaxes import Syntax
 from p4enc.text.encodings import UTF8_BOM, without_ascii_trails
 
 COMMENT, LITERAL = "comment", "literal"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from p4enc.model.repair import Declined
 from p4enc.reading.block import Block
-from p4enc.syntax.forms import Form
+from p4enc.syntax.forms import Form, Outcome
 from p4enc.syntax.regions import COMMENT, LITERAL, Region, regions_of
 from p4enc.targets.cpp.code_pages import UTF8
 from p4enc.text.encodings import count_high_bytes, label
@@ -27,7 +27,9 @@ def needs_bom(block: Block) -> bool:
     syntax = block.traits.syntax
     if block.data[block.bom_length :].isascii() or (syntax.declaration and syntax.declaration.find(block.data)):
         return False
-    return syntax.reads.assumes_code_page or block.traits.settings.encoding not in (None, "utf-8")
+    kind, encoding = block.traits.kind, block.traits.settings.encoding
+    may_take_code_page = kind.reads.code_page is Outcome.WORKS and kind.reads.utf8.is_risky
+    return encoding not in (None, "utf-8") or (may_take_code_page and not (kind.is_data and encoding))
 
 
 def require_readable(block: Block) -> None:
@@ -48,7 +50,7 @@ def require_readable(block: Block) -> None:
         for start, end, codec in declared:
             if codec != "utf-8":
                 raise Declined(f"it declares that it is {label(codec) if codec else block.decoded(start, end)}")
-        if declared and syntax.reads.assumes_code_page and not block.data[: declared[0].start].isascii():
+        if declared and block.traits.kind.reads.assumes_code_page and not block.data[: declared[0].start].isascii():
             raise Declined(
                 "the text before its declaration would be read in a code page. "
                 "Write that text in ASCII. Then run this again"

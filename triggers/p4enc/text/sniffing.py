@@ -15,10 +15,22 @@ WIDE_BOMS = {
     "utf-16-be": codecs.BOM_UTF16_BE,
 }
 _NOT_CONTROLS = bytes([*range(9, 14), *range(32, 127), *range(128, 256)])
+_CONTROL_RUN = rb"[\0-\x08\x0e-\x1f\x7f]+"
+_CONTROL_SHARE = 0.05  # Random bytes have twice as many.
+_FEWEST_CONTROL_RUNS, _FEWEST_OTHER_CONTROLS = 4, 3
 
 
 def count_controls(data: bytes) -> int:
     return len(data.translate(None, _NOT_CONTROLS))
+
+
+def is_binary(head: bytes) -> bool:
+    """Data, and not text that has some NULs between its words, or zeros where a crash has cut it."""
+    head = head.rstrip(b"\0")
+    controls = count_controls(head) if 0 in head else 0
+    if controls <= len(head) * _CONTROL_SHARE or len(re.findall(_CONTROL_RUN, head)) < _FEWEST_CONTROL_RUNS:
+        return False
+    return controls - head.count(0) >= _FEWEST_OTHER_CONTROLS or not is_valid(head, "utf-8")
 
 
 def wide_by_bom(head: bytes) -> str | None:

@@ -11,7 +11,7 @@ from p4enc.model.file import WITHOUT_CONTENT, File
 from p4enc.model.file_type import parse_type
 from p4enc.model.finding import Unchecked
 from p4enc.sources.depot import DepotSource
-from p4enc.syntax.languages import kind_of, syntax_of
+from p4enc.syntax.kinds import kind_named_by
 from p4enc.text.encodings import UTF8_BOM, is_valid, is_wide
 from p4enc.text.ranking import Evidence, excerpt, legacy_lines
 from p4enc.text.writing import CODE_PAGES
@@ -95,7 +95,7 @@ class Census:
 
 
 def _declared_clue(file: File, content: bytes) -> Clue | None:
-    declaration = syntax_of(kind_of(file.path)).declaration_in(content)
+    declaration = kind_named_by(file.path).syntax.declaration_in(content)
     for _, _, codec in declaration.find(content)[:1] if declaration else ():
         line = next((line for line in content.removeprefix(UTF8_BOM).splitlines() if not line.isascii()), b"")
         if codec and not is_wide(codec) and is_valid(content, codec):

@@ -14,7 +14,8 @@ from p4enc.model.words import listed, plural
 from p4enc.policy.patterns import legacy_spellings
 from p4enc.report.console import printable
 from p4enc.report.shell import p4enc_word
-from p4enc.syntax.languages import CPP, UNREALSCRIPT, kind_of, syntax_of
+from p4enc.syntax.kinds import kind_named_by
+from p4enc.syntax.languages import CPP, UNREALSCRIPT
 from p4enc.text.damage.accident import DOUBLE_BYTE
 from p4enc.text.encodings import is_valid, label
 from p4enc.text.ranking import Evidence
@@ -61,7 +62,7 @@ def _engine_title(title: Title) -> Iterator[str]:
     free = (CPP, UNREALSCRIPT) if engine == "ue3" else ()
 
     def is_free(name: bytes) -> bool:
-        return syntax_of(kind_of(b"/" + name)).language in free
+        return kind_named_by(b"/" + name).language in free
 
     bound = zones_of(folder, lambda name: not is_free(name))
     legacy = Counter(
@@ -114,7 +115,7 @@ def _zone(zone: Zone, settings: Sequence[str]) -> Iterator[str]:
 def _compilers(zone: Zone) -> Iterator[str]:
     """Files do not show how they are built, and the default, every code page, can find thousands of errors."""
     page = _COMPILER_PAGES.get(zone.codec)
-    if page and any(clue.fitting and syntax_of(kind_of(b"/" + name)).language == CPP for name, clue in zone.clues):
+    if page and any(clue.fitting and kind_named_by(b"/" + name).language == CPP for name, clue in zone.clues):
         how = "by gcc, clang or MSVC with /utf-8" if zone.codec == "utf-8" else f"by MSVC on code page {page}"
         yield _comment(f"  If this C++ is built only {how}, remove the # below. You will get fewer errors.")
         yield _commented_out(f"    compiler-code-pages: {page}")

@@ -11,6 +11,8 @@ def plan_as_needed(original: Draft, request: Request) -> Plan:
     """Converts a file whose findings call for that; and if the user named an encoding, any file in a code page."""
     if original.check.is_data:
         return Plan(original, [])
+    if original.block.is_binary:
+        return plan_repair(original, request)
     must_convert = asks_to_convert(request) and is_in_a_code_page(original.block)
     plans: list[Plan] = []
     refused: list[Plan] = []

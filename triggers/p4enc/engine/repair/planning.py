@@ -13,6 +13,8 @@ MAX_LINES = 1_000_000
 def plan_repair(original: Draft, request: Request) -> Plan:
     if original.check.is_data or not (original.findings or request.target):
         return Plan(original, [])
+    if original.block.is_binary:
+        request = Request()  # It has no encoding to convert from.
     if len(original.content) > MAX_LINES and max(map(original.content.count, b"\r\n")) > MAX_LINES:
         reason = Declined(f"it has over {MAX_LINES:,} lines, the limit for a repair. Split it first")
         return Plan(original, [reason], is_refused=request.target is not None)

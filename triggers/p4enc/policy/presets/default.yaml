@@ -7,6 +7,7 @@ paths:
       non-ascii: error
       bad-utf16: error
       wrong-type: error
+      binary-as-text: error
       invalid-encoding: error
       backslash-trail: error
       swallowed-byte: error
@@ -18,3 +19,8 @@ paths:
       unlocked-binary: warning
       utf16-source: warning
       non-ascii-name: warning
+  # Art tools write these in the machine's own encoding, and the artist has no say in it.
+  - kind: [maya-scene, mel, art-export]
+    rules:
+      non-ascii: off
+      invalid-encoding: off

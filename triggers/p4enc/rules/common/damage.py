@@ -10,8 +10,7 @@ if TYPE_CHECKING:
 
 
 def applies(traits: FileTraits) -> bool:
-    """`p4 add` types much UTF-16 as binary, .rc and .csv files among it."""
-    return traits.holds_text or bool(traits.syntax.extensions)
+    return traits.may_hold_text
 
 
 def name_accident(accident: "Accident", actual_label: str | None = None) -> str:

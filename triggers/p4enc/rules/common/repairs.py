@@ -1,11 +1,26 @@
 """Repairs that several rules offer."""
 
+from collections.abc import Iterator
+
 from p4enc.model.repair import Repair
 from p4enc.reading.block import Block
+from p4enc.syntax.syntaxes import MAX_LEXED
+from p4enc.text.encodings import UTF8_BOM
 from p4enc.text.utf16_recovery import without_inserted_crs
 
 ADD_BOM = Repair("add a BOM", bom=True)
 REMOVE_INSERTED_CRS = Repair("remove the CR bytes that line-end translation put in", recover=without_inserted_crs)
+
+
+def delete_mark(block: Block, offset: int) -> Iterator[Repair]:
+    """Where joining two files leaves a U+FEFF. Elsewhere a program may be looking for that very character."""
+    from p4enc.syntax.regions import LITERAL
+
+    starts_line = offset == block.bom_length or block.data[offset - 1] == ord("\n")
+    if not starts_line or block.character_at(offset) != "\ufeff" or len(block.data) > MAX_LEXED:
+        return
+    if not ((region := block.region_at(offset)) and region.kind == LITERAL):
+        yield Repair("delete U+FEFF", edits=(block.edit(offset, offset + len(UTF8_BOM), ""),))
 
 
 def retype(block: Block, base: str, extra_modifiers: str = "") -> Repair:

@@ -1,0 +1,46 @@
+"""A file is not text at all, but its Perforce type is for text.
+
+### Files
+Those of type `text`, `utf8` or `unicode` whose first 64 KiB have NULs and other control bytes all through them.
+No other rule reports on such a file, and `p4enc fix` never changes its content.
+
+### Why it matters
+Perforce translates the line ends of a text file. In a binary file those bytes are data, so a sync on another
+system, or a merge, destroys it.
+
+### Example
+A typemap makes `.asset` files `text`, but Unity saves `LightingData.asset` as binary.
+
+### How to fix it
+Give it type `binary`: `p4 reopen -t binary FILE`, or `p4enc fix`. If it has been submitted as text before,
+your copy may be damaged already. Then export it again from its tool.
+"""
+
+from p4enc.reading.block import Block
+from p4enc.rules.common import repairs
+from p4enc.rules.common.rule import Description, Rank, Rule, Scope, always, file_check
+
+
+def _describe(block: Block) -> Description:
+    return Description(
+        "A sync will destroy this file, by translating bytes that look like line ends. "
+        f"It is binary data, but its type is {block.traits.type.base}.",
+        "change its file type to binary",
+    )
+
+
+RULE = Rule(
+    "binary-as-text",
+    __doc__,
+    Rank.FORM,
+    lambda traits: traits.type.base in ("text", "utf8", "unicode"),
+    (
+        file_check(
+            lambda block: "binary" if block.is_binary else None,
+            _describe,
+            lambda block: [repairs.retype(block, "binary")],
+            Scope.WHOLE_MEANING,
+        ),
+    ),
+    passes_plain_text=always,
+)
