@@ -106,7 +106,7 @@ def test_with_no_from_the_readings_are_ranked_and_nothing_is_converted(fix, p4en
     assert (after, run.status) == (text.encode(codec), 1)
     assert re.search(rf"\(likeliest, --from {codec}\): (.*)", run.out)[1] in text.splitlines()
     preview = p4enc(*shlex.split(re.search("run: p4enc (.*)", run.out)[1]))
-    assert f"+{text.splitlines()[0]}\n" in preview.out
+    assert f"reads: {text.splitlines()[0]}\n" in preview.out
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,7 @@ def test_with_no_from_the_readings_are_ranked_and_nothing_is_converted(fix, p4en
         (["--from", ","], "is not a known encoding"),
         (["--from", "cp932,utf-16"], "only code pages"),
         ([*ALL_THREE, "--insist"], "takes one encoding"),
-        (["--insist"], "go with --from or --to"),
+        (["--ambiguous-as", "gbk"], "goes with --from or --to"),
     ],
 )
 def test_flags_that_make_no_sense(p4enc, flags, words):

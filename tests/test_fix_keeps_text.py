@@ -18,7 +18,7 @@ def test_a_mixed_file_is_converted_line_by_line(fix, config, bom):
     content = bom + "A=Café\n".encode() * 3 + "B=Café\n".encode("cp1252")
     run, after = fix("a.ini", content, config, "--type", "text", "--from", "cp1252", *TO_UTF8)
     assert after == bom + ("A=Café\n" * 3 + "B=Café\n").encode()
-    assert re.findall("@@.*\n.*\n.*", run.out) == ["@@ line 4, was Windows-1252\n-B=Café\n+B=Café"]
+    assert re.findall("line .* reads: .*", run.out) == ["line 4 reads: B=Café"]
 
 
 @pytest.mark.parametrize(

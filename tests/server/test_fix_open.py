@@ -65,7 +65,7 @@ def test_from_preview_to_submit(start_server, p4enc, policy, fix_open, line_end,
     ws = Workspace(author.server, line_end=line_end)
 
     preview = fix_open(ws)
-    assert (preview.status, "+; 检查门是否已经打开\n" in preview.out) == (1, True), preview
+    assert (preview.status, "reads: ; 检查门是否已经打开\n" in preview.out) == (1, True), preview
     assert (on_disk(ws), ws.run("changes", "-s", "pending")) == ({}, [])
 
     run = type_in(ws, p4enc, "If the text is right", preview.out)

@@ -209,3 +209,19 @@ def test_an_unrelated_line_does_not_decide_whether_a_loss_is_seen(desk, unrelate
     desk.run("edit", "a.ini")
     assert desk.p4enc("fix", "--write", "a.ini").status == 0
     assert desk.content("a.ini") == "Gold=5€\n".encode() + unrelated
+
+
+@pytest.mark.parametrize("mode", [[], ["--open", "//depot/..."]])
+def test_a_table_that_was_saved_in_a_code_page_shows_what_is_restored_and_what_is_left(ws, p4enc, policy, mode):
+    table = (
+        "id,ja,ko\n" + "".join(f"row{number},扉を開ける,문을 연다\n" for number in range(30)) + "last,日本語だけ,x\n"
+    )
+    ws.commit({"a.csv": table.encode()})
+    ws.edit("a.csv", (table + "new,新しい台詞です,새로운 대사\n").encode("cp932", "replace"))
+    if mode:
+        ws.commit()
+    run = p4enc("fix", "--write", "--config", policy("extends: utf8"), *ws.flags, "--client", "ws", *mode)
+    lines = run.out.splitlines()
+    assert (run.status, lines.count("-row7,扉を開ける,?? ??"), "日本語だけ" in run.out) == (1, 1, False), run.out
+    assert [line[1:] for line in lines if line.startswith("+")] == table.splitlines()[1:-1]
+    assert run.out.index("the text was on line 33.") < run.out.index("@@ line 2: row0")

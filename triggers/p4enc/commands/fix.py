@@ -30,6 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="a local file or folder, or a depot path (default: all opened files)",
     )
     parser.add_argument("--write", action="store_true", help="save the repairs, and change opened files' types")
+    parser.add_argument("--all", action="store_true", help="show every changed line, and leave nothing out")
     parser.add_argument(
         "--undo", action="store_true", help="put back what the last --write in this workspace or folder changed"
     )
@@ -48,7 +49,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="convert what is not UTF-8 from this; with several, from the one that each file's text shows",
     )
     parser.add_argument(
-        "--insist", action="store_true", help="convert from the one encoding named, even if the text looks like another"
+        "--insist",
+        action="store_true",
+        help="make repairs that are only guesses; with --from, convert even if the text looks like another encoding",
     )
     parser.add_argument(
         "--ambiguous-as", type=_codec, metavar="ENCODING", help="how to read lines that are valid both ways"
@@ -88,8 +91,8 @@ def _request(arguments: Namespace) -> Request:
     if len(sources) > 1 and "utf-8" in sources:
         sources.remove("utf-8")  # It is always a candidate.
     request = Request(arguments.to, ",".join(sources) or None, arguments.ambiguous_as, arguments.insist)
-    if any(request) and not (asks_to_convert(request) or arguments.open):
-        raise CouldNotCheck("--ambiguous-as and --insist go with --from or --to")
+    if request.ambiguous_as and not (asks_to_convert(request) or arguments.open):
+        raise CouldNotCheck("--ambiguous-as goes with --from or --to")
     return request
 
 
@@ -108,16 +111,22 @@ def run(arguments: Namespace) -> int:
 
 
 def _repair(arguments: Namespace, request: Request, backup: Backup | None) -> int:
-    report = FixReport(open_console(), request, reporting.flags_for_fix(arguments), arguments.write)
+    report = FixReport(open_console(), request, reporting.flags_for_fix(arguments), arguments.write, arguments.all)
     tally = Tally(report.add)
-    with tally.catching_failures():
-        for source, checklists, retype, workspace in fix_files.find(arguments, tally):
-            if backup:
-                backup.workspace = workspace
-            # A changelist gets only what precheck reports. Old damage is restored in files that are named without one.
-            past = source.history if arguments.locations and not arguments.change else None
-            for outcome in repair_source(source, checklists, request, tally, backup, retype, past):
-                report.show(outcome)
+    try:
+        with tally.catching_failures():
+            for source, checklists, retype, workspace in fix_files.find(arguments, tally):
+                if backup:
+                    backup.workspace = workspace
+                # A changelist gets only what precheck reports. Files that are named without one get old text back too.
+                past = source.history if arguments.locations and not arguments.change else None
+                for outcome in repair_source(source, checklists, request, tally, backup, retype, past):
+                    report.show(outcome)
+    except KeyboardInterrupt:
+        report.show_repairs()
+        if backup and backup.files:
+            report.offer_to_undo()
+        raise
     report.close(tally, arguments.locations, arguments.change)
     if backup and backup.files:
         report.offer_to_undo()

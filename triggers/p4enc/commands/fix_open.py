@@ -29,7 +29,9 @@ def run(arguments: Namespace, request: Request, backup: Backup | None) -> int:
         backup.workspace = fix_files.workspace_of(server)
     depots = [DepotSource(server, path_bytes(location)) for location in arguments.locations]
     flags = reporting.flags_for_fix(arguments)
-    report = DebtReport(open_console(), request, flags, arguments.write, arguments.locations, arguments.change)
+    report = DebtReport(
+        open_console(), request, flags, arguments.write, arguments.locations, arguments.change, arguments.all
+    )
     tally = Tally(report.add)
     debt = Debt(server, checklists, request, tally, arguments.change, backup)
 
@@ -41,6 +43,7 @@ def run(arguments: Namespace, request: Request, backup: Backup | None) -> int:
             for outcome in debt.pay(depots):
                 report.show(outcome)
     except KeyboardInterrupt:
+        report.show_repairs()
         report.say("Stopped. Nothing is lost. To go on, run the same command again.")
         raise
     files_open = 0

@@ -1,8 +1,9 @@
 """How a rule says what would repair a finding, and how a user asks for it."""
 
 from collections.abc import Callable, Iterable
-from itertools import groupby
 from typing import NamedTuple
+
+from p4enc.model.words import line_spans
 
 UTF8, UTF8_WITH_BOM, UTF16 = TARGETS = ("utf-8", "utf-8-bom", "utf-16")
 
@@ -36,11 +37,7 @@ class LinesLeft(Declined):
 
     def __init__(self, lines: Iterable[int]) -> None:
         self.lines = sorted(lines)
-        runs = [list(run) for _, run in groupby(enumerate(self.lines), lambda each: each[1] - each[0])]
-        spans = [
-            f"{run[0][1]}-{run[-1][1]}" if len(run) > 2 else ", ".join(str(line) for _, line in run) for run in runs
-        ]
-        super().__init__(f"nothing proves what the text was on line{'s' if self.lines[1:] else ''} {', '.join(spans)}")
+        super().__init__(f"nothing proves what the text was on {line_spans(self.lines)}")
 
 
 class Unproved(Declined):

@@ -1,7 +1,10 @@
 """Holds the part of a report that cannot be written yet, so that memory stays flat."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterable, Iterator
 from tempfile import SpooledTemporaryFile
+
+from p4enc.report.styles import Style, joined, parts_of, styled
 
 
 class Spool:
@@ -21,3 +24,17 @@ class Spool:
             file.seek(0)
             while piece := file.read(1 << 16):
                 yield piece
+
+
+class LineSpool(Spool):
+    """Lines for people, which keep their styles."""
+
+    def extend(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            self.append(json.dumps([(text, style.name) for text, style in parts_of(line)]) + "\n")
+
+    def __iter__(self) -> Iterator[str]:
+        with self._file as file:
+            file.seek(0)
+            for line in file:
+                yield joined(*(styled(text, Style[name]) for text, name in json.loads(line)))

@@ -35,6 +35,7 @@ class Draft:
         self.size = 0  # How many characters the steps have touched.
         self.read_as: Sequence[str] = ()  # If it has been converted: the encoding that each line had.
         self.saved_in: str | None = None  # The encoding that it was put back into, which the rules may not know.
+        self.was_in: str | None = None  # The encoding that a rule found it in, before that.
         self._origin: Draft | None = None  # None for itself, since a cycle would keep its content in memory.
         self._meant: bytes | Document | None = None  # The text, or a document that has it: None for its own.
         self._offers: dict[bool, list[Repair]] = {}
@@ -147,6 +148,7 @@ class Draft:
             raise Declined("part of it would not be UTF-8")
         draft = self.recovered(content)
         draft.edits, draft.read_as = (*self.edits, *edits), ()
+        draft.was_in = self.was_in or document.codec
         draft.saved_in = None if codec == UTF16 or document.wide or document.charset else codec
         is_retyped = codec == UTF16 and self.traits.type.is_textual
         return draft.retyped(self.traits.type.respelled("utf16")) if is_retyped else draft
@@ -178,7 +180,7 @@ class Draft:
     def _followed_by(self, file: File, content: bytes, meant: bytes | Document | None, size: int) -> "Draft":
         draft = Draft(file, content, self._checklists, self.ancestry)
         draft.steps, draft.edits, draft._origin, draft.read_as = self.steps, self.edits, self.origin, self.read_as
-        draft.size, draft.saved_in = self.size + size, self.saved_in
+        draft.size, draft.saved_in, draft.was_in = self.size + size, self.saved_in, self.was_in
         draft._meant = content if meant == content else meant  # One copy is enough.
         return draft
 

@@ -9,6 +9,14 @@ from p4enc.targets import tools
 from p4enc.text.encodings import is_wide
 
 
+class WouldBreak(Declined):
+    def __init__(self, rule: str, line: int, message: str) -> None:
+        super().__init__(
+            f"after the repair, line {line} would break {rule}: {message} Correct that line by hand, and run this again"
+        )
+        self.rule = rule
+
+
 def require_same_text(draft: Draft) -> None:
     """What the file's own tool reads is what it was meant to read before, apart from the edits."""
     origin, document = draft.origin, draft.document
@@ -27,8 +35,21 @@ def require_same_text(draft: Draft) -> None:
 
 def require_no_worse(draft: Draft, baseline: Draft) -> None:
     if is_worse(draft, baseline):
-        rules = {rule for rule, _ in draft.errors_beyond(baseline) or draft.places()}
-        raise Declined(f"the result would break {', '.join(sorted(rules))}")
+        raise _first_harm(draft, baseline)
+
+
+def _first_harm(draft: Draft, baseline: Draft) -> WouldBreak:
+    places = draft.errors_beyond(baseline)
+    if draft.read_as:
+        old_lines = _error_lines(baseline)
+        places = {(rule, line) for rule, line in places if line not in old_lines} or places
+    rule, line = min(places or set(draft.places(ERROR)) or draft.places(), key=lambda place: place[::-1])
+    start = len(draft.block.data) - len(draft.block.data.split(b"\n", line - 1)[-1])
+    offset, hits = min(
+        ((at, hits) for hits in draft.check.hits if hits.rule.name == rule for at in hits.offsets if at >= start),
+        key=lambda found: found[0],
+    )
+    return WouldBreak(rule, line, hits.check.describe(draft.block, offset)[0])
 
 
 def is_worse(draft: Draft, baseline: Draft) -> bool:

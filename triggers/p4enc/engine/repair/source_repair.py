@@ -18,7 +18,7 @@ from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File
 from p4enc.model.finding import FileResult, Unchecked
-from p4enc.model.repair import Declined, Request
+from p4enc.model.repair import Declined, LinesLeft, Request, Unproved
 from p4enc.model.source import Past, Source
 from p4enc.policy.checklists import Checklists
 
@@ -29,6 +29,13 @@ class Outcome(NamedTuple):
     original: Draft
     plan: Plan
     is_retyped: bool  # Or will be, with --write. Otherwise a new type is left to the user.
+    has_past: bool = True  # Damage that only history shows was looked for.
+
+    @property
+    def leaves_damage(self) -> bool:
+        """Even if the gate would pass it."""
+        draft, declined, _ = self.plan
+        return draft.has_damage or any(isinstance(reason, LinesLeft | Unproved) for reason in declined)
 
     @property
     def waits_for_type(self) -> bool:
@@ -69,7 +76,7 @@ def repair_source(
         except Exception as error:
             tally.unchecked.append(failure_of(file, error))
             continue
-        yield Outcome(original, plan, is_retyped)
+        yield Outcome(original, plan, is_retyped, past is not None)
         if draft.findings:
             left = _what_is_left(original, plan, request, checklists)._replace(whereabouts=source.whereabouts)
             # A command with the changelist would not see what only history shows.
