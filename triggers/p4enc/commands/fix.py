@@ -39,7 +39,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         action="store_true",
         help="repair depot paths: with --write, sync and open what needs it in one new changelist. It never submits",
     )
-    parser.add_argument("--to", type=_target, metavar="|".join(TARGETS), help="also convert the files' encoding")
+    parser.add_argument(
+        "--to", type=_target, metavar="ENCODING", help="also convert to this: utf-8, utf-8-bom, utf-16, cp932..."
+    )
     parser.add_argument(
         "--from",
         dest="source",
@@ -76,10 +78,7 @@ def _codecs(names: str) -> list[str]:
 
 def _target(name: str) -> str:
     spelled = name.lower().replace("_", "-").replace("utf8", "utf-8").replace("-sig", "-bom")
-    target = spelled if spelled in TARGETS else (codec_named(name) or "").removesuffix("-le")
-    if target not in TARGETS:
-        raise ArgumentTypeError(f"{name!r} is not one of {', '.join(TARGETS)}")
-    return target
+    return spelled if spelled in TARGETS else _codec(name).removesuffix("-le")
 
 
 def _request(arguments: Namespace) -> Request:

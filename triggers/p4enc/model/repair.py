@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from p4enc.model.words import line_spans
 
+# A target is one of these, or any other name that `codec_named` gives.
 UTF8, UTF8_WITH_BOM, UTF16 = TARGETS = ("utf-8", "utf-8-bom", "utf-16")
 
 
@@ -53,7 +54,7 @@ class Repair(NamedTuple):
 
     summary: str
     recover: Callable[[bytes], bytes] | None = None  # Takes back damage to the bytes, such as a false BOM.
-    convert_to: str | None = None  # One of TARGETS.
+    convert_to: str | None = None
     read_as: str | None = None  # The encoding in which the edits count columns, where only the rule knows it.
     edits: tuple[Edit, ...] = ()
     save_as: str | None = None  # With `read_as`: the encoding that the file is to have after them.

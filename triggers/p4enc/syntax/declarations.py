@@ -4,9 +4,10 @@ import codecs
 import re
 from typing import NamedTuple
 
-from p4enc.text.encodings import codec_named
+from p4enc.text.encodings import codec_named, is_wide
 
 _HEAD_SIZE = 1 << 14
+_WEB_NAMES = {"cp932": "Shift_JIS", "cp949": "EUC-KR", "cp950": "Big5", "cp874": "windows-874", "ascii": "US-ASCII"}
 
 
 class Declared(NamedTuple):
@@ -22,6 +23,15 @@ class Declaration(NamedTuple):
     default: str | None = None  # What the tool assumes when there is none, if that is certain.
     may_change: bool = False  # Each one holds from its line on. Otherwise the first holds for the whole file.
     is_pythons: bool = False  # Its names mean what they do to Python, and not what Windows makes of them.
+
+    def name_for(self, codec: str) -> str | None:
+        """What its tool calls an encoding, if it has a name for it."""
+        if codec == "utf-8" or is_wide(codec):
+            return self.utf8 if codec == "utf-8" else self.utf16 and codec[:6].upper()
+        if self.utf8.isdigit():
+            return "936" if codec == "gbk" else codec[2:] if codec.startswith("cp") else None
+        name = codec.upper().replace("_", "-").replace("ISO8", "ISO-8")
+        return _WEB_NAMES.get(codec, name.replace("CP125", "windows-125")) if self in (XML, HTML) else name
 
     def find(self, data: bytes) -> list[Declared]:
         pattern = re.compile(self.pattern)

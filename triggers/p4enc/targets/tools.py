@@ -32,8 +32,8 @@ def needs_bom(block: Block) -> bool:
     return encoding not in (None, "utf-8") or (may_take_code_page and not (kind.is_data and encoding))
 
 
-def require_readable(block: Block) -> None:
-    """Of a file in UTF-8 or UTF-16, as workspaces will get it."""
+def require_readable(block: Block, codec: str) -> None:
+    """Of a file as workspaces will get it. `codec` is its code page, or utf-8 for any form of Unicode."""
     syntax, form = block.traits.syntax, block.form
     if form.has_bom and block.data.startswith(b"#!", block.bom_length):
         raise Declined("a BOM before #! would stop this script from running")
@@ -43,13 +43,15 @@ def require_readable(block: Block) -> None:
         return
     if form.has_bom and block.reading(Form.UTF8_BOM).is_risky:
         raise Declined("the tools that read this kind of file take a BOM for text")
-    if not form.has_bom and needs_bom(block):
+    if codec != "utf-8":
+        _require_code_page(block, codec)
+    elif not form.has_bom and needs_bom(block):
         raise Declined("without a BOM, its tools would read UTF-8 in a code page")
     declared = syntax.declaration.find(block.data) if syntax.declaration else []
     if form.has_bom or not block.data.isascii():
-        for start, end, codec in declared:
-            if codec != "utf-8":
-                raise Declined(f"it declares that it is {label(codec) if codec else block.decoded(start, end)}")
+        for start, end, named in declared:
+            if named != codec:
+                raise Declined(f"it declares that it is {label(named) if named else block.decoded(start, end)}")
         if declared and block.traits.kind.reads.assumes_code_page and not block.data[: declared[0].start].isascii():
             raise Declined(
                 "the text before its declaration would be read in a code page. "
@@ -57,26 +59,44 @@ def require_readable(block: Block) -> None:
             )
 
 
-def require_same_literals(before: Block, after: Block, is_from_legacy: bool) -> None:
-    """`is_from_legacy` says that the bytes of some characters have changed."""
+def _require_code_page(block: Block, codec: str) -> None:
+    encoding = block.traits.settings.encoding
+    if block.data.isascii() or block.form.declared or (encoding == codec and block.traits.kind.is_data):
+        return
+    if encoding not in (None, codec):
+        raise Declined(f"the policy says that it is {label(encoding or '')}. Change the policy's encoding first")
+    if block.reading(Form.CODE_PAGE) is Outcome.FAILS:
+        raise Declined(f"the tools that read this kind of file would not take it for {label(codec)}")
+
+
+def require_same_literals(before: Block, after: Block, codec: str, is_recoded: bool) -> None:
+    """`is_recoded` says that the bytes of some characters have changed."""
     traits = after.traits
     if not traits.syntax.literals_are_bytes:
         return
-    # A policy that asks for UTF-8 says that the program wants its strings in it.
-    changes_bytes = is_from_legacy and traits.settings.encoding != "utf-8"
-    regions = _regions_in(after)
+    # A policy that asks for an encoding says that the program wants its strings in it.
+    changes_bytes = is_recoded and traits.settings.encoding != codec
+    regions = _regions_in(after, codec)
     if not traits.syntax.is_c_family:
         comments = (after.data[start:end] for kind, start, end in regions if kind == COMMENT)
         if changes_bytes and sum(map(count_high_bytes, comments)) < count_high_bytes(after.data[after.bom_length :]):
             raise Declined(
-                "the script would get other bytes in its strings. If it should, set encoding: utf-8 in the policy"
+                f"the script would get other bytes in its strings. If it should, set encoding: {codec} in the policy"
+            )
+        return
+    if codec != "utf-8":
+        for literal in (region for region in regions if region.kind == LITERAL and changes_bytes):
+            line = after.position(literal.start)[0]
+            raise Declined(
+                f"line {line} has a non-ASCII literal, which compilers would read differently. "
+                f"If they are set to read {label(codec)}, set encoding: {codec} in the policy"
             )
         return
     was_unicode, is_unicode = _compiles_as_unicode(before), _compiles_as_unicode(after)
-    if was_unicode == is_unicode and not (changes_bytes or (is_from_legacy and not is_unicode)):
+    if was_unicode == is_unicode and not (changes_bytes or (is_recoded and not is_unicode)):
         return
     for literal in (region for region in regions if region.kind == LITERAL):
-        _require_wide(after, literal, is_from_legacy)
+        _require_wide(after, literal, is_recoded)
         if not is_unicode:
             line = after.position(literal.start)[0]
             raise Declined(f"line {line} has a non-ASCII literal that MSVC reads rightly only with a BOM or /utf-8")
@@ -88,7 +108,7 @@ def require_same_literals(before: Block, after: Block, is_from_legacy: bool) -> 
     if before.codec and not is_unicode and (was_unicode or changes_bytes):
         # A literal that was escaped after the change has lost its value as well.
         for literal in (region for region in _regions_in(before, before.codec) if region.kind == LITERAL):
-            _require_wide(before, literal, is_from_legacy)
+            _require_wide(before, literal, is_recoded)
 
 
 def _first_quoted(block: Block) -> tuple[int, str] | None:
@@ -106,9 +126,9 @@ def _first_quoted(block: Block) -> tuple[int, str] | None:
     return None
 
 
-def _require_wide(block: Block, literal: Region, is_from_legacy: bool) -> None:
+def _require_wide(block: Block, literal: Region, is_recoded: bool) -> None:
     if holds_bytes(block, literal):
-        cause = "its bytes would change" if is_from_legacy else "a BOM changes how MSVC encodes it"
+        cause = "its bytes would change" if is_recoded else "a BOM changes how MSVC encodes it"
         raise Declined(
             f"line {block.position(literal.start)[0]} has a non-ASCII narrow literal, and {cause}. "
             "Make it a u8 or L literal, or write its bytes as \\x escapes. Then run this again"

@@ -1,4 +1,4 @@
-"""Converts a file to UTF-8 or UTF-16, line by line, with its declaration."""
+"""Converts a file to another encoding, line by line, with its declaration."""
 
 from array import array
 from bisect import bisect_left
@@ -6,9 +6,9 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from operator import indexOf
 
-from p4enc.engine.repair.document import encoded_as, redeclared
+from p4enc.engine.repair.document import redeclared, saved_as
 from p4enc.engine.repair.draft import Draft
-from p4enc.model.repair import UTF8_WITH_BOM, UTF16, Declined, Request
+from p4enc.model.repair import UTF8, UTF8_WITH_BOM, UTF16, Declined, Request
 from p4enc.syntax.declarations import Declaration
 from p4enc.text.damage.accident import DOUBLE_BYTE
 from p4enc.text.encodings import UTF8_BOM, is_valid, is_wide, label
@@ -59,28 +59,31 @@ def convert(draft: Draft, request: Request) -> Draft:
     document = draft.document
     document.require_own_encoding()
     document.require_sound()
-    is_to_utf16 = request.target == UTF16
-    if is_to_utf16 and document.is_utf16_with_bom:
+    codec = UTF8 if request.target in (None, UTF8_WITH_BOM) else str(request.target)
+    code_page = None if codec == UTF8 or is_wide(codec) else codec
+    if codec == UTF16 and document.is_utf16_with_bom:
         return draft
     body = document.body()
-    declaration = draft.traits.syntax.declaration_in(next(lines_of(body), b""))
+    declaration = draft.block.traits.syntax.declaration_in(next(lines_of(body), b""))
     text, read_as = _read(draft, body, declaration, request)
     if not text:
         return draft
-    text = redeclared(text, declaration, is_to_utf16)
-    has_bom = request.target == UTF8_WITH_BOM or (document.has_bom and not document.wide)
-    content = encoded_as("utf-16-le", text, has_bom=True) if is_to_utf16 else UTF8_BOM * has_bom + text
-    if content == draft.content:
+    content = saved_as(codec, redeclared(text, declaration, codec))
+    if code_page in read_as:  # Its lines keep their bytes, since some characters have two spellings.
+        lines = zip(read_as, lines_of(body), lines_of(saved_as(codec, text)), strict=True)
+        content = redeclared(joined(old if was == codec else new for was, old, new in lines), declaration, codec)
+    if request.target == UTF8_WITH_BOM or (codec == UTF8 and document.has_bom and not document.wide):
+        content = UTF8_BOM + content
+    base = "utf16" if codec.startswith(UTF16) else "text"
+    keeps_type = draft.traits.type.base in (base, "binary", *(("utf8", "unicode") if codec == UTF8 else ()))
+    if content == draft.content and (keeps_type or not code_page):
         return draft
-    converted = draft.converted(content, text, read_as)
-    sources = " and ".join(label(codec) for codec in dict.fromkeys(read_as) if codec != "ascii") or "ASCII"
-    step = f"convert it from {sources} to {'UTF-16' if is_to_utf16 else 'UTF-8'}"
+    converted = draft.converted(content, redeclared(text, declaration, codec), read_as, code_page)
+    sources = " and ".join(label(each) for each in dict.fromkeys(read_as) if each != "ascii") or "ASCII"
     is_bom_alone = content.startswith(UTF8_BOM) and len(content) == len(draft.content) + len(UTF8_BOM)
-    converted.steps += ("add a BOM" if is_bom_alone and content.endswith(draft.content) else step,)
-    file_type = draft.traits.type
-    if file_type.is_textual and is_to_utf16 != (file_type.base == "utf16"):
-        return converted.retyped(file_type.respelled("utf16" if is_to_utf16 else "text"))
-    return converted
+    is_bom_alone &= content.endswith(draft.content)
+    converted.steps += ("add a BOM" if is_bom_alone else f"convert it from {sources} to {label(codec)}",)
+    return converted if keeps_type else converted.retyped(draft.traits.type.respelled(base))
 
 
 def _read(draft: Draft, body: bytes, declaration: Declaration | None, request: Request) -> tuple[bytes, list[str]]:
@@ -97,6 +100,8 @@ def _read(draft: Draft, body: bytes, declaration: Declaration | None, request: R
     is_valid_utf8 = all(is_valid(piece, "utf-8") for piece in pieces_of(body))
     if is_valid_utf8 and (document.has_bom or not (stated or any(own))):
         return body, ["ascii" if line.isascii() else "utf-8" for line in lines_of(body)]
+    if not (stated or any(own)):
+        own = [_if_legacy(request.target)] * len(own)  # What is not UTF-8 may be there already.
     chosen, doubts = _weighed(body, own, request)
     if doubts and not doubts[0].doubt.is_close:
         raise doubts[0]
@@ -147,7 +152,7 @@ def _own_encodings(body: bytes, declaration: Declaration | None, policy_says: st
 
 
 def _if_legacy(codec: str | None) -> str | None:
-    return None if codec is None or codec in ("ascii", "utf-8") or is_wide(codec) else codec
+    return None if codec is None or codec in ("ascii", UTF8, UTF8_WITH_BOM) or is_wide(codec) else codec
 
 
 def _encodings(

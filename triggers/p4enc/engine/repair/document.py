@@ -8,9 +8,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, groupby
 
-from p4enc.model.repair import UTF16, Declined, Edit
+from p4enc.model.repair import Declined, Edit
 from p4enc.reading.block import Block
 from p4enc.reading.keywords import indexes_with_values
+from p4enc.rules.common.wording import name_character
 from p4enc.syntax.declarations import Declaration
 from p4enc.text.encodings import UTF8_BOM, is_wide, label
 from p4enc.text.lines import count_lines, from_wide, joined, lines_at, lines_of, pieces_of, with_changed_lines
@@ -148,17 +149,22 @@ def encoded_as(codec: str, text: bytes, has_bom: bool = False) -> bytes:
 
 
 def saved_as(codec: str, text: bytes) -> bytes:
+    """With a BOM if it is wide, and little-endian unless the name says otherwise."""
+    if is_wide(codec):
+        return encoded_as(codec if codec.endswith("e") else f"{codec}-le", text, has_bom=True)
     try:
-        return encoded_as("utf-16-le", text, has_bom=True) if codec == UTF16 else encoded_as(codec, text)
+        return encoded_as(codec, text)
     except UnicodeEncodeError as error:
-        raise Declined(f"{label(codec)} cannot hold U+{ord(error.object[error.start]):04X}") from None
+        character = error.object[error.start]
+        line = count_lines(text[: text.index(_held(character)) + 1])
+        raise Declined(f"line {line} has {name_character(character)}, which {label(codec)} does not have") from None
 
 
-def redeclared(text: bytes, declaration: Declaration | None, is_to_utf16: bool) -> bytes:
-    name = declaration and (declaration.utf16 if is_to_utf16 else declaration.utf8)
+def redeclared(text: bytes, declaration: Declaration | None, codec: str) -> bytes:
+    name = declaration and declaration.name_for(codec)
     pieces, copied = [], 0
-    for start, end, codec in declaration.find(text) if declaration and name else ():
-        if codec != ("utf-16" if is_to_utf16 else "utf-8"):
+    for start, end, declared in declaration.find(text) if declaration and name else ():
+        if declared != (codec[:6] if is_wide(codec) else codec):
             pieces += [text[copied:start], str(name).encode()]
             copied = end
     return b"".join([*pieces, text[copied:]])

@@ -34,7 +34,7 @@ class Draft:
         self.edits: tuple[Edit, ...] = ()
         self.size = 0  # How many characters the steps have touched.
         self.read_as: Sequence[str] = ()  # If it has been converted: the encoding that each line had.
-        self.saved_in: str | None = None  # The encoding that it was put back into, which the rules may not know.
+        self.saved_in: str | None = None  # The encoding that it was put into, which the rules may not know.
         self.was_in: str | None = None  # The encoding that a rule found it in, before that.
         self._origin: Draft | None = None  # None for itself, since a cycle would keep its content in memory.
         self._meant: bytes | Document | None = None  # The text, or a document that has it: None for its own.
@@ -57,7 +57,7 @@ class Draft:
 
     @cached_property
     def document(self) -> Document:
-        return Document(self.content, self.block)
+        return Document(self.content, self.block, self.saved_in if self.read_as else None)
 
     def meant(self) -> bytes:
         """The text that the file should hold. Each step works it out apart from the bytes."""
@@ -141,8 +141,7 @@ class Draft:
         else:
             document.require_own_encoding()
             text = with_edits(document.text(), placed)
-            declaration = self.block.declaration if codec in (UTF8, UTF16) else None
-            content = saved_as(codec, redeclared(text, declaration, is_to_utf16=codec == UTF16))
+            content = saved_as(codec, redeclared(text, self.block.declaration, codec))
         was_broken = read_as == UTF8 and not self.block.is_utf8
         if codec == UTF8 and not (document.wide or document.charset or was_broken or is_valid(content, UTF8)):
             raise Declined("part of it would not be UTF-8")
@@ -159,9 +158,9 @@ class Draft:
         draft._origin = None
         return draft
 
-    def converted(self, content: bytes, meant: bytes, read_as: Sequence[str]) -> "Draft":
+    def converted(self, content: bytes, meant: bytes, read_as: Sequence[str], code_page: str | None) -> "Draft":
         draft = self._followed_by(self.file, content, meant, len(content))
-        draft.read_as, draft.saved_in = read_as, None
+        draft.read_as, draft.saved_in = read_as, code_page
         return draft
 
     def edited(self, edits: Sequence[Edit]) -> "Draft":

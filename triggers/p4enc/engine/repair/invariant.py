@@ -24,11 +24,12 @@ def require_same_text(draft: Draft) -> None:
     _require_fitting_type(draft)
     if draft.read_as or _saved_form(draft) != _saved_form(origin):
         after = _as_synced(draft)
-        if not after.is_utf8:
+        codec = draft.saved_in if draft.read_as and draft.saved_in else "utf-8"
+        if codec == "utf-8" and not after.is_utf8:
             raise Declined("it is not UTF-8, so it must be converted first")
-        tools.require_readable(after)
-        is_from_legacy = any(codec not in ("ascii", "utf-8") and not is_wide(codec) for codec in set(draft.read_as))
-        tools.require_same_literals(_as_synced(origin), after, is_from_legacy)
+        tools.require_readable(after, codec)
+        changes_bytes = any(("utf-8" if is_wide(each) else each) not in ("ascii", codec) for each in set(draft.read_as))
+        tools.require_same_literals(_as_synced(origin), after, codec, changes_bytes)
     if not draft.reads_as_meant():
         raise Declined("it would not read back as the same text")
 
