@@ -106,7 +106,7 @@ class Run:
         with open(self.folder / "lock", "ab") as lock, termination_as_interrupt():
             try:
                 _lock(lock.fileno())
-            except (BlockingIOError, PermissionError):
+            except BlockingIOError:
                 raise CouldNotCheck("another p4enc fix is still at work here. Wait for it to end") from None
             busy = self.folder / "busy"
             if busy.exists():
@@ -272,7 +272,10 @@ def _lock(descriptor: int) -> None:
     if sys.platform == "win32":
         import msvcrt
 
-        msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        try:
+            msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
+        except OSError as error:  # Its number differs between C runtimes.
+            raise BlockingIOError from error
     else:
         import fcntl
 
