@@ -301,3 +301,22 @@ def test_a_binary_file_typed_as_text_gets_one_finding_and_is_never_converted(con
 @pytest.mark.parametrize("start", [b"", b"class Door {\n"])
 def test_a_source_that_a_crash_has_zeroed_is_not_taken_for_data(start, type):
     assert [rule for rule, _ in places(judge(start + bytes(400), "Door.cs", type))] == ["garbled-text"]
+
+
+@pytest.mark.parametrize(
+    ("code", "is_refused"),
+    [
+        ("__asm {\n  mov eax, 1\n  push eax ; 引数を積む、二回。\n}", False),
+        ("_asm\n{\n  ;\u3000準備。\n}", False),
+        ("__asm int 3 ; 止める。", False),
+        ("__asm { int 3 }\nf(); 止める。", True),
+        ("__asm { int 3 } f(); 止める。", True),
+        ("__asm {\n  int\u30003 ; stop\n}", True),
+        ('__asm volatile("nop"); 止める。', True),
+        ("if (use_asm x); 止める。", True),
+        ("// __asm {\nf(); 止める。", True),
+    ],
+)
+def test_a_semicolon_starts_a_comment_only_in_assembly(code, is_refused):
+    entry = "encoding: cp932, compiler-code-pages: 932"
+    assert bool(found(code + "\n", "a.cpp", "cp932", preset="cjk-source", entry=entry)) == is_refused

@@ -45,6 +45,17 @@ def test_a_new_finding_or_a_second_copy_refuses(ws, verdict):
     assert verdict() == [[1, 6], [3, 5]]
 
 
+def test_an_old_literal_stays_old_when_the_rest_of_its_line_changes(ws, policy):
+    line = 'void Show() {{ Label({}, "{}"); }}\n'
+    ws.commit({"a.cpp": line.format(10, "Saving…").encode()})
+    ws.server.create_user(BOT)
+    ws.set_trigger("--config " + str(policy("extends: utf8\npaths: [{match: //..., inherited: warning}]")))
+    ws.edit("a.cpp", line.format(20, "Saving…").encode())
+    assert "warning garbled-literal" in ws.commit().output
+    ws.edit("a.cpp", line.format(20, "Loading…").encode())
+    assert not ws.submit().accepted
+
+
 def test_a_new_finding_after_hundreds_of_old_ones(ws, verdict):
     ws.edit("many.txt", (ws.root / "many.txt").read_bytes() + b"new \xe9\n")
     assert verdict()[0] == [501]

@@ -65,6 +65,21 @@ def test_each_folder_and_kind_of_file_gets_its_encoding(start_server, p4enc, kin
     assert (audit.status, "no findings" in audit.out) == (0, True)
 
 
+def test_a_folder_whose_data_all_has_a_bom_is_noticed(ws, init):
+    for number in range(10):
+        ws.add(f"Game/Text/{number}.json", b"\xef\xbb\xbf{}\n")
+        ws.add(f"Game/Src/{number}.cs", b"\xef\xbb\xbfclass A {}\n")
+        ws.add(f"Game/Maps/{number}.lvl", b"\xef\xbb\xbf1\n" if number else b"1\n")
+    ws.commit()
+    text, places = init(ws), ["Text/new.json", "new.json", "Src/new.cs", "Maps/new.lvl"]
+    assert [place for place in places if settings(text, f"//depot/Game/{place}").is_on("missing-bom")] == places[:1]
+
+
+def test_what_art_tools_write_does_not_decide_the_encoding(ws, init):
+    ws.commit({**files_in("Game", "utf-8"), **files_in("Game", "cp932", 20, extension="ma")})
+    assert settings(init(ws), "//depot/Game/new.txt").encoding == "utf-8"
+
+
 def test_the_compilers_code_page_is_offered_but_not_assumed(ws, init):
     ws.commit({**files_in("A", "cp932"), **files_in("B", "utf-8"), **files_in("C", "gbk", extension="txt")})
     text = init(ws)

@@ -32,7 +32,8 @@ The finding then says what to write in each case, and `--insist` takes the liter
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from p4enc.model.repair import Repair
@@ -40,7 +41,7 @@ from p4enc.model.settings import ERROR
 from p4enc.reading.block import Block
 from p4enc.rules.common import wording
 from p4enc.rules.common.cpp_hazards import hazards_in
-from p4enc.rules.common.cpp_source import bom_repairs, by_offset, has_bom, is_surely_c, line_near, source_of
+from p4enc.rules.common.cpp_source import bom_repairs, by_offset, has_bom, is_surely_c, source_of
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, always
 from p4enc.syntax.languages import CPP
 from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, UTF8
@@ -76,6 +77,12 @@ def _find(block: Block) -> list[int]:
     rules = block.traits.settings.rules
     taken = {hazard.token.start for hazard in block.shared(hazards_in).values() if rules.get(hazard.rule) == ERROR}
     return [offset for offset, found in literals.items() if found.token.start not in taken]
+
+
+def _identify(search: Callable[[Block], dict[int, "GarbledLiteral"]], block: Block, offset: int) -> bytes:
+    """The literal itself: an edit beside it does it no new harm, unless that changes how it is compiled."""
+    _, token, effect = block.shared(search)[offset]
+    return effect.encode() + block.data[max(token.start, offset - _REACH) : min(token.end, offset + _REACH)]
 
 
 def _describe(block: Block, offset: int) -> Description:
@@ -152,8 +159,8 @@ RULE = Rule(
     Rank.PROGRAM,
     lambda traits: traits.language == CPP,
     (
-        Check(_find, _describe, _repair, identify=line_near),
-        Check(lambda block: block.shared(_likely), _describe, only_warns=True, identify=line_near),
+        Check(_find, _describe, _repair, identify=partial(_identify, _certain)),
+        Check(lambda block: block.shared(_likely), _describe, only_warns=True, identify=partial(_identify, _likely)),
     ),
     Needs.CONTENT | Needs.WHOLE_FILE,
     may_find=lambda block: (source := block.shared(source_of)) and source.has_text_outside_comments,

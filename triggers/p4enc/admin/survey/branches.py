@@ -50,4 +50,5 @@ def _merge(source: Folder, target: Folder) -> None:
     while waiting:
         source, target = waiting.pop()
         target.files.update((name, clue) for name, clue in source.files.items() if target.files.get(name) is None)
+        target.marked |= source.marked
         waiting += ((child, target.child(key, child.names[0])) for key, child in source.folders.items())

@@ -10,6 +10,7 @@ from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import WITHOUT_CONTENT, File
 from p4enc.model.file_type import parse_type
 from p4enc.model.finding import Unchecked
+from p4enc.policy.schema import preset_entries
 from p4enc.sources.depot import DepotSource
 from p4enc.syntax.kinds import kind_named_by
 from p4enc.text.encodings import UTF8_BOM, is_valid, is_wide
@@ -28,6 +29,7 @@ class Census:
         self._folders: dict[bytes, Folder | bytes] = {}  # By path. A third-party one has its topmost such name.
         self._clues: dict[int, Clue | None] = {}  # By content, which branches share.
         self._is_at_start = True
+        self._any_encoding = {kind for entry in preset_entries("default") for kind in entry.kinds}
         self.root = Folder()
         for name in depot.pattern.prefix.split(b"/")[2:-1]:
             self.root = self.root.child(folded(name), name)
@@ -57,6 +59,10 @@ class Census:
                 except CouldNotCheck:
                     reason = "unknown type"
                 self.types[reason] += 1
+                if reason == "utf8":
+                    folder.marked.add(name)
+                elif reason == "text" and kind_named_by(file.path).name in self._any_encoding:
+                    reason = "in any encoding"
         if reason != "text":
             self._tally.skipped[reason] += 1
         return reason == "text"
@@ -78,6 +84,8 @@ class Census:
             path, _, name = file.path.rpartition(b"/")
             folder = self._folders[path]
             if isinstance(folder, Folder) and folder.files[name] is None:
+                if self._is_at_start and piece.startswith(UTF8_BOM):
+                    folder.marked.add(name)
                 # The first piece that has any such text speaks for the file. It may be cut inside a character.
                 whole_lines = piece[
                     0 if self._is_at_start else piece.find(b"\n") + 1 : None if is_last else piece.rfind(b"\n") + 1

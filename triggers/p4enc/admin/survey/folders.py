@@ -23,6 +23,7 @@ class Folder:
         self.parent = parent
         self.folders: dict[bytes, Folder] = {}
         self.files: dict[bytes, Clue | None] = {}
+        self.marked: set[bytes] = set()  # The names of those with a UTF-8 BOM.
 
     def child(self, key: bytes, name: bytes) -> "Folder":
         if key not in self.folders:

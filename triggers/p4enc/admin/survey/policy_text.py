@@ -7,6 +7,7 @@ from p4enc.admin.survey import third_party
 from p4enc.admin.survey.branches import fold_branches
 from p4enc.admin.survey.census import Census
 from p4enc.admin.survey.folders import Folder
+from p4enc.admin.survey.marked import marked_folders
 from p4enc.admin.survey.titles import Title, take_titles
 from p4enc.admin.survey.zones import Zone, zones_of
 from p4enc.model.paths import path_text
@@ -40,6 +41,7 @@ def policy_lines(census: Census, argument: bytes, files: int) -> Iterator[str]:
     yield "extends: default  # Text must be ASCII, unless an entry below says otherwise."
     yield "# contact: build-team@example.com  # Whom a refusal tells people to ask."
     yield "paths:"
+    marked = list(marked_folders(root))
     plain = []
     for title in take_titles(root):
         lines = list(_engine_title(title) if title.engine else _other_title(title))
@@ -47,6 +49,10 @@ def policy_lines(census: Census, argument: bytes, files: int) -> Iterator[str]:
         yield from [*lines, ""] if lines else ()
     if plain:
         yield from (_comment(f"All text is ASCII in {_few(_names(plain))}."), "")
+    for folder, extension, total in sorted(marked, key=lambda item: -item[2])[:_NAMES_LISTED]:
+        yield _comment(f"All {total:,} .{extension.decode()} files in {_heading(folder)} have a BOM.")
+        yield _comment("If the game needs it, change warning to error.")
+        yield from (*_entry(_patterns(folder, [extension]), ["rules: {missing-bom: warning}"]), "")
     if count := census.types.get("unicode"):
         yield _comment(f"Type unicode is used for {plural(count, 'file')}. If workspaces do not get them in UTF-8,")
         yield from (_comment("give their path the encoding that P4CHARSET names."), "")

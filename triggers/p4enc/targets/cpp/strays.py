@@ -14,6 +14,8 @@ from p4enc.text.encodings import FULL_RANGE_LEADS, LEADS_BY_CODEC
 
 _IGNORED_DIRECTIVES = (b"#error", b"#warning", b"#else", b"#endif", b"#line", *HEADER_DIRECTIVES)
 _MAX_WORD = 200
+_ASSEMBLY = rb"_asm(?:\s*\{[^}]*|[ \t]+(?!volatile|__volatile)\w[^\n}(]*)"  # A block that is still open, or one line.
+_LONGEST_ASSEMBLY = 1 << 15
 
 
 def find_strays(source: Source) -> Iterator[Stray]:
@@ -68,7 +70,20 @@ class _Judge:
         if directive in _IGNORED_DIRECTIVES:
             return None
         stray = self._judge(found[1], found[2], directive.startswith(b"#pragma"))
-        return None if not stray or self._source.disabled.covers(found.start(), found.start()) else stray
+        if not stray or self._source.disabled.covers(found.start(), found.start()):
+            return None
+        return None if self._is_in_assembly_comment(found.start()) else stray
+
+    def _is_in_assembly_comment(self, offset: int) -> bool:
+        """In MSVC's `__asm`, a semicolon starts one."""
+        text, earliest = self._source.intended, max(0, offset - _LONGEST_ASSEMBLY)
+        line_start = text.rfind(b"\n", earliest, offset) + 1
+        semicolon = text.find(b";", max(earliest, line_start), offset)
+        keyword = text.rfind(b"_asm", earliest, semicolon) if semicolon >= 0 else -1
+        if keyword < 0 or self._lexer.token_at(keyword).kind != CODE:
+            return False
+        is_keyword = not re.search(rb"[^\W_]_?\Z", text[max(0, keyword - 2) : keyword])
+        return is_keyword and re.compile(_ASSEMBLY).fullmatch(text, keyword, semicolon) is not None
 
     def _judge(self, word: bytes, after: bytes, is_in_pragma: bool) -> Stray | None:
         key = word, after, is_in_pragma
