@@ -21,7 +21,7 @@ AWKWARD = "日本 #1 & {0}.cpp"
 def check(p4enc):
     Path("src").mkdir()
     Path("src/a.cpp").write_bytes("int a;\n// it’s <b>\n// it’s <b>\n".encode())
-    Path("src", AWKWARD).write_bytes(b"\x01 ]]> // \xe9 a\n" * 3)
+    Path("src", AWKWARD).write_bytes(b"// \x01 ]]> \xe9 a\n" * 3)
     Path("src/wide.h").write_bytes("int a;\n".encode("utf-16"))
     Path("src/ok.txt").write_bytes(b"ok\n")
     return lambda format, *more: p4enc(

@@ -105,6 +105,12 @@ def test_a_new_file_warns_of_a_form_that_only_some_readers_take(name, codec, typ
     assert found("1\n", name, codec, type, entry=asked) == []
 
 
+def test_a_meta_that_an_editor_made_in_unitys_place_may_have_a_bom():
+    stub = f"fileFormatVersion: 2\nguid: {'5c' * 16}\ntimeCreated: 1600000000"
+    assert found(stub, "a.cs.meta", "utf-8-sig") == []
+    assert found(stub + "\nMonoImporter:\n", "a.cs.meta", "utf-8-sig") == [("error", MISREAD, 1)]
+
+
 def test_paradox_needs_a_bom_even_on_ascii():
     content = b'l_french:\r\n toll:0 "Toll"\r\n'
     assert places(judge(content, "roads_l_french.yml", preset="utf8")) == [(MISREAD, 1)]
@@ -142,7 +148,7 @@ def test_xml_under_a_programs_extension(name):
     ("name", "start", "is_refused"),
     [
         ("a.m", "", False),
-        ("a.mm", "#import <A.h>\n", False),
+        ("a.mm", "#import <A.h>\n#pragma mark The player’s part\n", False),
         ("a.h", "#import <A.h>\n@interface A\n@end\n", False),
         ("a.h", "#ifdef __OBJC__\n@interface A\n@end\n#endif\n", True),
         ("a.cpp", "", True),
@@ -279,6 +285,7 @@ def test_an_input_methods_control_warns_anywhere(name, text):
 
 BINARIES = {
     "compressed": b"\x89PNG\r\n\x1a\n" + zlib.compress(random.Random(1).randbytes(3000)),
+    "radiance": b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 2\n" + b"\x90\x85\n\x81" * 4,
     "floats": struct.pack("<40f", *[1.0, 0.0, 0.5, -1.0] * 10),
     "records": b"".join(struct.pack(">II8s", number, number * 300, b"Probe") for number in range(20)),
     "wide strings": bytes(range(32)) * 3 + b"\nName" + "Probe\n".encode("utf-16-le") * 3,

@@ -45,14 +45,15 @@ def test_a_new_finding_or_a_second_copy_refuses(ws, verdict):
     assert verdict() == [[1, 6], [3, 5]]
 
 
-def test_an_old_literal_stays_old_when_the_rest_of_its_line_changes(ws, policy):
+@pytest.mark.parametrize(("text", "rule"), [("Saving…", "swallowed-byte"), ("€ 5 each", "garbled-literal")])
+def test_an_old_literal_stays_old_when_the_rest_of_its_line_changes(ws, policy, text, rule):
     line = 'void Show() {{ Label({}, "{}"); }}\n'
-    ws.commit({"a.cpp": line.format(10, "Saving…").encode()})
+    ws.commit({"a.cpp": line.format(10, text).encode()})
     ws.server.create_user(BOT)
     ws.set_trigger("--config " + str(policy("extends: utf8\npaths: [{match: //..., inherited: warning}]")))
-    ws.edit("a.cpp", line.format(20, "Saving…").encode())
-    assert "warning garbled-literal" in ws.commit().output
-    ws.edit("a.cpp", line.format(20, "Loading…").encode())
+    ws.edit("a.cpp", line.format(20, text).encode())
+    assert f"warning {rule}" in ws.commit().output
+    ws.edit("a.cpp", line.format(20, "Now " + text).encode())
     assert not ws.submit().accepted
 
 

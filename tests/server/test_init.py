@@ -80,6 +80,32 @@ def test_what_art_tools_write_does_not_decide_the_encoding(ws, init):
     assert settings(init(ws), "//depot/Game/new.txt").encoding == "utf-8"
 
 
+def test_a_kind_whose_tool_needs_another_encoding_than_its_folder_has_gets_an_entry(ws, init):
+    files = {**files_in("A", "utf-8", 12), **files_in("A", "gbk", 1, "bat"), **files_in("A", "gbk", 1, "cs")}
+    ws.commit({**files, **files_in("B", "cp932", 12), **files_in("B", "utf-8", 1, "md")})
+    text = init(ws)
+    assert [settings(text, f"//depot/A/a.{end}").is_on("invalid-encoding") for end in ("bat", "cs")] == [False, True]
+    assert [settings(text, f"//depot/B/a.{end}").encoding for end in ("md", "h")] == ["utf-8", "cp932"]
+
+
+FLAGGED = b"<AdditionalOptions>/utf-8 %(AdditionalOptions)</AdditionalOptions>\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "is_utf8"),
+    [
+        ({"A/CMakeLists.txt": b'add_compile_options("/utf-8")\n'}, True),
+        ({"A/CMakeLists.txt": b"# add_compile_options(/utf-8)\n"}, False),
+        ({"A/Tool/CMakeLists.txt": b"add_compile_options(/utf-8)\n"}, False),
+        ({"A/Build/Game.vcxproj": FLAGGED}, True),
+        ({"A/Tool.vcxproj": FLAGGED, "A/Game.vcxproj": b'<?xml version="1.0" encoding="utf-8"?>\n'}, False),
+    ],
+)
+def test_the_build_files_may_show_that_msvc_reads_utf8(ws, init, files, is_utf8):
+    ws.commit({**files_in("A", "utf-8"), **files})
+    assert (settings(init(ws), "//depot/A/a.h").compiler_code_pages == (65001,)) == is_utf8
+
+
 def test_the_compilers_code_page_is_offered_but_not_assumed(ws, init):
     ws.commit({**files_in("A", "cp932"), **files_in("B", "utf-8"), **files_in("C", "gbk", extension="txt")})
     text = init(ws)

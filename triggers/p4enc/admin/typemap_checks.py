@@ -9,7 +9,7 @@ from p4enc.engine.filters import COUNT_ONLY
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File
 from p4enc.model.file_type import parse_type
-from p4enc.model.paths import extension_of, path_text
+from p4enc.model.paths import path_text
 from p4enc.model.settings import ERROR
 from p4enc.perforce.forms import Table, quoted
 from p4enc.perforce.protections import examples, is_checked
@@ -18,7 +18,6 @@ from p4enc.policy.checklists import Checklists
 from p4enc.policy.model import settings_from
 from p4enc.policy.patterns import Pattern
 from p4enc.report.shell import p4enc_word
-from p4enc.syntax.languages import LOCALISATION
 from p4enc.text.encodings import is_wide
 
 _TOPIC = "typemap"
@@ -106,7 +105,7 @@ def _broken_by_type(path: bytes, file_type: str, checklists: Checklists) -> list
         return []
     settings, base = checklist.traits.settings, checklist.traits.type.base
     # Unreal Engine 3 has no .po files, so one in its folders is not its localisation.
-    is_localisation = checklist.traits.language == LOCALISATION and extension_of(path).lower() != b"po"
+    is_localisation = checklist.traits.kind.name == "unreal-localisation"
     if base == "utf16":
         content = b"A=1\n"  # As the server stores it.
     elif (settings.engine == "ue3" and is_localisation) or is_wide(settings.encoding or ""):

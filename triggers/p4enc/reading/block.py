@@ -100,7 +100,11 @@ class Block:
     @cached_property
     def is_binary(self) -> bool:
         """Whether the file is not text in any encoding."""
-        if not self.is_first or self.form.wide or 0 not in self.data:
+        if (
+            not self.is_first
+            or self.form.wide
+            or not (0 in self.data or self.data.startswith(sniffing.BINARY_AFTER_TEXT))
+        ):
             return False
         from p4enc.text.mixed_widths import first_wide_line
 

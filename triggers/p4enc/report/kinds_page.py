@@ -47,4 +47,4 @@ def _known_by(kind: Kind) -> str:
     if kind.starts:
         shared = f", or in {kind.shares}" if kind.shares else ""
         ways.append(f"a start of `{kind.starts.decode().strip()}` in a file of no other kind{shared}")
-    return "; ".join(filter(None, ways))
+    return "; ".join(filter(None, ways)) or "its content"

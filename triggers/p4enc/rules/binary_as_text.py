@@ -1,8 +1,8 @@
 """A file is not text at all, but its Perforce type is for text.
 
 ### Files
-Those of type `text`, `utf8` or `unicode` whose first 64 KiB have NULs and other control bytes all through them.
-No other rule reports on such a file, and `p4enc fix` never changes its content.
+Those of type `text`, `utf8` or `unicode` whose first 64 KiB have NULs and other control bytes all through them,
+and HDR pictures. No other rule reports on such a file, and `p4enc fix` never changes its content.
 
 ### Why it matters
 Perforce translates the line ends of a text file. In a binary file those bytes are data, so a sync on another

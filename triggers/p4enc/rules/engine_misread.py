@@ -22,7 +22,6 @@ For `ue3`: `p4enc fix --to utf-16 FILE`, and type `utf16`. For `ue5`: `p4enc fix
 
 from collections.abc import Iterable
 
-from p4enc.model.paths import extension_of
 from p4enc.model.repair import UTF8, UTF16, Repair
 from p4enc.reading.block import Block
 from p4enc.reading.traits import FileTraits
@@ -41,10 +40,9 @@ def _applies(traits: FileTraits) -> bool:
 
 def _is_loaded(block: Block) -> bool:
     """Other tools, with other habits, read the rest of the config files."""
-    extension = extension_of(block.file.path).lower()
     if block.traits.language == CONFIG:
-        return extension in (b"ini", b"uproject", b"uplugin")
-    return not (_is_ue3(block) and extension == b"po")
+        return block.traits.kind.unreal
+    return not (_is_ue3(block) and block.traits.kind.name == "gettext")
 
 
 def _is_ue3(block: Block) -> bool:

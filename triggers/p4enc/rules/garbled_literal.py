@@ -41,7 +41,7 @@ from p4enc.model.settings import ERROR
 from p4enc.reading.block import Block
 from p4enc.rules.common import wording
 from p4enc.rules.common.cpp_hazards import hazards_in
-from p4enc.rules.common.cpp_source import bom_repairs, by_offset, has_bom, is_surely_c, source_of
+from p4enc.rules.common.cpp_source import bom_repairs, by_offset, has_bom, is_surely_c, literal_near, source_of
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, always
 from p4enc.syntax.languages import CPP
 from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, UTF8
@@ -80,9 +80,8 @@ def _find(block: Block) -> list[int]:
 
 
 def _identify(search: Callable[[Block], dict[int, "GarbledLiteral"]], block: Block, offset: int) -> bytes:
-    """The literal itself: an edit beside it does it no new harm, unless that changes how it is compiled."""
     _, token, effect = block.shared(search)[offset]
-    return effect.encode() + block.data[max(token.start, offset - _REACH) : min(token.end, offset + _REACH)]
+    return effect.encode() + literal_near(block, token, offset)
 
 
 def _describe(block: Block, offset: int) -> Description:

@@ -152,7 +152,8 @@ def _find(block: Block) -> Iterator[int]:
     """The first on each line, unless it is U+FEFF or a name whose 5C another rule refuses."""
     line_end, rules = 0, block.traits.settings.rules
     for offset, stray in block.shared(_strays).items():
-        if offset < line_end or block.data.startswith(UTF8_BOM, offset):
+        is_ignored = stray.is_in_pragma and block.traits.kind.only_clang
+        if offset < line_end or is_ignored or block.data.startswith(UTF8_BOM, offset):
             continue
         hazards = block.shared(hazards_in) if rules.get("backslash-trail") == ERROR and not stray.is_in_pragma else {}
         if not any(inside in hazards for inside in range(offset, offset + stray.length)):

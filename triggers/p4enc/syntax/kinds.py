@@ -139,6 +139,8 @@ TABLE = (
     Kind("unity-meta", None, "meta", syntaxes.UNITY,
          _reads("works fails varies ?"), DOCUMENTS, "Unity, which makes a new GUID for a file that it cannot read",
          may_be_binary=True),
+    Kind("unity-meta-stub", None, "", syntaxes.UNITY,
+         _reads("works varies varies ?"), DOCUMENTS, "Unity; a `.meta` with no importer, often with a BOM"),
     Kind("unity-asset", None, "asset prefab unity mat anim controller", syntaxes.UNITY,
          _reads("works varies varies ?"), UNCHECKED, "Unity", starts=b"%YAML", may_be_binary=True),
     Kind("godot-resource", None, "tscn tres", syntaxes.PLAIN, _reads("works fails fails ?"), RUN, "Godot"),
@@ -221,6 +223,8 @@ def kind_shown_by(text: bytes, path: bytes, named: Kind) -> Kind:
     if named.language == CPP:
         is_objective = (at := text.find(b"\n@interface ")) > 0 and b"#if" not in text[:at]
         return KINDS["objective-c"] if is_objective else named
+    if named.name == "unity-meta" and b"\ntimeCreated:" in text and b"Importer:" not in text:
+        return KINDS["unity-meta-stub"]
     for kind in _BY_START:
         if text.startswith(kind.starts) and (not named.name or _extension(path) in kind.shares.split()):
             return kind._replace(language=None if named.language in PROGRAM_SOURCES else named.language)

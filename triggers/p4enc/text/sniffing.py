@@ -15,8 +15,9 @@ WIDE_BOMS = {
     "utf-16-be": codecs.BOM_UTF16_BE,
 }
 _NOT_CONTROLS = bytes([*range(9, 14), *range(32, 127), *range(128, 256)])
+BINARY_AFTER_TEXT = (b"#?RADIANCE\n", b"#?RGBE\n")  # HDR pictures, which may have no control bytes.
 _CONTROL_RUN = rb"[\0-\x08\x0e-\x1f\x7f]+"
-_CONTROL_SHARE = 0.05  # Random bytes have twice as many.
+_CONTROL_SHARE = 0.01  # Random bytes have ten times as many, and a picture with a palette may have few.
 _FEWEST_CONTROL_RUNS, _FEWEST_OTHER_CONTROLS = 4, 3
 
 
@@ -26,6 +27,8 @@ def count_controls(data: bytes) -> int:
 
 def is_binary(head: bytes) -> bool:
     """Data, and not text that has some NULs between its words, or zeros where a crash has cut it."""
+    if head.startswith(BINARY_AFTER_TEXT):
+        return True
     head = head.rstrip(b"\0")
     controls = count_controls(head) if 0 in head else 0
     if controls <= len(head) * _CONTROL_SHARE or len(re.findall(_CONTROL_RUN, head)) < _FEWEST_CONTROL_RUNS:

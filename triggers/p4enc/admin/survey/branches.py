@@ -51,4 +51,5 @@ def _merge(source: Folder, target: Folder) -> None:
         source, target = waiting.pop()
         target.files.update((name, clue) for name, clue in source.files.items() if target.files.get(name) is None)
         target.marked |= source.marked
+        target.utf8_builds |= source.utf8_builds
         waiting += ((child, target.child(key, child.names[0])) for key, child in source.folders.items())

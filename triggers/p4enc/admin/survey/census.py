@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
-from p4enc.admin.survey import third_party
+from p4enc.admin.survey import builds, third_party
 from p4enc.admin.survey.folders import Clue, Folder
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
@@ -61,6 +61,7 @@ class Census:
                 self.types[reason] += 1
                 if reason == "utf8":
                     folder.marked.add(name)
+                    reason = "text" if builds.is_build_file(name) else reason
                 elif reason == "text" and kind_named_by(file.path).name in self._any_encoding:
                     reason = "in any encoding"
         if reason != "text":
@@ -80,20 +81,22 @@ class Census:
         return folder
 
     def receive(self, file: File, piece: bytes, is_last: bool) -> None:
-        if not piece.isascii():
-            path, _, name = file.path.rpartition(b"/")
-            folder = self._folders[path]
-            if isinstance(folder, Folder) and folder.files[name] is None:
-                if self._is_at_start and piece.startswith(UTF8_BOM):
-                    folder.marked.add(name)
-                # The first piece that has any such text speaks for the file. It may be cut inside a character.
-                whole_lines = piece[
-                    0 if self._is_at_start else piece.find(b"\n") + 1 : None if is_last else piece.rfind(b"\n") + 1
-                ]
-                key = hash(whole_lines)
-                if key not in self._clues:
-                    self._clues[key] = _declared_clue(file, whole_lines) or clue_in(whole_lines)
-                folder.files[name] = self._clues[key]
+        path, _, name = file.path.rpartition(b"/")
+        folder = self._folders[path]
+        assert isinstance(folder, Folder)
+        if builds.is_build_file(name) and builds.has_utf8_flag(piece):
+            folder.utf8_builds.add(name)
+        if self._is_at_start and piece.startswith(UTF8_BOM):
+            folder.marked.add(name)
+        if not piece.isascii() and folder.files[name] is None:
+            # The first piece that has any such text speaks for the file. It may be cut inside a character.
+            whole_lines = piece[
+                0 if self._is_at_start else piece.find(b"\n") + 1 : None if is_last else piece.rfind(b"\n") + 1
+            ]
+            key = hash(whole_lines)
+            if key not in self._clues:
+                self._clues[key] = _declared_clue(file, whole_lines) or clue_in(whole_lines)
+            folder.files[name] = self._clues[key]
         self._is_at_start = is_last
         self._tally.checked += is_last
 

@@ -24,6 +24,7 @@ class Folder:
         self.folders: dict[bytes, Folder] = {}
         self.files: dict[bytes, Clue | None] = {}
         self.marked: set[bytes] = set()  # The names of those with a UTF-8 BOM.
+        self.utf8_builds: set[bytes] = set()  # The names of the build files that pass /utf-8.
 
     def child(self, key: bytes, name: bytes) -> "Folder":
         if key not in self.folders:

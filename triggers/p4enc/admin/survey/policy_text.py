@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from p4enc.admin.survey import third_party
 from p4enc.admin.survey.branches import fold_branches
+from p4enc.admin.survey.builds import utf8_build_of
 from p4enc.admin.survey.census import Census
 from p4enc.admin.survey.folders import Folder
 from p4enc.admin.survey.marked import marked_folders
@@ -15,7 +16,8 @@ from p4enc.model.words import listed, plural
 from p4enc.policy.patterns import legacy_spellings
 from p4enc.report.console import printable
 from p4enc.report.shell import p4enc_word
-from p4enc.syntax.kinds import kind_named_by
+from p4enc.syntax.forms import Outcome
+from p4enc.syntax.kinds import Kind, kind_named_by
 from p4enc.syntax.languages import CPP, UNREALSCRIPT
 from p4enc.text.damage.accident import DOUBLE_BYTE
 from p4enc.text.encodings import is_valid, label
@@ -88,17 +90,17 @@ def _engine_title(title: Title) -> Iterator[str]:
 
 
 def _other_title(title: Title) -> Iterator[str]:
-    zones = zones_of(title.folder, lambda _: True)
+    zones, utf8_build = zones_of(title.folder, lambda _: True), utf8_build_of(title.folder)
     for zone in zones:
         settings = [f"encoding: {zone.codec}", "rules: {non-ascii: off}"]
         if zone is zones[0] and zone.codec == "utf-8":
             settings = ["extends: utf8"]
         elif zone is zones[0] and zone.codec in (*DOUBLE_BYTE, "euc_jp"):
             settings.insert(0, "extends: cjk-source")
-        yield from _zone(zone, settings)
+        yield from _zone(zone, settings, utf8_build)
 
 
-def _zone(zone: Zone, settings: Sequence[str]) -> Iterator[str]:
+def _zone(zone: Zone, settings: Sequence[str], utf8_build: str | None = None) -> Iterator[str]:
     kinds = _few([f".{extension.decode()}" for extension in zone.extensions]) + " in " if zone.extensions else ""
     marked = sum(not clue.fitting for _, clue in zone.clues) if zone.codec != "utf-8" else 0
     others = zone.others
@@ -115,13 +117,40 @@ def _zone(zone: Zone, settings: Sequence[str]) -> Iterator[str]:
     entry = _entry(_patterns(zone.folder, zone.extensions), settings)
     yield from entry if zone.is_sure else map(_commented_out, entry)
     if zone.is_sure:
-        yield from _compilers(zone)
+        yield from _compilers(zone, utf8_build)
+        yield from _kinds_apart(zone)
 
 
-def _compilers(zone: Zone) -> Iterator[str]:
+def _kinds_apart(zone: Zone) -> Iterator[str]:
+    """Files that differ from their folder because their own tool needs them to."""
+    odd = {(kind_named_by(b"/" + name), clue.likeliest) for name, clue in zone.clues if not clue.fits(zone.codec)}
+    if zone.codec == "utf-8":
+        kinds = {kind.name for kind, _ in odd if kind.reads.assumes_code_page}
+        why, setting = "Their tools read a code page, not UTF-8.", "rules: {invalid-encoding: off}"
+    else:
+        in_utf8 = (kind for kind, codec in odd if codec == "utf-8" and not kind.is_data)
+        kinds = {kind.name for kind in in_utf8 if _prefers_utf8(kind)}
+        why, setting = "Their tools read UTF-8.", "encoding: utf-8"
+    if kinds and not zone.extensions:
+        yield _comment(why)
+        yield from _entry(_patterns(zone.folder), [f"kind: [{', '.join(sorted(kinds))}]", setting])
+
+
+def _prefers_utf8(kind: Kind) -> bool:
+    return kind.reads.utf8 is Outcome.WORKS and kind.reads.code_page is not Outcome.WORKS
+
+
+def _compilers(zone: Zone, utf8_build: str | None) -> Iterator[str]:
     """Files do not show how they are built, and the default, every code page, can find thousands of errors."""
     page = _COMPILER_PAGES.get(zone.codec)
-    if page and any(clue.fitting and kind_named_by(b"/" + name).language == CPP for name, clue in zone.clues):
+    if not page or not any(clue.fitting and kind_named_by(b"/" + name).language == CPP for name, clue in zone.clues):
+        return
+    if utf8_build and zone.codec == "utf-8":
+        yield _comment(
+            f"  {utf8_build} tells MSVC to read UTF-8. If some C++ is built otherwise, remove the next line."
+        )
+        yield f"    compiler-code-pages: {page}"
+    else:
         how = "by gcc, clang or MSVC with /utf-8" if zone.codec == "utf-8" else f"by MSVC on code page {page}"
         yield _comment(f"  If this C++ is built only {how}, remove the # below. You will get fewer errors.")
         yield _commented_out(f"    compiler-code-pages: {page}")

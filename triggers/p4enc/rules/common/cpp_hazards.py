@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING
 from p4enc.model.repair import Repair
 from p4enc.reading.block import Block
 from p4enc.reading.traits import FileTraits
-from p4enc.rules.common.cpp_source import bom_repairs, by_offset, has_bom, is_surely_c, line_near, source_of
+from p4enc.rules.common.cpp_source import (
+    bom_repairs,
+    by_offset,
+    has_bom,
+    is_surely_c,
+    line_near,
+    literal_near,
+    source_of,
+)
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, always
 from p4enc.syntax.languages import CPP, SHADER
 
@@ -52,9 +60,13 @@ def _repair(block: Block, offset: int) -> Iterator[Repair]:
 
 
 def _identify(block: Block, offset: int) -> bytes:
-    # An old comment that now swallows a new line of code is a new finding.
-    code = block.shared(hazards_in)[offset].code
-    lost = b"" if code is None else line_near(block, code)
+    """An old comment that now swallows a new line of code is a new finding."""
+    from p4enc.syntax.c_lexer import CHARACTER, STRING
+
+    hazard = block.shared(hazards_in)[offset]
+    if hazard.code is None and hazard.token.kind in (STRING, CHARACTER):
+        return literal_near(block, hazard.token, offset)
+    lost = b"" if hazard.code is None else line_near(block, hazard.code)
     return line_near(block, offset) + b"\n" + lost
 
 

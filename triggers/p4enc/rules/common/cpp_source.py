@@ -10,9 +10,11 @@ from p4enc.rules.common import repairs
 from p4enc.syntax.languages import CPP
 
 if TYPE_CHECKING:
+    from p4enc.syntax.c_lexer import Token
     from p4enc.targets.cpp.source import Source
 
 MAX_FOUND = 30_000  # By one search of one file.
+_REACH = 300
 
 
 class _Found(Protocol):
@@ -57,7 +59,12 @@ def by_offset(block: Block, search: Iterable[F], may_be_errors: bool = True) -> 
 
 def line_near(block: Block, offset: int) -> bytes:
     """What identifies a finding. One long line may have many."""
-    return block.line_at(offset, 300)
+    return block.line_at(offset, _REACH)
+
+
+def literal_near(block: Block, token: "Token", offset: int) -> bytes:
+    """What identifies a finding in a literal: an edit beside it does it no new harm."""
+    return block.data[max(token.start, offset - _REACH) : min(token.end, offset + _REACH)]
 
 
 def bom_repairs(block: Block) -> Iterator[Repair]:
