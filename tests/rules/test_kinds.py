@@ -238,6 +238,7 @@ def test_powershell_needs_a_bom_for_its_text_and_for_a_comment_that_hides_a_line
     ("name", "text"),
     [
         ("a.py", 'a=1#\u3000note\nb = """x \\"""\n\u3000y"""\nc = "a\\\r\n\u3000b"\n'),
+        ("a.py", 'a = f"{"\u3000".join(b)}"\n'),
         ("a.lua", 'a = [[\n\u3000b]] --[[\n\xa0c ]] d = "e\\z\n  f\u3000"\n'),
         ("a.gd", 'var a = "b\n\u3000c"\n'),
         ("a.json", '{"a": "\u3000", // b:\u3000\n"c": "\\":\xa0"}\n'),
@@ -327,3 +328,7 @@ def test_a_source_that_a_crash_has_zeroed_is_not_taken_for_data(start, type):
 def test_a_semicolon_starts_a_comment_only_in_assembly(code, is_refused):
     entry = "encoding: cp932, compiler-code-pages: 932"
     assert bool(found(code + "\n", "a.cpp", "cp932", preset="cjk-source", entry=entry)) == is_refused
+
+
+def test_a_mark_in_the_code_of_a_large_source_is_still_an_error():
+    assert found("int a;\n" * 200_000 + "\ufeffint b;\n", "a.cpp") == [("error", STRAY, 200_001)]

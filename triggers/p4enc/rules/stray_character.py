@@ -8,7 +8,7 @@ a single-byte page or 65001 stands for gcc and clang too. On a `#pragma` line, o
 In other [kinds](kinds.md) of file, these are errors where the kind's tool rejects them:
 
 - a no-break, ideographic or zero-width space, U+FEFF or a control character, outside comments and literals,
-  in files of up to 1 MiB
+  in files of up to 1 MiB, and in C++ of any size
 - a control character anywhere, as in XML
 
 These warn in all text:

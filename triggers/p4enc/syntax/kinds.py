@@ -151,7 +151,7 @@ TABLE = (
          _reads("varies varies varies works"), DOCUMENTS, "Maya, likewise"),
     Kind("maxscript", None, "ms mcr", syntaxes.PLAIN, _reads("varies works ? works"), DOCUMENTS, "3ds Max"),
     Kind("gltf", None, "gltf", syntaxes.JSON, _reads("works fails fails ?"), RUN, "glTF loaders", may_be_binary=True),
-    Kind("art-export", None, "obj mtl fbx eps ai dxf ply stl bvh mqo smd x", syntaxes.PROSE,
+    Kind("art-export", None, "obj mtl fbx eps dxf ply stl bvh mqo smd x", syntaxes.PROSE,
          _reads("varies varies varies works"), RUN, "importers, which pass names and comments through as bytes",
          may_be_binary=True),
 

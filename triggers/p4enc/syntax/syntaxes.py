@@ -43,6 +43,8 @@ class Syntax(NamedTuple):
 _QUOTED = rb""""[^"\\\n]*(?:\\\r?.[^"\\\n]*)*"?|'[^'\\\n]*(?:\\\r?.[^'\\\n]*)*'?"""
 _LONG_QUOTED = rb'"[^"\\]*(?:\\.[^"\\]*)*"?'
 _TRIPLE_QUOTED = rb'"""(?:[^"\\]+|\\.|"(?!""))*(?:""")?|' + rb"'''(?:[^'\\]+|\\.|'(?!''))*(?:''')?|"
+# From Python 3.12, the braces of an f-string may hold its own kind of quote.
+_FORMATTED = rb"""(?<=[fF])(?P<quote>["'])(?:(?!(?P=quote))[^\\\n{]|\\.|\{\{|\{[^{}\n]*\})*(?P=quote)|"""
 _SLASHES = rb"//[^\n]*|/\*.*?(?:\*/|\Z)"
 _HASH = rb"(?<![^\s;])#[^\n]*"  # In these languages, other signs and words may have a # in them.
 _ANY_HASH = rb"#[^\n]*"
@@ -74,7 +76,11 @@ JAVA = Syntax(_SLASHES, _TRIPLE_QUOTED + _QUOTED, _U, rejects_in_code=_as_indent
 GO = Syntax(_SLASHES, rb"`[^`]*`?|" + _QUOTED, _U, rejects_in_code=_ANY_INVISIBLE)
 RUST = CURLY._replace(escape=_BRACED_U)
 PYTHON = Syntax(
-    _ANY_HASH, _TRIPLE_QUOTED + _QUOTED, _U, declaration=declarations.PYTHON, rejects_in_code=_ANY_INVISIBLE
+    _ANY_HASH,
+    _TRIPLE_QUOTED + _FORMATTED + _QUOTED,
+    _U,
+    declaration=declarations.PYTHON,
+    rejects_in_code=_ANY_INVISIBLE,
 )
 GDSCRIPT = Syntax(_ANY_HASH, _TRIPLE_QUOTED + _LONG_QUOTED + b"|" + _QUOTED, _U, rejects_in_code=_ANY_INVISIBLE)
 RUBY = Syntax(_HASH, _QUOTED, _BRACED_U, declaration=declarations.CODING_LINE)

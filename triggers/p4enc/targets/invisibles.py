@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from p4enc.reading.block import Block
+from p4enc.syntax.languages import CPP
 from p4enc.syntax.regions import regions_of
 from p4enc.syntax.syntaxes import CONTROLS, MAX_LEXED
 from p4enc.text.bulk import high_bytes
@@ -23,7 +24,8 @@ def rejected(block: Block, has_controls: bool) -> Iterator[int]:
     if has_controls and syntax.rejects_controls:
         offsets.update(match.start() for match in re.finditer(_NOT_BLANK_CONTROL, block.data))
     # Part of a file does not show where its comments and literals are.
-    if syntax.rejects_in_code and block.is_whole and len(block.data) <= MAX_LEXED and syntax.is_proved_by(block.data):
+    is_whole = block.is_whole and (len(block.data) <= MAX_LEXED or block.traits.language == CPP)
+    if syntax.rejects_in_code and is_whole and syntax.is_proved_by(block.data):
         offsets.update(_in_code(block))
     line_end = -1
     for offset in sorted(offsets):
@@ -37,12 +39,15 @@ def _in_code(block: Block) -> Iterator[int]:
     text = block.decoded(block.bom_length, len(block.data))
     regions = regions_of(block.data, block.codec, syntax, holding=rb"[\x80-\xff%s]" % CONTROLS.encode())
     region, offset, done = None, block.bom_length, 0
-    for match in re.finditer(syntax.rejects_in_code, text, re.MULTILINE):
+    pattern, resume = re.compile(syntax.rejects_in_code, re.MULTILINE), 0
+    while match := pattern.search(text, resume):
+        resume = match.end()
         offset, done = offset + len(text[done : match.start(1)].encode(codec, "surrogateescape")), match.start(1)
         while (region is None or region.end <= offset) and (following := next(regions, None)):
             region = following
         if region is None or not region.start <= offset < region.end:
             yield offset
+            resume = text.find("\n", done) + 1 or len(text)
 
 
 def left_by_input_method(block: Block) -> Iterator[int]:
