@@ -3,7 +3,7 @@ import random
 import pytest
 
 from p4enc.text.damage import mojibake
-from p4enc.text.damage.accident import Accident, read, unread
+from p4enc.text.damage.accident import MISREADINGS, Accident, read, unread
 from p4enc.text.damage.garbling import Examiner
 from p4enc.text.encodings import SIGN_EXTENDED
 
@@ -183,3 +183,16 @@ def test_mojibake_through_latin_9_is_undone():
     text = "ここでは保存しないようにする"
     (garbling,) = Examiner().find(text.encode("euc_jp").decode("iso8859-15").encode())
     assert (garbling.recovered, garbling.is_reversible) == (text, True)
+
+
+def test_ruling_out_pages_by_the_first_character_changes_no_undoing(monkeypatch):
+    pages = [page for page, actuals in MISREADINGS.items() if "utf-8" in actuals]
+    texts = ["保存する前に確認", "설정을 저장합니다", "Сохранить игру", "l’été à Noël", "a😀 请选择语言"]
+    # Cut at any byte, as a double-byte reading leaves them, and beside a word that fits no one page with them.
+    garbled = [read(text.encode()[cut:], page, True) for text in texts for page in pages for cut in range(4)]
+    lines = [f"{before}{each}" for each in garbled for before in ("", "?", "・", "한é ")]
+    undoings = list(map(mojibake.undo, lines))
+    assert sum(map(bool, undoings)) > len(texts) * len(pages)
+    monkeypatch.setattr(mojibake, "_where_utf8_begins", lambda _: pages)
+    mojibake._best_undoing.cache_clear()
+    assert list(map(mojibake.undo, lines)) == undoings

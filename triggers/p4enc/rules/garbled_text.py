@@ -27,7 +27,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, takewhile
 from typing import TYPE_CHECKING
 
 from p4enc.model.repair import Edit, Repair
@@ -66,7 +66,7 @@ def _garblings(block: Block) -> dict[int, "Garbling"]:
         return {}
     examiner = _examiner(block)
     was_known = examiner.known
-    found = block.take(_damage(block, examiner), _MOST_FINDINGS)
+    found = block.take(takewhile(lambda _: examiner.known == was_known, _damage(block, examiner)), _MOST_FINDINGS)
     if examiner.known != was_known:
         found = block.take(_damage(block, examiner), _MOST_FINDINGS)  # What it learned settles earlier lines too.
     sample = found[:: len(found) // _SAMPLED + 1]

@@ -52,6 +52,7 @@ _FOR_ANY_TEXT, _FOR_A_CHARACTER, _MORE_FOR_AN_IDEOGRAPH = 10, 10.5, 2.5  # The m
 _SAMPLE_LENGTH = 600
 _NATIONAL_SETS = ("cp932", "gb2312", "cp950", "euc_kr")
 _NEARLY_ALL = 0.9
+_ASCII = frozenset(map(chr, range(128)))
 _EAST_ASIAN = {"HAN", "KANA", "HANGUL", "NARROW"}
 _ALPHABETS = [frozenset(alphabet + alphabet.upper()) - {"S", "I"} for alphabet in frequent.LATIN_ALPHABETS]
 _LONE_LETTER = r"(?<!\w)[ÆÐÑÞßæðñþ\u0100-\u017f](?!\w)"  # No language has one of these as a word.
@@ -85,7 +86,7 @@ def reads_as_writing(text: str) -> bool:
 
 def is_one_latin_alphabet(text: str) -> bool:
     """Whether everything beyond ASCII is a letter, and one language has them all."""
-    beyond_ascii = {character for character in text if character > "\x7f"}
+    beyond_ascii = set(text).difference(_ASCII)
     return any(beyond_ascii <= alphabet for alphabet in _ALPHABETS)
 
 

@@ -19,8 +19,7 @@ EVIDENT, LIKELY = 18, 9  # The lead, in bits, that the recovered text must have.
 _KNOWN = 2 * EVIDENT  # In all of a file's evident lines, for their accident to be taken as known.
 _LEAD_ONCE_KNOWN = 3
 _LONGEST_PASSAGE, _LONGEST_WORD = 600, 3000  # Bytes.
-_FAR_ASCII = r"(?<![^\0-\x7f])(?<![^\0-\x7f].)[\0-\x7f]+(?![^\0-\x7f]|.[^\0-\x7f])"
-_DIGITS_AS_ZERO = str.maketrans("123456789", "0" * 9)
+_FAR_ASCII = r"[\0-\x7f](?<![^\0-\x7f].)(?<![^\0-\x7f]..)[\0-\x7f]*(?![^\0-\x7f]|.[^\0-\x7f])"
 _SAMPLED_LINES = 20  # Enough to tell one code page from another.
 
 # U+FFFD, read wrongly in its turn. Its three bytes pair up in a double-byte code page only when there are two.
@@ -70,9 +69,7 @@ class Examiner:
         for form, read_as in _REREAD.items():
             if form in text and not means_replacement(text, False):
                 return Garbling(*_span_of(form, text, offset), True, Accident("utf-8", read_as)), 0
-        # The rows of a table differ mostly in their ASCII, so a sound one is weighed once for many.
-        outline = re.sub(_FAR_ASCII, " ", text).translate(_DIGITS_AS_ZERO)
-        undoing = _undo(text, self.known) if self.known or _undo(outline, None) else None
+        undoing = _undo(text, self.known) if self.known or _undo(_outline(text), None) else None
         if undoing and undoing.lead >= (_LEAD_ONCE_KNOWN if undoing.accident == self.known else LIKELY):
             is_evident = undoing.lead >= EVIDENT or undoing.accident == self.known
             if is_evident or REPLACEMENT not in text:
@@ -112,6 +109,11 @@ def undo_whole(data: bytes, accident: Accident) -> list[Garbling] | None:
     if any(Examiner().find("\n".join([*left, *(undoing.recovered for _, _, undoing in garbled)]).encode())):
         return None
     return [_difference(text, undoing, start, True) for start, text, undoing in garbled]
+
+
+def _outline(text: str) -> str:
+    """The rows of a table differ mostly in their ASCII, so a sound one is weighed once for many."""
+    return re.sub("[1-9]", "0", re.sub(_FAR_ASCII, " ", text))
 
 
 def _has_no_better(text: str, undoing: Undoing) -> bool:

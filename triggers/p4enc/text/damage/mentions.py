@@ -21,8 +21,8 @@ _QUOTES = "\"'`"
 def is_in_a_list(data: bytes, start: int, end: int) -> bool:
     """A list has each character once, mostly in some encoding's order. It may have one to a line."""
     line = data[start:end].decode()
-    own = re.sub("[\0-\x7f]", "", line)
-    ranges = re.findall(r"([^\0-\x7f])-([^\0-\x7f])", line)
+    own = re.sub("[\0-\x7f]+", "", line)
+    ranges = re.findall(r"([^\0-\x7f])-([^\0-\x7f])", line) if "-" in line else []
     if len(ranges) * 4 > len(own) and all(first < last for first, last in ranges):
         return True
     own = own.replace(REPLACEMENT, "") or own  # A code page's table has gaps.

@@ -3,11 +3,12 @@
 import math
 import re
 from functools import lru_cache
+from itertools import filterfalse
 from typing import NamedTuple
 
 from p4enc.text.damage.accident import DOUBLE_BYTE, MISREADINGS, REPLACEMENT, Accident, unread
 from p4enc.text.damage.suspects import are_unusual_ideographs
-from p4enc.text.encodings import SIGN_EXTENDED
+from p4enc.text.encodings import ASCII_BYTES, SIGN_EXTENDED
 from p4enc.text.writing import CODE_PAGES, is_one_latin_alphabet, lists_letters, looks_written, surprise
 
 _NOT_IN_LATIN_1 = frozenset("€ŠšŽžŒœŸ")  # All else in ISO 8859-15 is as in ISO 8859-1.
@@ -22,6 +23,8 @@ _CUT_UTF8 = (
     rb"(?:[\xc2-\xef]|[\xe0-\xef][\x80-\xbf])\?[\x80-\xbf]{0,2}"
     rb"|\?[\x80-\xbf]{1,2}|[\xe0-\xef][\x80-\xbf](?![\x80-\xff])"
 )
+_BEGINS_UTF8 = rb"[\xc2-\xf4][\x80-\xbf]?|\?|\x81\x45"  # Or what stands for a cut: "?", and Shift-JIS's dot.
+_BEFORE_THE_FIRST = ASCII_BYTES.decode().replace("?", "")
 # Best fit, from the console's 437 to Windows-1252, leaves G of Γ, + of ├, ¬ of ⌐, and ¦ of several borders.
 _SHOWS_BEST_FIT = r"G[Çå][^\0-\x7f]|[A-Za-z]{2}\+[¬¦]"
 _BEST_FIT = r"G(?=[Çå])|\+(?=[^\0-\x7f])|(?<=\+)[¬¦]"
@@ -63,6 +66,7 @@ def undo_by(text: str, accident: Accident) -> Undoing | None:
     return Undoing(lead, accident, recovered, _is_whole(text, recovered, accident))
 
 
+@lru_cache(1 << 15)  # Words recur.
 def _best_undoing(text: str, known: Accident | None, only_utf8: bool = False) -> Undoing | None:
     marked = text.replace(REPLACEMENT, "?")
     recoveries = _recoveries(marked, known, only_utf8, is_cut=marked != text)
@@ -130,25 +134,36 @@ def _surprise_with_cuts(text: str) -> float:
 def _recoveries(text: str, known: Accident | None, only_utf8: bool, is_cut: bool) -> dict[str, tuple[int, Accident]]:
     """Each text that some accident turns into this one, with the least surprising such accident."""
     found: dict[str, tuple[int, Accident]] = {}
+    may_be_utf8 = _where_utf8_begins(text.lstrip(_BEFORE_THE_FIRST)[:1])
     is_odd_east_asian = not only_utf8 and are_unusual_ideographs(re.sub("[\0-\x7f]+", "", text))
-    for read_as, actuals in _misreadings_with(max(text)):
-        if read_as == "iso8859-15" and (only_utf8 or _NOT_IN_LATIN_1.isdisjoint(text)):
+    for read_as in may_be_utf8 if only_utf8 else _misreadings_with(max(text)):
+        if read_as == "iso8859-15" and _NOT_IN_LATIN_1.isdisjoint(text):
+            continue
+        is_utf8_or_nothing = only_utf8 or (read_as in DOUBLE_BYTE and not is_odd_east_asian)
+        if is_utf8_or_nothing and read_as not in may_be_utf8:
             continue
         data = unread(text, read_as) if read_as in DOUBLE_BYTE or not is_cut else None
         if data is None or data.isascii():
             continue
-        for actual in ("utf-8",) if only_utf8 or (read_as in DOUBLE_BYTE and not is_odd_east_asian) else actuals:
+        for actual in ("utf-8",) if is_utf8_or_nothing else MISREADINGS[read_as]:
             accident = Accident(actual, read_as)
             recovered = _decode(data, accident)
-            bits = min(actuals[actual] + CODE_PAGES.get(actual, 0), 0 if accident == known else 99)
+            bits = min(MISREADINGS[read_as][actual] + CODE_PAGES.get(actual, 0), 0 if accident == known else 99)
             if recovered is not None and recovered != text and (recovered not in found or bits < found[recovered][0]):
                 found[recovered] = bits, accident
     return found
 
 
 @lru_cache(1 << 14)
-def _misreadings_with(character: str) -> list[tuple[str, dict[str, int]]]:
-    return [(page, actuals) for page, actuals in MISREADINGS.items() if actuals and unread(character, page)]
+def _misreadings_with(character: str) -> list[str]:
+    return [page for page, actuals in MISREADINGS.items() if actuals and unread(character, page)]
+
+
+@lru_cache(1 << 14)
+def _where_utf8_begins(character: str) -> list[str]:
+    """The misreadings in which a character of UTF-8 can begin with this one. For most there is none."""
+    pages = [page for page in _misreadings_with(character) if "utf-8" in MISREADINGS[page]]
+    return [page for page in pages if re.fullmatch(_BEGINS_UTF8, unread(character, page) or b"")]
 
 
 def _decode(data: bytes, accident: Accident) -> str | None:
@@ -180,8 +195,8 @@ def _strictly(data: bytes, codec: str) -> str | None:
 
 def _undo_some_words(text: str, known: Accident | None) -> Undoing | None:
     """For garbled words beside sound ones. Only UTF-8 has enough structure to show in a single word."""
-    words = {word for word in re.findall(_WORD, text) if not word.isascii()}
-    found = {word: best for word in words if (best := _best_undoing(word, known, only_utf8=True))}
+    words = filterfalse(str.isascii, re.findall(_WORD, text))
+    found = {word: best for word in words if (best := _best_undoing(word, known, True))}
     if not found:
         return None
     lead, accident, *_ = max(found.values())

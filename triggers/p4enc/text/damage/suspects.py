@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from heapq import merge
 
 from p4enc.text import frequent
@@ -47,9 +47,9 @@ def suspect_places(data: bytes, is_garbled: Callable[[], bool]) -> Iterator[int]
 
     Once `is_garbled()`, every later line with text beyond ASCII is a suspect.
     """
-    beyond_ascii, place = high_bytes(data).decode(), 0
-    if not is_garbled() and not are_unusual_ideographs(beyond_ascii):
-        for place in merge(*_searches(data, beyond_ascii)):
+    place = 0
+    if not is_garbled() and (searches := _searches(high_bytes(data))) is not None:
+        for place in merge(*(search(data) for search in searches)):
             yield place
             if is_garbled():
                 break
@@ -58,17 +58,31 @@ def suspect_places(data: bytes, is_garbled: Callable[[], bool]) -> Iterator[int]
     yield from (stretch.start() for stretch in _stretches(data, place))
 
 
-def _searches(data: bytes, beyond_ascii: str) -> Iterator[Iterator[int]]:
-    telling = set(filter(_is_telling, _uncommon_in(beyond_ascii)))
-    if len(telling) <= _FEW_CHARACTERS:
-        yield from (places_of(character.encode(), data) for character in telling)
-    else:
-        yield (each.start() for each in _stretches(data, 0) if not telling.isdisjoint(each[0].decode()))
+@lru_cache(1)  # A file and its ancestor often differ only in their ASCII.
+def _searches(high: bytes) -> list[partial[Iterator[int]]] | None:
+    """For a text that has these bytes beyond ASCII. None if every line with any is a suspect."""
+    text = high.decode()
+    if are_unusual_ideographs(text):
+        return None
+    telling = set(filter(_is_telling, _uncommon_in(text)))
+    needles = set(telling if len(telling) <= _FEW_CHARACTERS else ())
     for firsts, rest in _BEGINNINGS:
-        for first in filter(beyond_ascii.__contains__, firsts):
-            yield from (places_of(pair.encode(), data) for pair in set(re.findall(first + rest, beyond_ascii)))
-    if 0xC3 in data:
-        yield from (map(re.Match.start, re.finditer(cluster, data)) for cluster in _LATIN_CLUSTERS)
+        needles.update(*(re.findall(first + rest, text) for first in firsts if first in text))
+    searches = [partial(places_of, needle.encode()) for needle in needles]
+    if len(telling) > _FEW_CHARACTERS:
+        searches.append(partial(_stretches_with, telling))
+    if 0xC3 in high:
+        searches += (partial(_matches, cluster) for cluster in _LATIN_CLUSTERS)
+    return searches
+
+
+def _matches(pattern: bytes, data: bytes) -> Iterator[int]:
+    return map(re.Match.start, re.finditer(pattern, data))
+
+
+def _stretches_with(characters: set[str], data: bytes) -> Iterator[int]:
+    has_one = re.compile(f"[{''.join(characters)}]").search
+    return (each.start() for each in _stretches(data, 0) if has_one(each[0].decode()))
 
 
 def _stretches(data: bytes, start: int) -> Iterator[re.Match[bytes]]:
