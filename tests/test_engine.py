@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from p4enc.engine import store
+from p4enc.engine import filters, store
 from p4enc.model.repair import Edit
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule
 from support.judging import checklists_for, judge
@@ -35,6 +35,22 @@ def test_old_findings_warn_wherever_they_move_and_a_second_copy_is_new(depot):
 def test_nothing_is_inherited_unless_the_policy_says_so(depot):
     depot.open("a.txt", OLD, depot.revision("a.txt", OLD))
     assert severities(depot, checklists_for()) == [(2, "error"), (4, "error")]
+
+
+@pytest.mark.parametrize(("in_all", "rules"), [(None, {"garbled-text", "non-ascii"}), (50, {"garbled-text"})])
+def test_only_a_reply_of_fixed_size_stops_at_plenty_of_errors(depot, monkeypatch, in_all, rules):
+    monkeypatch.setattr(filters, "_PLENTY", 3)
+    depot.open("a.txt", ("CafÃ© crÃ¨me\n" * 4 + "thé\n").encode())
+    tally, _ = depot.check(checklists_for(), in_all)
+    assert (set(tally.by_rule), tally.has_uncounted) == (rules, bool(in_all))
+
+
+def test_plenty_of_inherited_findings_do_not_hide_a_new_error(depot, monkeypatch):
+    monkeypatch.setattr(filters, "_PLENTY", 3)
+    old = ("CafÃ© crÃ¨me\n" * 4).encode()
+    depot.open("a.txt", old + "thé\n".encode(), depot.revision("a.txt", old))
+    tally, _ = depot.check(checklists_for(entry=FORGIVING), in_all=50)
+    assert (tally.errors, tally.warnings) == (1, 4)
 
 
 def test_two_ancestors_with_one_finding_excuse_it_once(depot):

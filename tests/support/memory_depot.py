@@ -67,9 +67,9 @@ class MemoryDepot:
             if self.contents[file] is not None:
                 receiver.receive(file, self.contents[file], True)
 
-    def check(self, checklists):
+    def check(self, checklists, in_all=None):
         """The tally, and every finding."""
         results = []
         tally = Tally(results.append)
-        check_source(self, checklists, tally, DisplayLimit(1000))
+        check_source(self, checklists, tally, DisplayLimit(1000, in_all))
         return tally, [finding for result in results for finding in result.findings]

@@ -5,8 +5,8 @@ from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
-from p4enc.engine.donors import Donors
 from p4enc.engine.file_check import MAX_WHOLE_FILE, Ancestry, FileCheck
 from p4enc.engine.filters import COUNT_ONLY, Hits
 from p4enc.engine.store import Store
@@ -18,6 +18,9 @@ from p4enc.policy.checklists import Checklist, Checklists
 from p4enc.reading.block import Block
 from p4enc.reading.reader import read_whole
 from p4enc.text.plain import may_show_damage
+
+if TYPE_CHECKING:
+    from p4enc.engine.donors import Donors
 
 _LINEAGES_AT_ONCE = 200
 _TOO_LARGE = f"over {MAX_WHOLE_FILE >> 20} MiB, the limit for a comparison"
@@ -102,7 +105,9 @@ class Ancestries:
         self._tally.note(f"{file.name} was not compared with {_name_of(older)}: {error}")
 
     @cached_property
-    def _donors(self) -> Donors:
+    def _donors(self) -> "Donors":
+        from p4enc.engine.donors import Donors  # Few changes need it, and every one would wait for it.
+
         self._learn(self._companions)
         successors = {older: file for file in self._companions for older in self._ancestors[file][:1]}
         had_text = successors.keys() - self._old.fetch(successors).plain

@@ -157,6 +157,9 @@ class FileCheck:
                     offsets = [first, *block.take(found, max(self._room - 1, 0), may_be_errors=severity == ERROR)]
                     self._room -= len(offsets)
                     yield Hits(rule, check, severity, offsets)
+                    if self._limit.has_plenty(self.result):
+                        block.has_uncounted, self._room = True, 0
+                        return
 
     def record(self, block: Block, all_hits: Iterable[Hits]) -> None:
         findings, counts = self.result.findings, self.result.counts

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from p4enc.model.finding import Finding
+from p4enc.model.finding import FileResult, Finding
 from p4enc.model.settings import ERROR, WARNING
 from p4enc.reading.block import Block
 from p4enc.rules.common.rule import Check, Rule, Scope
 
 SHOWN_PER_RULE = 10  # In one file of a text report.
 _ROOM_FOR_A_CAUSE = 4
+_PLENTY = 5000  # Errors in one file. No repair is tried for so many, so nothing depends on finding more.
 
 
 class Hits(NamedTuple):
@@ -109,6 +110,7 @@ class DisplayLimit:
     def __init__(self, per_rule: int, in_all: int | None = None) -> None:
         """With `in_all` the report has a fixed size, and no use for exact totals."""
         self._per_rule = per_rule
+        self._most_errors = _PLENTY if in_all else 1 << 62
         self._left = dict.fromkeys((ERROR, WARNING), in_all or 1 << 62)
 
     def filter(self, hits: Hits, already_found: int) -> list[int]:
@@ -119,6 +121,10 @@ class DisplayLimit:
         """Of one file. Those with one cause are shown together."""
         for (severity, cause), count in Counter((finding.severity, finding.cause) for finding in findings).items():
             self._left[severity] -= min(count, _ROOM_FOR_A_CAUSE) if cause else count
+
+    def has_plenty(self, result: FileResult) -> bool:
+        """Whether the search of this file may stop."""
+        return result.errors.total() > self._most_errors
 
     @property
     def is_full_of_errors(self) -> bool:
