@@ -1,6 +1,7 @@
 """Spells a literal so that every compiler gives it the value that was meant, with as few escapes as it can."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ _HARMLESS_TRAIL = lazy_pattern(rb"[@-\[\]-~]?")
 _SUFFIX = lazy_pattern(rb"[\w$]*")
 _LAST_LATIN = "\u024f"  # A word stays readable with an escape for a letter up to here.
 _FIRST_NAMEABLE = "\xa0"  # C has no \u for what comes before.
+_remembered = lru_cache(1 << 14)  # The East Asian codecs are slow to call, and characters recur.
 
 
 class Change(NamedTuple):
@@ -75,15 +77,22 @@ def _runs(source: Source, token: Token) -> list[list[_Character]] | None:
         start, offset = found.span()
         if found[0].isascii():
             continue
-        value = next((part for length in range(1, 5) if is_valid(part := data[start : start + length], codec)), None)
-        if value is None or len(found[0]) > 1 or (not source.codec and data.startswith(b"\\", offset)):
+        text, value = _decoded(data[start : start + 2], codec) or _decoded(data[start : start + 4], codec) or ("", b"")
+        if not value or len(found[0]) > 1 or (not source.codec and data.startswith(b"\\", offset)):
             return None  # It is not valid, or follows a backslash, or may end in one.
         offset = start + len(value)
         offset += not is_raw and offset - 1 in source.doubled
         if not runs or runs[-1][-1].end != start:
             runs.append([])
-        runs[-1].append(_Character(start, offset, value.decode(codec), value))
+        runs[-1].append(_Character(start, offset, text, value))
     return runs
+
+
+@_remembered
+def _decoded(data: bytes, codec: str) -> tuple[str, bytes] | None:
+    """The first character, and its bytes."""
+    parts = (data[:length] for length in range(1, len(data) + 1))
+    return next(((part.decode(codec), part) for part in parts if is_valid(part, codec)), None)
 
 
 def _to_escape(source: Source, run: list[_Character]) -> Iterator[list[_Character]]:
@@ -114,6 +123,7 @@ def _survives(source: Source, kept: list[_Character], part: list[_Character] | N
     return all(_comes_back(data, page, source.codec) for page in source.pages)
 
 
+@_remembered
 def _comes_back(data: bytes, page: int, own_codec: str | None) -> bool:
     if page not in LEADS_BY_PAGE and page != UTF8:
         return b"\\" not in data
