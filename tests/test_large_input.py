@@ -7,6 +7,7 @@ from p4enc.engine.repair import planning
 from p4enc.policy.patterns import Pattern
 from p4enc.rules.common import cpp_source
 from p4enc.syntax import effort
+from p4enc.targets.cpp.uses import MAX_OUTLINED
 from support.judging import checklists_for, judge, plan
 
 MANY = 25_000
@@ -69,6 +70,13 @@ def test_past_the_limit_of_findings_only_a_sure_refusal_is_a_verdict(monkeypatch
     assert len(judge(content, "a.cpp", preset="cjk-source", entry="rules: {swallowed-newline: off}")) == 1
     with pytest.raises(AssertionError, match="too many findings"):
         judge(content, "a.cpp", preset="cjk-source", entry="rules: {swallowed-newline: warning}")
+
+
+def test_literals_are_repaired_in_a_file_that_earlier_repairs_have_made_large():
+    escaped = b'puts("%s");\n' % (b"\\x95\\x5C" * 1000)
+    content = escaped * (MAX_OUTLINED // len(escaped) + 1) + 'puts("表示");\n'.encode("cp932")
+    _, repaired = plan(content, "a.cpp", "text", checklists_for("cjk-source", "encoding: cp932"))
+    assert repaired.content.endswith('puts("\\x95\\x5C示");\n'.encode("cp932"))
 
 
 def test_a_line_of_many_blocks_is_one_finding_at_the_right_column():

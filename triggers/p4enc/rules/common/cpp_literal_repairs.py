@@ -17,6 +17,7 @@ from p4enc.targets.cpp.uses import BYTES, CHARACTERS, MAX_OUTLINED, MESSAGE, NAM
 from p4enc.text.encodings import count_high_bytes
 
 _SUMMARY = "write literals so that every compiler reads them alike"
+_MAX_FILE = 5 * MAX_OUTLINED  # Escapes and their comment make text five times as long, and a repair must finish.
 _MAX_LITERAL = 1 << 16  # MSVC takes no longer one.
 _MAX_TYPED = 80  # Characters. Nobody types more from a message.
 _FEW_BYTES = 8  # Beyond ASCII, in all the literals of a file. Their escapes are a smaller change than a conversion.
@@ -77,7 +78,7 @@ def _may_have_wide_literals(block: Block) -> bool:
 
 def _uses(block: Block) -> Uses | None:
     source = block.shared(source_of)
-    if not source or block.traits.language != CPP or len(block.data) > MAX_OUTLINED or not block.shared(is_surely_c):
+    if not source or block.traits.language != CPP or len(block.data) > _MAX_FILE or not block.shared(is_surely_c):
         return None
     return Uses(source.intended, is_header=extension_of(block.file.path).lower() not in _NEVER_INCLUDED)
 
