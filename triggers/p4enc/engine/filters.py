@@ -44,8 +44,9 @@ class Overlap:
                 lines = damaged[hits.severity]
                 hits = hits._replace(offsets=[at for at in hits.offsets if block.position(at)[0] not in lines])
             if hits.check.scope is Scope.DAMAGE:
+                numbers = [block.position(offset)[0] for offset in hits.offsets]
                 for severity in {hits.severity, WARNING}:
-                    damaged[severity].update(block.position(offset)[0] for offset in hits.offsets)
+                    damaged[severity].update(numbers)
             if hits.check.scope is Scope.LINE and hits.offsets:
                 offsets, taken = self._once_a_line(block, hits), claimed[hits.severity]
                 hits = hits._replace(

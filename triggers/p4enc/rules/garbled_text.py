@@ -179,7 +179,7 @@ def _find_marks(block: Block) -> list[int]:
     if b"???" not in block.data or 0 in block.data:
         return []
     values = [value for value in re.finditer(_MARKED_VALUE, block.data) if b"??" in value[0]]
-    runs = [len(run) for value in values for run in re.findall(rb"\?+", value[0])]
+    runs = list(map(len, re.findall(rb"\?+", b" ".join([value[0] for value in values]))))
     if len(set(runs)) < _FEWEST_LENGTHS or 2 * sum(runs) < len(high_bytes(block.data)):
         return []
     starts, line_end = [], -1
