@@ -61,7 +61,7 @@ def test_two_ancestors_with_one_finding_excuse_it_once(depot):
 
 def test_an_ancestor_that_was_skipped_or_cannot_be_read_hands_nothing_down(depot):
     depot.open("a.txt", b"\xe9\n", depot.revision("a.png", b"\xe9\n", "binary"), depot.revision("b.txt", None))
-    tally, [finding] = depot.check(checklists_for(entry=FORGIVING + ", rules: {lost-text: off}"))
+    tally, [finding] = depot.check(checklists_for(entry=FORGIVING + ", rules: {lost-text: off, changed-encoding: off}"))
     assert finding.severity == "error"
     assert list(tally.notes) == ["no findings count as inherited from //depot/b.txt#2: its content never arrived"]
 

@@ -53,7 +53,7 @@ def test_with_no_to_sound_unicode_stays(fix, content):
         ("a.txt", "", ANY_TEXT, ["--from", "cp932"]),
         ("a.txt", "", ANY_TEXT, ["--from", "cp932,cp949"]),
         ("a.txt", "", ANY_TEXT, ["--from", "cp1252"]),
-        ("a.txt", "", AS_SHIFT_JIS, []),
+        ("a.cs", "", AS_SHIFT_JIS, []),
         ("a.xml", '<?xml version="1.0" encoding="ISO-8859-1"?>\n', ANY_TEXT, []),
     ],
 )
@@ -70,14 +70,14 @@ def test_the_user_can_insist(fix, p4enc):
     run, _ = fix("a.txt", content, ANY_TEXT, "--from", "cp932")
     command = command_after("as Shift-JIS:", run.out)
     assert ("--insist" in command, p4enc(*command).status) == (True, 0)
-    assert Path("a.txt").read_text("utf-8") == content.decode("cp932")
+    assert Path("a.txt").read_text("utf-8-sig") == content.decode("cp932")
 
 
 def test_too_little_text_decides_nothing_unless_the_policy_agrees(fix):
     content = "; 김성민\n".encode("cp949")
     run, after = fix("a.txt", content, ANY_TEXT, *ALL_THREE)
     assert (after, run.status, "too little text to tell CP949 from GBK" in run.out) == (content, 1, True)
-    after = fix("a.txt", content, AS_SHIFT_JIS.replace("cp932", "cp949"), *ALL_THREE)[1]
+    after = fix("a.html", content, AS_SHIFT_JIS.replace("cp932", "cp949"), *ALL_THREE)[1]
     assert after.decode("utf-8-sig") == "; 김성민\n"
 
 
@@ -145,4 +145,4 @@ def test_one_word_in_another_code_page_is_not_garbled(fix):
 
 def test_apostrophes_speak_for_windows_1252(fix):
     text = "; it’s\n; don’t\n; we’ll\n; I’m\n; they’re\n"
-    assert fix("a.txt", text.encode("cp1252"), ANY_TEXT, "--from", "cp1252")[1] == text.encode()
+    assert fix("a.txt", text.encode("cp1252"), ANY_TEXT, "--from", "cp1252")[1] == text.encode("utf-8-sig")

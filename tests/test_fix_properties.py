@@ -80,7 +80,7 @@ def test_fix_keeps_the_text_and_the_program_and_leaves_no_hazard_in_a_comment(co
 
 @pytest.mark.parametrize("target", ["utf-8", "utf-8-bom", "utf-16"])
 def test_a_conversion_keeps_the_decoded_text_and_passes(target):
-    checklists = checklists_for("default", f"encoding: cp932, {ANY_TEXT}")
+    checklists = checklists_for("default", ANY_TEXT)
     for seed in range(100 * SCALE):
         text = "名=" + "".join(random.Random(seed).choices("a \r\n表示ソ①ｱ\\", k=30))
         _, draft = plan(text.encode("cp932"), "a.txt", "text", checklists, target, "cp932", None, True)

@@ -1,6 +1,6 @@
 import pytest
 
-from support.judging import judge, places
+from support.judging import checklists_for, judge, places, plan
 
 QUIET = "rules: {non-ascii: off}"
 
@@ -24,8 +24,33 @@ def test_utf8_on_a_legacy_path_is_named():
     assert ". U+" in finding.message
 
 
-def test_a_bom_overrides_the_encoding():
-    assert judge("日本語\n".encode("utf-8-sig"), entry=f"encoding: cp932, {QUIET}") == []
+@pytest.mark.parametrize(
+    ("codec", "text"), [("cp1251", "Ворота"), ("cp1252", "Porte fermée"), ("cp1250", "Weź klucz"), ("gbk", "检查大门")]
+)
+@pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.xml", "a.ini", "a.lua", "a.dlg"])
+@pytest.mark.parametrize(("saved_as", "type"), [("utf-8", "text"), ("utf-8-sig", "text"), ("utf-8-sig", "utf8")])
+def test_a_folder_in_a_code_page_refuses_utf8_and_gets_it_converted(codec, text, name, saved_as, type):
+    checklists = checklists_for("default", f"encoding: {codec}, {QUIET}")
+    content = f"a\n{text}\n".encode(saved_as)
+    assert [rule for rule, _ in places(judge(content, name, type, checklists=checklists))] == ["invalid-encoding"]
+    draft = plan(content, name, type, checklists)[1]
+    assert (draft.content, draft.file.type, draft.findings) == (f"a\n{text}\n".encode(codec), b"text", 0)
+
+
+def test_a_bom_that_only_the_type_adds_is_refused_even_on_ascii():
+    assert places(judge(b"a\n", type="utf8", entry="encoding: cp1251", stored=True)) == [("invalid-encoding", 1)]
+
+
+def test_utf16_is_refused_for_data_whose_reader_is_not_known():
+    findings = judge("Ворота\n".encode("utf-16"), "a.dlg", "utf16", entry="encoding: cp1251")
+    assert places(findings) == [("invalid-encoding", 1)]
+
+
+def test_a_bom_overrides_the_encoding_where_the_tool_honours_it():
+    for name in ("a.cpp", "a.cs", "a.ps1"):
+        assert judge("// 日本語\n".encode("utf-8-sig"), name, entry=f"encoding: cp932, {QUIET}") == []
+    declared = '<?xml version="1.0" encoding="utf-8"?><a>日本語</a>'
+    assert judge(declared.encode("utf-8-sig"), "a.config", entry=f"encoding: cp932, {QUIET}") == []
     assert judge("日本語\n".encode("utf-16"), "a.ini", "binary+l", entry="encoding: cp932") == []
 
 

@@ -72,7 +72,8 @@ class Ancestries:
         return known if self._wanted[file].compares else ()
 
     def are_plain(self, file: File, content: bytes | None) -> bool:
-        return not self._needs_guess(file, content) and self._old.plain.issuperset(self.known(file))
+        are_alike = all(older in self._old.plain and older.type == file.type for older in self.known(file))
+        return are_alike and not self._needs_guess(file, content)
 
     def _needs_guess(self, file: File, content: bytes | None) -> bool:
         return file in self._orphans and content is not None and may_show_damage(content)

@@ -39,7 +39,11 @@ class Overlap:
     def filter(self, block: Block, all_hits: Iterable[Hits]) -> Iterator[Hits]:
         claimed: dict[str, set[int]] = {ERROR: set(), WARNING: set()}
         damaged: dict[str, set[int]] = {ERROR: set(), WARNING: set()}  # Line numbers.
+        refusing = set[str]()
         for hits in all_hits:
+            if refusing.intersection(hits.check.yields_to):
+                continue
+            refusing.update([hits.rule.name] if hits.severity == ERROR else ())
             if damaged[hits.severity] and _yields_to_damage(block, hits):
                 lines = damaged[hits.severity]
                 hits = hits._replace(offsets=[at for at in hits.offsets if block.position(at)[0] not in lines])

@@ -55,12 +55,14 @@ class Repair(NamedTuple):
     summary: str
     recover: Callable[[bytes], bytes] | None = None  # Takes back damage to the bytes, such as a false BOM.
     convert_to: str | None = None
+    convert_from: str | None = None  # Where that is proved.
     read_as: str | None = None  # The encoding in which the edits count columns, where only the rule knows it.
     edits: tuple[Edit, ...] = ()
     save_as: str | None = None  # With `read_as`: the encoding that the file is to have after them.
     bom: bool | None = None
     type: str | None = None
     on_request: bool = False  # Made only when `--to` names its `convert_to`.
+    goes_back: bool = False  # To the form that the file had, which its tool therefore reads.
     is_guess: bool = False  # Likely, but nothing proves it. It is shown, and made only with `--insist`.
 
     @property

@@ -120,7 +120,15 @@ class Block:
     def is_as_declared(self) -> bool:
         if self.declared_codec == "utf-8":
             return self.is_utf8
-        return self.declared_codec is None or is_valid(bulk.lines_beyond_ascii(self.data), self.declared_codec)
+        if self.declared_codec is None or self.data.isascii():
+            return True
+        if not is_valid(bulk.lines_beyond_ascii(self.data), self.declared_codec):
+            return False
+        if not self.is_utf8 or self.traits.type.base == "unicode":
+            return True
+        from p4enc.text.readings import is_plainly_utf8
+
+        return not is_plainly_utf8(self.data, self.declared_codec)
 
     @property
     def confirmed_codec(self) -> str | None:

@@ -4,7 +4,6 @@ import codecs
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 
 from p4enc.model.file import File
 from p4enc.model.file_type import FileType
@@ -151,10 +150,9 @@ def _is_really_utf8(data: bytes, declared: str) -> bool:
     """As after an editor has saved the file, and left its declaration alone."""
     if declared == "utf-8" or not is_valid(data, "utf-8"):
         return False
-    from p4enc.text.readings import fitting_encodings
+    from p4enc.text.readings import is_plainly_utf8
 
-    lines = islice((line for line in data.splitlines() if not line.isascii()), 20)
-    return any(fitting_encodings(line, declared) == ["utf-8"] for line in lines)
+    return is_plainly_utf8(data, declared)
 
 
 def as_stored(lines: bytes, line_end: str, file_type: FileType) -> bytes:

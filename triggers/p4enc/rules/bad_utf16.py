@@ -24,8 +24,9 @@ Unreal saves an `.int` file as 8-bit when every character fits in a byte. Its ty
 `utf16`, and the submit corrupts it.
 
 ### How to fix it
-Save the file as UTF-16 with a BOM (`p4enc fix --to utf-16`), or give an ASCII file its own
-type with `p4 reopen -t text FILE`. `p4enc fix` recovers 8-bit text from behind a false BOM,
+Save the file as UTF-16 with a BOM (`p4enc fix --to utf-16`), or give a new ASCII file its own
+type with `p4 reopen -t text FILE`. `p4enc fix` puts a file that was UTF-16 back into that. It also
+recovers 8-bit text from behind a false BOM,
 corrects a BOM of the wrong byte order, takes out the CR bytes of translated line ends, and
 converts appended lines that are ASCII or UTF-8.
 """
@@ -88,7 +89,9 @@ def _describe_misreading(block: Block) -> Description:
     else:
         message = f"This file may be unreadable. {claim}, but it is too short to tell: it may be CJK text, or {actual}."
     is_eight_bit = misreading.actual in EIGHT_BIT
-    return Description(message, "change its file type to text, or " * is_eight_bit + _SAVE_AS_UTF16)
+    if block.earlier and block.earlier[0].form.wide:
+        return Description(message, f"{_SAVE_AS_UTF16}, as it was before")
+    return Description(message, ("change its file type to text, or " if is_eight_bit else "") + _SAVE_AS_UTF16)
 
 
 def _repair_misreading(block: Block) -> Iterator[Repair]:

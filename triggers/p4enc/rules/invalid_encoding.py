@@ -3,8 +3,12 @@
 ### Files
 Those of type `utf8` or `unicode`, and `text` files with a UTF-8 BOM, must be UTF-8. Other text
 files, and source, config and localisation files stored as `binary`, must be valid in the path's
-`encoding`, if it has one. A BOM or a declaration overrides `encoding`.
+`encoding`, if it has one. A declaration in the file overrides `encoding`.
 The first bad byte on each line is reported.
+
+Where `encoding` is a code page, UTF-8 is refused, even if its bytes are valid in that code page. So is UTF-8 with a
+BOM, unless the tool for this [kind](kinds.md) is known to honour one, as compilers do, or `missing-bom` is on. A game's
+data never counts as known. Data may be UTF-16 only if its kind is known to work so.
 
 Workspaces get a `unicode` file in their own charset, so it must also fit in the path's `encoding`.
 
@@ -16,25 +20,28 @@ the file, or a line pasted into it, was saved in another encoding.
 A path has `encoding: utf-8`, and someone's editor saves a file there in Shift-JIS.
 
 ### How to fix it
-Open the file in the encoding that it really has, and save it in the path's. For UTF-8 or UTF-16:
-`p4enc fix --from cp932 --to utf-8 FILE`. Validity cannot tell one legacy encoding from another,
+`p4enc fix` converts Unicode to the path's code page, and puts an edited file back into its earlier encoding. For
+other files, name the encoding: `p4enc fix --from cp932 --to utf-8 FILE`. If the game needs the code page that the
+file is in, an administrator sets that as the path's `encoding`. Validity cannot tell one code page from another,
 so a GBK file may pass as Shift-JIS.
 """
 
 from collections.abc import Iterable, Iterator
 
+from p4enc.model.finding import Cause
 from p4enc.model.repair import UTF8, UTF8_WITH_BOM, UTF16, Repair
 from p4enc.reading.block import Block
 from p4enc.reading.traits import FileTraits
 from p4enc.rules.common import repairs, wording
-from p4enc.rules.common.rule import Check, Description, Rank, Rule, file_check
+from p4enc.rules.common.rule import Check, Description, Rank, Rule, Scope, file_check
 from p4enc.syntax.forms import Form, Outcome
-from p4enc.text.encodings import is_wide, label
+from p4enc.targets import forms
+from p4enc.text.encodings import if_code_page, is_wide, label
 
 
 def _applies(traits: FileTraits) -> bool:
     if traits.type.base == "utf16":
-        return False
+        return if_code_page(traits.settings.encoding) is not None
     return traits.type.is_textual or (traits.holds_text and traits.settings.encoding is not None)
 
 
@@ -43,20 +50,15 @@ def _wants_wide(traits: FileTraits) -> bool:
 
 
 def _find(block: Block) -> Iterable[int]:
-    if block.is_as_declared:
+    if block.is_as_declared or block.traits.type.base == "utf16":
         return ()
-    offsets = block.invalid_offsets(block.declared_codec or "utf-8")
-    return (_utf8_character_start(block.data, offset) for offset in offsets) if block.is_utf8 else offsets
-
-
-def _utf8_character_start(data: bytes, offset: int) -> int:
-    while 0x80 <= data[offset] < 0xC0:
-        offset -= 1
-    return offset
+    if block.is_utf8:
+        return (line.start() for line in block.lines_with())
+    return block.invalid_offsets(block.declared_codec or "utf-8")
 
 
 def _takes_bom(block: Block) -> bool:
-    return block.reading(Form.UTF8_BOM) is Outcome.WORKS
+    return block.reading(Form.UTF8_BOM) is Outcome.WORKS and not block.traits.kind.is_data
 
 
 def _describe(block: Block, offset: int) -> Description:
@@ -67,9 +69,12 @@ def _describe(block: Block, offset: int) -> Description:
             f"Half of a character will be lost. It is not valid {expected}.", "delete it, and save again"
         )
     if block.is_utf8:
+        advice = f"save the file as {expected}" + (", or as UTF-8 with a BOM" if _takes_bom(block) else "")
+        message = f"The text will be shown as other characters. It is saved as UTF-8, but {reason} says {expected}."
         return Description(
             f"This line will be shown as other characters. {found} is saved as UTF-8, but {reason} says {expected}.",
-            f"save the file as {expected}" + (", or as UTF-8 with a BOM" if _takes_bom(block) else ""),
+            advice,
+            cause=Cause(message, advice, is_one_step=True),
         )
     return Description(
         f"The text on this line will be changed or lost. It has {found}, which is not valid {expected}, "
@@ -81,7 +86,10 @@ def _describe(block: Block, offset: int) -> Description:
 def _repair(block: Block, _: int) -> list[Repair]:
     if block.is_utf8:
         return [repairs.convert(UTF8_WITH_BOM)] if _takes_bom(block) else []
-    return [repairs.convert(UTF8)] if block.declared_codec == "utf-8" else []
+    if block.form.is_unicode or block.form.declared == UTF8:
+        return [repairs.convert(UTF8)]
+    target = forms.vouched_target(block) if block.declared_codec == UTF8 else None
+    return [repairs.convert(target)] if target else []
 
 
 def _find_untranslatable(block: Block) -> Iterator[int]:
@@ -113,6 +121,24 @@ def _describe_narrow(block: Block) -> Description:
     )
 
 
+def _describe_unicode(block: Block) -> Description:
+    expected, base = label(forms.needs_code_page(block) or ""), block.traits.type.base
+    actual = wording.name_form(block) if block.form.wide else "UTF-8 with a BOM"
+    return Description(
+        f"This file will be shown as other characters. The policy says {expected}, but it is {actual}.",
+        f"save the file as {expected}" + (", and change its file type to text" if base in ("utf8", "utf16") else ""),
+    )
+
+
+def _may_be_unicode(traits: FileTraits) -> bool:
+    return traits.type.base in ("utf8", "utf16") and if_code_page(traits.settings.encoding) is not None
+
+
+def _may_find(block: Block) -> object:
+    is_special = block.traits.type.base == "unicode" or _wants_wide(block.traits)
+    return not block.is_as_declared or is_special or forms.needs_code_page(block)
+
+
 RULE = Rule(
     "invalid-encoding",
     __doc__,
@@ -124,9 +150,10 @@ RULE = Rule(
             _describe_narrow,
             lambda _: [repairs.convert(UTF16)],
         ),
+        file_check(forms.needs_code_page, _describe_unicode, scope=Scope.LINE),
         Check(_find, _describe, _repair),
         Check(_find_untranslatable, _describe_untranslatable),
     ),
-    passes_plain_text=lambda traits: not _wants_wide(traits),
-    may_find=lambda block: not block.is_as_declared or block.traits.type.base == "unicode" or _wants_wide(block.traits),
+    passes_plain_text=lambda traits: not (_wants_wide(traits) or _may_be_unicode(traits)),
+    may_find=_may_find,
 )

@@ -12,7 +12,8 @@ first line.
 Visual Studio creates `resource.h` as UTF-16, and the Linux build fails when it is included.
 
 ### How to fix it
-Convert it with `p4enc fix --to utf-8-bom FILE`, which also changes its type.
+`p4enc fix` puts an edited file back into its earlier encoding. Convert another with
+`p4enc fix --to utf-8-bom FILE`, which also changes its type.
 For code that only MSVC builds, turn the rule off for the path.
 """
 
@@ -21,12 +22,13 @@ from p4enc.reading.block import Block
 from p4enc.rules.common import repairs
 from p4enc.rules.common.rule import Description, Rank, Rule, file_check
 from p4enc.syntax.languages import CPP
+from p4enc.targets import forms
 
 
 def _describe(block: Block) -> Description:
     return Description(
         f"gcc and clang cannot compile this file. It is {(block.form.wide or '')[:6].upper()}.",
-        "save the file as UTF-8, and change its file type to text",
+        forms.advise_going_back(block) or "save the file as UTF-8, and change its file type to text",
     )
 
 

@@ -13,8 +13,9 @@ An editor saves `Game.ini` as UTF-16 when someone types a name in kanji. `p4 edi
 old type, `text`, and everyone who syncs gets unreadable text from the second line on.
 
 ### How to fix it
-Run `p4enc fix`: it changes the type to `utf16`, adds a missing BOM, and takes out the bytes that a
-Windows sync has put in. A script must be converted instead, with `p4enc fix --to utf-8`.
+Run `p4enc fix`. An edited file goes back to its earlier encoding, if that can hold the new text and the policy
+allows it. Otherwise `fix` changes the type to `utf16`, adds a missing BOM, and takes out the bytes that a
+Windows sync has put in. A new script must be converted instead, with `p4enc fix --to utf-8`.
 Perforce has no type for UTF-32: convert it, or use `binary+l`.
 """
 
@@ -26,6 +27,7 @@ from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.mixed_widths import JOIN_WIDTHS, WIDE_LINES
 from p4enc.rules.common.rule import Description, Rank, Rule, Scope, always, file_check
 from p4enc.syntax.forms import Form
+from p4enc.targets import forms
 from p4enc.text import sniffing
 from p4enc.text.utf16_recovery import has_inserted_crs
 
@@ -35,7 +37,9 @@ def _can_stay_utf16(block: Block) -> bool:
 
 
 def _describe(block: Block) -> Description:
-    if not _can_stay_utf16(block):
+    if not has_inserted_crs(block.form.head) and (way_back := forms.advise_going_back(block)):
+        advice = way_back
+    elif not _can_stay_utf16(block):
         advice = "save the file as UTF-8, which its own tool can read"
     elif has_inserted_crs(block.form.head):
         advice = "get the file again from a copy that is not damaged, and change its file type to utf16"

@@ -2,9 +2,13 @@
 
 import codecs
 import re
+from array import array
+from bisect import bisect_left
+from itertools import accumulate
 from typing import NamedTuple
 
 from p4enc.text.encodings import codec_named, is_wide
+from p4enc.text.lines import count_lines, lines_of
 
 _HEAD_SIZE = 1 << 14
 _WEB_NAMES = {"cp932": "Shift_JIS", "cp949": "EUC-KR", "cp950": "Big5", "cp874": "windows-874", "ascii": "US-ASCII"}
@@ -24,7 +28,7 @@ class Declaration(NamedTuple):
     may_change: bool = False  # Each one holds from its line on. Otherwise the first holds for the whole file.
     is_pythons: bool = False  # Its names mean what they do to Python, and not what Windows makes of them.
 
-    def name_for(self, codec: str) -> str | None:
+    def _name_for(self, codec: str) -> str | None:
         """What its tool calls an encoding, if it has a name for it."""
         if codec == "utf-8" or is_wide(codec):
             return self.utf8 if codec == "utf-8" else self.utf16 and codec[:6].upper()
@@ -37,6 +41,24 @@ class Declaration(NamedTuple):
         pattern = re.compile(self.pattern)
         matches = pattern.finditer(data) if self.may_change else filter(None, [pattern.search(data, 0, _HEAD_SIZE)])
         return [Declared(*match.span(1), _codec(match[1].decode())) for match in matches]
+
+    def rewritten(self, text: bytes, codec: str) -> bytes:
+        """So that it is true once the text is saved in `codec`."""
+        name, pieces, copied = self._name_for(codec), [], 0
+        for start, end, declared in self.find(text) if name else ():
+            if declared != (codec[:6] if is_wide(codec) else codec):
+                pieces += [text[copied:start], str(name).encode()]
+                copied = end
+        return b"".join([*pieces, text[copied:]])
+
+    def by_line(self, data: bytes) -> list[str | None]:
+        """What it says that each line is in."""
+        found, count = self.find(data), count_lines(data)
+        line_ends = array("q", accumulate(map(len, lines_of(data))) if self.may_change and found else ())
+        firsts, codecs = [bisect_left(line_ends, start) for start, _, _ in found], list[str | None]([None]) * count
+        for (_, _, codec), first, end in zip(found, firsts, [*firsts[1:], count], strict=False):
+            codecs[first:end] = [codec] * (end - first)
+        return codecs
 
     def allows_bom(self, data: bytes) -> bool:
         """Beside one, Python takes no name but utf-8: not even utf8."""

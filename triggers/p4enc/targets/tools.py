@@ -7,7 +7,8 @@ from p4enc.reading.block import Block
 from p4enc.syntax.forms import Form, Outcome
 from p4enc.syntax.regions import COMMENT, LITERAL, Region, regions_of
 from p4enc.targets.cpp.code_pages import UTF8
-from p4enc.text.encodings import count_high_bytes, label
+from p4enc.targets.forms import needs_code_page
+from p4enc.text.encodings import count_high_bytes, if_code_page, label
 
 MAX_REGIONS = 500_000
 
@@ -22,14 +23,15 @@ def holds_bytes(block: Block, literal: Region) -> bool:
     return width_of(block.data, literal.start, literal.end) != WIDE
 
 
-def needs_bom(block: Block) -> bool:
-    """Whether this UTF-8 would be taken for a legacy encoding without one."""
-    syntax = block.traits.syntax
-    if block.data[block.bom_length :].isascii() or (syntax.declaration and syntax.declaration.find(block.data)):
+def _needs_bom(block: Block) -> bool:
+    """Whether this UTF-8 would be taken for a code page without one."""
+    kind, settings = block.traits.kind, block.traits.settings
+    if block.data.isascii() or (kind.syntax.declaration and kind.syntax.declaration.find(block.data)):
         return False
-    kind, encoding = block.traits.kind, block.traits.settings.encoding
+    if kind.is_table:
+        return not settings.is_on("unwanted-bom")  # For Excel.
     may_take_code_page = kind.reads.code_page is Outcome.WORKS and kind.reads.utf8.is_risky
-    return encoding not in (None, "utf-8") or (may_take_code_page and not (kind.is_data and encoding))
+    return settings.encoding not in (None, "utf-8") or (may_take_code_page and not (kind.is_data and settings.encoding))
 
 
 def require_readable(block: Block, codec: str) -> None:
@@ -37,6 +39,8 @@ def require_readable(block: Block, codec: str) -> None:
     syntax, form = block.traits.syntax, block.form
     if form.has_bom and block.data.startswith(b"#!", block.bom_length):
         raise Declined("a BOM before #! would stop this script from running")
+    if needs_code_page(block):
+        raise _against_policy(block)
     if form.wide:
         if block.reading(Form.UTF16).is_risky:
             raise Declined("the tools that read this kind of file cannot read UTF-16")
@@ -45,7 +49,9 @@ def require_readable(block: Block, codec: str) -> None:
         raise Declined("the tools that read this kind of file take a BOM for text")
     if codec != "utf-8":
         _require_code_page(block, codec)
-    elif not form.has_bom and needs_bom(block):
+    elif not form.has_bom and _needs_bom(block):
+        if if_code_page(block.traits.settings.encoding):
+            raise _against_policy(block)
         raise Declined("without a BOM, its tools would read UTF-8 in a code page")
     declared = syntax.declaration.find(block.data) if syntax.declaration else []
     if form.has_bom or not block.data.isascii():
@@ -64,9 +70,14 @@ def _require_code_page(block: Block, codec: str) -> None:
     if block.data.isascii() or block.form.declared or (encoding == codec and block.traits.kind.is_data):
         return
     if encoding not in (None, codec):
-        raise Declined(f"the policy says that it is {label(encoding or '')}. Change the policy's encoding first")
+        raise _against_policy(block)
     if block.reading(Form.CODE_PAGE) is Outcome.FAILS:
         raise Declined(f"the tools that read this kind of file would not take it for {label(codec)}")
+
+
+def _against_policy(block: Block) -> Declined:
+    encoding = label(block.traits.settings.encoding or "")
+    return Declined(f"the policy says that it is {encoding}. Change the policy first")
 
 
 def require_same_literals(before: Block, after: Block, codec: str, is_recoded: bool) -> None:

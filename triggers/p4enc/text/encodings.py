@@ -51,6 +51,11 @@ def is_wide(codec: str) -> bool:
     return codec.startswith(("utf-16", "utf-32"))
 
 
+def if_code_page(codec: str | None) -> str | None:
+    """ASCII counts as one."""
+    return None if codec is None or codec.startswith("utf-") else codec
+
+
 def label(codec: str) -> str:
     return _LABELS.get(codec) or codec.upper().replace("_", "-").replace("-LE", "LE").replace("-BE", "BE")
 

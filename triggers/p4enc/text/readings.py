@@ -1,12 +1,15 @@
 """Reads lines that may be partly UTF-8 and partly in one legacy encoding."""
 
 from functools import lru_cache
+from itertools import islice
 
 from p4enc.text.encodings import ASCII_BYTES, is_valid, reads_in_pairs
 from p4enc.text.lazy_pattern import lazy_pattern
+from p4enc.text.lines import lines_of
 from p4enc.text.writing import surprise
 
 _SAMPLE_LENGTH = 2000
+_LINES_WEIGHED = 20
 _LEAD = 8  # In bits, for one of two readings of a line to count as the right one.
 _RUN_OF_UTF8 = lazy_pattern(rb"[A-Za-z]?(?:[\xc2-\xf4][\x80-\xbf]{1,3})+[A-Za-z]?")
 
@@ -20,6 +23,12 @@ def fitting_encodings(line: bytes, legacy: str) -> list[str]:
         return [] if _holds_some_utf8(line, legacy) else [legacy]
     lead = _lead_of_utf8(line, legacy)
     return ["utf-8"] if lead >= _LEAD else [legacy] if -lead >= _LEAD else ["utf-8", legacy]
+
+
+def is_plainly_utf8(data: bytes, legacy: str) -> bool:
+    """Of valid UTF-8, most of which is valid in a single-byte code page too."""
+    lines = islice((line for line in lines_of(data) if not line.isascii()), _LINES_WEIGHED)
+    return any(fitting_encodings(line, legacy) == ["utf-8"] for line in lines)
 
 
 def _lead_of_utf8(data: bytes, legacy: str) -> float:

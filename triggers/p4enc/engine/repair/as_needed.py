@@ -3,8 +3,11 @@
 from p4enc.engine.repair.draft import Draft
 from p4enc.engine.repair.planning import plan_repair
 from p4enc.engine.repair.search import Plan
-from p4enc.model.repair import UTF8, Request
+from p4enc.model.repair import Declined, Request
 from p4enc.reading.block import Block
+from p4enc.targets.forms import vouched_target
+
+_NOT_VOUCHED = "nothing says which other encoding its reader takes. If you know, name it with --to"
 
 
 def plan_as_needed(original: Draft, request: Request) -> Plan:
@@ -16,7 +19,10 @@ def plan_as_needed(original: Draft, request: Request) -> Plan:
     must_convert = asks_to_convert(request) and is_in_a_code_page(original.block)
     plans: list[Plan] = []
     refused: list[Plan] = []
-    for target in _targets(original, request, must_convert):
+    targets = _targets(original, request, must_convert)
+    if must_convert and not targets:
+        refused.append(Plan(original, [Declined(_NOT_VOUCHED)]))
+    for target in targets:
         plan = plan_repair(original, request._replace(target=target))
         (refused if plan.is_refused else plans).append(plan)
         if not plan.is_refused and not plan.draft.findings:
@@ -43,4 +49,6 @@ def _targets(original: Draft, request: Request, must_convert: bool) -> list[str 
     if request.target:
         return [request.target] if must_convert or original.findings else []
     offered = list(filter(None, original.offered_conversions()))
-    return list(dict.fromkeys([*offered, UTF8] if must_convert else [None, *offered] if offered else []))
+    if must_convert:
+        return list(filter(None, dict.fromkeys([*offered, vouched_target(original.block)])))
+    return [None, *offered] if offered else []

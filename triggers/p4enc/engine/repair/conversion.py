@@ -1,9 +1,6 @@
 """Converts a file to another encoding, line by line, with its declaration."""
 
-from array import array
-from bisect import bisect_left
 from functools import cached_property, lru_cache
-from itertools import accumulate
 from operator import indexOf
 
 from p4enc.engine.repair.document import redeclared, saved_as
@@ -11,7 +8,7 @@ from p4enc.engine.repair.draft import Draft
 from p4enc.model.repair import UTF8, UTF8_WITH_BOM, UTF16, Declined, Request
 from p4enc.syntax.declarations import Declaration
 from p4enc.text.damage.accident import DOUBLE_BYTE
-from p4enc.text.encodings import UTF8_BOM, is_valid, is_wide, label
+from p4enc.text.encodings import UTF8_BOM, if_code_page, is_valid, is_wide, label
 from p4enc.text.lines import count_lines, decoded_lines, joined, lines_at, lines_of, pieces_of
 from p4enc.text.ranking import Doubt, Evidence, legacy_lines
 from p4enc.text.readings import fitting_encodings
@@ -96,7 +93,9 @@ def _read(draft: Draft, body: bytes, declaration: Declaration | None, request: R
             raise Declined(f"it is not {label(stated)}")
         text = string.encode()
         return text, [stated] * count_lines(text)
-    own = _own_encodings(body, declaration, draft.traits.settings.encoding)
+    by_policy = _if_legacy(draft.traits.settings.encoding)
+    declared = declaration.by_line(body) if declaration else [None] * count_lines(body)
+    own = [_if_legacy(codec) or by_policy for codec in declared]  # If it is not UTF-8.
     is_valid_utf8 = all(is_valid(piece, "utf-8") for piece in pieces_of(body))
     if is_valid_utf8 and (document.has_bom or not (stated or any(own))):
         return body, ["ascii" if line.isascii() else "utf-8" for line in lines_of(body)]
@@ -139,20 +138,8 @@ def _weighed(
     return chosen, doubts
 
 
-def _own_encodings(body: bytes, declaration: Declaration | None, policy_says: str | None) -> list[str | None]:
-    """What the file or the policy says that each line is in, if it is not UTF-8."""
-    by_policy, count = _if_legacy(policy_says), count_lines(body)
-    encodings = [by_policy] * count
-    if declaration and (found := declaration.find(body)):
-        line_ends = array("q", accumulate(map(len, lines_of(body))) if declaration.may_change else ())
-        firsts = [bisect_left(line_ends, start) for start, _, _ in found]
-        for (_, _, codec), first, end in zip(found, firsts, [*firsts[1:], count], strict=True):
-            encodings[first:end] = [_if_legacy(codec) or by_policy] * (end - first)
-    return encodings
-
-
 def _if_legacy(codec: str | None) -> str | None:
-    return None if codec is None or codec in ("ascii", UTF8, UTF8_WITH_BOM) or is_wide(codec) else codec
+    return None if codec == "ascii" else if_code_page(codec)
 
 
 def _encodings(

@@ -161,13 +161,7 @@ def saved_as(codec: str, text: bytes) -> bytes:
 
 
 def redeclared(text: bytes, declaration: Declaration | None, codec: str) -> bytes:
-    name = declaration and declaration.name_for(codec)
-    pieces, copied = [], 0
-    for start, end, declared in declaration.find(text) if declaration and name else ():
-        if declared != (codec[:6] if is_wide(codec) else codec):
-            pieces += [text[copied:start], str(name).encode()]
-            copied = end
-    return b"".join([*pieces, text[copied:]])
+    return declaration.rewritten(text, codec) if declaration else text
 
 
 def with_edits(text: bytes, placed: Placed) -> bytes:

@@ -13,6 +13,7 @@ from p4enc.model.settings import ERROR
 from p4enc.policy.checklists import Checklists
 from p4enc.reading.block import Block
 from p4enc.rules.common.rule import Scope
+from p4enc.targets.forms import ways_back
 from p4enc.text.encodings import is_valid
 
 MAX_TRIED = 100_000  # The findings or edits of one draft whose repairs are asked for.
@@ -36,6 +37,7 @@ class Draft:
         self.read_as: Sequence[str] = ()  # If it has been converted: the encoding that each line had.
         self.saved_in: str | None = None  # The encoding that it was put into, which the rules may not know.
         self.was_in: str | None = None  # The encoding that a rule found it in, before that.
+        self.is_back = False  # In the form that it had before the edit.
         self._origin: Draft | None = None  # None for itself, since a cycle would keep its content in memory.
         self._meant: bytes | Document | None = None  # The text, or a document that has it: None for its own.
         self._offers: dict[bool, list[Repair]] = {}
@@ -130,7 +132,7 @@ class Draft:
     def offered_conversions(self) -> list[str | None]:
         """The `--to` that each repair needs, or None."""
         repairs = [*self.offered_repairs(for_damage=True), *self.offered_repairs(for_damage=False)]
-        return list(dict.fromkeys(repair.needed_target for repair in repairs))
+        return list(dict.fromkeys(repair.needed_target for repair in (*ways_back(self.block), *repairs)))
 
     def rewritten(self, edits: Sequence[Edit], read_as: str, save_as: str | None) -> "Draft":
         """With edits that were worked out in a rule's own reading of it, and then saved in another encoding."""
@@ -167,7 +169,7 @@ class Draft:
         placed = self.document.placed(edits)
         content, meant = self.document.edited(placed), with_edits(self.meant(), placed)
         draft = self._followed_by(self.file, content, meant, size_of(edits))
-        draft.edits = (*self.edits, *edits)
+        draft.edits, draft.is_back = (*self.edits, *edits), self.is_back
         return draft
 
     def with_bom(self, has_bom: bool) -> "Draft":

@@ -22,7 +22,7 @@ def require_same_text(draft: Draft) -> None:
     origin, document = draft.origin, draft.document
     document.require_sound()
     _require_fitting_type(draft)
-    if draft.read_as or _saved_form(draft) != _saved_form(origin):
+    if not draft.is_back and (draft.read_as or _saved_form(draft) != _saved_form(origin)):
         after = _as_synced(draft)
         codec = draft.saved_in if draft.read_as and draft.saved_in else "utf-8"
         if codec == "utf-8" and not after.is_utf8:

@@ -1,4 +1,4 @@
-"""Plans a file's repair: makes it readable, restores its text, converts it, and then repairs what is left."""
+"""Plans a file's repair: makes it readable, restores its text and form, converts it, and repairs what is left."""
 
 from p4enc.engine.repair.allowance import Allowance, unfinished
 from p4enc.engine.repair.draft import MAX_TRIED, Draft
@@ -6,6 +6,8 @@ from p4enc.engine.repair.invariant import is_worse, require_no_worse, require_sa
 from p4enc.engine.repair.restoring import restored
 from p4enc.engine.repair.search import Plan, applied, search
 from p4enc.model.repair import UTF8, Declined, LinesLeft, Repair, Request, Unproved
+from p4enc.syntax.forms import Form, Outcome
+from p4enc.targets.forms import ways_back
 
 MAX_LINES = 1_000_000
 
@@ -39,7 +41,9 @@ def _planned(original: Draft, request: Request, allowance: Allowance) -> Plan:
     # A file that is not what it seems must be made readable before its text is restored or converted.
     is_masked = original.check.is_masked
     readable = search(original, original, Request(), allowance) if is_masked else Plan(original, [])
-    start, unproved, _ = restored(readable.draft, request.insists)
+    start = _gone_back(readable.draft, request, is_slip=True).draft if is_masked else original
+    start, unproved, _ = restored(start, request.insists)
+    start, stuck, _ = _gone_back(start, request, is_masked)
     if request.target and (draft := _converted(start, request, allowance)) is not start:
         plan = search(draft, start, request, allowance, has_repaired=not is_worse(draft, start))
         if allowance.has_run_out and is_worse(plan.draft, start):
@@ -49,7 +53,30 @@ def _planned(original: Draft, request: Request, allowance: Allowance) -> Plan:
         plan = readable
     else:
         plan = search(start, start, request, allowance, has_repaired=start is not original)
-    return Plan(plan.draft, [*unproved, *plan.declined])
+    return Plan(plan.draft, [*unproved, *(stuck if plan.draft.findings else ()), *plan.declined])
+
+
+def _gone_back(start: Draft, request: Request, is_slip: bool) -> Plan:
+    """A form that does not fit its type is a slip, and is undone even if another type would do as well."""
+    best, declined = start, list[Declined]()
+    for way in ways_back(start.block) if is_slip or start.findings else ():
+        if request.target not in (None, way.convert_to):
+            continue
+        try:
+            draft = applied(start, way, request)
+            draft.is_back = way.goes_back and draft is not start
+            require_same_text(draft)
+            require_no_worse(draft, start)
+        except Declined as reason:
+            declined.append(reason.bare())
+            continue
+        if _faults(draft) < _faults(best) or (is_slip and best is start):
+            best = draft
+    return Plan(best, declined if best is start else [])
+
+
+def _faults(draft: Draft) -> tuple[bool, int, int]:
+    return draft.check.is_masked, draft.errors, draft.findings
 
 
 def _converted(start: Draft, request: Request, allowance: Allowance) -> Draft:
@@ -61,7 +88,7 @@ def _converted(start: Draft, request: Request, allowance: Allowance) -> Draft:
     try:
         require_same_text(draft)
     except Declined:
-        if request.target != UTF8 or draft.traits.kind.reads.utf8_bom.is_risky:
+        if request.target != UTF8 or draft.block.reading(Form.UTF8_BOM) is not Outcome.WORKS:
             raise
         draft = applied(draft, Repair("add a BOM", bom=True), request)
         require_same_text(draft)

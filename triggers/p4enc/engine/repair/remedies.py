@@ -13,6 +13,7 @@ from p4enc.model.repair import LinesLeft, Remedy, Repair, Request
 from p4enc.policy.checklists import Checklists
 from p4enc.reading.synced import as_synced
 from p4enc.rules.common.rule import Scope
+from p4enc.targets.forms import ways_back
 
 _MAX_FINDINGS = 5000  # In a file with more, the plans would hold up the report.
 _MAX_BYTES = 2 << 20  # So would a larger file,
@@ -79,10 +80,8 @@ def _with_untried_remedies(check: FileCheck, tried: Container[str | None]) -> Fi
     remedies: dict[str, Remedy] = {}
     for hits in check.hits:
         # Even to offer destroyed text back, a rule has to work through the whole file.
-        is_damage = hits.check.scope is Scope.DAMAGE
-        for repair in (
-            [Repair("")] if is_damage else hits.check.repair(check.block, hits.offsets[0]) if check.block else ()
-        ):
+        offers = [Repair("")] if hits.check.scope is Scope.DAMAGE else check.block and ways_back(check.block)
+        for repair in offers or (hits.check.repair(check.block, hits.offsets[0]) if check.block else ()):
             if repair.needed_target not in tried:
                 remedies.setdefault(hits.rule.name, Remedy(Request(repair.needed_target), needs_a_look=True))
     findings = [finding._replace(remedy=remedies.get(finding.rule)) for finding in check.result.findings]

@@ -134,7 +134,9 @@ def applied(start: Draft, repair: Repair, request: Request) -> Draft:
     if repair.convert_to and not repair.on_request:
         from p4enc.engine.repair.conversion import convert  # Most refusals need no ranking of code pages.
 
-        draft = convert(draft, request._replace(target=repair.convert_to))
+        source = None if request.source else repair.convert_from
+        proved = Request(repair.convert_to, source, source, insists=True)
+        draft = convert(draft, proved if source else request._replace(target=repair.convert_to))
     if repair.read_as:
         draft = draft.rewritten(repair.edits, repair.read_as, repair.save_as)
     elif repair.edits:

@@ -16,6 +16,7 @@ paths:
       stray-character: error
       bidi-control: error
       tool-misread: error
+      changed-encoding: warning
       unlocked-binary: warning
       utf16-source: warning
       non-ascii-name: warning

@@ -40,6 +40,7 @@ class Check(NamedTuple):
     identify: Callable[[Block, int], bytes] = Block.line_at
     # For a finding that no older revision could have had: whether its cause came from one.
     is_handed_down: Callable[[Block, int], bool] | None = None
+    yields_to: tuple[str, ...] = ()  # Earlier rules. If one has found an error in the block, this says nothing.
 
 
 def file_check(
@@ -80,6 +81,7 @@ class Rank(IntEnum):
     TARGET = auto()  # An engine or a tool cannot take it.
     VALIDITY = auto()
     REPERTOIRE = auto()
+    HISTORY = auto()  # Nothing is known against it, but that it has changed.
 
 
 def always(_: FileTraits) -> bool:
@@ -93,7 +95,7 @@ class Rule(NamedTuple):
     applies: Callable[[FileTraits], bool]
     checks: tuple[Check, ...]
     needs: Needs = Needs.CONTENT
-    # A promise that it finds nothing where the file and its earlier revisions are all `text.plain.is_plain_text`.
+    # A promise that it finds nothing where the file and its earlier revisions are `is_plain_text`, of one type.
     passes_plain_text: Callable[[FileTraits], bool] = lambda _: False
     # One quick test in place of all the checks, for the sound blocks that most are.
     may_find: Callable[[Block], object] = lambda _: True

@@ -1,0 +1,138 @@
+import pytest
+
+from p4enc.engine.file_check import Ancestry
+from p4enc.engine.repair.as_needed import plan_as_needed
+from p4enc.engine.repair.draft import Draft
+from p4enc.engine.repair.planning import plan_repair
+from p4enc.model.file import File, LocalCopy
+from p4enc.model.repair import Request
+from p4enc.reading.reader import read_whole
+from support.judging import checklists_for
+from support.memory_depot import MemoryDepot
+
+ANY_TEXT = "rules: {non-ascii: off, unlocked-binary: off}"
+JA = "// 旅の商人が店を開く.\n// 値段は毎日変わる.\n// 夜は休み.\n"
+RU = "Добрый вечер, путник\nДо встречи\n"
+SIG = "utf-8-sig"
+WARNED = [("changed-encoding", "warning")]
+
+
+def found(name, old, new, entry=ANY_TEXT, types=("text", "text")):
+    depot = MemoryDepot()
+    depot.open(name, new, depot.revision(name, old, types[0]), type=types[1])
+    return [(finding.rule, finding.severity) for finding in depot.check(checklists_for("default", entry))[1]]
+
+
+def repaired(name, old, new, entry=ANY_TEXT, types=("text", "text"), request=Request(), planner=plan_repair):  # noqa: B008
+    checklists, older = checklists_for("default", entry), File(b"//depot/" + name.encode(), types[0].encode(), b"edit")
+    file = older._replace(type=types[1].encode(), local=LocalCopy(name, "unix"))
+    ancestry = Ancestry(blocks=[read_whole(older, checklists.of(older).traits, old)])
+    return planner(Draft(file, new, checklists, ancestry), request)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "was", "now"),
+    [
+        ("a.dlg", "a\n", "ascii", SIG),
+        ("a.dlg", "a\n", SIG, "ascii"),
+        ("a.json", JA, SIG, "utf-8"),
+        ("a.lua", JA, "cp932", SIG),
+        ("a.txt", JA, "cp932", SIG),
+        ("a.cpp", JA, SIG, "utf-8"),
+        ("a.dlg", JA, "cp932", "euc_jp"),
+        ("a.dlg", RU, "cp1251", "koi8-r"),
+        ("a.dlg", RU, "utf-8", "cp1251"),
+        ("a.dlg", RU, "cp866", "utf-8"),
+    ],
+)
+def test_a_change_warns_and_goes_back(name, text, was, now):
+    old, new = text.encode(was), f"{text}b\n".encode(now)
+    assert found(name, old, new) == WARNED
+    assert repaired(name, old, new).draft.content == f"{text}b\n".encode(was)
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new", "entry"),
+    [
+        ("a.dlg", b"a\n", JA.encode(), ANY_TEXT),
+        ("a.dlg", JA.encode("cp932"), b"a\n", ANY_TEXT),
+        ("a.dlg", "扉を開く\n".encode("cp932"), "鍵が必要だ\n".encode("cp932"), ANY_TEXT),
+        ("a.dlg", JA.encode() + b"\xa9\n", JA.encode() + "©\n".encode(), ANY_TEXT),
+        ("a.dlg", b"", JA.encode(SIG), ANY_TEXT),
+        ("a.cs", JA.encode("cp932"), JA.encode(SIG), ANY_TEXT),
+        ("a.cs", JA.encode(SIG), JA.encode(), ANY_TEXT),
+        ("a.xml", b"<a/>\n", "<a/>\n".encode(SIG), ANY_TEXT),
+        ("a.sh", "ls\n".encode(SIG), b"ls\n", ANY_TEXT),
+        ("a.cpp", JA.encode(SIG), JA.encode(), f"compiler-code-pages: 65001, {ANY_TEXT}"),
+        ("a.dlg", JA.encode("cp932"), JA.encode(), f"encoding: utf-8, {ANY_TEXT}"),
+        ("a.dlg", JA.encode(), JA.encode("cp932"), f"encoding: cp932, {ANY_TEXT}"),
+        ("a.dlg", b"a\n", "a\n".encode(SIG), "rules: {missing-bom: error}"),
+        ("a.dlg", "a\n".encode(SIG), b"a\n", "rules: {unwanted-bom: error}"),
+    ],
+)
+def test_it_is_silent_with_no_change_or_one_that_the_tool_or_the_policy_allows(name, old, new, entry):
+    assert found(name, old, new, entry) == []
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "types", "expected"),
+    [
+        (b"a\n", b"a\n", ("text", "utf8"), WARNED),
+        (b"a\n", b"a\n", ("utf8", "text"), WARNED),
+        (b"a\n", b"a\n", ("utf16", "text"), WARNED),
+        (b"a\n", "a\n".encode(SIG), ("utf8", "text"), []),
+        ("a\n".encode(SIG), b"a\n", ("text", "utf8"), []),
+        ("a\n".encode(SIG), b"a\n", ("text", "unicode"), []),
+    ],
+)
+def test_the_server_knows_a_bom_by_the_type(old, new, types, expected):
+    assert found("a.dlg", old, new, types=types) == expected
+
+
+@pytest.mark.parametrize(("types", "content"), [(("text", "utf8"), b"b\n"), (("utf8", "text"), "b\n".encode(SIG))])
+def test_the_type_goes_back_too(types, content):
+    draft = repaired("a.dlg", b"a\n", b"b\n", types=types).draft
+    assert (draft.content, draft.file.type.decode()) == (content, types[0])
+
+
+def test_a_merge_may_bring_its_sources_form():
+    depot, new = MemoryDepot(), "a\n".encode(SIG)
+    depot.open("a.dlg", new, depot.revision("a.dlg", b"a\n"), depot.revision("main/a.dlg", new))
+    assert depot.check(checklists_for("utf8"))[1] == []
+
+
+def test_an_error_about_the_form_speaks_alone():
+    assert set(found("a.dlg", JA.encode(), JA.encode("cp932"), "encoding: utf-8")) == {("invalid-encoding", "error")}
+
+
+def test_new_text_that_the_old_encoding_lacks_is_named_and_kept():
+    new = (JA + "// 상인\n").encode()
+    draft, [reason], _ = repaired("a.dlg", JA.encode("cp932"), new)
+    assert (draft.content, str(reason)[:17]) == (new, "line 4 has U+C0C1")
+
+
+def test_a_code_page_is_not_guessed_for_a_letter_that_the_old_text_lacked():
+    new = "café\nřeka\n".encode()
+    assert repaired("a.dlg", "café\n".encode("cp1252"), new).draft.content == new
+
+
+def test_a_named_target_outranks_history():
+    draft = repaired("a.dlg", JA.encode("cp932"), JA.encode("cp932"), request=Request("utf-8", "cp932")).draft
+    assert draft.content == JA.encode()
+
+
+@pytest.mark.parametrize(
+    ("name", "codec"),
+    [("a.ks", "cp932"), ("a.properties", "cp932"), ("a.vbs", "utf-16"), ("a.reg", "utf-16"), ("a.csv", SIG)],
+)
+def test_with_no_target_only_a_form_that_is_vouched_for_is_written(name, codec):
+    content = JA.encode("cp932")
+    plan = repaired(name, content, content, request=Request(None, "cp932"), planner=plan_as_needed)
+    assert (plan.draft.content, plan.is_refused) == (JA.encode(codec), codec == "cp932")
+
+
+@pytest.mark.parametrize(("name", "codec"), [("a.csv", SIG), ("a.ks", "utf-8")])
+def test_a_table_gets_the_bom_that_excel_needs_and_an_unknown_kind_gets_none(name, codec):
+    content = JA.encode("cp932")
+    plan = repaired(name, content, content, f"encoding: utf-8, {ANY_TEXT}", request=Request("utf-8", "cp932"))
+    assert plan.draft.content == JA.encode(codec)

@@ -1,0 +1,118 @@
+"""An edit changed the file's encoding or BOM, and nothing says that its reader takes both.
+
+### Files
+All text that is edited, renamed or merged. A BOM that comes or goes counts even on ASCII, and type `utf8` counts as
+having one, because a sync adds it. Type `unicode` is left out: each workspace chooses its encoding.
+
+It says nothing if the new form is the one that the policy asks for, or if the tool for this [kind](kinds.md) is known
+to read both. Games read data with their own code, so there both must be known to work. Where the tool or the policy
+rules the new form out, another rule gives an error instead. `check` and `audit` compare no revisions.
+
+### Why it matters
+Editors and scripts do this unasked, and a diff seldom shows it. The program that reads the file then takes the BOM
+for text, or shows other characters.
+
+### Example
+A script rewrites `items.json` from PowerShell, which adds a BOM. The game no longer loads any item.
+
+### How to fix it
+`p4enc fix` puts back the earlier encoding, BOM and type, and keeps your edit. If you meant the change, submit it:
+this is said only once.
+"""
+
+from p4enc.model.repair import UTF8
+from p4enc.reading.block import Block
+from p4enc.rules.common import damage, wording
+from p4enc.rules.common.rule import Description, Needs, Rank, Rule, always, file_check
+from p4enc.syntax.forms import Form, Outcome
+from p4enc.targets import forms
+from p4enc.targets.cpp.code_pages import UTF8 as UTF8_PAGE
+from p4enc.targets.forms import Change
+from p4enc.text.encodings import if_code_page, is_wide
+
+# An error of one of these already says what is wrong with the new form.
+_RULES_OF_FORM = (
+    *("lost-text", "invalid-encoding", "non-ascii", "missing-bom", "unwanted-bom"),
+    *("tool-misread", "engine-misread", "undrawable-text"),
+)
+
+
+def _fault(block: Block) -> str | None:
+    change = block.shared(forms.change_of)
+    return "changed" if change and not (_is_asked_for(block, change) or _reads_both(block, change)) else None
+
+
+def _is_asked_for(block: Block, change: Change) -> bool:
+    (old, was, now), settings = change, block.traits.settings
+    is_for_utf8 = settings.encoding == UTF8 and was in (Form.CODE_PAGE, Form.UTF16)
+    if now is Form.UTF16:
+        return is_wide(settings.encoding or "") or (settings.engine == "ue3" and block.traits.kind.unreal)
+    if now is Form.UTF8_BOM:
+        return settings.is_on("missing-bom") or (is_for_utf8 and _works(block, now))
+    if now is Form.CODE_PAGE:
+        return block.confirmed_codec == settings.encoding is not None
+    had_unwanted_bom = was is Form.UTF8_BOM and (settings.is_on("unwanted-bom") or wording.must_be_ascii(old))
+    return is_for_utf8 or had_unwanted_bom or (now is None and forms.needs_code_page(old) is not None)
+
+
+def _reads_both(block: Block, change: Change) -> bool:
+    old, was, now = change
+    if not _works(block, now):
+        return False
+    if not block.traits.kind.is_data or _is_loaded_by_unreal(block):
+        return True  # It read the old form, or that was the fault.
+    if if_code_page(block.traits.settings.encoding):
+        return False
+    # Text beyond ASCII needs some form, and where the policy refused the old one, it needs another.
+    needed_one = not block.data[block.bom_length :].isascii() if was is None else wording.must_be_ascii(old)
+    return needed_one or _works(old, was)
+
+
+def _works(block: Block, form: Form | None) -> bool:
+    if form is None and (not block.traits.kind.is_data or _is_loaded_by_unreal(block)):
+        return True
+    if form is Form.UTF8 and block.traits.syntax.is_c_family and block.traits.kind.reads.utf8 is Outcome.VARIES:
+        return block.traits.settings.compiler_code_pages == (UTF8_PAGE,)
+    return block.reading(form or Form.UTF8) is Outcome.WORKS
+
+
+def _is_loaded_by_unreal(block: Block) -> bool:
+    return block.traits.kind.unreal and block.traits.settings.engine != "none"
+
+
+def _describe(block: Block) -> Description:
+    change = block.shared(forms.change_of)
+    assert change
+    old, was, now = change
+    before, after = forms.name_of(old, was), forms.name_of(block, now)
+    if now is Form.UTF8_BOM and was in (None, Form.UTF8):
+        what = "adds a BOM"
+        advice = "remove the BOM"
+        if block.traits.type.base == "utf8":
+            what = "changes its type to utf8, which adds a BOM at every sync"
+            advice = "remove the BOM, and change its file type to text"
+    elif was is Form.UTF8_BOM and now in (None, Form.UTF8):
+        what, advice = "removes its BOM", forms.advise_going_back(block) or ""
+    else:
+        what = "saves it in another code page" if before == after else f"changes it from {before} to {after}"
+        advice = forms.advise_going_back(block) or f"save the file in the encoding of revision #{_number(old)}"
+    return Description(
+        f"The program that reads this file may fail, or show other text. This edit {what}.",
+        f"if you did not mean that, {advice}",
+    )
+
+
+def _number(old: Block) -> str:
+    return old.file.revision.decode()
+
+
+RULE = Rule(
+    "changed-encoding",
+    __doc__,
+    Rank.HISTORY,
+    damage.applies,
+    (file_check(_fault, _describe)._replace(yields_to=_RULES_OF_FORM),),
+    Needs.CONTENT | Needs.EARLIER_REVISIONS,
+    passes_plain_text=always,
+    may_find=lambda block: block.earlier,
+)

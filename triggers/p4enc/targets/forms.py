@@ -1,0 +1,163 @@
+"""Which form a file should have. For data the policy decides, then the file's own history, then its kind."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from p4enc.model.repair import UTF8, UTF8_WITH_BOM, UTF16, Repair
+from p4enc.reading.block import Block
+from p4enc.syntax.forms import Form, Outcome
+from p4enc.text.encodings import if_code_page, is_wide, label
+
+
+class Change(NamedTuple):
+    """Of an edit. A form of None is ASCII with no BOM."""
+
+    old: Block
+    was: Form | None
+    now: Form | None
+
+
+def change_of(block: Block) -> Change | None:
+    """A merge may bring its source's form, and an added file owes nothing to those that its text came from."""
+    is_added = block.file.action == b"add"
+    earlier = [old for old in block.earlier if not is_added or old.file.path == block.file.path]
+    changes = [_change(old, block) for old in earlier]
+    return changes[0] if changes and all(changes) else None
+
+
+def _change(old: Block, new: Block) -> Change | None:
+    # Each workspace chooses the encoding and the BOM of a `unicode` file.
+    if not (old.data and new.data) or "unicode" in (old.traits.type.base, new.traits.type.base):
+        return None
+    was, now = _form_of(old), _form_of(new)
+    if was is now is Form.UTF16:
+        is_changed = _wide_form(old) != _wide_form(new)
+    elif was is Form.CODE_PAGE and now in (Form.CODE_PAGE, Form.UTF8):
+        from p4enc.text import recoding
+
+        # What keeps the bytes of its words has lost a stray byte at most, or is valid UTF-8 by chance.
+        is_changed = not recoding.keeps_words(old.data, new.data) and (
+            now is Form.UTF8 or recoding.code_pages_between(old.data, new.data) is not None
+        )
+    else:
+        is_changed = was is not now and not ({was, now} <= {None, Form.UTF8} or {was, now} == {None, Form.CODE_PAGE})
+    return Change(old, was, now) if is_changed and not (old.is_binary or new.is_binary) else None
+
+
+def _form_of(block: Block) -> Form | None:
+    if block.form.wide or block.form.has_bom:
+        return Form.UTF16 if block.form.wide else Form.UTF8_BOM
+    if block.data.isascii():
+        return None
+    return Form.UTF8 if block.codec == UTF8 else Form.CODE_PAGE
+
+
+def _wide_form(block: Block) -> tuple[str, bool]:
+    """The server sees neither the byte order nor the BOM of type utf16. A sync gives it these."""
+    return ("utf-16-le", True) if block.traits.type.base == "utf16" else (block.form.wide or "", block.form.has_bom)
+
+
+def name_of(block: Block, form: Form | None) -> str:
+    if form is Form.UTF16:
+        codec, has_bom = _wide_form(block)
+        return label(codec.removesuffix("-le")) + ("" if has_bom else " without a BOM")
+    if form is Form.CODE_PAGE:
+        return label(block.confirmed_codec) if block.confirmed_codec else "text in a code page"
+    return "ASCII" if form is None else "UTF-8 without a BOM" if form is Form.UTF8 else form.value
+
+
+def name_of_target(target: str) -> str:
+    return {UTF8: "UTF-8 without a BOM", UTF8_WITH_BOM: "UTF-8 with a BOM"}.get(target) or label(target)
+
+
+def needs_code_page(block: Block) -> str | None:
+    """The policy's, if this file is Unicode by its BOM or its type, and nothing says that its reader takes that."""
+    traits, form = block.traits, block.form
+    codec = if_code_page(traits.settings.encoding)
+    if not (codec and block.data and (form.wide or form.has_bom)) or form.declared in (UTF8, UTF16):
+        return None
+    if form.wide:
+        is_honoured = block.reading(Form.UTF16) is Outcome.WORKS or not traits.kind.is_data
+    else:
+        is_known = block.reading(Form.UTF8_BOM) is Outcome.WORKS and not traits.kind.is_data
+        is_honoured = is_known or traits.settings.is_on("missing-bom")
+    return None if is_honoured else codec
+
+
+def vouched_target(block: Block) -> str | None:
+    """The target for a file in a code page, if the policy or its kind vouches for one."""
+    kind, encoding = block.traits.kind, block.traits.settings.encoding
+    works = {form for form in Form if block.reading(form) is Outcome.WORKS}
+    if encoding and is_wide(encoding):
+        return UTF16
+    if encoding == UTF8 and (kind.is_data or Form.CODE_PAGE not in works or Form.UTF8_BOM in works):
+        return UTF8
+    if if_code_page(encoding) and kind.is_data and not block.form.declared:
+        return encoding
+    targets = ((Form.UTF8, UTF8), (Form.UTF8_BOM, UTF8_WITH_BOM), (Form.UTF16, UTF16))
+    return next((target for form, target in targets if form in works), None)
+
+
+def ways_back(block: Block) -> list[Repair]:
+    """To the form that it had before this edit, and to the policy's code page. Of equals, the first is right."""
+    ways = list(_to_earlier_form(block))
+    codec = if_code_page(block.traits.settings.encoding)
+    is_unicode = needs_code_page(block) or (_form_of(block) is Form.UTF8 and block.form.declared != UTF8)
+    if codec and is_unicode and block.traits.type.base != "unicode":
+        way = Repair("", convert_to=codec, convert_from=UTF8)
+        ways.insert(0 if block.traits.kind.is_data else len(ways), way)
+    return ways
+
+
+def advise_going_back(block: Block) -> str | None:
+    """For a file whose type does not fit it."""
+    way = next(_to_earlier_form(block), None)
+    if way is None or way.convert_to is None:
+        return None
+    retype = f", and change its file type to {way.type}" if way.type else ""
+    return f"save the file as {name_of_target(way.convert_to)}, as it was before{retype}"
+
+
+def _to_earlier_form(block: Block) -> Iterator[Repair]:
+    change = block.shared(change_of)
+    if change is None or not (target := _earlier_target(block, change)):
+        return
+    old, was, now = change
+    source = _code_page_now(block, change) if now is Form.CODE_PAGE else UTF8
+    has_bom = _wide_form(old)[1] if was is Form.UTF16 else was is Form.UTF8_BOM
+    summary = "remove the BOM" if now is Form.UTF8_BOM and target == UTF8 else ""
+    # Type text holds any 8-bit form, so a change from binary to that is no part of the accident.
+    bases = old.traits.type.base, block.traits.type.base
+    keeps_type = bases[0] == bases[1] or (bases == ("binary", "text") and was is not Form.UTF16)
+    earlier_type = None if keeps_type else old.traits.type.respelled(bases[0])
+    yield Repair(summary, convert_to=target, convert_from=source, bom=has_bom, type=earlier_type, goes_back=True)
+
+
+def _earlier_target(block: Block, change: Change) -> str | None:
+    old, was, now = change
+    encoding = block.traits.settings.encoding
+    if was is Form.UTF16:
+        return UTF16 if old.traits.type.base == "utf16" else old.form.wide
+    if was in (Form.UTF8, Form.UTF8_BOM):
+        return UTF8 if was is Form.UTF8 else UTF8_WITH_BOM
+    if stated := if_code_page(old.form.declared or old.confirmed_codec):
+        return stated
+    if block.data[block.bom_length :].isascii():
+        return UTF8
+    if was is None or (encoding == UTF8 and vouched_target(block) == UTF8):
+        # ASCII says nothing of how the new text should be saved.
+        is_vouched = block.reading(Form.UTF8) is Outcome.WORKS or (encoding == UTF8 and vouched_target(block) == UTF8)
+        return UTF8 if is_vouched else None
+    from p4enc.text import recoding
+
+    if now is Form.CODE_PAGE:
+        return (recoding.code_pages_between(old.data, block.data) or (None, None))[0]
+    return recoding.code_page_to_save(block.data, like=old.data)
+
+
+def _code_page_now(block: Block, change: Change) -> str | None:
+    from p4enc.text import recoding
+
+    if change.was is Form.CODE_PAGE:
+        return (recoding.code_pages_between(change.old.data, block.data) or (None, None))[1]
+    return recoding.code_page_to_read(block.data, like=change.old.data)

@@ -1,0 +1,78 @@
+"""Proves a file's code page by the words that it shares with another revision."""
+
+import re
+from collections.abc import Callable
+from itertools import islice, permutations
+
+from p4enc.text import bulk
+from p4enc.text.encodings import is_valid
+from p4enc.text.writing import CODE_PAGES
+
+_MOST_BYTES = 1 << 16  # Of the lines beyond ASCII: thousands of words.
+_FEWEST_WORDS = 3  # Between two code pages, a changed letter or two can look like a conversion.
+# Code pages that are for the same script.
+_FAMILIES = (
+    ("cp932", "euc_jp"),
+    ("gbk", "cp950"),
+    ("cp1251", "koi8-r", "cp866"),
+    ("cp1252", "cp850", "mac-roman"),
+    ("cp1250", "iso8859-2", "cp852"),
+)
+
+
+def keeps_words(old: bytes, new: bytes) -> bool:
+    """Whether the shorter of the two has mostly the other's bytes beyond ASCII."""
+    fewer, more = sorted((bulk.high_bytes(old), bulk.high_bytes(new)), key=len)
+    if fewer[:32] in more and fewer[-32:] in more:
+        return True  # As after nearly every edit.
+    ours, theirs = (set(re.findall(rb"[\x80-\xff]+", _sample(data))) for data in (old, new))
+    return 2 * len(ours & theirs) > min(len(ours), len(theirs))
+
+
+def code_page_to_save(text: bytes, like: bytes) -> str | None:
+    """The one in which the UTF-8 `text` has the words of `like`."""
+    string = bulk.lines_beyond_ascii(text).decode("utf-8", "replace")
+    return _agreed(_best_readings(like, text), lambda codec: string.encode(codec, "replace"))
+
+
+def code_page_to_read(data: bytes, like: bytes) -> str | None:
+    """The one in which `data` has the words of the UTF-8 `like`."""
+    lines = bulk.lines_beyond_ascii(data)
+    return _agreed([codec for codec in _best_readings(data, like) if is_valid(lines, codec)], lines.decode)
+
+
+def code_pages_between(old: bytes, new: bytes) -> tuple[str, str] | None:
+    """The two in which they have the same words."""
+    scores = {
+        (before, after): _shared(_words(old_sample, before), _words(new_sample, after))
+        for old_sample, new_sample in [(_sample(old), _sample(new))]
+        for family in _FAMILIES
+        for before, after in permutations(family, 2)
+    }
+    best, second = islice(sorted(scores, key=scores.__getitem__, reverse=True), 2)
+    return best if scores[best] >= _FEWEST_WORDS and scores[best] > scores[second] else None
+
+
+def _best_readings(data: bytes, text: bytes) -> list[str]:
+    sample, wanted = _sample(data), _words(_sample(text), "utf-8")
+    scores = {codec: _shared(_words(sample, codec), wanted) for codec in CODE_PAGES}
+    return [codec for codec, score in scores.items() if score == max(scores.values()) > 0]
+
+
+def _agreed(codecs: list[str], result_in: Callable[[str], object]) -> str | None:
+    """The shared words may fit several code pages, which differ on a letter that the edit added."""
+    return codecs[0] if len(set(map(result_in, codecs))) == 1 else None
+
+
+def _shared(ours: set[str], theirs: set[str]) -> int:
+    """None count, unless they are half of the smaller set."""
+    count = len(ours & theirs)
+    return count if 2 * count >= min(len(ours), len(theirs)) else 0
+
+
+def _words(data: bytes, codec: str) -> set[str]:
+    return set(re.findall("[A-Za-z]?[^\0-\x7f]+[A-Za-z]?", data.decode(codec, "replace")))
+
+
+def _sample(data: bytes) -> bytes:
+    return b"\n".join(line for line in bulk.lines_beyond_ascii(data).splitlines() if not line.isascii())[:_MOST_BYTES]
