@@ -48,7 +48,7 @@ def ssl_workspace(start_server, tmp_path):
     return Workspace(server, p4=admin)
 
 
-def take_way_back(ws, output):
+def roll_back(ws, output):
     """Runs the p4 commands that install printed."""
     for line in output.partition("To undo this run")[2].splitlines()[1:]:
         words = typed_words(line)

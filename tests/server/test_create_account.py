@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from p4enc.admin import credentials, new_account
-from p4enc.admin.way_back import WayBack
+from p4enc.admin import account
+from p4enc.admin.steps import Rollback
 from p4enc.perforce.server import Login, Server
-from server.administering import require_tickets, ssl_workspace, state, table, take_way_back
+from server.administering import require_tickets, roll_back, ssl_workspace, state, table
 from support.p4d import BOT, Workspace
 from support.platforms import WINDOWS, script
 
@@ -60,7 +60,7 @@ def test_at_security_level_3_over_ssl_and_no_password_is_left_anywhere(start_ser
     require_tickets(ws)
     for setting in ("dm.user.resetpassword=1", "dm.user.noautocreate=2", "auth.default.method=ldap"):
         ws.run("configure", "set", setting)
-    passwords = mocker.spy(credentials, "_random_password")
+    passwords = mocker.spy(account, "_random_password")
     output = roll_out(p4enc, ws)
     [password] = passwords.spy_return_list
     assert password not in output
@@ -70,13 +70,12 @@ def test_at_security_level_3_over_ssl_and_no_password_is_left_anywhere(start_ser
 
 
 def test_a_server_that_makes_the_account_change_its_first_password(ws, p4enc, mocker):
-    def set_and_expire(admin, user, set_password=credentials.set_random_password):
+    def set_and_expire(admin, user, set_password=account.set_random_password):
         password = set_password(admin, user)
         admin.run("admin", "resetpassword", "-u", user)
         return password
 
-    mocker.patch.object(credentials, "set_random_password", set_and_expire)
-    mocker.patch.object(new_account, "set_random_password", set_and_expire)
+    mocker.patch.object(account, "set_random_password", set_and_expire)
     run = create(p4enc, ws, "--write")
     assert (run.status, "ok    ticket" in run.out) == (0, True), run
 
@@ -110,11 +109,11 @@ def test_the_way_back_is_whole(ws, p4enc, is_empty):
     if not is_empty:
         ws.protect()
     before = state(ws), ws.attempt("protects").output
-    take_way_back(ws, create(p4enc, ws, "--write", "--typemap", "ue5", "--on-shelve").out)
+    roll_back(ws, create(p4enc, ws, "--write", "--typemap", "ue5", "--on-shelve").out)
     assert (state(ws), ws.attempt("protects").output) == before
 
 
-@pytest.mark.parametrize("stop", ["new_account.set_random_password", "credentials._log_in", "policy_submit._submit"])
+@pytest.mark.parametrize("stop", ["account.set_random_password", "account._log_in", "policy_submit._submit"])
 def test_it_can_be_stopped_and_run_again(ws, p4enc, mocker, stop):
     Path("p4enc.yaml").write_text(TEXT, "utf-8")
     mocker.patch(f"p4enc.admin.{stop}", side_effect=KeyboardInterrupt)
@@ -194,8 +193,8 @@ def test_the_typemap_is_only_added_to(ws, p4enc):
 
 def test_max_memory_is_lifted_where_the_server_has_it(ws, mocker):
     admin = Server(Login(ws.server.port, "admin"))
-    mocker.patch.object(new_account, "read_form", return_value="Group: p4enc\nMaxMemory: unset\n")
-    [step] = new_account._group_steps(admin, BOT, WayBack(admin, "."))
+    mocker.patch.object(account, "read_form", return_value="Group: p4enc\nMaxMemory: unset\n")
+    [step] = account._group_steps(admin, BOT, Rollback(admin, "."))
     run = mocker.patch.object(admin, "run")
     step.make()
     assert "\nMaxMemory: unlimited\n" in run.call_args.kwargs["input"]

@@ -15,10 +15,10 @@ import pytest
 
 from p4enc.admin import access_checks
 from p4enc.admin.setup import Setup
+from p4enc.admin.trigger_lines import gate_command
 from p4enc.admin.typemap_checks import diagnose_typemap
 from p4enc.perforce.forms import parse_table
 from p4enc.perforce.server import Login, Server
-from p4enc.perforce.trigger_table import gate_command
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import load_policy
 from server.administering import READ_ONLY, exact_table, ssl_workspace, state, table
@@ -174,7 +174,7 @@ def test_doctor_changes_nothing_and_the_command_that_it_borrows_still_works(ws, 
 def test_an_interrupted_install_leaves_the_table_as_it_was(ws, p4enc, mocker):
     flags = with_account(ws)
     before = state(ws)
-    mocker.patch("p4enc.admin.doctor.rehearse", side_effect=KeyboardInterrupt)
+    mocker.patch("p4enc.admin.doctor.run_self_test", side_effect=KeyboardInterrupt)
     assert (p4enc("install", *flags, "--write").status, state(ws)) == (130, before)
 
 

@@ -3,8 +3,7 @@ import hashlib
 import pytest
 
 from p4enc.perforce.server import Login, Server
-from p4enc.sources.stored_digest import stored_digest
-from p4enc.sources.workspace import WorkspaceSource
+from p4enc.sources.workspace import WorkspaceSource, stored_digest
 from support.p4d import BOT, REQUEST, Workspace, start_edge
 from support.relay import Relay
 

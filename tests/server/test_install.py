@@ -9,7 +9,7 @@ import pytest
 
 from p4enc.perforce.published import read_published
 from p4enc.perforce.server import Login, Server
-from server.administering import READ_ONLY, require_tickets, ssl_workspace, state, table, take_way_back
+from server.administering import READ_ONLY, require_tickets, roll_back, ssl_workspace, state, table
 from support.p4d import BOT, P4ENC, PASSWORD, Workspace, start_edge
 from support.platforms import WINDOWS
 
@@ -248,7 +248,7 @@ def test_the_printed_way_back_is_whole(ws, install, policy):
         before = state(ws)
         output = install(*flags, "--write").out
         assert state(ws) != before
-        take_way_back(ws, output)
+        roll_back(ws, output)
         assert state(ws) == before
         install(*flags, "--write")
 

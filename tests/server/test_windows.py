@@ -96,7 +96,7 @@ def test_another_accounts_new_password_stays_out_of_the_registry(ws, tmp_path):
     log_in(ws.server.create_user(BOT))
     code = f"""if True:
         import winreg
-        from p4enc.perforce.saved_password import keeping_saved_password
+        from p4enc.perforce.variables import keeping_saved_password
         from p4enc.perforce.server import Login, Server
         key = winreg.CreateKey(winreg.HKEY_CURRENT_USER, r"Software\\Perforce\\environment")
         winreg.SetValueEx(key, "P4PASSWD", 0, winreg.REG_SZ, "mine")

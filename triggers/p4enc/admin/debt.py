@@ -21,8 +21,7 @@ from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File, LocalCopy
 from p4enc.model.repair import Declined, Request
 from p4enc.model.words import plural
-from p4enc.perforce.lineage import ServerPast
-from p4enc.perforce.opening import RepairChangelist
+from p4enc.perforce.repair_changelist import RepairChangelist
 from p4enc.perforce.revisions import Revisions
 from p4enc.perforce.server import Server
 from p4enc.policy.checklists import Checklists
@@ -52,7 +51,7 @@ class Debt:
         self._request = request
         self._tally = tally
         self._backup = backup  # None for a preview.
-        self._past = ServerPast(Revisions(server))
+        self._past = Revisions(server)
         self._seen: set[bytes] = set()  # Folded paths, since two arguments may cover one file.
         self._on_disk: set[bytes] = set()  # Those that are open, and are planned from the workspace's copy.
         self._opened_now: set[bytes] = set()

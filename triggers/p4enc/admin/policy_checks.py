@@ -1,15 +1,21 @@
-"""Whether the policy is safe from tampering, and fits the depot and the typemap."""
+"""Whether the policy is safe from tampering, fits the depot, and shows no one what is hidden from them."""
 
 import os
 import stat
 from collections.abc import Iterator
 
-from p4enc.admin.setup import NEEDS_SUPER, OK, UNKNOWN, WARN, Diagnosis
+from p4enc.admin.policy_secrets import Exposure, describe_outsiders, without_samples
+from p4enc.admin.policy_submit import revisions_of
+from p4enc.admin.setup import FAIL, NEEDS_SUPER, OK, UNKNOWN, WARN, Diagnosis, Setup
+from p4enc.admin.steps import typed
 from p4enc.model.paths import path_text
+from p4enc.perforce.forms import read_table
 from p4enc.perforce.protections import WRITE_LEVELS, protection_from
 from p4enc.perforce.server import Server, text_of
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import is_depot_path
+
+_SECRETS = "secrets"
 
 
 def diagnose_writers(admin: Server, location: str) -> Iterator[Diagnosis]:
@@ -50,3 +56,46 @@ def diagnose_patterns(server: Server, checklists: Checklists) -> Iterator[Diagno
 
 def _matches_nothing(server: Server, pattern: bytes) -> bool:
     return not server.attempt("files", "-m1", pattern)[0]
+
+
+def diagnose_secrets(setup: Setup, admin: Server, is_super: bool) -> Iterator[Diagnosis]:
+    policy = setup.config if setup.config and is_depot_path(setup.config) else None
+    if not (policy or setup.paths):
+        return
+    if not is_super:
+        yield Diagnosis(UNKNOWN, _SECRETS, NEEDS_SUPER)
+        return
+    table = read_table(admin, "protect")
+    paths = b" ".join(b'"%s"' % path for path in setup.paths)
+    if paths and (outsiders := Exposure(admin, table, paths, setup.user).outsiders()):
+        text = (
+            f"p4 property -l shows everyone the gate's --path, which has {describe_outsiders(outsiders)}. "
+            "Set the limit in the policy, with skip: true for //... and skip: false for these paths. Then run:"
+        )
+        yield Diagnosis(FAIL, _SECRETS, text, [_command(admin, "p4enc", "install", "--write", "--path", "//...")])
+    if policy:
+        revisions = revisions_of(admin, policy)
+        outsiders = Exposure(admin, table, b"\n".join(revisions.values()), setup.user).outsiders(policy)
+        yield _diagnose_policy(admin, policy, revisions, outsiders)
+
+
+def _diagnose_policy(admin: Server, policy: str, revisions: dict[int, bytes], outsiders: dict[str, str]) -> Diagnosis:
+    sampled = [number for number, text in revisions.items() if without_samples(text) != text]
+    faults = [f"names {describe_outsiders(outsiders)}, who may read it"] if outsiders else []
+    if max(revisions) in sampled:
+        faults.append("has sample lines of your files")
+    if faults:
+        # No obliterate yet: it could take the only revision, and then every submit would be refused.
+        text = f"{policy}, or an old revision of it, {'; and it '.join(faults)}. Run this, and then doctor again:"
+        return Diagnosis(WARN, _SECRETS, text, [_command(admin, "p4enc", "install", "--write", "--seal-policy")])
+    if sampled:
+        text = "old revisions of the policy have sample lines of your files. To destroy those revisions, run:"
+        commands = [_command(admin, "p4", "obliterate", "-y", f"{policy}#{number},{number}") for number in sampled]
+        return Diagnosis(WARN, _SECRETS, text, commands)
+    return Diagnosis(OK, _SECRETS, "the policy shows no one a path that is hidden from them")
+
+
+def _command(admin: Server, program: str, *words: str) -> str:
+    if program == "p4":
+        return typed(program, "-p", admin.port, "-u", admin.user, *words)
+    return typed(program, *words, "--port", admin.port, "--user", admin.user)

@@ -1,22 +1,99 @@
 """What a policy's text gives away, who may read it all the same, and the protections that stop that."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from fnmatch import fnmatchcase
 from functools import cache
+from typing import NamedTuple
 
-from p4enc.admin.audience import Audience, Person
 from p4enc.model.paths import path_text
 from p4enc.model.words import listed
 from p4enc.perforce.forms import Table
 from p4enc.perforce.protections import Protection, may_list_some, may_read, may_write
-from p4enc.perforce.server import Server
+from p4enc.perforce.server import Server, text_of
 from p4enc.policy.patterns import Pattern, legacy_spellings
 
+ANY_HOST = "*"
 # As init 1.1.0 and earlier wrote a line of someone's source: always with text beyond ASCII, or its escapes.
 _SAMPLE = re.compile(rb'(?m)^[ \t]*#   \S.*: ".*(?:[\x80-\xff]|\\[uUx][0-9A-Fa-f]{2}).*"[ \t]*(?:\n|\Z)')
 _PATH = re.compile(rb"""(["'])-?(//.+?)\1|(?<![:\w/])(//[^\s,\])]+)""")
 _ESCAPE = re.compile(rb"\\u([0-9A-Fa-f]{4})|\\U([0-9A-Fa-f]{8})")
 _NAMES_LISTED = 5
+
+
+class Person(NamedTuple):
+    """With no name, one who could be made tomorrow: in no group, or put in just one."""
+
+    name: str
+    groups: frozenset[str]
+    label: str
+
+
+class _Line(NamedTuple):
+    is_for_group: bool
+    name: str
+    host: str
+    protection: Protection
+
+
+class _People:
+    """Everyone whom a protections table lets in, and what each may see. Only a super user can ask this."""
+
+    def __init__(self, admin: Server, table: Table) -> None:
+        self._admin = admin
+        self._lines = [
+            _Line(kind == "group", self._folded(name), host, self._protection(level, path))
+            for level, kind, name, host, path in table.rows
+            if "streamspec" not in level and level != "owner"
+        ]
+        self.everyone = list(self._everyone())
+
+    def hosts(self, person: Person) -> list[str]:
+        return list(dict.fromkeys([ANY_HOST, *(line.host for line in self._lines_of(person))]))
+
+    def protections(self, person: Person, host: str, with_all_exclusions: bool = False) -> tuple[Protection, ...]:
+        """Host patterns may overlap, so what is safe from one is known only `with_all_exclusions`."""
+        return tuple(
+            line.protection
+            for line in self._lines_of(person)
+            if line.host in (ANY_HOST, host) or (with_all_exclusions and line.protection.is_exclusion)
+        )
+
+    def _lines_of(self, person: Person) -> Iterator[_Line]:
+        user, groups = [self._folded(person.name)], list(map(self._folded, person.groups))
+        for line in self._lines:
+            names = groups if line.is_for_group else user
+            if line.name in names or ("*" in line.name and any(fnmatchcase(name, line.name) for name in names)):
+                yield line
+
+    def _everyone(self) -> Iterator[Person]:
+        of_user, of_group = defaultdict(set), defaultdict[str, set[str]](set)
+        for record in self._admin.run("groups"):
+            group, member = text_of(record["group"]), text_of(record.get("user", ""))
+            of_group.setdefault(group, set())
+            if record.get("isSubGroup") == b"1":
+                of_group[member].add(group)
+            if record.get("isUser") == b"1":
+                of_user[self._folded(member)].add(group)
+
+        def with_parents(groups: set[str]) -> frozenset[str]:
+            wider = groups.union(*(of_group.get(group, ()) for group in groups))
+            return frozenset(groups) if wider == groups else with_parents(wider)
+
+        named = [line.name for line in self._lines if not line.is_for_group and "*" not in line.name]
+        users = [*named, *of_user, *(text_of(record["User"]) for record in self._admin.run("users"))]
+        for key, user in sorted({self._folded(user): user for user in users}.items()):
+            yield Person(user, with_parents(of_user[key]), user)
+        for group in sorted(of_group):
+            yield Person("", with_parents({group}), f"a new member of {group}")
+        yield Person("", frozenset(), "a new user")
+
+    def _protection(self, level: str, path: str) -> Protection:
+        return Protection(level, Pattern(self._admin.folded(path.removeprefix("-"))), path.startswith("-"))
+
+    def _folded(self, name: str) -> str:
+        return text_of(self._admin.folded(name))
 
 
 def without_samples(text: bytes) -> bytes:
@@ -28,7 +105,7 @@ class Exposure:
 
     def __init__(self, admin: Server, table: Table, text: bytes, trigger_user: str) -> None:
         self._admin = admin
-        self._audience = Audience(admin, table)
+        self._people = _People(admin, table)
         self._trigger_user = trigger_user
         self._text = admin.folded(_ESCAPE.sub(_unescaped, without_samples(text)))
         paths = {found[2] or found[3].rstrip(b":;") for found in _PATH.finditer(self._text)}
@@ -38,9 +115,9 @@ class Exposure:
     def outsiders(self, policy: str | None = None) -> dict[str, str]:
         """Those who may read the policy, or with None any property, each with a path in it that is hidden from them."""
         found = {}
-        for person in self._audience.people:
-            for host in self._audience.hosts(person):
-                protections = self._audience.protections(person, host)
+        for person in self._people.everyone:
+            for host in self._people.hosts(person):
+                protections = self._people.protections(person, host)
                 is_let_in = may_list_some(protections, Pattern(b"//..."))
                 reads = may_read(protections, self._admin.folded(policy)) if policy else is_let_in
                 if reads and (hidden := self._hidden(person, protections)):
@@ -50,7 +127,7 @@ class Exposure:
     def sealing_rows(self, policy: str) -> list[list[str]]:
         """They shut everyone out, and let back in each reader who may see all that the policy names."""
         rows = [["list", "user", "*", "*", f"-{policy}"], ["read", "user", self._trigger_user, "*", policy]]
-        people = [person for person in self._audience.people if person.name != self._trigger_user]
+        people = [person for person in self._people.everyone if person.name != self._trigger_user]
         levels = {person: self._safe_levels(person, self._admin.folded(policy)) for person in people}
         for group in sorted({group for person in people for group in person.groups}):
             members = [person for person in people if group in person.groups]
@@ -64,9 +141,9 @@ class Exposure:
     def _safe_levels(self, person: Person, policy: bytes) -> list[tuple[str, str]]:
         """What the person may do with the policy today, and from which host, if nothing in it is hidden from them."""
         grants: dict[str, str] = {}
-        for host in self._audience.hosts(person):
-            protections = self._audience.protections(person, host)
-            strictly = self._audience.protections(person, host, with_all_exclusions=True)
+        for host in self._people.hosts(person):
+            protections = self._people.protections(person, host)
+            strictly = self._people.protections(person, host, with_all_exclusions=True)
             if _is_super(protections):
                 # The exclusion takes every level. Only the caller gets back the one that obliterate needs,
                 # since such a line keeps its holder an administrator after their own line is deleted.

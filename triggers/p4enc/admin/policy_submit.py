@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterator
 
 from p4enc.admin.policy_secrets import without_samples
-from p4enc.admin.step import Step
+from p4enc.admin.steps import Step
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import WITHOUT_CONTENT
 from p4enc.model.source import Collector

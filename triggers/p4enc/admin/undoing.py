@@ -12,7 +12,7 @@ from p4enc.model.errors import CouldNotCheck, ServerError
 from p4enc.model.file import File
 from p4enc.model.file_type import parse_type
 from p4enc.model.paths import path_bytes
-from p4enc.perforce.opening import RepairChangelist
+from p4enc.perforce.repair_changelist import RepairChangelist
 from p4enc.perforce.server import Record, Server
 from p4enc.policy.loading import is_depot_path
 from p4enc.policy.patterns import Pattern

@@ -16,7 +16,6 @@ from p4enc.engine.tally import Tally
 from p4enc.model.finding import Unchecked
 from p4enc.model.paths import path_bytes, path_text
 from p4enc.perforce.depot_policy import load_from_server
-from p4enc.perforce.lineage import ServerPast
 from p4enc.perforce.protections import describe_blind_spot, own_protections
 from p4enc.perforce.revisions import Revisions
 from p4enc.perforce.server import Server
@@ -25,7 +24,7 @@ from p4enc.report.audit_totals import AuditTotals, show_comparison, show_relieve
 from p4enc.report.depot_progress import progress_of
 from p4enc.report.formats.text import TextReport
 from p4enc.report.report import Report
-from p4enc.sources.depot_paths import DepotPaths
+from p4enc.sources.depot import DepotPaths
 from p4enc.sources.read_once import ReadOnce
 
 
@@ -72,7 +71,7 @@ def _audit(arguments: Namespace, report: Report, tally: Tally, limit: DisplayLim
     if arguments.history:
         # Copies differ in their history, so none stands for another.
         with _progress(report, source, tally):
-            check_source(source, checklists, tally, limit, Options(past=ServerPast(Revisions(server))))
+            check_source(source, checklists, tally, limit, Options(past=Revisions(server)))
         return
     if arguments.compare is None:
         with _progress(report, source, tally), closing(SharedContent(source, source.digests)) as content:

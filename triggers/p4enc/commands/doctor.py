@@ -2,17 +2,15 @@
 
 from argparse import REMAINDER, SUPPRESS, ArgumentParser, Namespace
 
-from p4enc.admin.account_checks import rehearse_here
-from p4enc.admin.doctor import diagnose, visible_table
+from p4enc.admin.account import with_credential_files
+from p4enc.admin.doctor import diagnose
 from p4enc.admin.machine import this_program
-from p4enc.admin.probe import is_knock
-from p4enc.admin.rehearsing import as_answer
+from p4enc.admin.self_test import as_answer, self_test_here
 from p4enc.admin.setup import Setup, is_healthy
-from p4enc.admin.switching import last_gate, with_credential_files
+from p4enc.admin.trigger_lines import gate_command, is_knock, last_gate, visible_table
 from p4enc.commands import trigger_setup
 from p4enc.commands.trigger_exchange import REQUEST_FLAG, Exchange
 from p4enc.perforce.server import Login, Server
-from p4enc.perforce.trigger_table import gate_command
 from p4enc.report.console import open_console
 
 
@@ -42,4 +40,4 @@ def _answer_p4d(arguments: Namespace) -> int:
     if not is_knock(exchange.variables.get("argsQuoted") or " ".join(arguments.request), arguments.as_trigger):
         return exchange.answer("", 0)  # Someone wants the command itself.
     setup = trigger_setup.setup_of_arguments(arguments)._replace(port=exchange.expanded(arguments.port))
-    return exchange.answer(as_answer(rehearse_here(setup)), 1)
+    return exchange.answer(as_answer(self_test_here(setup)), 1)

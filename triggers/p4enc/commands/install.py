@@ -1,22 +1,35 @@
 """Shows the trigger lines, and with --write adds or updates them. Flags that are not given keep their values."""
 
+import os
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Sequence
 from contextlib import nullcontext
 from itertools import takewhile
 
-from p4enc.admin.doctor import diagnose, visible_table
-from p4enc.admin.policy_submit import POLICY_NAME
-from p4enc.admin.preparing import plan
-from p4enc.admin.probe import without_secret
-from p4enc.admin.setup import is_healthy
-from p4enc.admin.switching import on_trial, switch_off, switch_on, with_credential_files
-from p4enc.admin.trigger_lines import wanted_lines
-from p4enc.admin.way_back import WayBack
+from p4enc.admin.account import DEFAULT_USER, is_own_account, with_credential_files
+from p4enc.admin.doctor import diagnose, uses_trigger_io
+from p4enc.admin.install_plan import Extras, plan
+from p4enc.admin.machine import this_program
+from p4enc.admin.policy_submit import POLICY_NAME, default_place
+from p4enc.admin.setup import Setup, is_healthy
+from p4enc.admin.steps import Rollback, typed
+from p4enc.admin.trigger_lines import (
+    command_words,
+    gate_command,
+    last_gate,
+    own_lines,
+    switch_off,
+    switch_on,
+    visible_table,
+    wanted_lines,
+    with_probe_line,
+    without_secret,
+)
 from p4enc.commands import options, trigger_setup
-from p4enc.commands.install_setup import program_flag, wanted_setup, with_wishes
+from p4enc.model.errors import CouldNotCheck
 from p4enc.perforce.forms import read_table
 from p4enc.perforce.server import Login, Server
-from p4enc.perforce.trigger_table import command_words, gate_command, own_lines
+from p4enc.policy.loading import is_depot_path
 from p4enc.policy.patterns import Pattern
 from p4enc.report.console import Console, open_console
 
@@ -57,13 +70,13 @@ def _depot_file(text: str) -> str:
 
 def run(arguments: Namespace) -> int:
     console, admin = open_console(), _connect(arguments)
-    way_back = WayBack(admin, arguments.backup_dir)
+    rollback = Rollback(admin, arguments.backup_dir)
     try:
-        return (_remove if arguments.remove else _install)(arguments, admin, way_back, console)
+        return (_remove if arguments.remove else _install)(arguments, admin, rollback, console)
     finally:
-        if way_back.commands:
+        if rollback.commands:
             console.line("To undo this run's changes to the server's settings, even without p4enc:")
-        for command in way_back.commands:
+        for command in rollback.commands:
             console.line(f"    {command}")
 
 
@@ -71,13 +84,13 @@ def _connect(arguments: Namespace) -> Server:
     return Server(Login(arguments.port, arguments.user, timeout=arguments.timeout))
 
 
-def _install(arguments: Namespace, admin: Server, way_back: WayBack, console: Console) -> int:
-    setup, wishes = with_wishes(wanted_setup(arguments, admin), arguments, admin)
-    setup, steps = plan(setup, wishes, lambda: _connect(arguments), way_back)
+def _install(arguments: Namespace, admin: Server, rollback: Rollback, console: Console) -> int:
+    setup, extras = _with_extras(_wanted_setup(arguments, admin), arguments, admin)
+    setup, steps = plan(setup, extras, lambda: _connect(arguments), rollback)
     setup = with_credential_files(setup, admin)
     lines = wanted_lines(setup, admin, visible_table(admin))
     if arguments.write and steps:
-        way_back.check_folder()
+        rollback.check_folder()
     for step in steps:
         console.line(f"{'now' if arguments.write else 'to do':<6}{step.text}")
         for line in step.lines:
@@ -90,7 +103,7 @@ def _install(arguments: Namespace, admin: Server, way_back: WayBack, console: Co
         return 0
     if steps:
         lines = wanted_lines(setup, admin, visible_table(admin))  # The policy, now in the depot, may name fonts.
-    with on_trial(setup, admin, way_back) if arguments.write else nullcontext():
+    with with_probe_line(setup, admin, rollback) if arguments.write else nullcontext():
         # A connection keeps the triggers that it began with.
         diagnoses = diagnose(setup, _connect(arguments), is_installing=True, may_write=arguments.write)
     trigger_setup.show_diagnoses(console, diagnoses)
@@ -103,7 +116,7 @@ def _install(arguments: Namespace, admin: Server, way_back: WayBack, console: Co
         return 0
     if own_lines(read_table(admin, "triggers")) == lines:
         console.line("The trigger table already has these lines.")
-    switch_on(setup, lines, admin, way_back)
+    switch_on(setup, lines, admin, rollback)
     if setup.warn_only:
         console.line("The gate is on, and only warns. To make it refuse: p4enc install --write --no-warn-only")
     else:
@@ -117,17 +130,70 @@ def _show_lines(lines: list[str], console: Console) -> None:
         console.line(without_secret(line))
 
 
-def _remove(arguments: Namespace, admin: Server, way_back: WayBack, console: Console) -> int:
+def _remove(arguments: Namespace, admin: Server, rollback: Rollback, console: Console) -> int:
     table = read_table(admin, "triggers")
     lines = own_lines(table)
     for line in lines or ["The trigger table has no p4enc line."]:
         console.line(without_secret(line))
     if arguments.write:
-        switch_off(admin, way_back)
+        switch_off(admin, rollback)
     if lines and arguments.write:
-        flag = program_flag(list(takewhile(lambda word: word != "trigger", command_words(gate_command(table)))))
+        flag = _program_flag(list(takewhile(lambda word: word != "trigger", command_words(gate_command(table)))))
         console.line("The gate is off: those lines were removed.")
         console.line(f"To switch the same gate on again: p4enc install --write{flag}")
     elif lines:
         console.line("Nothing was written. To remove these lines, add --write.")
     return 0
+
+
+def _wanted_setup(arguments: Namespace, admin: Server) -> Setup:
+    kept = _kept_setup(arguments, admin)
+    if arguments.create_account:
+        user = arguments.trigger_user or (kept.user if kept.user and is_own_account(admin, kept.user) else DEFAULT_USER)
+        kept = kept if user == kept.user else kept._replace(user=user, tickets=None, trust=None)
+    setup = trigger_setup.with_given_flags(kept, arguments)
+    if arguments.on_shelve is not None:
+        setup = setup._replace(on_shelve=arguments.on_shelve)
+    if not setup.user:
+        raise CouldNotCheck("the trigger needs an account to read with: add --create-account, or --trigger-user NAME")
+    if arguments.io is None and (uses_io := uses_trigger_io(admin)) is not None:
+        setup = setup._replace(io=uses_io)
+    if arguments.program and arguments.program != " ".join(setup.program):  # A kept one may be several words.
+        return setup._replace(program=[arguments.program])
+    return setup._replace(program=setup.program or this_program())
+
+
+def _with_extras(setup: Setup, arguments: Namespace, admin: Server) -> tuple[Setup, Extras]:
+    place, is_named_now = arguments.policy_to, arguments.config is not None
+    if (arguments.create_account or place) and setup.config is None and os.path.isfile(POLICY_NAME):
+        setup, is_named_now = setup._replace(config=os.path.abspath(POLICY_NAME)), True
+    is_local = bool(setup.config) and not is_depot_path(setup.config or "")
+    if place is None and arguments.create_account and is_local and is_named_now:
+        place = default_place(admin)
+    elif place == "none" or place == setup.config:
+        place = None
+    elif place and not is_local:
+        raise CouldNotCheck("--policy-to needs a local policy to submit: add --config FILE")
+    return setup, Extras(arguments.create_account, place, arguments.typemap, arguments.seal_policy)
+
+
+def _kept_setup(arguments: Namespace, admin: Server) -> Setup:
+    """The installed gate, or else the last one."""
+    table = visible_table(admin)
+    installed = gate_command(table) if table else ""
+    try:
+        kept = trigger_setup.setup_of_command(*last_gate(admin, table)) or Setup("")
+    except CouldNotCheck:
+        if not arguments.reset:
+            raise
+        kept = Setup("")
+    if arguments.reset:
+        return Setup("") if arguments.trigger_user else Setup(kept.user, tickets=kept.tickets, trust=kept.trust)
+    # An account with only admin access can set a property, and must not thereby choose what p4d runs.
+    if not (installed or arguments.program) and (flag := _program_flag(kept.program)):
+        raise CouldNotCheck(f"the last gate ran another program than this one. If that is right, add:{flag}")
+    return kept
+
+
+def _program_flag(program: Sequence[str]) -> str:
+    return f" --program {typed(' '.join(program))}" if program and list(program) != this_program() else ""

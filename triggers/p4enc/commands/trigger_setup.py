@@ -5,12 +5,11 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from typing import Any, NoReturn
 
-from p4enc.admin.doctor import visible_table
 from p4enc.admin.setup import FAIL, OK, Diagnosis, Setup
+from p4enc.admin.trigger_lines import command_words, gate_command, visible_table
 from p4enc.commands import connecting, options, trigger
 from p4enc.model.errors import CouldNotCheck
 from p4enc.perforce.published import LAST_COMMAND, read_properties
-from p4enc.perforce.trigger_table import command_words, gate_command
 from p4enc.policy.loading import is_depot_path
 from p4enc.report.console import Console
 from p4enc.report.styles import Style, joined, styled

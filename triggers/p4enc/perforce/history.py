@@ -61,9 +61,7 @@ class ServerHistory:
         return [file for file in self._origins.in_changes_of(added) if file.action in _TAKING_TEXT_AWAY]
 
     def lineages(self, newest: Sequence[File]) -> dict[File, list[tuple[File, str]]]:
-        from p4enc.perforce.lineage import ServerPast
-
-        return ServerPast(self._revisions).lineages(newest)
+        return self._revisions.lineages(newest)
 
     def read(self, files: Sequence[File], receiver: Receiver) -> None:
         self._revisions.read(files, receiver)

@@ -1,11 +1,11 @@
 """Looks up and reads submitted revisions, wherever they lie."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from itertools import takewhile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice, pairwise, takewhile, zip_longest
 from typing import Any
 
-from p4enc.model.file import WITHOUT_CONTENT, File
+from p4enc.model.file import NEW_PATHS, WITHOUT_CONTENT, File
 from p4enc.model.source import Receiver
 from p4enc.perforce.printing import NAMES_A_COMMAND, listed_files, print_revisions
 from p4enc.perforce.server import Record, Server
@@ -14,6 +14,7 @@ from p4enc.perforce.streams import Streams
 Revision = tuple[bytes, bytes]  # A depot path, and a revision number or b"head".
 
 DIGEST_FIELDS = "depotFile,headType,headAction,headRev,digest"
+_MOST_REVISIONS = 200  # Of one lineage, each of which may have to be read.
 
 
 class Revisions:
@@ -53,6 +54,39 @@ class Revisions:
         for file, digest in self.with_digests(paths, "-Of"):
             found[self.server.folded(file.path), digest].append(file)
         return {key: sorted(files, key=lambda file: -int(file.revision)) for key, files in found.items()}
+
+    def lineages(self, newest: Sequence[File]) -> dict[File, list[tuple[File, str]]]:
+        """Back through renames and branches, newest first, each with its change. What is hidden is left out."""
+        names = (file.path + b"#" + file.revision for file in newest)
+        logged: dict[Revision, tuple[File, str]] = {}
+        previous: dict[Revision, Revision] = {}
+        sources: dict[Revision, Revision] = {}
+        # The records do not say which name they answer, so each lineage is followed through them all.
+        for record in self.ask(["filelog", "-i", "-s", f"-m{_MOST_REVISIONS}"], names):
+            path, numbers = record["depotFile"], record["rev"]
+            previous |= {(path, number): (path, before) for number, before in pairwise(numbers)}
+            fields = (record.get(name, ()) for name in ("change", "action", "type", "how", "file", "erev"))
+            for number, change, action, file_type, hows, paths, ends in zip_longest(numbers, *fields):
+                logged[path, number] = File(path, file_type, action, number), change.decode()
+                for how, source, end in zip(hows or (), paths or (), ends or (), strict=False):
+                    is_first = how.endswith(b" from") and (path, number) not in sources
+                    if action in NEW_PATHS and (is_first or how == b"moved from"):
+                        sources[path, number] = source, end.lstrip(b"#")
+        previous |= {revision: source for revision, source in sources.items() if source in logged}
+
+        def lineage(revision: Revision | None) -> Iterator[tuple[File, str]]:
+            while revision and revision in logged:
+                yield logged[revision]
+                revision = previous.get(revision)
+
+        return {
+            file: [
+                each
+                for each in islice(lineage((file.path, file.revision)), _MOST_REVISIONS)
+                if each[0].action not in WITHOUT_CONTENT
+            ]
+            for file in newest
+        }
 
     def read(self, files: Sequence[File], receiver: Receiver) -> None:
         for view, group in self.streams.grouped(files, lambda file: file.path):

@@ -1,4 +1,4 @@
-"""One connection, in raw mode."""
+"""One connection, in raw mode, whose failures say what to do."""
 
 import os
 from contextlib import suppress
@@ -8,13 +8,12 @@ from typing import Any
 import P4
 
 from p4enc import DEFAULT_TIMEOUT, __version__
-from p4enc.model.errors import ServerError
+from p4enc.model.errors import RequestTooLarge, ServerError
 from p4enc.model.paths import path_bytes, path_text
 from p4enc.model.server_traits import ServerTraits
 from p4enc.perforce.charsets import native_bytes, native_text
-from p4enc.perforce.failures import TOO_LARGE, explained
-from p4enc.perforce.settings import Login as Login
-from p4enc.perforce.settings import Settings, is_utf8
+from p4enc.perforce.variables import Login as Login
+from p4enc.perforce.variables import Variables, is_utf8
 
 Record = dict[str, Any]
 
@@ -24,29 +23,53 @@ _TRIGGER_OUTPUT = 7530
 _UNICODE_CLIENTS_ONLY = 7190
 _NO_PROTECTIONS = 6600
 _LEVEL_WITH_UTF8_TYPE = 40  # 2015.2
+_TOO_LARGE = ("Request too large", "Too many rows scanned", "Operation took too long", "Too much memory used")
+_NO_TICKET = ("P4PASSWD", "session has expired", "session was logged out")
+_ADVICE = (
+    (_NO_TICKET, "The account '{user}' has no valid ticket in {tickets}: it must log in again (p4 login)"),
+    (
+        ("password has expired", "Password must be set"),
+        "The account '{user}' must set a new password itself (p4 passwd), and then log in again (p4 login). "
+        "With dm.user.resetpassword=1, a password that an administrator set is not enough",
+    ),
+    (
+        ("login2", "factor authentication"),
+        "The account '{user}' needs a multi-factor login (p4 login2). A trigger cannot answer one, "
+        "so a trigger's account needs an AuthMethod without +2fa",
+    ),
+    (
+        ("authenticity of", "IDENTIFICATION HAS CHANGED"),
+        "The server's fingerprint must be trusted first (p4 trust)",
+    ),
+    (
+        _TOO_LARGE,
+        "The account '{user}' needs a group with unlimited MaxResults, MaxScanRows, MaxLockTime and MaxMemory",
+    ),
+    (("exceeded maximum configured duration",), "The server at {port} stopped answering"),
+)
 
 
 class Server:
     def __init__(self, login: Login) -> None:
         self._login = login
-        self._settings = Settings(login)
+        self._variables = Variables(login)
         self._has_run = self._speaks_unicode = False
         self._failure: ServerError | None = None
         self._attributes: dict[str, object] = {}
-        self._p4 = p4 = self._settings.new_client()
+        self._p4 = p4 = self._variables.new_client()
         p4.prog, p4.version, p4.encoding = "p4enc", __version__, "raw"
         p4.set_tunable("net.maxwait", str(login.timeout or DEFAULT_TIMEOUT))
-        self.port = self._settings.port
-        self.ticket_file = self._settings.ticket_file
-        self.user_charset = self._settings.charset
+        self.port = self._variables.port
+        self.ticket_file = self._variables.ticket_file
+        self.user_charset = self._variables.charset
 
     @property
     def user(self) -> str:
-        return self._settings.name("P4USER", self._speaks_unicode)
+        return self._variables.name("P4USER", self._speaks_unicode)
 
     @property
     def client(self) -> str:
-        return self._settings.name("P4CLIENT", self._speaks_unicode)
+        return self._variables.name("P4CLIENT", self._speaks_unicode)
 
     def in_workspace(self, name: str) -> "Server":
         """The server as that workspace sees it: with its opened files, and the whole of its task stream."""
@@ -72,7 +95,7 @@ class Server:
         if self._failure:
             raise self._failure  # Asking again would only wait for the time limit again.
         is_first, self._has_run = not self._has_run, True
-        with self._settings.applied():
+        with self._variables.applied():
             if is_first:
                 self._connect()
             output = self._p4.run(*encoded, **self._attributes, **attributes)
@@ -85,14 +108,22 @@ class Server:
             self._failure = self.failure(errors[-1] if errors else "Partner exited unexpectedly.", is_lost=True)
             raise self._failure
         for error in errors:
-            if error.startswith(TOO_LARGE):
+            if error.startswith(_TOO_LARGE):
                 raise self.failure(error)
         if chatter := [str(message) for message in messages if message.msgid == _TRIGGER_OUTPUT]:
             output = [item for item in output if not _is_among(item, chatter)]
         return output, errors
 
     def failure(self, message: str, is_lost: bool = False) -> ServerError:
-        return explained(message, is_lost, self.user, self._settings)
+        otherwise = "The connection to {port} was lost. " if is_lost else ""
+        advice = next((f"{text}. " for signs, text in _ADVICE if any(sign in message for sign in signs)), otherwise)
+        text = advice.format(user=self.user, port=self.port, tickets=self.ticket_file)
+        if any(sign in message for sign in _NO_TICKET):
+            text = _why_unreadable("ticket", self.ticket_file) or text
+        elif "authenticity of" in message and (trust := self.setting("P4TRUST")):
+            text = _why_unreadable("trust", trust) or text
+        text += "Perforce said: " + " ".join(message.split()).rstrip(".")
+        return RequestTooLarge(text) if message.startswith(_TOO_LARGE) else ServerError(text)
 
     def _connect(self) -> None:
         self._p4.exception_level = 1  # At 0, a failed connect gives no reason.
@@ -116,7 +147,7 @@ class Server:
 
     def setting(self, name: str) -> str | None:
         """A P4 variable, from the environment or a P4CONFIG file."""
-        return self._settings.get(name)
+        return self._variables.get(name)
 
     def local_path(self, client_file: bytes) -> str:
         """Where a file is that the server names in local syntax."""
@@ -127,7 +158,7 @@ class Server:
         # On Unix the p4 program writes names in P4CHARSET, and other clients in UTF-8.
         if not client_file.isascii() and not os.path.lexists(client_file):
             with suppress(UnicodeError):
-                return os.fsdecode(client_file.decode().encode(self._settings.codec_of_names))
+                return os.fsdecode(client_file.decode().encode(self._variables.codec_of_names))
         return os.fsdecode(client_file)
 
     def native_name(self, path: bytes) -> str | None:
@@ -143,12 +174,12 @@ class Server:
         if path.isascii():
             return path
         if self.is_unicode:
-            return path if is_utf8(text) else path.decode(self._settings.codec_of_names, "replace").encode()
+            return path if is_utf8(text) else path.decode(self._variables.codec_of_names, "replace").encode()
         return native_bytes(text) if os.name == "nt" and is_utf8(text) else path
 
     def as_read_by_p4(self, name: str) -> bytes:
         """A depot path as the p4 program reads it from a file. UnicodeEncodeError if it cannot be spelled so."""
-        return name.encode(self._settings.codec_of_names) if self._speaks_unicode else path_bytes(name)
+        return name.encode(self._variables.codec_of_names) if self._speaks_unicode else path_bytes(name)
 
     @cached_property
     def info(self) -> dict[str, str]:
@@ -218,3 +249,16 @@ def _reason_in(error: Exception) -> str:
 
 def text_of(value: bytes | str) -> str:
     return value if isinstance(value, str) else path_text(value)
+
+
+def _why_unreadable(kind: str, location: str) -> str | None:
+    try:
+        with open(location, "rb"):
+            return None
+    except FileNotFoundError:
+        return None  # Then logging in, or trusting, is the right advice.
+    except OSError as error:
+        return (
+            f"The {kind} file {location} cannot be read ({error.strerror}). "
+            "The OS account that runs p4enc (for the trigger, p4d's) needs read access to it and its folder. "
+        )

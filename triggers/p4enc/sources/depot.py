@@ -1,9 +1,10 @@
-"""A depot path at a revision, in batches that stay under the account's MaxResults."""
+"""Depot paths at a revision, in batches that stay under the account's MaxResults."""
 
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 
+from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck, RequestTooLarge
 from p4enc.model.file import DELETES, File
 from p4enc.model.paths import path_text
@@ -205,3 +206,31 @@ def _has_true_digest(record: Record) -> bool:
 
 def _count_live(files: Sequence[File]) -> int:
     return sum(file.action not in DELETES for file in files)
+
+
+class DepotPaths:
+    history = None
+    whereabouts = Whereabouts.SUBMITTED
+
+    def __init__(self, server: Server, arguments: Sequence[bytes], tally: Tally) -> None:
+        self._tally = tally
+        self._depots = [DepotSource(server, argument, with_digests=True) for argument in arguments]
+        self._current = self._depots[0]
+        self.patterns = [depot.pattern.text for depot in self._depots]
+        self.digests: dict[bytes, bytes] = {}  # Of the latest listing.
+
+    def count(self) -> int:
+        return sum(depot.count(depot.pattern.text) for depot in self._depots)
+
+    def listings(self) -> Iterator[list[File]]:
+        for index, depot in enumerate(self._depots):
+            self._current = depot
+            earlier = [other for other in self._depots[:index] if other.asked_revision == depot.asked_revision]
+            with self._tally.catching_failures():  # A misspelt path does not keep the rest from being checked.
+                for listing in depot.listings():
+                    self.digests.clear()
+                    self.digests.update(depot.digests)
+                    yield [file for file in listing if not any(other.covers(file) for other in earlier)]
+
+    def read(self, files: Sequence[File], receiver: Receiver) -> None:
+        self._current.read(files, receiver)

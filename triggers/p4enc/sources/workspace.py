@@ -1,5 +1,8 @@
 """The files that are open in a workspace, as a submit would send them."""
 
+import codecs
+import hashlib
+import io
 import os
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -7,11 +10,13 @@ from itertools import zip_longest
 
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File, LocalCopy
-from p4enc.model.source import Receiver, Whereabouts
+from p4enc.model.file_type import parse_type
+from p4enc.model.source import PIECE_SIZE, Receiver, Whereabouts
 from p4enc.perforce.charsets import codec_of
 from p4enc.perforce.history import ServerHistory, Sources, sources_of_opened
 from p4enc.perforce.revisions import Revision, Revisions, digests_by_reading
 from p4enc.perforce.server import Record, Server
+from p4enc.reading.reader import as_stored
 from p4enc.sources.local import read_local_copies
 from p4enc.sources.submission import Changelist
 
@@ -107,7 +112,6 @@ class WorkspaceSource:
         return sources_of_opened(self._opened)
 
     def digests(self, files: Sequence[File]) -> Mapping[bytes, bytes]:
-        from p4enc.sources.stored_digest import stored_digest
 
         digests = {file.path: digest for file in files if file.local and (digest := stored_digest(file))}
         copies = digests_by_reading(self.read, [file for file in files if not file.local])
@@ -150,3 +154,25 @@ class _Renaming:
 
     def fail(self, file: File, reason: str) -> None:
         self._receiver.fail(self._targets[file], reason)
+
+
+def stored_digest(file: File) -> bytes | None:
+    """None for a file that the client could not send."""
+    assert file.local
+    file_type, digest = parse_type(file.type), hashlib.md5(usedforsecurity=False)
+    try:
+        with open(file.local.location, "rb") as stream:
+            if not file_type.is_textual:
+                while piece := stream.read(PIECE_SIZE):
+                    digest.update(piece)
+                return digest.hexdigest().upper().encode()
+            wide = "utf-16-be" if stream.peek(2).startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
+            codec = {"text": "latin-1", "utf8": "utf-8", "utf16": wide}.get(file_type.base, file.local.charset)
+            text, mark = io.TextIOWrapper(stream, codec, newline="\n"), "\ufeff"
+            while lines := "".join(text.readlines(PIECE_SIZE)):
+                data = lines.removeprefix(mark).encode("latin-1" if file_type.base == "text" else "utf-8")
+                digest.update(as_stored(data, file.local.line_end, file_type))
+                mark = ""
+    except (OSError, UnicodeError):
+        return None
+    return digest.hexdigest().upper().encode()

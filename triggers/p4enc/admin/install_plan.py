@@ -1,19 +1,24 @@
-"""Lines that `install` adds to the protections and the typemap. It never changes or removes one."""
+"""All that `install` makes before the trigger lines. It only adds to the protections and the typemap."""
 
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from p4enc.admin.new_account import DEFAULT_USER
+from p4enc.admin.account import DEFAULT_USER, account_steps, trust_steps
+from p4enc.admin.machine import with_default_files
 from p4enc.admin.policy_secrets import Exposure, describe_outsiders
+from p4enc.admin.policy_submit import policy_steps, revisions_of, sample_removal_steps, text_to_submit
+from p4enc.admin.setup import Setup
 from p4enc.admin.shipped import shipped_folder, shipped_form
-from p4enc.admin.step import Step
-from p4enc.admin.way_back import WayBack
+from p4enc.admin.steps import Rollback, Step
+from p4enc.admin.trigger_lines import command_words, gate_command, visible_table
 from p4enc.model.errors import CouldNotCheck
+from p4enc.perforce.depot_policy import load_from_server
 from p4enc.perforce.forms import Table, check_writable, parse_table, quoted, read_table, without_comment, words_of
 from p4enc.perforce.protections import own_protections
 from p4enc.perforce.server import Server, text_of
+from p4enc.policy.loading import is_depot_path
 from p4enc.policy.patterns import Pattern
 
 _SUBMITS = ("open", "write", "admin")
@@ -25,15 +30,60 @@ _SEALING = (
 _READS = ("read", "review", *_SUBMITS, "super")
 
 
-class PolicyToGuard(NamedTuple):
+class Extras(NamedTuple):
+    create_account: bool
+    policy_place: str | None  # Where in the depot the set-up's local policy goes.
+    typemap: str | None
+    seal_policy: bool
+
+
+def plan(setup: Setup, extras: Extras, connect: Callable[[], Server], rollback: Rollback) -> tuple[Setup, list[Step]]:
+    """The set-up that the steps lead to. Whatever can be seen to be wrong is raised here, before any is taken."""
+    if not any(extras):
+        return setup, []
+    admin = connect()
+    if (table := visible_table(admin)) is None:
+        raise CouldNotCheck(f"only a super user can do this, and '{admin.user}' is not one")
+    submit: list[Step] = []
+    to_guard = None
+    if extras.policy_place and setup.config:
+        submit += policy_steps(admin, setup.config, extras.policy_place)
+        if submit:
+            to_guard = _PolicyToGuard(extras.policy_place, text_to_submit(setup.config), setup.user, is_new=True)
+        setup = setup._replace(config=extras.policy_place)
+    if not submit:
+        load_from_server(admin, setup.config)
+    if extras.seal_policy and not submit:
+        if not (setup.config and is_depot_path(setup.config)):
+            raise CouldNotCheck("--seal-policy is for a policy that is in the depot, and this gate has none")
+        text = b"\n".join(revisions_of(admin, setup.config).values())
+        to_guard = _PolicyToGuard(setup.config, text, setup.user, is_new=False)
+        submit += sample_removal_steps(admin, setup.config)
+    user = setup.user if extras.create_account else None
+    access = list(_protection_steps(admin, rollback, user, to_guard))
+    steps = [*access, *submit]
+    if extras.create_account:
+        setup = with_default_files(setup, admin)
+        is_in_use = setup.user in command_words(gate_command(table))
+        steps = [
+            *account_steps(setup, admin, rollback, is_in_use, access),
+            *submit,
+            *trust_steps(setup, connect, rollback),
+        ]
+    if extras.typemap:
+        steps += _typemap_steps(admin, rollback, extras.typemap)
+    return setup, steps
+
+
+class _PolicyToGuard(NamedTuple):
     place: str
     text: bytes  # Of all its revisions.
     trigger_user: str
     is_new: bool
 
 
-def protection_steps(
-    admin: Server, way_back: WayBack, user: str | None, policy: PolicyToGuard | None
+def _protection_steps(
+    admin: Server, rollback: Rollback, user: str | None, policy: _PolicyToGuard | None
 ) -> Iterator[Step]:
     """For a new account, a policy, or both."""
     outsiders: dict[str, str] = {}
@@ -53,14 +103,14 @@ def protection_steps(
         return table.with_lines([*table.lines, *(" ".join(map(quoted, row)) for row in rows)])
 
     if own_protections(admin) is not None:
-        for step in _table_steps("add to the protections:", admin, way_back, "protect", extended):
+        for step in _table_steps("add to the protections:", admin, rollback, "protect", extended):
             yield step._replace(text=f"{_SEALING.format(describe_outsiders(outsiders))}:") if outsiders else step
     elif user:
         # The form of an empty table is Perforce's default: write for all, and super for the caller.
         default = read_table(admin, "protect")
         table = extended(default)
         text = f"start the protections table, which is empty. Only '{admin.user}' stays a super user:"
-        yield Step(text, lambda: way_back.replace_table(default.with_lines(()), table), table.lines)
+        yield Step(text, lambda: rollback.replace_table(default.with_lines(()), table), table.lines)
 
 
 def _appended(table: Table, rows: list[list[str]]) -> Table:
@@ -93,7 +143,7 @@ def _guarding(table: Table, policy: str, admin: Server) -> Table:
     return _appended(table.with_lines(lines), rows)
 
 
-def typemap_steps(admin: Server, way_back: WayBack, name: str) -> Iterator[Step]:
+def _typemap_steps(admin: Server, rollback: Rollback, name: str) -> Iterator[Step]:
     text = _typemap_text(name)
     wanted = parse_table("typemap", text)
     if "TypeMap:" not in text or any(len(row) != 2 for row in wanted.rows):
@@ -105,7 +155,7 @@ def typemap_steps(admin: Server, way_back: WayBack, name: str) -> Iterator[Step]
         return table.with_lines([*(" ".join(map(quoted, row)) for row in rows), *table.lines])
 
     yield from _table_steps(
-        "add to the top of the typemap, so that your own lines win:", admin, way_back, "typemap", merged
+        "add to the top of the typemap, so that your own lines win:", admin, rollback, "typemap", merged
     )
 
 
@@ -121,11 +171,11 @@ def _typemap_text(name: str) -> str:
 
 
 def _table_steps(
-    text: str, admin: Server, way_back: WayBack, command: str, extended: Callable[[Table], Table]
+    text: str, admin: Server, rollback: Rollback, command: str, extended: Callable[[Table], Table]
 ) -> Iterator[Step]:
     def make() -> None:
         latest = read_table(admin, command)
-        way_back.replace_table(latest, extended(latest))
+        rollback.replace_table(latest, extended(latest))
 
     table = read_table(admin, command)
     if (new := extended(table)) != table:

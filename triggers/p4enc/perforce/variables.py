@@ -5,6 +5,7 @@ On Windows it also forgets P4CONFIG when the charset changes. So each connection
 """
 
 import os
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
@@ -22,6 +23,7 @@ _NO_WORKSPACE = "p4enc-no-workspace"
 _ISOLATION = {"P4CONFIG": "p4enc-no-config", "P4ENVIRO": os.devnull, "P4CHARSET": "none"}
 
 Value = str | bytes  # Bytes are in an encoding that depends on the kind of server.
+_REGISTRY_KEY, _PASSWORD = r"Software\Perforce\environment", "P4PASSWD"
 
 
 class Login(NamedTuple):
@@ -35,7 +37,7 @@ class Login(NamedTuple):
     timeout: int | None = None
 
 
-class Settings:
+class Variables:
     def __init__(self, login: Login) -> None:
         try:
             self._ambient = ambient = P4.P4()
@@ -150,3 +152,25 @@ def _read(location: str) -> dict[str, bytes]:
                 folder = native_bytes(os.path.dirname(location))
                 values.setdefault(native_text(name), value.replace(b"$configdir", folder))
     return values
+
+
+@contextmanager
+def keeping_saved_password() -> Iterator[None]:
+    """For a `passwd` as another account. Windows saves the new one in the caller's registry, whatever P4ENVIRO says."""
+    if sys.platform != "win32":
+        yield
+        return
+    import winreg
+
+    with winreg.CreateKey(winreg.HKEY_CURRENT_USER, _REGISTRY_KEY) as key:
+        saved = None
+        with suppress(FileNotFoundError):
+            saved = winreg.QueryValueEx(key, _PASSWORD)
+        try:
+            yield
+        finally:
+            if saved:
+                winreg.SetValueEx(key, _PASSWORD, 0, saved[1], saved[0])
+            else:
+                with suppress(FileNotFoundError):
+                    winreg.DeleteValue(key, _PASSWORD)

@@ -1,11 +1,12 @@
-"""Changes to the server, each made only after the way to undo it is known."""
+"""What `install` does to a server: each step is shown first, and made only once the way to undo it is known."""
 
 import os
 import shlex
 import subprocess
 import tempfile
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 from p4enc.model.errors import CouldNotCheck
 from p4enc.perforce.forms import Table, check_writable, write_table
@@ -13,7 +14,13 @@ from p4enc.perforce.published import changed_properties, property_command
 from p4enc.perforce.server import Server
 
 
-class WayBack:
+class Step(NamedTuple):
+    text: str
+    make: Callable[[], object]
+    lines: Sequence[str] = ()  # Those that it adds to a table.
+
+
+class Rollback:
     def __init__(self, admin: Server, folder: str) -> None:
         self._admin = admin
         self._folder = folder
