@@ -1,0 +1,59 @@
+"""Puts git projects in a real p4d, and lists the files that the policy from `init` refuses.
+
+    python benchmarks/projects.py REPOSITORY...
+
+Each file has the type that `p4 add` gives it. Pictures, sound and builds are left out, and are not counted.
+"""
+
+import json
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
+
+from bench import Bench
+
+from support.p4d import P4ENC
+
+MEDIA = "png jpg jpeg tga psd tif dds gif bmp wav ogg mp3 mp4 ttf otf uasset umap dll lib exe pdb so a zip".split()
+
+
+def files_of(repository):
+    """At the newest commit. A partial clone may lack some."""
+    git = ["git", "-C", repository]
+    listing = subprocess.check_output([*git, "ls-tree", "-rz", "HEAD"]).split(b"\0")[:-1]
+    with subprocess.Popen([*git, "cat-file", "--batch"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as store:
+        for about, path in (line.split(b"\t", 1) for line in listing):
+            is_media = path.rpartition(b".")[2].lower().decode("latin-1") in MEDIA
+            if about.startswith(b"100") and not is_media and b"..." not in path:
+                store.stdin.write(about.split()[2] + b"\n")
+                store.stdin.flush()
+                if len(header := store.stdout.readline().split()) == 3:
+                    yield path, store.stdout.read(int(header[2]) + 1)[:-1]
+
+
+def audit(repository, bench):
+    # As a Windows workspace would, so that text is stored with LF.
+    bench.ws.save("client", f"Client: ws\nRoot: {bench.ws.root}\nLineEnd: share\nView:\n\t//depot/... //ws/...\n")
+    bench.ws.run("add", "-f", [bench.ws.write(path, content) for path, content in files_of(repository)])
+    bench.ws.commit()
+    bench.policy.unlink()
+    subprocess.run([P4ENC, "init", "-o", bench.policy, *bench.ws.flags, "//depot/..."], capture_output=True, check=True)
+    command = [P4ENC, "audit", "--format", "json", "--config", bench.policy, *bench.ws.flags, "//depot/..."]
+    return json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
+
+
+if __name__ == "__main__":
+    for repository in sys.argv[1:]:
+        with tempfile.TemporaryDirectory() as folder:
+            bench = Bench(folder)
+            try:
+                report = audit(repository, bench)
+            finally:
+                bench.server.stop()
+            print(f"== {repository} {report['checked']} checked, {len(report['unchecked'])} not\n{bench.policy.read_text('utf-8-sig')}")
+        errors = [finding for finding in report["findings"] if finding["severity"] == "error"]
+        for (path, rule), first in {(each["path"], each["rule"]): each for each in reversed(errors)}.items():
+            print(f"refused {rule} {path}:{first['line']}: {first['message']}", flush=True)
