@@ -17,7 +17,7 @@ from bench import Bench
 
 from support.p4d import P4ENC
 
-MEDIA = "png jpg jpeg tga psd tif dds gif bmp wav ogg mp3 mp4 ttf otf uasset umap dll lib exe pdb so a zip".split()
+MEDIA = "png jpg jpeg tga psd tif dds gif bmp wav ogg mp3 mp4 ttf otf uasset umap dll lib exe pdb so a zip"
 
 
 def files_of(repository):
@@ -26,7 +26,7 @@ def files_of(repository):
     listing = subprocess.check_output([*git, "ls-tree", "-rz", "HEAD"]).split(b"\0")[:-1]
     with subprocess.Popen([*git, "cat-file", "--batch"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as store:
         for about, path in (line.split(b"\t", 1) for line in listing):
-            is_media = path.rpartition(b".")[2].lower().decode("latin-1") in MEDIA
+            is_media = path.rpartition(b".")[2].lower().decode("latin-1") in MEDIA.split()
             if about.startswith(b"100") and not is_media and b"..." not in path:
                 store.stdin.write(about.split()[2] + b"\n")
                 store.stdin.flush()
@@ -53,7 +53,8 @@ if __name__ == "__main__":
                 report = audit(repository, bench)
             finally:
                 bench.server.stop()
-            print(f"== {repository} {report['checked']} checked, {len(report['unchecked'])} not\n{bench.policy.read_text('utf-8-sig')}")
+            print(f"== {repository} {report['checked']} checked, {len(report['unchecked'])} not")
+            print(bench.policy.read_text("utf-8-sig"))
         errors = [finding for finding in report["findings"] if finding["severity"] == "error"]
         for (path, rule), first in {(each["path"], each["rule"]): each for each in reversed(errors)}.items():
             print(f"refused {rule} {path}:{first['line']}: {first['message']}", flush=True)

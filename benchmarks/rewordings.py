@@ -14,7 +14,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 from git_edits import adds_what_ftfy_would_fix, edits_of, is_utf8
 
-from p4enc.syntax.languages import PROGRAM_SOURCES, kind_of, syntax_of
+from p4enc.syntax.kinds import kind_named_by
 from p4enc.text.escapes import Dialect
 from support.comparing import restored
 
@@ -26,7 +26,7 @@ def count(edit):
     saved, old_lines = meant.encode("ascii", "replace"), set(edit.old.decode("utf-8-sig").splitlines())
     lines = meant.split("\n")
     counts = Counter(edits=1, lost=sum(not line.isascii() and line.removesuffix("\r") in old_lines for line in lines))
-    is_code = syntax_of(kind_of(edit.path.encode())).language in PROGRAM_SOURCES
+    is_code = kind_named_by(b"/" + edit.path.encode()).is_program
     fixed = restored(edit.old, saved, dialect=Dialect.PROGRAM if is_code else Dialect.DATA).split("\n")
     for line, damaged, got in zip(lines, saved.decode().split("\n"), fixed, strict=True):
         if got != damaged:

@@ -2,8 +2,7 @@
 
 import pytest
 
-from p4enc.syntax.forms import Form, Outcome
-from p4enc.syntax.kinds import KINDS, TABLE, Basis
+from p4enc.syntax.kinds import KINDS, TABLE, Basis, Form, Outcome
 from support.judging import judge, places
 from support.readers import CONTROL_IN_TEXT, SAMPLES, STRAYS, recorded
 

@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from p4enc.syntax.forms import Form
+from p4enc.syntax.kinds import Form
 from support.p4d import isolated_environment
 
 RECORD = Path(__file__).parents[1] / "data" / "reader_verdicts.txt"

@@ -14,8 +14,7 @@ from p4enc.policy.patterns import PatternSet
 from p4enc.reading.traits import FileTraits
 from p4enc.rules import rules_named
 from p4enc.rules.common.rule import Check, Needs, Rank, Rule
-from p4enc.syntax.kinds import MEDIA_WHEN_BINARY, UNKNOWN, Kind, key_of, kind_by_key
-from p4enc.syntax.languages import CPP
+from p4enc.syntax.kinds import CPP, MEDIA_WHEN_BINARY, UNKNOWN, Kind, key_of, kind_by_key
 
 NO_RULE_APPLIES = "no rule applies"
 # Stands for the unknown depot folder of a local file. No typed pattern can spell it.

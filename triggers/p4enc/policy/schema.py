@@ -12,8 +12,7 @@ from p4enc.policy.document import Node, parse_document
 from p4enc.policy.model import RULE_PREFIX, Assignment, Bypass, Entry, Match, Policy
 from p4enc.policy.patterns import problem_with
 from p4enc.rules import RULE_NAMES
-from p4enc.syntax.kinds import KINDS, Kind, kind_in_language
-from p4enc.syntax.languages import CPP, LANGUAGES, LOCALISATION
+from p4enc.syntax.kinds import CPP, KINDS, LANGUAGES, LOCALISATION, Kind, kind_in_language
 from p4enc.targets.cpp.code_pages import KNOWN_PAGES
 from p4enc.text.encodings import codec_named
 

@@ -10,7 +10,7 @@ from p4enc.model.file import File
 from p4enc.model.repair import Edit
 from p4enc.reading.traits import FileTraits
 from p4enc.syntax.declarations import Declaration
-from p4enc.syntax.forms import Form, Outcome
+from p4enc.syntax.kinds import Form, Outcome
 from p4enc.text import bulk, sniffing
 from p4enc.text.encodings import UTF8_BOM, is_valid, is_wide
 

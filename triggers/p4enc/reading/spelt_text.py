@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from p4enc.reading.block import Block
-from p4enc.reading.dialects import dialect_of
 from p4enc.text.escapes import Dialect, escaped_like, escapes_in
 
 # Mojibake and U+FFFD take one of these. Most files with escapes have only others, and need not be decoded.
@@ -35,7 +34,7 @@ class SpeltText:
         if not any(mark in data and re.search(start, data) for mark, start in _STARTS):
             return
         # Outside YAML, \xC3\xA9 is more often the bytes of a sound é than two characters.
-        dialect = Dialect.YAML if dialect_of(self._block) is Dialect.YAML else Dialect.PROGRAM
+        dialect = Dialect.YAML if self._block.traits.kind.dialect is Dialect.YAML else Dialect.PROGRAM
         yield from (each for each in escapes_in(self._spelling, dialect) if len(each[2]) == 1 and each[2] > "\x7f")
 
     def _pieces(self) -> Iterator[str]:
@@ -62,7 +61,7 @@ class SpeltText:
         """As the file spells `old`, which it is to replace."""
         if not self._escapes or not old.isascii():
             return text
-        is_yaml, is_python = dialect_of(self._block) is Dialect.YAML, self._block.file.path.endswith(b".py")
+        is_yaml, is_python = self._block.traits.kind.dialect is Dialect.YAML, self._block.file.path.endswith(b".py")
         has_long_escapes = is_yaml or is_python or self._block.traits.syntax.is_c_family
         examples = old + self._backslash_escapes if re.search(r"\\[uUx]", old) else old
         return re.sub("[^\0-\x7f]", lambda found: escaped_like(examples, found[0], has_long_escapes), text)

@@ -34,7 +34,7 @@ from p4enc.reading.traits import FileTraits
 from p4enc.rules.common.cpp_hazards import hazard_check, hazards_in, may_lack_bom
 from p4enc.rules.common.cpp_source import by_offset, line_near
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, always
-from p4enc.syntax.languages import CPP, SHADER
+from p4enc.syntax.kinds import CPP, SHADER
 from p4enc.syntax.syntaxes import LUA
 
 if TYPE_CHECKING:

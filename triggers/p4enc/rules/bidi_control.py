@@ -21,7 +21,6 @@ from collections.abc import Iterator
 from p4enc.reading.block import Block
 from p4enc.rules.common import wording
 from p4enc.rules.common.rule import Check, Description, Rank, Rule, always
-from p4enc.syntax.languages import PROGRAM_SOURCES
 from p4enc.text.bulk import high_bytes
 from p4enc.text.encodings import is_valid
 from p4enc.text.lazy_pattern import lazy_pattern
@@ -31,7 +30,7 @@ _CONTROL_AND_REST_OF_LINE = lazy_pattern(rb"\xe2(?:\x80[\xaa-\xae]|\x81[\xa6-\xa
 
 def _may_find(block: Block) -> object:
     """Its first bytes may have shown that a file is not the source that its name suggests."""
-    is_source = block.traits.language in PROGRAM_SOURCES
+    is_source = block.traits.kind.is_program
     return is_source and 0xE2 in block.data and _CONTROL_AND_REST_OF_LINE.search(high_bytes(block.data))
 
 
@@ -55,7 +54,7 @@ RULE = Rule(
     "bidi-control",
     __doc__,
     Rank.PROGRAM,
-    lambda traits: traits.language in PROGRAM_SOURCES,
+    lambda traits: traits.kind.is_program,
     (Check(_find, _describe),),
     may_find=_may_find,
     passes_plain_text=always,

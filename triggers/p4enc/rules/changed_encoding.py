@@ -24,7 +24,7 @@ from p4enc.model.repair import UTF8
 from p4enc.reading.block import Block
 from p4enc.rules.common import damage, wording
 from p4enc.rules.common.rule import Description, Needs, Rank, Rule, always, file_check
-from p4enc.syntax.forms import Form, Outcome
+from p4enc.syntax.kinds import Form, Outcome
 from p4enc.targets import forms
 from p4enc.targets.cpp.code_pages import UTF8 as UTF8_PAGE
 from p4enc.targets.forms import Change

@@ -27,7 +27,7 @@ from p4enc.reading.block import Block
 from p4enc.reading.traits import FileTraits
 from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.rule import Check, Description, Rank, Rule, Scope, file_check
-from p4enc.syntax.languages import CONFIG, LOCALISATION, SHADER, UNREALSCRIPT
+from p4enc.syntax.kinds import CONFIG, LOCALISATION, SHADER, UNREALSCRIPT
 from p4enc.text.encodings import UTF8_BOM
 
 _LANGUAGES = {"ue3": (LOCALISATION, CONFIG, SHADER, UNREALSCRIPT), "ue5": (LOCALISATION, CONFIG, SHADER)}

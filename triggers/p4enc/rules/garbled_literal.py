@@ -43,7 +43,7 @@ from p4enc.rules.common import wording
 from p4enc.rules.common.cpp_hazards import hazards_in
 from p4enc.rules.common.cpp_source import bom_repairs, by_offset, has_bom, is_surely_c, literal_near, source_of
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, always
-from p4enc.syntax.languages import CPP
+from p4enc.syntax.kinds import CPP
 from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, UTF8
 from p4enc.text.encodings import label
 

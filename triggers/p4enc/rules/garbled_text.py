@@ -35,7 +35,7 @@ from p4enc.reading.block import Block
 from p4enc.reading.spelt_text import SpeltText
 from p4enc.rules.common import damage, wording
 from p4enc.rules.common.rule import Check, Description, Rank, Rule, Scope, always
-from p4enc.syntax.languages import CPP, PROGRAM_SOURCES
+from p4enc.syntax.kinds import CPP
 from p4enc.text.bulk import high_bytes, lines_beyond_ascii
 from p4enc.text.encodings import reads_in_pairs
 from p4enc.text.sniffing import count_controls
@@ -105,14 +105,14 @@ def _names_replacement(block: Block, text: SpeltText, found: "Garbling", placed:
     if found.accident or "\ufffd" in block.decoded(placed.start, placed.end):
         return False
     around = text.data[max(0, found.start - 4) : found.end + 4].decode("utf-8", "ignore")
-    is_in_a_word = block.traits.language not in PROGRAM_SOURCES and re.search(r"\w\ufffd|(?<!-)\ufffd\w", around)
+    is_in_a_word = not block.traits.kind.is_program and re.search(r"\w\ufffd|(?<!-)\ufffd\w", around)
     return not is_in_a_word and "\ufffd\ufffd" not in around
 
 
 def _is_an_example(block: Block, found: "Garbling") -> bool:
     from p4enc.text.damage.mentions import is_an_example
 
-    is_technical = block.traits.language in PROGRAM_SOURCES or bool(re.search(_TESTS_AND_MANUALS, block.file.path))
+    is_technical = block.traits.kind.is_program or bool(re.search(_TESTS_AND_MANUALS, block.file.path))
     return is_an_example(block.shared(SpeltText).data, found.start, found.end, found.recovered, is_technical)
 
 
@@ -163,7 +163,7 @@ def _undoing(block: Block) -> tuple[dict[int, list[Edit]], bool]:
     proofs = (undo_whole(text.data, accident) for accident, _ in accidents.most_common(3) if accident)
     proved = next(filter(None, proofs), [])
     found = proved or [each for each in _damage(block, _examiner(block)) if each.is_reversible]
-    if block.traits.language in PROGRAM_SOURCES:  # A program may look for mojibake, and be garbled elsewhere.
+    if block.traits.kind.is_program:  # A program may look for mojibake, and be garbled elsewhere.
         meant = {each for each in found if _is_an_example(block, each)}
         found, proved = [each for each in found if each not in meant], [] if meant else proved
     lines = [block.line_span(start)[0] for start in sorted([*_find(block, True), *_find(block, False)])]

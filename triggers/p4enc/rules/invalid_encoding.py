@@ -34,7 +34,7 @@ from p4enc.reading.block import Block
 from p4enc.reading.traits import FileTraits
 from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.rule import Check, Description, Rank, Rule, Scope, file_check
-from p4enc.syntax.forms import Form, Outcome
+from p4enc.syntax.kinds import Form, Outcome
 from p4enc.targets import forms
 from p4enc.text.encodings import if_code_page, is_wide, label
 

@@ -24,7 +24,7 @@ from p4enc.model.repair import UTF8_WITH_BOM
 from p4enc.reading.block import Block
 from p4enc.rules.common import repairs
 from p4enc.rules.common.rule import Description, Rank, Rule, file_check
-from p4enc.syntax.forms import Form, Outcome
+from p4enc.syntax.kinds import Form, Outcome
 
 
 def _is_harmed(block: Block) -> bool:

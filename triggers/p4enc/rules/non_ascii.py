@@ -33,8 +33,7 @@ from p4enc.model.repair import UTF8, UTF16, Edit, Repair
 from p4enc.reading.block import Block, byte_marker
 from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.rule import Check, Description, Rank, Rule, always
-from p4enc.syntax.forms import Form, Outcome
-from p4enc.syntax.languages import CONFIG, LOCALISATION, UNREALSCRIPT
+from p4enc.syntax.kinds import CONFIG, LOCALISATION, UNREALSCRIPT, Form, Outcome
 from p4enc.text.encodings import PLAIN_ASCII
 
 _ASCII_FOR_PUNCTUATION = {

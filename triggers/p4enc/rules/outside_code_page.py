@@ -21,7 +21,7 @@ from p4enc.reading.block import Block
 from p4enc.rules.common.cpp_hazards import may_lack_bom
 from p4enc.rules.common.cpp_source import bom_repairs, has_bom
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, always
-from p4enc.syntax.languages import CPP
+from p4enc.syntax.kinds import CPP
 from p4enc.targets.cpp.code_pages import UTF8
 from p4enc.targets.cpp.validity import OutsideCodePage, find_outside_code_page
 

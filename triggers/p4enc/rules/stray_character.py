@@ -44,7 +44,7 @@ from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.cpp_hazards import hazards_in
 from p4enc.rules.common.cpp_source import bom_repairs, by_offset, has_bom, is_surely_c, line_near, source_of
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, always
-from p4enc.syntax.languages import CPP
+from p4enc.syntax.kinds import CPP
 from p4enc.syntax.syntaxes import MAX_LEXED, NO_WIDTH, ODD_SPACES
 from p4enc.text.bulk import high_bytes
 from p4enc.text.encodings import UTF8_BOM

@@ -41,9 +41,7 @@ from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.rule import Check, Description, Rank, Rule, Scope, file_check
 from p4enc.syntax import declarations
 from p4enc.syntax.declarations import Declared
-from p4enc.syntax.forms import Form, Outcome
-from p4enc.syntax.kinds import Basis
-from p4enc.syntax.languages import UNREALSCRIPT
+from p4enc.syntax.kinds import UNREALSCRIPT, Basis, Form, Outcome
 from p4enc.syntax.syntaxes import POWERSHELL
 from p4enc.text.encodings import FULL_RANGE_LEADS, SHIFT_JIS_LEADS, first_invalid, is_valid, is_wide, label
 

@@ -21,7 +21,7 @@ from p4enc.model.repair import UTF8, UTF8_WITH_BOM, Repair
 from p4enc.reading.block import Block
 from p4enc.rules.common import repairs
 from p4enc.rules.common.rule import Description, Rank, Rule, file_check
-from p4enc.syntax.languages import CPP
+from p4enc.syntax.kinds import CPP
 from p4enc.targets import forms
 
 

@@ -26,7 +26,7 @@ from p4enc.reading.block import Block
 from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.mixed_widths import JOIN_WIDTHS, WIDE_LINES
 from p4enc.rules.common.rule import Description, Rank, Rule, Scope, always, file_check
-from p4enc.syntax.forms import Form
+from p4enc.syntax.kinds import Form
 from p4enc.targets import forms
 from p4enc.text import sniffing
 from p4enc.text.utf16_recovery import has_inserted_crs

@@ -6,9 +6,58 @@ from typing import NamedTuple
 
 from p4enc.model.paths import extension_of
 from p4enc.syntax import syntaxes
-from p4enc.syntax.forms import Outcome, Reads
-from p4enc.syntax.languages import CONFIG, CPP, LOCALISATION, OTHER_SOURCE, PROGRAM_SOURCES, SCI, SHADER, UNREALSCRIPT
 from p4enc.syntax.syntaxes import Syntax
+from p4enc.text.escapes import Dialect
+
+# The languages that a policy names. Each is a group of kinds, and decides which rules apply.
+CPP = "c++"
+SHADER = "shader"
+UNREALSCRIPT = "unrealscript"
+SCI = "sci"
+OTHER_SOURCE = "other-source"
+CONFIG = "config"
+LOCALISATION = "localisation"
+LANGUAGES = (CPP, SHADER, UNREALSCRIPT, SCI, OTHER_SOURCE, CONFIG, LOCALISATION)
+_PROGRAM_SOURCES = frozenset({CPP, SHADER, UNREALSCRIPT, SCI, OTHER_SOURCE})
+
+
+class Form(Enum):
+    """How text is saved."""
+
+    UTF8 = "UTF-8"  # With no BOM.
+    UTF8_BOM = "UTF-8 with a BOM"
+    UTF16 = "UTF-16"
+    CODE_PAGE = "a code page"
+
+
+class Outcome(Enum):
+    """Only WORKS is safe, and only FAILS is a reason to refuse."""
+
+    WORKS = "works"
+    FAILS = "fails"  # The reader stops, or takes it for other text.
+    VARIES = "varies"  # It depends on which tool reads the file, or on the machine.
+    UNKNOWN = "not known"
+
+    @property
+    def is_risky(self) -> bool:
+        return self in (Outcome.FAILS, Outcome.VARIES)
+
+
+class Reads(NamedTuple):
+    """What a kind's reader does with text beyond ASCII, in a file that declares no encoding."""
+
+    utf8: Outcome = Outcome.UNKNOWN
+    utf8_bom: Outcome = Outcome.UNKNOWN
+    utf16: Outcome = Outcome.UNKNOWN
+    code_page: Outcome = Outcome.UNKNOWN
+
+    def of(self, form: Form) -> Outcome:
+        return self[list(Form).index(form)]
+
+    @property
+    def assumes_code_page(self) -> bool:
+        """With no BOM or declaration, it takes the machine's."""
+        return self.utf8 is Outcome.FAILS and self.code_page is Outcome.WORKS
 
 
 class Basis(Enum):
@@ -35,6 +84,15 @@ class Kind(NamedTuple):
     may_be_binary: bool = False  # With type binary it is something else, and may be too large to look at.
     unreal: bool = False  # Unreal Engine 4 and 5 load it themselves.
     only_clang: bool = False  # MSVC never compiles it, so no code page comes into it.
+
+    @property
+    def is_program(self) -> bool:
+        return self.language in _PROGRAM_SOURCES
+
+    @property
+    def dialect(self) -> Dialect:
+        """Which escapes it has."""
+        return Dialect.PROGRAM if self.is_program else self.syntax.dialect
 
 
 def _reads(words: str) -> Reads:
@@ -227,7 +285,7 @@ def kind_shown_by(text: bytes, path: bytes, named: Kind) -> Kind:
         return KINDS["unity-meta-stub"]
     for kind in _BY_START:
         if text.startswith(kind.starts) and (not named.name or _extension(path) in kind.shares.split()):
-            return kind._replace(language=None if named.language in PROGRAM_SOURCES else named.language)
+            return kind._replace(language=None if named.is_program else named.language)
     return named
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from p4enc.model.repair import UTF8, UTF8_WITH_BOM, UTF16, Repair
 from p4enc.reading.block import Block
-from p4enc.syntax.forms import Form, Outcome
+from p4enc.syntax.kinds import Form, Outcome
 from p4enc.text.encodings import if_code_page, is_wide, label
 
 

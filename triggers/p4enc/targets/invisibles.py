@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from p4enc.reading.block import Block
-from p4enc.syntax.languages import CPP
+from p4enc.syntax.kinds import CPP
 from p4enc.syntax.regions import regions_of
 from p4enc.syntax.syntaxes import CONTROLS, MAX_LEXED
 from p4enc.text.bulk import high_bytes

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from p4enc.model.repair import Declined
 from p4enc.reading.block import Block
-from p4enc.syntax.forms import Form, Outcome
+from p4enc.syntax.kinds import Form, Outcome
 from p4enc.syntax.regions import COMMENT, LITERAL, Region, regions_of
 from p4enc.targets.cpp.code_pages import UTF8
 from p4enc.targets.forms import needs_code_page

@@ -16,9 +16,7 @@ from p4enc.model.words import listed, plural
 from p4enc.policy.patterns import legacy_spellings
 from p4enc.report.console import printable
 from p4enc.report.shell import p4enc_word
-from p4enc.syntax.forms import Outcome
-from p4enc.syntax.kinds import Kind, kind_named_by
-from p4enc.syntax.languages import CPP, UNREALSCRIPT
+from p4enc.syntax.kinds import CPP, UNREALSCRIPT, Kind, Outcome, kind_named_by
 from p4enc.text.damage.accident import DOUBLE_BYTE
 from p4enc.text.encodings import is_valid, label
 from p4enc.text.ranking import Evidence

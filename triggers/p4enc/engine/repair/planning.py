@@ -6,7 +6,7 @@ from p4enc.engine.repair.invariant import is_worse, require_no_worse, require_sa
 from p4enc.engine.repair.restoring import restored
 from p4enc.engine.repair.search import Plan, applied, search
 from p4enc.model.repair import UTF8, Declined, LinesLeft, Repair, Request, Unproved
-from p4enc.syntax.forms import Form, Outcome
+from p4enc.syntax.kinds import Form, Outcome
 from p4enc.targets.forms import ways_back
 
 MAX_LINES = 1_000_000

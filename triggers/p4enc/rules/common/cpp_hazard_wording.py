@@ -8,7 +8,7 @@ from p4enc.rules.common.cpp_literal_repairs import advise_literal, has_choices
 from p4enc.rules.common.cpp_wording import assumptions, missing_bom, name_compilers, name_saved
 from p4enc.rules.common.rule import Description
 from p4enc.syntax.c_lexer import CHARACTER, CODE, COMMENTS, LINE_COMMENT, STRING
-from p4enc.syntax.languages import SHADER
+from p4enc.syntax.kinds import SHADER
 from p4enc.targets.cpp import hazards
 from p4enc.targets.cpp.hazards import Hazard
 from p4enc.targets.cpp.literals import NARROW, width_of

@@ -16,7 +16,7 @@ from p4enc.rules.common.cpp_source import (
     source_of,
 )
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, always
-from p4enc.syntax.languages import CPP, SHADER
+from p4enc.syntax.kinds import CPP, SHADER
 
 if TYPE_CHECKING:
     from p4enc.targets.cpp.hazards import Hazard

@@ -10,7 +10,7 @@ from p4enc.rules.common.cpp_source import is_surely_c, source_of
 from p4enc.rules.common.cpp_wording import assumptions, has_only_wide_literals
 from p4enc.rules.common.trust import is_in_its_encoding, reads_well
 from p4enc.syntax.c_lexer import CHARACTER, RAW_STRING, Lexer, Token
-from p4enc.syntax.languages import CPP
+from p4enc.syntax.kinds import CPP
 from p4enc.targets.cpp.escaping import Change, Spelling, respell
 from p4enc.targets.cpp.literals import is_exempt, may_have_wide_literals
 from p4enc.targets.cpp.uses import BYTES, CHARACTERS, MAX_OUTLINED, MESSAGE, NAME, Use, Uses

@@ -7,7 +7,7 @@ from p4enc.model.paths import extension_of
 from p4enc.model.repair import UTF8_WITH_BOM, Repair
 from p4enc.reading.block import Block
 from p4enc.rules.common import repairs
-from p4enc.syntax.languages import CPP
+from p4enc.syntax.kinds import CPP
 
 if TYPE_CHECKING:
     from p4enc.syntax.c_lexer import Token

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from p4enc.model.paths import extension_of
 from p4enc.model.repair import UTF8, UTF16, Edit, Repair
 from p4enc.reading.block import Block
-from p4enc.reading.dialects import dialect_of
 from p4enc.rules.common.wording import must_be_ascii
 from p4enc.text.damage.loss import Comparison, Loss
 from p4enc.text.damage.placing import Restoration
@@ -50,7 +49,7 @@ class Losses:
             self._by_line = {loss.line: (loss, source) for loss in losses} | self._by_line
 
     def _compared_with(self, earlier: Block) -> Comparison:
-        block, dialect = self._block, dialect_of(self._block)
+        block, dialect = self._block, self._block.traits.kind.dialect
         old, new = (Revision(each.data, each.confirmed_codec, dialect) for each in (earlier, block))
         return Comparison(old, new, extension_of(block.file.path).lower() in _TABLES, must_be_ascii(block))
 
