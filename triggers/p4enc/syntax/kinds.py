@@ -84,6 +84,7 @@ class Kind(NamedTuple):
     may_be_binary: bool = False  # With type binary it is something else, and may be too large to look at.
     unreal: bool = False  # Unreal Engine 4 and 5 load it themselves.
     only_clang: bool = False  # MSVC never compiles it, so no code page comes into it.
+    editor: str = ""  # What people most likely edit it with, for advice in that tool's words.
 
     @property
     def is_program(self) -> bool:
@@ -100,6 +101,7 @@ def _reads(words: str) -> Reads:
 
 
 RUN, DOCUMENTS, UNCHECKED = Basis
+VISUAL_STUDIO, EXCEL = "Visual Studio", "Excel"
 _PARADOX = "english french german spanish russian polish braz_por simp_chinese japanese korean turkish"
 
 MEDIA_WHEN_BINARY = b"ts"  # MPEG video shares it with TypeScript.
@@ -108,15 +110,17 @@ UNKNOWN = Kind("", None, "", is_data=True)
 # fmt: off
 TABLE = (
     Kind("c++", CPP, "c cc cp cpp cxx c++ cppm ixx h hh hpp hxx h++ inl ipp tpp tcc cu cuh", syntaxes.C,
-         _reads("varies works works varies"), RUN, "MSVC, gcc and clang; only MSVC reads UTF-16"),
+         _reads("varies works works varies"), RUN, "MSVC, gcc and clang; only MSVC reads UTF-16",
+         editor=VISUAL_STUDIO),
     Kind("include", CPP, "inc", syntaxes.MAYBE_C,
          _reads("varies ? ? varies"), UNCHECKED, "as C++, if it has a directive; other languages use it too"),
     Kind("objective-c", CPP, "m mm", syntaxes.MAYBE_C,
          _reads("works works fails ?"), RUN, "clang; also headers with `@interface` before any `#if`", only_clang=True),
     Kind("hlsl", SHADER, "hlsl hlsli fx fxh", syntaxes.SHADER,
-         _reads("? varies varies ?"), DOCUMENTS, "fxc rejects a BOM, unless an engine loads the file for it"),
+         _reads("? varies varies ?"), DOCUMENTS, "fxc rejects a BOM, unless an engine loads the file for it",
+         editor=VISUAL_STUDIO),
     Kind("unreal-shader", SHADER, "usf ush", syntaxes.SHADER,
-         _reads("? ? varies ?"), DOCUMENTS, "Unreal Engine; 3 cannot read UTF-16", unreal=True),
+         _reads("? ? varies ?"), DOCUMENTS, "Unreal Engine; 3 cannot read UTF-16", unreal=True, editor=VISUAL_STUDIO),
     Kind("glsl", SHADER, "glsl vert frag geom comp tesc tese", syntaxes.GLSL,
          _reads("works fails fails ?"), RUN, "glslang and graphics drivers"),
     Kind("other-shader", SHADER, "cg cginc shader metal", syntaxes.SHADER,
@@ -127,7 +131,8 @@ TABLE = (
          _reads("? varies varies ?"), DOCUMENTS, "SCI Companion and SCI11+"),
 
     Kind("c#", OTHER_SOURCE, "cs", syntaxes.LENIENT_CURLY,
-         _reads("works works works varies"), RUN, "csc, which falls back on the machine's code page, and mcs"),
+         _reads("works works works varies"), RUN, "csc, which falls back on the machine's code page, and mcs",
+         editor=VISUAL_STUDIO),
     Kind("java", OTHER_SOURCE, "java", syntaxes.JAVA,
          _reads("varies fails fails varies"), RUN, "javac, which takes the machine's code page before 18"),
     Kind("javascript", OTHER_SOURCE, "js jsx mjs cjs ts tsx", syntaxes.LENIENT_CURLY,
@@ -190,7 +195,7 @@ TABLE = (
          starts=b'"lang"', shares="txt", is_data=True),
     Kind("table", None, "csv tsv", syntaxes.PLAIN,
          _reads("varies works ? varies"), DOCUMENTS, "engines, and Excel, which takes no BOM for the code page",
-         is_data=True, is_table=True),
+         is_data=True, is_table=True, editor=EXCEL),
     Kind("text", None, "txt", syntaxes.PLAIN,
          _reads("varies works works varies"), DOCUMENTS, "editors", is_data=True, may_be_binary=True),
 
@@ -220,9 +225,10 @@ TABLE = (
     Kind("other-xml", None, "", syntaxes.XML,
          _reads("works works works fails"), RUN, "as `xml`; Qt Linguist and Tiled among them",
          starts=b"<?xml ", shares="ts tsx txt", is_data=True),
-    Kind("solution", None, "sln", syntaxes.PLAIN, _reads("varies works ? works"), DOCUMENTS, "Visual Studio"),
+    Kind("solution", None, "sln", syntaxes.PLAIN, _reads("varies works ? works"), DOCUMENTS, "Visual Studio",
+         editor=VISUAL_STUDIO),
     Kind("resource-script", None, "rc rc2", syntaxes.RC,
-         _reads("fails varies works works"), DOCUMENTS, "rc, which follows `#pragma code_page`"),
+         _reads("fails varies works works"), DOCUMENTS, "rc, which follows `#pragma code_page`", editor=VISUAL_STUDIO),
     Kind("nsis", None, "nsi nsh", syntaxes.INI,
          _reads("varies works works works"), RUN, "makensis, which takes the machine's code page on Windows"),
     Kind("inno-setup", None, "iss isl", syntaxes.INI,
