@@ -2,7 +2,7 @@ import pytest
 
 from p4enc.model.finding import Finding
 from p4enc.model.repair import Edit, Remedy, Request
-from p4enc.report.before_after import before_and_after
+from p4enc.report.formats.html import before_and_after
 
 
 def after(excerpt, *edits, **fields):

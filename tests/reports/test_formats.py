@@ -41,6 +41,8 @@ def test_what_could_not_be_checked_never_looks_clean(p4enc, format, flags):
         (sarif,) = run.json["runs"]
         assert [(result["ruleId"], result["level"]) for result in sarif["results"]] == [("could-not-check", "error")]
         assert sarif["invocations"][0]["executionSuccessful"] is False
+        [location] = sarif["results"][0]["locations"]
+        assert location["physicalLocation"]["artifactLocation"]["uri"] == (flags[0] if len(flags) == 1 else ".")
     elif format == "junit":
         (suite,) = JUnitXml.fromstring(run.out.encode())
         assert (suite.errors, [type(case.result[0]) for case in suite]) == (1, [Error])

@@ -21,7 +21,7 @@ from p4enc.perforce.revisions import Revisions
 from p4enc.perforce.server import Server
 from p4enc.policy.checklists import Checklists
 from p4enc.report.audit_totals import AuditTotals, show_comparison, show_relieved
-from p4enc.report.depot_progress import progress_of
+from p4enc.report.console import progress_of
 from p4enc.report.formats.text import TextReport
 from p4enc.report.report import Report
 from p4enc.sources.depot import DepotPaths

@@ -14,8 +14,7 @@ from p4enc.model.words import plural
 from p4enc.perforce.server import Server
 from p4enc.report import lines
 from p4enc.report.fields import json_text
-from p4enc.report.report import Report
-from p4enc.report.table import Table, by_rule
+from p4enc.report.report import Report, Table, by_rule
 from p4enc.sources.change import ChangeSource
 
 _POINT = r"@?(\d{4}/\d\d?/\d\d?(?:[: ]\d\d:\d\d:\d\d)?|\d{1,9}|now)"

@@ -11,9 +11,8 @@ from p4enc.model.errors import CouldNotCheck
 from p4enc.model.paths import path_bytes
 from p4enc.model.repair import Request
 from p4enc.policy.loading import is_depot_path
-from p4enc.report.console import open_console
+from p4enc.report.console import open_console, progress_of
 from p4enc.report.debt_report import DebtReport
-from p4enc.report.depot_progress import progress_of
 from p4enc.report.shell import p4enc_word
 from p4enc.sources.depot import DepotSource
 from p4enc.sources.located import why_no_workspace

@@ -11,8 +11,7 @@ from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.paths import path_bytes
 from p4enc.model.words import plural
-from p4enc.report.console import Console, ascii_line
-from p4enc.report.depot_progress import progress_of
+from p4enc.report.console import Console, ascii_line, progress_of
 from p4enc.report.lines import unchecked_line
 from p4enc.report.shell import p4enc_word, path_named_by
 from p4enc.sources.depot import DepotSource

@@ -10,11 +10,10 @@ from datetime import date
 from p4enc.commands import options, output_file
 from p4enc.model.finding import Unchecked
 from p4enc.model.words import plural
-from p4enc.report.console import open_console, printable
+from p4enc.report.console import Style, joined, open_console, printable, styled
 from p4enc.report.log_reading import entries_of
 from p4enc.report.log_summary import LogSummary
-from p4enc.report.styles import Style, joined, styled
-from p4enc.report.table import ROWS_SHOWN
+from p4enc.report.report import ROWS_SHOWN
 
 _MAX_NAMED = 1000
 

@@ -11,8 +11,7 @@ from p4enc.commands import connecting, options, trigger
 from p4enc.model.errors import CouldNotCheck
 from p4enc.perforce.published import LAST_COMMAND, read_properties
 from p4enc.policy.loading import is_depot_path
-from p4enc.report.console import Console
-from p4enc.report.styles import Style, joined, styled
+from p4enc.report.console import Console, Style, joined, styled
 
 _TRIGGER_FLAGS = ("config", "paths", "tickets", "trust", "log", "timeout", "on_error", "io", "warn_only")
 

@@ -6,10 +6,9 @@ from p4enc.engine.comparison import Comparison
 from p4enc.engine.tally import Tally
 from p4enc.model.finding import FileResult
 from p4enc.model.words import plural
+from p4enc.report.console import Style, joined, styled
 from p4enc.report.fields import json_text
-from p4enc.report.report import Report
-from p4enc.report.styles import Style, joined, styled
-from p4enc.report.table import Table, by_rule
+from p4enc.report.report import Report, Table, by_rule
 
 
 class AuditTotals:

@@ -1,8 +1,20 @@
-"""Writes text so that nothing from a file, a name or a description acts on a terminal."""
+"""Writes text so that nothing from a file, a name or a description acts on a terminal.
+
+Only a terminal needs rich, which is slow to import.
+"""
 
 import codecs
+import re
 import sys
-from typing import TextIO
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from enum import Enum
+from typing import TYPE_CHECKING, TextIO
+
+from p4enc.report.shell import escaped
+
+if TYPE_CHECKING:
+    from p4enc.engine.tally import Tally
 
 
 def printable(text: str) -> str:
@@ -16,14 +28,6 @@ def _visible(character: str) -> str:
     if character == "\t":
         return " "
     return {"\n": "\\n", "\r": "\\r"}.get(character) or escaped(character)
-
-
-def escaped(character: str) -> str:
-    """Above 7F, `\\x` is always a byte that is not UTF-8, and never a character."""
-    code = ord(character)
-    if code < 0x80 or 0xDC80 <= code <= 0xDCFF:
-        return f"\\x{code & 0xFF:02x}"
-    return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
 
 
 class _Visible(dict[int, str]):
@@ -48,6 +52,39 @@ def ascii_line(text: str) -> str:
     return printable(text).encode("ascii", "p4enc-escape").decode()
 
 
+class Style(Enum):
+    """How a terminal shows a part of a line, in rich's words. Everywhere else lines are plain strings."""
+
+    PLAIN = ""
+    STRONG = "bold"
+    ERROR = "bold red"
+    WARNING = "bold yellow"
+    GOOD = "green"
+    REMOVED = "red"
+    NOTE = "cyan"
+
+
+class _Styled(str):
+    parts: list[tuple[str, Style]]
+
+
+def styled(text: str, style: Style) -> str:
+    line = _Styled(text)
+    line.parts = [(text, style)]
+    return line
+
+
+def joined(*texts: str) -> str:
+    """Unlike `+` or an f-string, this keeps their styles."""
+    line = _Styled("".join(texts))
+    line.parts = [part for text in texts for part in parts_of(text)]
+    return line
+
+
+def parts_of(text: str) -> list[tuple[str, Style]]:
+    return text.parts if isinstance(text, _Styled) else [(text, Style.PLAIN)]
+
+
 class Console:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
@@ -66,9 +103,68 @@ class Console:
             self.line(line)
 
 
-def open_console() -> Console:
-    if sys.stdout.isatty():
-        from p4enc.report.terminal import Terminal
+class Terminal(Console):
+    """With colour, real characters and a progress bar."""
 
-        return Terminal(sys.stdout)
-    return Console(sys.stdout)
+    def __init__(self, stream: TextIO) -> None:
+        import rich.console
+
+        super().__init__(stream)
+        self._rich = rich.console.Console(file=stream, highlight=False, soft_wrap=True)
+
+    def line(self, text: str = "") -> None:
+        from rich.text import Text
+
+        parts = ((self.encodable(printable(with_characters(part))), style.value) for part, style in parts_of(text))
+        self._rich.print(Text.assemble(*parts))
+
+    def page(self, markdown: str) -> None:
+        from rich.markdown import Markdown
+
+        self._rich.print(Markdown(self.encodable(markdown)), soft_wrap=False, width=min(self._rich.width, 100))
+
+    @contextmanager
+    def progress(self, total: int, done: Callable[[], int]) -> Iterator[None]:
+        from rich.console import RenderableType
+        from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+        class Polling(Progress):
+            def get_renderables(self) -> Iterable[RenderableType]:
+                for task in self.task_ids:
+                    self.update(task, completed=done())
+                return super().get_renderables()
+
+        columns = (BarColumn(), MofNCompleteColumn(), "files", TimeRemainingColumn())
+        with Polling(*columns, console=self._rich, transient=True, redirect_stdout=False) as progress:
+            progress.add_task("", total=total)
+            yield
+
+
+def with_characters(text: str) -> str:
+    """With the character itself after each U+ number."""
+
+    def shown(code: re.Match[str]) -> str:
+        character = chr(int(code[1], 16))
+        return f"{code[0]} '{character}'" if character.isprintable() else code[0]
+
+    return re.sub(r"\bU\+([0-9A-F]{4,5})\b", shown, text)
+
+
+def open_console() -> Console:
+    return Terminal(sys.stdout) if sys.stdout.isatty() else Console(sys.stdout)
+
+
+def progress_of(
+    tally: "Tally", total: Callable[[], int], console: Console | None = None
+) -> AbstractContextManager[None]:
+    """A bar, only on a terminal. `console` is what the command writes to meanwhile."""
+    if not sys.stderr.isatty():
+        return nullcontext()
+
+    def done() -> int:
+        # A copy, because this runs on the bar's own thread.
+        skipped = dict(tally.skipped)
+        return tally.checked + sum(skipped.values()) - skipped.get("deleted", 0) + len(tally.unchecked)
+
+    # Lines and the bar must share one terminal object, or they overwrite each other.
+    return (console if isinstance(console, Terminal) else Terminal(sys.stderr)).progress(total(), done)

@@ -16,7 +16,7 @@ from p4enc.report.advice import change_flags, fix_command, retype_command
 from p4enc.report.console import Console
 from p4enc.report.formats.text import TextReport
 from p4enc.report.preview import change_lines, guessed_changes, preview_lines, samples
-from p4enc.report.spool import LineSpool
+from p4enc.report.report import LineSpool
 from p4enc.text.encodings import is_valid, label
 from p4enc.text.ranking import excerpt
 

@@ -8,7 +8,7 @@ from p4enc.model.finding import FileResult, Finding, Unchecked
 from p4enc.model.settings import ERROR
 from p4enc.model.words import plural
 from p4enc.report.advice import advice_lines, commands_for
-from p4enc.report.styles import Style, joined, styled
+from p4enc.report.console import Style, joined, styled
 from p4enc.rules import RULE_NAMES, rule_named
 
 _EXAMPLES_OF_A_CAUSE = 2  # For each rule.

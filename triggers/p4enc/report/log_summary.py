@@ -6,9 +6,9 @@ from datetime import timedelta
 from typing import Any
 
 from p4enc.model.words import plural
+from p4enc.report.console import Style, styled
 from p4enc.report.log_reading import VERDICTS, Entry, LoggedExcuse
-from p4enc.report.styles import Style, styled
-from p4enc.report.table import Table
+from p4enc.report.report import Table
 
 _UNKNOWN_USER = "(unknown)"
 _SUBMITS = ("submits", *VERDICTS)

@@ -1,15 +1,18 @@
 """What every format does: it takes results as they arrive, and then the totals."""
 
+import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from tempfile import SpooledTemporaryFile
+from typing import Any, NamedTuple
 
 from p4enc.engine.tally import Tally
 from p4enc.model.finding import FileResult
 from p4enc.model.paths import path_bytes
-from p4enc.report.console import Console
-from p4enc.report.table import Table
+from p4enc.model.words import plural
+from p4enc.report.console import Console, Style, joined, parts_of, styled
 
+ROWS_SHOWN = 30
 LISTED_PER_RULE = 100
 COULD_NOT_CHECK = "could-not-check"  # Stands where a format wants a rule's name.
 
@@ -37,3 +40,70 @@ class Report(ABC):
 
     @abstractmethod
     def finish(self, tally: Tally) -> None: ...
+
+
+class Table(NamedTuple):
+    """Totals for people: columns of figures, with a name at the end of each row, where its width does not matter."""
+
+    heading: str
+    columns: Sequence[str]
+    rows: Mapping[str, Sequence[int]]  # In the order to show them.
+    is_breakdown: bool = False  # Of the findings, by rule or folder. A format with charts has no need of it.
+
+    def shown(self, limit: int = ROWS_SHOWN) -> list[tuple[str, Sequence[int]]]:
+        rows = list(self.rows.items())
+        if rest := rows[limit:]:
+            sums = [sum(column) for column in zip(*(figures for _, figures in rest), strict=True)]
+            rows[limit:] = [(f"({plural(len(rest), 'other')})", sums)]
+        return rows
+
+    def lines(self, limit: int = ROWS_SHOWN) -> Iterator[str]:
+        if not self.rows:
+            return
+        widths = [max(len(column) + 2, 10) for column in self.columns]
+        yield styled(f"{self.heading}:", Style.STRONG)
+        yield "".join(map(str.rjust, self.columns, widths))
+        for name, figures in self.shown(limit):
+            yield "".join(f"{figure:>{width},}" for figure, width in zip(figures, widths, strict=True)) + f"  {name}"
+        yield ""
+
+
+def by_rule(tally: Tally) -> Table:
+    rows = {rule: (count, tally.files_by_rule[rule]) for rule, count in tally.by_rule.items()}
+    return Table("By rule", ("findings", "files"), rows, is_breakdown=True)
+
+
+class Spool:
+    """Holds the part of a report that cannot be written yet, so that memory stays flat.
+
+    Items go in one by one, and come out once, as pieces of one text with `separator` between the items.
+    """
+
+    def __init__(self, separator: str = "") -> None:
+        self._separator = separator
+        self._file = SpooledTemporaryFile(1 << 20, "w+", encoding="ascii", newline="")  # noqa: SIM115
+        self.count = 0
+
+    def append(self, item: str) -> None:
+        self._file.write(self._separator + item if self.count else item)
+        self.count += 1
+
+    def __iter__(self) -> Iterator[str]:
+        with self._file as file:
+            file.seek(0)
+            while piece := file.read(1 << 16):
+                yield piece
+
+
+class LineSpool(Spool):
+    """Lines for people, which keep their styles."""
+
+    def extend(self, lines: Iterable[str]) -> None:
+        for line in lines:
+            self.append(json.dumps([(text, style.name) for text, style in parts_of(line)]) + "\n")
+
+    def __iter__(self) -> Iterator[str]:
+        with self._file as file:
+            file.seek(0)
+            for line in file:
+                yield joined(*(styled(text, Style[name]) for text, name in json.loads(line)))

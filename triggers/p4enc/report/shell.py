@@ -6,10 +6,17 @@ from functools import lru_cache
 
 from p4enc.model.file import File
 from p4enc.model.paths import escape_name, path_bytes, path_text
-from p4enc.report.console import escaped
 
 # No quoting keeps these from every shell. PowerShell takes curly quotes for plain ones.
 _UNQUOTABLE = '["$`!\\\\\u201c-\u201e]'
+
+
+def escaped(character: str) -> str:
+    """Above 7F, `\\x` is always a byte that is not UTF-8, and never a character."""
+    code = ord(character)
+    if code < 0x80 or 0xDC80 <= code <= 0xDCFF:
+        return f"\\x{code & 0xFF:02x}"
+    return f"\\u{code:04x}" if code <= 0xFFFF else f"\\U{code:08x}"
 
 
 @lru_cache(16)  # Each finding in a file asks for its name.

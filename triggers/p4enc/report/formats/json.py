@@ -12,8 +12,7 @@ from p4enc.report import lines
 from p4enc.report.advice import advice_lines, commands_for
 from p4enc.report.console import Console, printable
 from p4enc.report.fields import excuse_fields, json_text, summary_fields
-from p4enc.report.report import Report
-from p4enc.report.spool import Spool
+from p4enc.report.report import Report, Spool
 
 
 class JsonReport(Report):

@@ -10,8 +10,7 @@ from p4enc.model.finding import FileResult
 from p4enc.model.words import plural
 from p4enc.report import lines
 from p4enc.report.console import Console, printable
-from p4enc.report.report import COULD_NOT_CHECK, Report
-from p4enc.report.spool import Spool
+from p4enc.report.report import COULD_NOT_CHECK, Report, Spool
 
 
 class JunitReport(Report):

@@ -47,8 +47,8 @@ class SarifReport(Report):
         for (rule, severity), count in result.omitted.items():
             self._write(rule, severity, lines.not_shown(rule, severity, count), _whole(artifact), **properties)
 
-    def _write(self, rule: str, level: str, text: str, place: dict[str, Any] | None, **rest: object) -> None:
-        locations = [{"physicalLocation": place}] if place else []
+    def _write(self, rule: str, level: str, text: str, place: dict[str, Any], **rest: object) -> None:
+        locations = [{"physicalLocation": place}]
         result = {"ruleId": rule, "level": level, "message": _message(text), "locations": locations, **rest}
         sys.stdout.write(f"{self._separator}\n{json.dumps(result)}")
         self._separator = ","
@@ -57,7 +57,8 @@ class SarifReport(Report):
         failures = list(map(lines.unchecked_line, tally.unchecked))
         # These are results too, since many viewers show no notifications.
         for failure, text in zip(tally.unchecked, failures, strict=True):
-            self._write(COULD_NOT_CHECK, ERROR, text, _whole(_artifact(failure.name)) if failure.name else None)
+            # GitHub rejects a result with no location, so a failure of the whole check is at the root folder.
+            self._write(COULD_NOT_CHECK, ERROR, text, _whole(_artifact(failure.name or ".")))
         notes = [*lines.note_lines(tally), *self.conclusions, lines.account(tally)]
         invocation = {
             "executionSuccessful": not failures,
