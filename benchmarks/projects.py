@@ -37,7 +37,7 @@ def files_of(repository):
 def audit(repository, bench):
     # As a Windows workspace would, so that text is stored with LF.
     bench.ws.save("client", f"Client: ws\nRoot: {bench.ws.root}\nLineEnd: share\nView:\n\t//depot/... //ws/...\n")
-    bench.ws.run("add", "-f", [bench.ws.write(path, content) for path, content in files_of(repository)])
+    bench.ws.run("add", "-f", [bench.ws.write(b"Game/" + path, content) for path, content in files_of(repository)])
     bench.ws.commit()
     bench.policy.unlink()
     subprocess.run([P4ENC, "init", "-o", bench.policy, *bench.ws.flags, "//depot/..."], capture_output=True, check=True)

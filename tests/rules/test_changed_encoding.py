@@ -1,3 +1,5 @@
+from itertools import product
+
 import pytest
 
 from p4enc.engine.file_check import Ancestry
@@ -136,3 +138,33 @@ def test_a_table_gets_the_bom_that_excel_needs_and_an_unknown_kind_gets_none(nam
     content = JA.encode("cp932")
     plan = repaired(name, content, content, f"encoding: utf-8, {ANY_TEXT}", request=Request("utf-8", "cp932"))
     assert plan.draft.content == JA.encode(codec)
+
+
+@pytest.mark.parametrize(("name", "codec"), [("a.csv", SIG), ("a.ps1", SIG), ("a.ks", "utf-8")])
+def test_new_text_in_an_ascii_file_gets_the_form_that_its_kind_needs(name, codec):
+    text = '"旅の商人"\n'
+    draft = repaired(name, b"a\n", text.encode("utf-16"), f"encoding: utf-8, {ANY_TEXT}").draft
+    assert (draft.content, draft.file.type) == (text.encode(codec), b"text")
+
+
+@pytest.mark.parametrize("entry", ["", ANY_TEXT, f"encoding: utf-8, {ANY_TEXT}", f"encoding: cp932, {ANY_TEXT}"])
+@pytest.mark.parametrize("now", ["cp932", "utf-8", "utf-16"])
+def test_no_repair_gives_an_unknown_kind_a_utf8_bom_unasked(entry, now):
+    requests = [Request(), Request("utf-8"), Request("utf-8", "cp932"), Request(None, "cp932")]
+    olds = [b"a\n", JA.encode("cp932"), JA.encode()]
+    for request, old, planner in product(requests, olds, [plan_repair, plan_as_needed]):
+        draft = repaired("a.dlg", old, JA.encode(now), entry, request=request, planner=planner).draft
+        assert not draft.content.startswith("".encode(SIG)) and draft.file.type != b"utf8"
+
+
+def test_a_policys_utf8_does_not_ask_for_it_where_that_is_not_enforced():
+    old, new = JA.encode("cp932"), JA.encode()
+    assert found("a.ma", old, new, "encoding: utf-8") == WARNED
+    assert repaired("a.ma", old, new, "encoding: utf-8").draft.content == old
+
+
+@pytest.mark.parametrize("preset", ["default", "cjk-source", "utf8", "ue3", "ue5", "sci11"])
+def test_it_warns_in_every_preset(preset):
+    depot = MemoryDepot()
+    depot.open("a.dlg", b"a\n", depot.revision("a.dlg", b"a\n"), type="utf8")
+    assert [(finding.rule, finding.severity) for finding in depot.check(checklists_for(preset))[1]] == WARNED

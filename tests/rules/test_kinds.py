@@ -287,6 +287,7 @@ def test_an_input_methods_control_warns_anywhere(name, text):
 BINARIES = {
     "compressed": b"\x89PNG\r\n\x1a\n" + zlib.compress(random.Random(1).randbytes(3000)),
     "radiance": b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 2\n" + b"\x90\x85\n\x81" * 4,
+    "flat grey": b"\x80" * 2000 + b"\xc0\x70" * 30,
     "floats": struct.pack("<40f", *[1.0, 0.0, 0.5, -1.0] * 10),
     "records": b"".join(struct.pack(">II8s", number, number * 300, b"Probe") for number in range(20)),
     "wide strings": bytes(range(32)) * 3 + b"\nName" + "Probe\n".encode("utf-16-le") * 3,
@@ -309,6 +310,46 @@ def test_a_binary_file_typed_as_text_gets_one_finding_and_is_never_converted(con
 @pytest.mark.parametrize("start", [b"", b"class Door {\n"])
 def test_a_source_that_a_crash_has_zeroed_is_not_taken_for_data(start, type):
     assert [rule for rule, _ in places(judge(start + bytes(400), "Door.cs", type))] == ["garbled-text"]
+
+
+def test_a_zeroed_utf16_file_is_not_blamed_on_its_bom():
+    assert places(judge(bytes(400), "Door.int", "utf16")) == [("garbled-text", 1)]
+    assert places(judge(bytes(400), "Door.int", "utf16", entry="rules: {garbled-text: off}")) == [("bad-utf16", 1)]
+
+
+@pytest.mark.parametrize("name", ["a.py", "a.gd", "a.toml", "a.csproj", "a.rs"])
+def test_a_folders_code_page_does_not_bind_a_tool_that_reads_only_utf8(name):
+    assert found('"Открыть дверь"\n', name, entry="encoding: cp1251") == []
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("name", ["a.json", "a.xml", "a.lua", "a.txt", "a.dlg"])
+def test_it_binds_data_and_tools_that_pass_bytes_on(name, codec):
+    assert ("error", "invalid-encoding", 1) in found('"Открыть дверь"\n', name, codec, entry="encoding: cp1251")
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "type", "advice"),
+    [
+        ("a.bat", "utf-16", "utf16", "without a BOM, and add the line chcp 65001 near the top, and change its"),
+        ("a.bat", "utf-16", "text", "add the line chcp 65001"),
+        ("a.bat", "utf-8-sig", "text", "add the line chcp 65001"),
+        ("a.bat", "cp932", "text", "add the line chcp 65001"),
+        ("a.vbs", "utf-8", "text", "as UTF-16, and change its file type to utf16"),
+        ("a.vbs", "utf-8-sig", "text", "as UTF-16, and change its file type to utf16"),
+        ("a.vbs", "cp932", "text", "as UTF-16, and change its file type to utf16"),
+        ("a.ps1", "cp932", "text", "as UTF-8 with a BOM"),
+        ("a.csv", "cp932", "text", "as UTF-8 with a BOM"),
+        ("a.dlg", "cp932", "text", "as UTF-8 without a BOM"),
+    ],
+)
+def test_advice_names_a_form_that_the_reader_takes(name, codec, type, advice):
+    assert advice in judge('echo "作業が完了しました"\r\n'.encode(codec), name, type, "utf8")[0].advice
+
+
+def test_a_script_that_takes_neither_kind_of_utf8_is_converted_to_utf16():
+    text = 'MsgBox "完了"\r\n'
+    assert fixed(text.encode("utf-8-sig"), "a.vbs", "utf-16").content == text.encode("utf-16")
 
 
 @pytest.mark.parametrize(

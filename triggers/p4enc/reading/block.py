@@ -100,11 +100,7 @@ class Block:
     @cached_property
     def is_binary(self) -> bool:
         """Whether the file is not text in any encoding."""
-        if (
-            not self.is_first
-            or self.form.wide
-            or not (0 in self.data or self.data.startswith(sniffing.BINARY_AFTER_TEXT))
-        ):
+        if not self.is_first or self.form.wide or not sniffing.may_be_binary(self.data):
             return False
         from p4enc.text.mixed_widths import first_wide_line
 

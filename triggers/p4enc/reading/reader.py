@@ -12,7 +12,7 @@ from p4enc.reading.keywords import without_keyword_values
 from p4enc.reading.traits import FileTraits
 from p4enc.syntax.kinds import kind_shown_by
 from p4enc.text import sniffing
-from p4enc.text.encodings import UTF8_BOM, is_valid, is_wide
+from p4enc.text.encodings import UTF8_BOM, if_code_page, is_valid, is_wide
 
 BLOCK_SIZE = 1 << 20
 ODD_BYTE = b"\xff"  # Stands for half a UTF-16 unit: it is not UTF-8, so it cannot pass.
@@ -135,10 +135,11 @@ def read_whole(file: File, traits: FileTraits, content: bytes) -> Block:
 
 def _with_declaration(form: SavedForm, traits: FileTraits, data: bytes) -> SavedForm:
     declaration = traits.syntax.declaration_in(data)
-    if declaration is None:
-        return form
-    declared = [codec for _, _, codec in declaration.find(data) if codec]
-    form = form._replace(declaration=declaration, declared=declared[0] if declared else None)
+    declared = [codec for _, _, codec in declaration.find(data) if codec] if declaration else []
+    if declaration:
+        form = form._replace(declaration=declaration, declared=declared[0] if declared else None)
+    if not declared and traits.kind.must_be_utf8 and if_code_page(traits.settings.encoding):
+        return form._replace(saved_as="utf-8") if is_valid(data, "utf-8") else form
     if not declared or form.is_unicode or is_wide(declared[0]) or data.isascii():
         return form
     if _is_really_utf8(data, declared[0]):

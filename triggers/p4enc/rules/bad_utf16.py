@@ -121,6 +121,14 @@ def _describe_translated(block: Block) -> Description:
     )
 
 
+def _missing_bom(block: Block) -> str | None:
+    """A crash that zeroes a file takes its BOM too, and `garbled-text` says so."""
+    if block.traits.type.base != "utf16" or block.form.has_bom:
+        return None
+    is_zeroed = block.data.count(0) == len(block.data) >= sniffing.FEWEST_ZEROS
+    return None if is_zeroed and block.traits.settings.is_on("garbled-text") else "no BOM"
+
+
 def _describe_missing_bom(block: Block) -> Description:
     wide = sniffing.wide_codec(block.form.head)
     if wide and "16" in wide:
@@ -186,12 +194,7 @@ RULE = Rule(
         file_check(
             lambda block: _misread_as(block, True), _describe_misreading, _repair_misreading, Scope.WHOLE_MEANING
         ),
-        file_check(
-            lambda block: "no BOM" if block.traits.type.base == "utf16" and not block.form.has_bom else None,
-            _describe_missing_bom,
-            _repair_missing_bom,
-            Scope.WHOLE_MEANING,
-        ),
+        file_check(_missing_bom, _describe_missing_bom, _repair_missing_bom, Scope.WHOLE_MEANING),
         file_check(lambda block: _misread_as(block, False), _describe_misreading, only_warns=True),
         Check(_find_damage, _describe_damage, lambda _block, _offset: [JOIN_WIDTHS]),
         WIDE_LINES,

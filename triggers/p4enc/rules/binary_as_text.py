@@ -2,7 +2,8 @@
 
 ### Files
 Those of type `text`, `utf8` or `unicode` whose first 64 KiB have NULs and other control bytes all through them,
-and HDR pictures. No other rule reports on such a file, and `p4enc fix` never changes its content.
+HDR pictures, and raw ones of a few colours. No other rule reports on such a file, and `p4enc fix` never changes
+its content.
 
 ### Why it matters
 Perforce translates the line ends of a text file. In a binary file those bytes are data, so a sync on another

@@ -44,7 +44,9 @@ def _fault(block: Block) -> str | None:
 
 def _is_asked_for(block: Block, change: Change) -> bool:
     (old, was, now), settings = change, block.traits.settings
-    is_for_utf8 = settings.encoding == UTF8 and was in (Form.CODE_PAGE, Form.UTF16)
+    is_for_utf8 = (
+        settings.encoding == UTF8 and settings.is_on("invalid-encoding") and was in (Form.CODE_PAGE, Form.UTF16)
+    )
     if now is Form.UTF16:
         return is_wide(settings.encoding or "") or (settings.engine == "ue3" and block.traits.kind.unreal)
     if now is Form.UTF8_BOM:
@@ -95,15 +97,12 @@ def _describe(block: Block) -> Description:
         what, advice = "removes its BOM", forms.advise_going_back(block) or ""
     else:
         what = "saves it in another code page" if before == after else f"changes it from {before} to {after}"
-        advice = forms.advise_going_back(block) or f"save the file in the encoding of revision #{_number(old)}"
+        right = f"of revision #{old.file.revision.decode()}" if was else "that its program reads"
+        advice = forms.advise_going_back(block) or f"save the file in the encoding {right}"
     return Description(
         f"The program that reads this file may fail, or show other text. This edit {what}.",
         f"if you did not mean that, {advice}",
     )
-
-
-def _number(old: Block) -> str:
-    return old.file.revision.decode()
 
 
 RULE = Rule(

@@ -38,7 +38,7 @@ from p4enc.rules.common.rule import Check, Description, Rank, Rule, Scope, alway
 from p4enc.syntax.kinds import CPP
 from p4enc.text.bulk import high_bytes, lines_beyond_ascii
 from p4enc.text.encodings import reads_in_pairs
-from p4enc.text.sniffing import count_controls
+from p4enc.text.sniffing import FEWEST_ZEROS, count_controls
 
 if TYPE_CHECKING:
     from p4enc.text.damage.garbling import Examiner, Garbling
@@ -46,7 +46,6 @@ if TYPE_CHECKING:
 _MOST_FINDINGS = 50_000  # In one block.
 _SAMPLED = 40  # Findings, to tell whether a file is about encodings.
 _TESTS_AND_MANUALS = rb"(?i)[\\/]tests?[\\/]|\.(?:md|rst|adoc)$"
-_FEWEST_ZEROS = 16  # A program may pad its output with a few.
 # Lost words have many lengths. Placeholders are few, or alike.
 _FEWEST_MARKED_LINES, _FEWEST_LENGTHS, _LEAST_SHARE = 5, 4, 0.05
 _MARKED_VALUE = (  # It starts with its first mark, which `re` finds fast, and looks back for what opens a value.
@@ -202,7 +201,7 @@ def _find_zeros(block: Block) -> list[int]:
     if 0 not in block.data or block.memory.setdefault(_find_zeros, block.start) != block.start:
         return []
     text = block.data.rstrip(b"\0")
-    is_long = len(block.data) - len(text) >= _FEWEST_ZEROS
+    is_long = len(block.data) - len(text) >= FEWEST_ZEROS
     return [len(text)] if is_long and not count_controls(text) else []
 
 

@@ -8,7 +8,8 @@ The first bad byte on each line is reported.
 
 Where `encoding` is a code page, UTF-8 is refused, even if its bytes are valid in that code page. So is UTF-8 with a
 BOM, unless the tool for this [kind](kinds.md) is known to honour one, as compilers do, or `missing-bom` is on. A game's
-data never counts as known. Data may be UTF-16 only if its kind is known to work so.
+data never counts as known. A tool that reads only UTF-8, such as Python, may have that with no BOM.
+Data may be UTF-16 only if its kind is known to work so.
 
 Workspaces get a `unicode` file in their own charset, so it must also fit in the path's `encoding`.
 
@@ -36,7 +37,7 @@ from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.rule import Check, Description, Rank, Rule, Scope, file_check
 from p4enc.syntax.kinds import Form, Outcome
 from p4enc.targets import forms
-from p4enc.text.encodings import if_code_page, is_wide, label
+from p4enc.text.encodings import if_code_page, is_valid, is_wide, label
 
 
 def _applies(traits: FileTraits) -> bool:
@@ -76,11 +77,17 @@ def _describe(block: Block, offset: int) -> Description:
             advice,
             cause=Cause(message, advice, is_one_step=True),
         )
+    # Where no line is UTF-8, the whole file was saved in a code page.
+    is_whole = block.declared_codec == UTF8 and not block.form.is_unicode and not block.shared(_has_utf8_line)
     return Description(
         f"The text on this line will be changed or lost. It has {found}, which is not valid {expected}, "
         f"and {reason} says that this file is {expected}.",
-        f"type this line again in an editor that saves {expected}",
+        block.shared(forms.advise_saving) if is_whole else f"type this line again in an editor that saves {expected}",
     )
+
+
+def _has_utf8_line(block: Block) -> bool:
+    return any(is_valid(block.data[slice(*line.span())], UTF8) for line in block.lines_with())
 
 
 def _repair(block: Block, _: int) -> list[Repair]:

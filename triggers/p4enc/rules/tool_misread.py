@@ -43,6 +43,7 @@ from p4enc.syntax import declarations
 from p4enc.syntax.declarations import Declared
 from p4enc.syntax.kinds import UNREALSCRIPT, Basis, Form, Outcome
 from p4enc.syntax.syntaxes import POWERSHELL
+from p4enc.targets import forms
 from p4enc.text.encodings import FULL_RANGE_LEADS, SHIFT_JIS_LEADS, first_invalid, is_valid, is_wide, label
 
 _LEADS_BY_PAGE = {932: SHIFT_JIS_LEADS, **dict.fromkeys((936, 949, 950), FULL_RANGE_LEADS)}
@@ -57,7 +58,7 @@ def _fatal_form(block: Block) -> str | None:
 def _describe_form(block: Block) -> Description:
     return Description(
         f"This file will not run or load. It is {wording.name_form(block)}, which its tool cannot read.",
-        "save the file as UTF-8 without a BOM, and change its file type to text",
+        forms.advise_saving(block),
     )
 
 
@@ -72,10 +73,19 @@ def _describe_bom(block: Block) -> Description:
     effect = "hides the #!" if block.has_shebang else "its tool takes for part of the first word"
     if block.declaration and not block.declaration.allows_bom(block.data):
         effect = "Python allows only if the coding line says utf-8"
+    advice = "remove the BOM" + (", and change its file type to text" if is_by_type else "")
     return Description(
         f"The first line of this file will fail. {cause}, which {effect}.",
-        "remove the BOM" + (", and change its file type to text" if is_by_type else ""),
+        forms.advise_saving(block) if forms.needs_bom(block) else advice,
     )
+
+
+def _repair_form(block: Block) -> list[Repair]:
+    return [repairs.convert(forms.unicode_target(block))]
+
+
+def _repair_bom(block: Block) -> list[Repair]:
+    return [repairs.remove_bom(block), *(_repair_form(block) if forms.unicode_target(block) == UTF16 else ())]
 
 
 def _doubtful_form(block: Block) -> str | None:
@@ -94,12 +104,12 @@ def _describe_doubtful(block: Block) -> Description:
     )
 
 
-def _needs_bom(traits: FileTraits) -> bool:
+def _must_have_bom(traits: FileTraits) -> bool:
     return traits.kind.reads.utf8 is traits.kind.reads.code_page is Outcome.FAILS
 
 
 def _lacks_bom(block: Block) -> str | None:
-    return "no BOM" if _needs_bom(block.traits) and block.data and not block.form.has_bom else None
+    return "no BOM" if _must_have_bom(block.traits) and block.data and not block.form.has_bom else None
 
 
 def _describe_lack(_: Block) -> Description:
@@ -263,25 +273,18 @@ def _describe_line(block: Block, offset: int) -> Description:
 def _advice_for_undeclared_utf8(block: Block) -> str:
     if wording.must_be_ascii(block):
         return "write this line in ASCII, as the policy asks"
-    if not block.declaration:
-        return f"save the file as {'UTF-8' if _takes_bom(block) else 'UTF-16'} with a BOM"
-    line = "chcp 65001" if block.declaration is declarations.CHCP else "#pragma code_page(65001)"
-    return f"add this line above it: {line}"
+    return f"add this line above it: {block.declaration.utf8_line}" if block.declaration else forms.advise_saving(block)
 
 
 def _repair_line(block: Block, offset: int) -> list[Repair]:
     if _read_as(block, offset):
         return [repairs.convert(UTF8)]
-    return [repairs.ADD_BOM] if _takes_bom(block) else [repairs.convert(UTF16)]
-
-
-def _takes_bom(block: Block) -> bool:
-    return block.reading(Form.UTF8_BOM) is Outcome.WORKS
+    return [repairs.ADD_BOM if block.reading(Form.UTF8_BOM) is Outcome.WORKS else repairs.convert(UTF16)]
 
 
 def _passes_plain_text(traits: FileTraits) -> bool:
     checks_name = traits.syntax.declaration in (declarations.XML, declarations.PYTHON)
-    return traits.type.base not in ("utf8", "utf16") and not checks_name and not _needs_bom(traits)
+    return traits.type.base not in ("utf8", "utf16") and not checks_name and not _must_have_bom(traits)
 
 
 RULE = Rule(
@@ -290,8 +293,8 @@ RULE = Rule(
     Rank.TARGET,
     lambda traits: traits.may_hold_text,
     (
-        file_check(_fatal_form, _describe_form, lambda _: [repairs.convert(UTF8)], Scope.WHOLE_MEANING),
-        file_check(_fatal_bom, _describe_bom, lambda block: [repairs.remove_bom(block)], Scope.LINE),
+        file_check(_fatal_form, _describe_form, _repair_form, Scope.WHOLE_MEANING),
+        file_check(_fatal_bom, _describe_bom, _repair_bom, Scope.LINE),
         file_check(_wrong_width, _describe_width, _repair_width, Scope.WHOLE_MEANING),
         file_check(_lacks_bom, _describe_lack, _repair_lack),
         file_check(_doubtful_form, _describe_doubtful, scope=Scope.LINE, only_warns=True),

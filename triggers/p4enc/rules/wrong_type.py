@@ -21,7 +21,7 @@ Perforce has no type for UTF-32: convert it, or use `binary+l`.
 
 from collections.abc import Iterator
 
-from p4enc.model.repair import UTF8, UTF16, Repair
+from p4enc.model.repair import UTF16, Repair
 from p4enc.reading.block import Block
 from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.mixed_widths import JOIN_WIDTHS, WIDE_LINES
@@ -40,7 +40,7 @@ def _describe(block: Block) -> Description:
     if not has_inserted_crs(block.form.head) and (way_back := forms.advise_going_back(block)):
         advice = way_back
     elif not _can_stay_utf16(block):
-        advice = "save the file as UTF-8, which its own tool can read"
+        advice = forms.advise_saving(block)
     elif has_inserted_crs(block.form.head):
         advice = "get the file again from a copy that is not damaged, and change its file type to utf16"
     elif sniffing.has_utf16_bom(block.form.head):
@@ -59,7 +59,7 @@ def _repair(block: Block) -> Iterator[Repair]:
     if has_inserted_crs(block.form.head):
         yield repairs.REMOVE_INSERTED_CRS
     elif not _can_stay_utf16(block):
-        yield repairs.convert(UTF8)
+        yield repairs.convert(forms.unicode_target(block))
     elif "32" in (block.form.wide or ""):
         yield repairs.convert(UTF16)
     else:

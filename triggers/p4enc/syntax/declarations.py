@@ -26,6 +26,7 @@ class Declaration(NamedTuple):
     utf16: str | None = None  # None if a UTF-16 file's declaration is not looked at.
     default: str | None = None  # What the tool assumes when there is none, if that is certain.
     may_change: bool = False  # Each one holds from its line on. Otherwise the first holds for the whole file.
+    utf8_line: str = ""  # For those that may change: a whole line that declares UTF-8.
     is_pythons: bool = False  # Its names mean what they do to Python, and not what Windows makes of them.
 
     def _name_for(self, codec: str) -> str | None:
@@ -96,11 +97,17 @@ PO = Declaration(
     "UTF-16",
 )
 HTML = Declaration(rb"""(?i)<meta[^>]{1,200}?charset\s{0,9}=\s{0,9}["']?([\w.-]{1,40})""", "utf-8")
-CODE_PAGE_PRAGMA = Declaration(rb"#[ \t]*pragma[ \t]+code_page[ \t]*\([ \t]*(\w{1,9})", "65001", may_change=True)
+CODE_PAGE_PRAGMA = Declaration(
+    rb"#[ \t]*pragma[ \t]+code_page[ \t]*\([ \t]*(\w{1,9})",
+    "65001",
+    may_change=True,
+    utf8_line="#pragma code_page(65001)",
+)
 CHCP = Declaration(
     rb"(?im)^(?![ \t@]{0,40}(?:rem\b|::))(?:[^\n]{0,200}?[&(|])??[ \t@]{0,40}"  # After another command,
     rb"(?:\d?>[ \t]?\S{1,40}[ \t]+){0,2}(?:call[ \t]+)?(?:\S{1,80}\\)?"  # a redirection, call or a folder.
     rb"chcp(?:\.com)?[ \t]+(\d{3,5})",
     "65001",
     may_change=True,
+    utf8_line="chcp 65001",
 )

@@ -91,6 +91,11 @@ class Kind(NamedTuple):
         return self.language in _PROGRAM_SOURCES
 
     @property
+    def must_be_utf8(self) -> bool:
+        """Unless it declares otherwise. No policy can make its reader take a code page."""
+        return not self.is_data and self.reads.utf8 is Outcome.WORKS and self.reads.code_page is Outcome.FAILS
+
+    @property
     def dialect(self) -> Dialect:
         """Which escapes it has."""
         return Dialect.PROGRAM if self.is_program else self.syntax.dialect
@@ -193,7 +198,7 @@ TABLE = (
     Kind("valve-resource", None, "", syntaxes.CURLY._replace(escape=""),
          _reads("varies varies works varies"), DOCUMENTS, "the Source engine, which wants UTF-16",
          starts=b'"lang"', shares="txt", is_data=True),
-    Kind("table", None, "csv tsv", syntaxes.PLAIN,
+    Kind("table", None, "csv tsv tab", syntaxes.PLAIN,
          _reads("varies works ? varies"), DOCUMENTS, "engines, and Excel, which takes no BOM for the code page",
          is_data=True, is_table=True, editor=EXCEL),
     Kind("text", None, "txt", syntaxes.PLAIN,

@@ -84,6 +84,43 @@ def needs_code_page(block: Block) -> str | None:
     return None if is_honoured else codec
 
 
+def needs_bom(block: Block) -> bool:
+    """Whether its text, as UTF-8, would be taken for a code page without one."""
+    kind, settings = block.traits.kind, block.traits.settings
+    if _is_ascii(block) or kind.must_be_utf8 or (kind.syntax.declaration and kind.syntax.declaration.find(block.data)):
+        return False
+    if kind.is_table:
+        return not settings.is_on("unwanted-bom")  # For Excel.
+    may_take_code_page = kind.reads.code_page is Outcome.WORKS and kind.reads.utf8.is_risky
+    return settings.encoding not in (None, UTF8) or (may_take_code_page and not (kind.is_data and settings.encoding))
+
+
+def _is_ascii(block: Block) -> bool:
+    return block.data[block.bom_length :].isascii()
+
+
+def unicode_target(block: Block) -> str:
+    """For a file that has to leave its form, and has no earlier one."""
+    if not needs_bom(block):
+        return UTF8
+    if block.reading(Form.UTF8_BOM) is Outcome.WORKS:
+        return UTF8_WITH_BOM
+    return UTF16 if block.reading(Form.UTF16) is Outcome.WORKS and block.reading(Form.UTF8).is_risky else UTF8
+
+
+def advise_saving(block: Block) -> str:
+    """All the steps to a form that its reader takes, so that none leads to another refusal."""
+    if way_back := advise_going_back(block):
+        return way_back
+    target = unicode_target(block)
+    steps, base = [f"save the file as {name_of_target(target)}"], "utf16" if target == UTF16 else "text"
+    if target == UTF8 and needs_bom(block) and block.declaration and block.declaration.utf8_line:
+        steps.append(f"add the line {block.declaration.utf8_line} near the top")
+    if block.traits.type.base not in (base, "binary"):
+        steps.append(f"change its file type to {base}")
+    return ", and ".join(steps)
+
+
 def vouched_target(block: Block) -> str | None:
     """The target for a file in a code page, if the policy or its kind vouches for one."""
     kind, encoding = block.traits.kind, block.traits.settings.encoding
@@ -110,12 +147,11 @@ def ways_back(block: Block) -> list[Repair]:
 
 
 def advise_going_back(block: Block) -> str | None:
-    """For a file whose type does not fit it."""
     way = next(_to_earlier_form(block), None)
     if way is None or way.convert_to is None:
         return None
     retype = f", and change its file type to {way.type}" if way.type else ""
-    return f"save the file as {name_of_target(way.convert_to)}, as it was before{retype}"
+    return f"save the file as {name_of_target(way.convert_to)}{', as it was before' * way.goes_back}{retype}"
 
 
 def _to_earlier_form(block: Block) -> Iterator[Repair]:
@@ -124,13 +160,14 @@ def _to_earlier_form(block: Block) -> Iterator[Repair]:
         return
     old, was, now = change
     source = _code_page_now(block, change) if now is Form.CODE_PAGE else UTF8
-    has_bom = _wide_form(old)[1] if was is Form.UTF16 else was is Form.UTF8_BOM
+    has_bom = _wide_form(old)[1] if was is Form.UTF16 else target == UTF8_WITH_BOM
     summary = "remove the BOM" if now is Form.UTF8_BOM and target == UTF8 else ""
     # Type text holds any 8-bit form, so a change from binary to that is no part of the accident.
     bases = old.traits.type.base, block.traits.type.base
     keeps_type = bases[0] == bases[1] or (bases == ("binary", "text") and was is not Form.UTF16)
     earlier_type = None if keeps_type else old.traits.type.respelled(bases[0])
-    yield Repair(summary, convert_to=target, convert_from=source, bom=has_bom, type=earlier_type, goes_back=True)
+    is_back = was is not None or _is_ascii(block)
+    yield Repair(summary, convert_to=target, convert_from=source, bom=has_bom, type=earlier_type, goes_back=is_back)
 
 
 def _earlier_target(block: Block, change: Change) -> str | None:
@@ -142,12 +179,12 @@ def _earlier_target(block: Block, change: Change) -> str | None:
         return UTF8 if was is Form.UTF8 else UTF8_WITH_BOM
     if stated := if_code_page(old.form.declared or old.confirmed_codec):
         return stated
-    if block.data[block.bom_length :].isascii():
+    if _is_ascii(block):
         return UTF8
-    if was is None or (encoding == UTF8 and vouched_target(block) == UTF8):
-        # ASCII says nothing of how the new text should be saved.
-        is_vouched = block.reading(Form.UTF8) is Outcome.WORKS or (encoding == UTF8 and vouched_target(block) == UTF8)
-        return UTF8 if is_vouched else None
+    if encoding == UTF8 and vouched_target(block) == UTF8:
+        return unicode_target(block)
+    if was is None:  # ASCII says nothing of how the new text should be saved.
+        return unicode_target(block) if block.reading(Form.UTF8) is Outcome.WORKS else None
     from p4enc.text import recoding
 
     if now is Form.CODE_PAGE:

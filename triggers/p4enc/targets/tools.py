@@ -7,7 +7,7 @@ from p4enc.reading.block import Block
 from p4enc.syntax.kinds import Form, Outcome
 from p4enc.syntax.regions import COMMENT, LITERAL, Region, regions_of
 from p4enc.targets.cpp.code_pages import UTF8
-from p4enc.targets.forms import needs_code_page
+from p4enc.targets.forms import needs_bom, needs_code_page
 from p4enc.text.encodings import count_high_bytes, if_code_page, label
 
 MAX_REGIONS = 500_000
@@ -21,17 +21,6 @@ def holds_bytes(block: Block, literal: Region) -> bool:
     from p4enc.targets.cpp.literals import WIDE, width_of
 
     return width_of(block.data, literal.start, literal.end) != WIDE
-
-
-def _needs_bom(block: Block) -> bool:
-    """Whether this UTF-8 would be taken for a code page without one."""
-    kind, settings = block.traits.kind, block.traits.settings
-    if block.data.isascii() or (kind.syntax.declaration and kind.syntax.declaration.find(block.data)):
-        return False
-    if kind.is_table:
-        return not settings.is_on("unwanted-bom")  # For Excel.
-    may_take_code_page = kind.reads.code_page is Outcome.WORKS and kind.reads.utf8.is_risky
-    return settings.encoding not in (None, "utf-8") or (may_take_code_page and not (kind.is_data and settings.encoding))
 
 
 def require_readable(block: Block, codec: str) -> None:
@@ -49,7 +38,7 @@ def require_readable(block: Block, codec: str) -> None:
         raise Declined("the tools that read this kind of file take a BOM for text")
     if codec != "utf-8":
         _require_code_page(block, codec)
-    elif not form.has_bom and _needs_bom(block):
+    elif not form.has_bom and needs_bom(block):
         if if_code_page(block.traits.settings.encoding):
             raise _against_policy(block)
         raise Declined("without a BOM, its tools would read UTF-8 in a code page")

@@ -6,6 +6,7 @@ import re
 from p4enc.text.encodings import UTF8_BOM, is_plain, is_valid
 
 HEAD_SIZE = 1 << 16  # As much as `p4 add` looks at.
+FEWEST_ZEROS = 16  # That show a crash. A program may pad its output with a few.
 
 # UTF-32LE comes first, because its BOM begins with that of UTF-16LE.
 WIDE_BOMS = {
@@ -19,15 +20,28 @@ BINARY_AFTER_TEXT = (b"#?RADIANCE\n", b"#?RGBE\n")  # HDR pictures, which may ha
 _CONTROL_RUN = rb"[\0-\x08\x0e-\x1f\x7f]+"
 _CONTROL_SHARE = 0.01  # Random bytes have ten times as many, and a picture with a palette may have few.
 _FEWEST_CONTROL_RUNS, _FEWEST_OTHER_CONTROLS = 4, 3
+_FLAT_SIZE, _MOST_FLAT_VALUES = 1024, 16
 
 
 def count_controls(data: bytes) -> int:
     return len(data.translate(None, _NOT_CONTROLS))
 
 
+def may_be_binary(data: bytes) -> bool:
+    """A quick test that nearly all text fails."""
+    return 0 in data or data.startswith(BINARY_AFTER_TEXT) or _is_flat(data[:_FLAT_SIZE])
+
+
+def _is_flat(head: bytes) -> bool:
+    """Raw pixels or heights may have no control byte, but text in a code page has lines, and more than a few values."""
+    if len(head) < _FLAT_SIZE or b"\n" in head or head.isascii():
+        return False
+    return len(set(head)) <= _MOST_FLAT_VALUES and "\ufffd" in head.decode("utf-8", "replace")[:-1]
+
+
 def is_binary(head: bytes) -> bool:
     """Data, and not text that has some NULs between its words, or zeros where a crash has cut it."""
-    if head.startswith(BINARY_AFTER_TEXT):
+    if head.startswith(BINARY_AFTER_TEXT) or _is_flat(head[:_FLAT_SIZE]):
         return True
     head = head.rstrip(b"\0")
     controls = count_controls(head) if 0 in head else 0

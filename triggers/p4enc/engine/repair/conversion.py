@@ -76,11 +76,15 @@ def convert(draft: Draft, request: Request) -> Draft:
     if content == draft.content and (keeps_type or not code_page):
         return draft
     converted = draft.converted(content, redeclared(text, declaration, codec), read_as, code_page)
-    sources = " and ".join(label(each) for each in dict.fromkeys(read_as) if each != "ascii") or "ASCII"
-    is_bom_alone = content.startswith(UTF8_BOM) and len(content) == len(draft.content) + len(UTF8_BOM)
-    is_bom_alone &= content.endswith(draft.content)
-    converted.steps += ("add a BOM" if is_bom_alone else f"convert it from {sources} to {label(codec)}",)
+    converted.steps += (_step(draft.content, content, read_as, codec),)
     return converted if keeps_type else converted.retyped(draft.traits.type.respelled(base))
+
+
+def _step(old: bytes, new: bytes, read_as: list[str], codec: str) -> str:
+    if old != new and old.removeprefix(UTF8_BOM) == new.removeprefix(UTF8_BOM):
+        return "add a BOM" if len(new) > len(old) else "remove the BOM"
+    sources = " and ".join(label(each) for each in dict.fromkeys(read_as) if each != "ascii") or "ASCII"
+    return f"convert it from {sources} to {label(codec)}" + " with a BOM" * new.startswith(UTF8_BOM)
 
 
 def _read(draft: Draft, body: bytes, declaration: Declaration | None, request: Request) -> tuple[bytes, list[str]]:

@@ -5,7 +5,6 @@ from functools import cached_property, partial
 from itertools import accumulate, chain, islice
 from typing import NamedTuple
 
-from p4enc.model.paths import extension_of
 from p4enc.model.repair import UTF8, UTF16, Edit, Repair
 from p4enc.reading.block import Block
 from p4enc.rules.common.wording import must_be_ascii
@@ -16,7 +15,6 @@ from p4enc.text.encodings import label
 from p4enc.text.lines import lines_at, lines_of
 
 _SOURCES_TRIED = 3  # For one step of a repair.
-_TABLES = (b"csv", b"tsv", b"tab")
 
 
 class Source(NamedTuple):
@@ -51,7 +49,7 @@ class Losses:
     def _compared_with(self, earlier: Block) -> Comparison:
         block, dialect = self._block, self._block.traits.kind.dialect
         old, new = (Revision(each.data, each.confirmed_codec, dialect) for each in (earlier, block))
-        return Comparison(old, new, extension_of(block.file.path).lower() in _TABLES, must_be_ascii(block))
+        return Comparison(old, new, block.traits.kind.is_table, must_be_ascii(block))
 
     def _lines_also_in(self, others: list[Block], losses: list[Loss]) -> set[int]:
         lines = {
