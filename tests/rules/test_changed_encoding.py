@@ -168,3 +168,9 @@ def test_it_warns_in_every_preset(preset):
     depot = MemoryDepot()
     depot.open("a.dlg", b"a\n", depot.revision("a.dlg", b"a\n"), type="utf8")
     assert [(finding.rule, finding.severity) for finding in depot.check(checklists_for(preset))[1]] == WARNED
+
+
+def test_a_table_keeps_the_bom_that_excel_has_given_it():
+    old, new = JA.encode(), JA.encode(SIG)
+    assert (found("a.csv", old, new), repaired("a.csv", old, new).draft.content) == (WARNED, new)
+    assert repaired("a.csv", b"a\n", "b\n".encode(SIG)).draft.content == b"b\n"

@@ -117,10 +117,7 @@ def text_of(location, codec):
 def assert_submitted_whole(ws, files):
     assert ws.run("opened") == []
     ws.run("sync", "-f")
-    found = {
-        path: text_of(ws.root / path, "cp932" if path.endswith(".h") and "sjis" in path else "utf-8-sig")
-        for path in files
-    }
+    found = {path: text_of(ws.root / path, "cp932" if "sjis" in path else "utf-8-sig") for path in files}
     assert found == files
 
 

@@ -68,6 +68,11 @@ def test_a_mark_inside_a_word_was_not_typed():
     assert restored("A=Bajío\nB=León\n".encode(), "A=Baj?o\nB=León\n".encode()) == "A=Bajío\nB=León\n"
 
 
+@pytest.mark.parametrize("text", ["// la liberté\nint a;\n", 'f(L"Größe");\ng(L"%d個");\n', "A=Ça va\nB=10€\n"])
+def test_a_last_letter_that_has_become_a_question_mark(text):
+    assert restored(text.encode(), text.encode("ascii", "replace")) == text
+
+
 @pytest.mark.parametrize("is_reopened", [False, True])
 def test_utf8_opened_and_saved_on_korean_windows(is_reopened):
     new = b"// \xea\xb2\x80??\xeb\xaa\xa9\xeb\xa1\x9d\n"

@@ -1,5 +1,6 @@
 """Judges what `fix` made of an edit: a table cell by cell, and any other file line by line."""
 
+from codecs import BOM_UTF8
 from collections import Counter
 from typing import NamedTuple
 
@@ -44,7 +45,9 @@ def judge(case, played):
         readings = [text_of(played.fixed, page) for page in (case.old_page, case.new_page)]
     wrong, left, left_of_old = min(_count(case.form, old, whole, damaged, fixed) for fixed in readings)
     if is_unicode(case.new):
-        is_refused, is_changed = bool(played.errors), played.fixed != case.new
+        # A BOM that the edit brought may be taken back.
+        kept = {case.new} if (case.old or b"").startswith(BOM_UTF8) else {case.new, case.new.removeprefix(BOM_UTF8)}
+        is_refused, is_changed = bool(played.errors), played.fixed not in kept
     else:
         is_refused, is_changed = bool(played.errors & DAMAGE_RULES), damaged not in readings
     return Judgement(is_refused, is_changed, left, left_of_old, wrong, not played.errors_after, played.status)

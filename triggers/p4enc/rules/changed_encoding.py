@@ -16,8 +16,8 @@ for text, or shows other characters.
 A script rewrites `items.json` from PowerShell, which adds a BOM. The game no longer loads any item.
 
 ### How to fix it
-`p4enc fix` puts back the earlier encoding, BOM and type, and keeps your edit. If you meant the change, submit it:
-this is said only once.
+`p4enc fix` puts back the earlier encoding, BOM and type, and keeps your edit. A table keeps a BOM that Excel needs.
+If you meant the change, submit it: this is said only once.
 """
 
 from p4enc.model.repair import UTF8

@@ -159,6 +159,8 @@ def _to_earlier_form(block: Block) -> Iterator[Repair]:
     if change is None or not (target := _earlier_target(block, change)):
         return
     old, was, now = change
+    if now is Form.UTF8_BOM and target == UTF8 and block.traits.kind.is_table and needs_bom(block):
+        return  # Without it Excel would garble the text, so only a person may take it away.
     source = _code_page_now(block, change) if now is Form.CODE_PAGE else UTF8
     has_bom = _wide_form(old)[1] if was is Form.UTF16 else target == UTF8_WITH_BOM
     summary = "remove the BOM" if now is Form.UTF8_BOM and target == UTF8 else ""
