@@ -20,14 +20,17 @@ from support.p4d import P4ENC
 MEDIA = "png jpg jpeg tga psd tif dds gif bmp wav ogg mp3 mp4 ttf otf uasset umap dll lib exe pdb so a zip"
 
 
-def files_of(repository):
-    """At the newest commit. A partial clone may lack some."""
+def is_kept(path):
+    return path.rpartition(b".")[2].lower().decode("latin-1") not in MEDIA.split() and b"..." not in path
+
+
+def files_of(repository, commit="HEAD"):
+    """A partial clone may lack some."""
     git = ["git", "-C", repository]
-    listing = subprocess.check_output([*git, "ls-tree", "-rz", "HEAD"]).split(b"\0")[:-1]
+    listing = subprocess.check_output([*git, "ls-tree", "-rz", commit]).split(b"\0")[:-1]
     with subprocess.Popen([*git, "cat-file", "--batch"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as store:
         for about, path in (line.split(b"\t", 1) for line in listing):
-            is_media = path.rpartition(b".")[2].lower().decode("latin-1") in MEDIA.split()
-            if about.startswith(b"100") and not is_media and b"..." not in path:
+            if about.startswith(b"100") and is_kept(path):
                 store.stdin.write(about.split()[2] + b"\n")
                 store.stdin.flush()
                 if len(header := store.stdout.readline().split()) == 3:

@@ -1,9 +1,10 @@
 import pytest
 
 from p4enc.model.errors import PolicyError
+from p4enc.model.file import File
 from p4enc.model.server_traits import ServerTraits
 from p4enc.policy.checklists import Checklists
-from p4enc.policy.loading import read_local_file
+from p4enc.policy.loading import load_policy, read_local_file
 from p4enc.policy.model import settings_from
 from p4enc.policy.schema import parse_policy
 
@@ -197,3 +198,24 @@ def test_more_extensions_for_a_language(typed):
 def test_mistakes_in_languages_and_presets(text, message):
     with pytest.raises(PolicyError, match=message):
         parse(text)
+
+
+@pytest.mark.parametrize(
+    "name", ["a.cpp", "a.usf", "a.hlsl", "Src/a.txt", "Src/Gen/a.txt", "Lib/a", "x/Lib/a", "Old/a"]
+)
+def test_like_gives_a_folder_the_settings_of_another(name):
+    text = """paths:
+      - {match: //depot/rel/..., skip: true, font: 9}
+      - {match: //depot/Game/..., extends: ue5}
+      - {match: [//depot/*/main/Src/....txt, -//depot/.../Gen/...], encoding: gbk}
+      - {match: //depot/.../Lib/..., skip: true}
+      - {match: //depot/Game/main/Old/..., extends: sci11, inherited: warning}
+      - {match: //depot/rel/*/..., like: //depot/Game/main/...}
+      - {match: //other/..., like: //depot/rel/1/...}
+    """
+    checklists = Checklists(load_policy("//p.yaml", lambda _: text.encode()), ServerTraits())
+
+    def settings(folder):
+        return checklists.of(File(f"{folder}/{name}".encode(), b"text")).traits.settings
+
+    assert settings("//depot/Game/main") == settings("//depot/rel/2") == settings("//other") != settings("//else")

@@ -21,6 +21,7 @@ COMMANDS = {
     "audit": "check what is already in the depot",
     "log": "sum up the trigger's log",
     "init": "survey a depot path, and print a policy that fits it",
+    "policy": "print the policy in the depot, or change it",
     "install": "show, add or remove the trigger lines",
     "doctor": "prove that the trigger's set-up works",
     "trigger": "check a change in flight (run by p4d)",

@@ -3,10 +3,18 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from p4enc.engine.verdict import UNCHECKED, Verdict, verdict_of, worst
 from p4enc.model.finding import FileResult, Unchecked, Waiver
 from p4enc.model.settings import ERROR, WARNING
+
+
+class Misfit(NamedTuple):
+    """A sign that a refusal is the policy's fault."""
+
+    reason: str
+    entry: str  # That would mend it, on one line.
 
 
 class Tally:
@@ -23,6 +31,7 @@ class Tally:
         self.excused = 0
         self.has_uncounted = False  # The verdict is exact, but the totals are "at least".
         self.waiver: Waiver | None = None
+        self.misfit: Misfit | None = None
         self.notes: dict[str, None] = {}  # An ordered set.
         self._absorbed: set[Verdict] = set()  # Of other checks, each with its own waiver.
 
@@ -62,6 +71,7 @@ class Tally:
         self.unchecked += [failure for failure in other.unchecked if failure.name or failure not in self.unchecked]
         self.counts += other.counts
         self.notes |= other.notes
+        self.misfit = self.misfit or other.misfit
         self.files_with_findings += other.files_with_findings
         self.files_by_rule += other.files_by_rule
         self.excused += other.excused

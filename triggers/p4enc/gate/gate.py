@@ -11,7 +11,7 @@ from p4enc.gate.policy_guard import BreaksPolicy, proposed_policy
 from p4enc.gate.waivers import consider_bypass, exemption, sparse_exemption
 from p4enc.model.errors import PolicyError
 from p4enc.model.file import File
-from p4enc.model.finding import Unchecked
+from p4enc.model.finding import FileResult, Unchecked
 from p4enc.perforce.depot_policy import load_from_server
 from p4enc.perforce.protections import Protection, describe_blind_spot, own_protections
 from p4enc.perforce.server import Server
@@ -49,11 +49,17 @@ class Gate:
             blind_spot = self._blind_spot(proposed)  # A change may carry the `skip` entry that mends it.
         if blind_spot:
             tally.unchecked.append(Unchecked(None, blind_spot))
-        check_source(submission, self._checklists_of(policy), tally, limit, Options(copied_from=copied_from))
+        results: list[FileResult] = []
+        with tally.watching(lambda result: results.append(result._replace(findings=[]))):
+            check_source(submission, self._checklists_of(policy), tally, limit, Options(copied_from=copied_from))
         if tally.errors:
             tally.waiver = sparse_exemption(submission)
         if tally.exit_status:
             consider_bypass(self._server, policy, submission, tally)
+        if tally.errors and not tally.waiver:
+            from p4enc.gate.misfits import find_misfit  # Only a refusal waits for it.
+
+            tally.misfit = find_misfit(self._server, submission, self._checklists_of(policy), results)
 
     def _policies(self, submission: Submission) -> tuple[Policy, Policy]:
         """The policy that judges this submit, and the one that it leaves behind."""

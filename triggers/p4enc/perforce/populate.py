@@ -35,7 +35,7 @@ def populate_sources(
     revisions: Revisions, digests: _Digests, arguments: Sequence[str], workspace: str
 ) -> dict[bytes, list[File]]:
     """`digests` are those of the new files, by path."""
-    named = list(_named_sources(revisions, arguments, workspace))
+    named = list(named_sources(revisions, arguments, workspace))
     sources = _matched(digests, revisions.with_digests(named))
     if len(sources) < len(digests):
         # A label may have moved, and some servers take a revision on the target to mean the head.
@@ -51,7 +51,7 @@ def populate_sources(
     return sources
 
 
-def _named_sources(revisions: Revisions, arguments: Sequence[str], workspace: str) -> Iterator[bytes]:
+def named_sources(revisions: Revisions, arguments: Sequence[str], workspace: str) -> Iterator[bytes]:
     """Wildcards, with their revision, that cover the source."""
     try:
         pairs, files = getopt.getopt(list(arguments), "b:d:fm:noP:rsS:")

@@ -54,6 +54,22 @@ class Pattern:
         later = (atomic(index, b".*?" + stretch) for index, stretch in enumerate(stretches[1:]))
         return re.compile(stretches[0] + b"".join(later), re.DOTALL)
 
+    def within(self, folder: bytes) -> list[bytes]:
+        """Patterns for what it matches of the paths in this folder, without the folder and its closing slash."""
+        parts = re.findall(rb"\.\.\.|%%[0-9]|.", self.text, re.DOTALL)
+
+        def with_skips(places: set[int]) -> set[int]:
+            skipped = {at + 1 for at in places if at < len(parts) and _WILDCARD.fullmatch(parts[at])}
+            return places | with_skips(skipped) if skipped else places
+
+        places = {0}
+        # The server's case mode is not known when a policy is parsed.
+        for byte in re.findall(b".", folder.lower(), re.DOTALL):
+            live = [(at, parts[at]) for at in with_skips(places) if at < len(parts)]
+            places = {at for at, part in live if part == b"..." or (_WILDCARD.fullmatch(part) and byte != b"/")}
+            places |= {at + 1 for at, part in live if part.lower() == byte and part != b"*"}
+        return [b"".join(parts[at:]) for at in sorted(places) if at < len(parts)]
+
     def example(self, filler: bytes = b"any") -> bytes:
         """A path that matches."""
         return _WILDCARD.sub(filler, self.text)

@@ -3,14 +3,14 @@
 import os
 import posixpath
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
 from p4enc.model.settings import ERROR, OFF, WARNING
 from p4enc.policy.document import Node, parse_document
 from p4enc.policy.model import RULE_PREFIX, Assignment, Bypass, Entry, Match, Policy
-from p4enc.policy.patterns import problem_with
+from p4enc.policy.patterns import Pattern, problem_with
 from p4enc.rules import RULE_NAMES
 from p4enc.syntax.kinds import CPP, KINDS, LANGUAGES, LOCALISATION, Kind, kind_in_language
 from p4enc.targets.cpp.code_pages import KNOWN_PAGES
@@ -36,7 +36,7 @@ def parse_policy(data: bytes, location: str, read_file: Callable[[str], bytes]) 
     entries = list(preset_entries(base))
     patterns = 0
     for node in fields["paths"].items() if "paths" in fields else ():
-        added = _entries(node, location)
+        added = _entries(node, location, entries)
         entries += added
         patterns += sum(len(entry.matches) for entry in added)
         if patterns > MAX_PATTERNS:
@@ -94,9 +94,9 @@ def _listed_extensions(node: Node) -> Iterator[tuple[bytes, Node]]:
             yield extension.encode(), item
 
 
-def _entries(node: Node, location: str) -> list[Entry]:
-    """One, or with `extends` the preset's as well."""
-    fields = node.fields(("match", "language", "kind", "extends", "rules", "font", *_SETTINGS))
+def _entries(node: Node, location: str, earlier: Sequence[Entry]) -> list[Entry]:
+    """One, and those that `extends` or `like` brings in."""
+    fields = node.fields(("match", "language", "kind", "extends", "like", "rules", "font", *_SETTINGS))
     if not {"match", "language", "kind"} & fields.keys():
         node.fail("an entry needs 'match', 'language' or 'kind' (a stray - starts a new entry)")
     matches = _matches(fields["match"]) if "match" in fields else _everywhere(node)
@@ -108,14 +108,40 @@ def _entries(node: Node, location: str) -> list[Entry]:
     if "rules" in fields:
         assignments |= _rules(fields["rules"])
     entry = Entry(matches, _words(fields, "language", LANGUAGES), assignments, kinds=_words(fields, "kind", KINDS))
-    if "extends" not in fields:
+    if "like" in fields:
+        if "extends" in fields:
+            node.fail("an entry takes 'extends' or 'like', not both")
+        inner = _moved(earlier, fields["like"], matches)
+    elif "extends" in fields:
+        inner = list(preset_entries(fields["extends"].word(PRESETS, "preset")))
+    else:
         return [entry]
-    inner = [
-        *preset_entries(fields["extends"].word(PRESETS, "preset")),
-        Entry(_everywhere(node), frozenset(), assignments),
-    ]
+    inner.append(Entry(_everywhere(node), frozenset(), assignments))
     head = entry._replace(assignments={}, starts_afresh=True)
-    return [head, *(entry._replace(within=distance) for distance, entry in enumerate(inner, 1))]
+    return [head, *(entry._replace(within=entry.within or distance) for distance, entry in enumerate(inner, 1))]
+
+
+def _moved(entries: Sequence[Entry], like: Node, targets: Sequence[Match]) -> list[Entry]:
+    """The entries that bear on one folder, rewritten for others."""
+    source = like.text().encode().removesuffix(b"...")
+    if problem_with(like.text()) or not like.text().endswith("/...") or Pattern(source).wildcards:
+        like.fail("'like' takes one folder, such as //depot/Game/main/...")
+    folders = [target.pattern.removesuffix(b"...") for target in targets if not target.is_exclusion]
+    if not all(folder.endswith(b"/") for folder in folders):
+        like.fail("with 'like', each pattern of 'match' is a folder, such as //depot/Game/rel*/...")
+    moved: dict[int, Entry] = {}
+    positions: dict[int, int] = {}
+    for index, entry in enumerate(entries):
+        matches = tuple(
+            Match(folder + rest, match.is_exclusion, f"'like' at {like.place}")
+            for match in entry.matches
+            for rest in Pattern(match.pattern).within(source)
+            for folder in folders
+        )
+        if matches and (not entry.within or index - entry.within in moved):
+            positions[index] = len(moved)
+            moved[index] = entry._replace(matches=matches, within=len(moved) - positions[index - entry.within])
+    return list(moved.values())
 
 
 def _words(fields: Mapping[str, Node], key: str, valid: Collection[str]) -> frozenset[str]:

@@ -9,6 +9,7 @@ from p4enc.model.settings import ERROR
 from p4enc.model.words import plural
 from p4enc.report.advice import advice_lines, commands_for
 from p4enc.report.console import Style, joined, styled
+from p4enc.report.shell import p4enc_word
 from p4enc.rules import RULE_NAMES, rule_named
 
 _EXAMPLES_OF_A_CAUSE = 2  # For each rule.
@@ -92,8 +93,15 @@ def waiver_lines(tally: Tally) -> list[str]:
     return [_note(f"{tally.waiver.verdict}: {tally.waiver.reason}")] if tally.waiver else []
 
 
+def misfit_lines(tally: Tally) -> list[str]:
+    if not tally.misfit:
+        return []
+    command = f"p4enc policy --write --add {p4enc_word(tally.misfit.entry)}"
+    return [f"The policy may be at fault: {tally.misfit.reason}. If so, your admin can run: {command}"]
+
+
 def note_lines(tally: Tally) -> list[str]:
-    return [*map(_note, tally.notes), *waiver_lines(tally)]
+    return [*map(_note, tally.notes), *waiver_lines(tally), *misfit_lines(tally)]
 
 
 def closing_lines(tally: Tally) -> list[str]:

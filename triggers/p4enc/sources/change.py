@@ -163,6 +163,16 @@ class ChangeSource:
         arguments = populate_arguments(self._request, self.changelist.description)
         return populate_sources(self._revisions, digests, arguments, self.changelist.client)
 
+    def shows_source(self, file: File, folder: bytes) -> bool:
+        """Whether the submitter knows of it: p4 shows them a recorded source, and they typed that of a populate."""
+        from p4enc.perforce.populate import named_sources, populate_arguments
+
+        if file.path in (self._stored_sources or self._opened_sources):
+            return True
+        arguments = populate_arguments(self._request, self.changelist.description)
+        named = map(self._server.folded, named_sources(self._revisions, arguments, self.changelist.client))
+        return any(path.startswith(self._server.folded(folder + b"/")) for path in named)
+
     def copied_from(self, files: Sequence[File]) -> dict[File, File]:
         """Of a change in flight. It asks for no more than a file's first source, which is all that a copy has."""
         fields = "depotFile,digest,resolveAction0,resolveFromFile0,resolveEndFromRev0"

@@ -1,6 +1,7 @@
 """Folds streams and branches that are alike into one folder, so that one entry serves them all."""
 
-from p4enc.admin.survey.folders import Clue, Folder
+from p4enc.admin.survey.folders import Folder
+from p4enc.policy.evidence import Clue
 
 _DEEPEST = 3  # Levels below the surveyed folder.
 _MOST_KINDS = 50  # Of folders that one folder is compared with.

@@ -3,22 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
-from p4enc.admin.survey import builds, third_party
-from p4enc.admin.survey.folders import Clue, Folder
+from p4enc.admin.survey import builds
+from p4enc.admin.survey.folders import Folder
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import WITHOUT_CONTENT, File
 from p4enc.model.file_type import parse_type
 from p4enc.model.finding import Unchecked
+from p4enc.policy.evidence import THIRD_PARTY, Clue, clue_in
 from p4enc.policy.schema import preset_entries
 from p4enc.sources.depot import DepotSource
 from p4enc.syntax.kinds import kind_named_by
-from p4enc.text.encodings import UTF8_BOM, is_valid, is_wide
-from p4enc.text.ranking import Evidence, excerpt, legacy_lines
-from p4enc.text.writing import CODE_PAGES
-
-_LINES_READ = 200
-_CLOSE = 6  # Bits. A folder's files decide together, so each needs less of a lead than a conversion does.
+from p4enc.text.encodings import UTF8_BOM
 
 
 class Census:
@@ -72,7 +68,7 @@ class Census:
         names = path.split(b"/")[self._depth :]
         # A depot's own name says nothing.
         for index, name in enumerate(names):
-            if third_party.is_certain(name) and self._depth + index > 2:
+            if THIRD_PARTY.fullmatch(name) and self._depth + index > 2:
                 self.top_third_party.update([name] * (index == 0))
                 return name
         folder = self.root
@@ -95,7 +91,7 @@ class Census:
             ]
             key = hash(whole_lines)
             if key not in self._clues:
-                self._clues[key] = _declared_clue(file, whole_lines) or clue_in(whole_lines)
+                self._clues[key] = clue_in(file, whole_lines)
             folder.files[name] = self._clues[key]
         self._is_at_start = is_last
         self._tally.checked += is_last
@@ -103,29 +99,3 @@ class Census:
     def fail(self, file: File, reason: str) -> None:
         self._is_at_start = True
         self._tally.unchecked.append(Unchecked(file.name, reason))
-
-
-def _declared_clue(file: File, content: bytes) -> Clue | None:
-    declaration = kind_named_by(file.path).syntax.declaration_in(content)
-    for _, _, codec in declaration.find(content)[:1] if declaration else ():
-        line = next((line for line in content.removeprefix(UTF8_BOM).splitlines() if not line.isascii()), b"")
-        if codec and not is_wide(codec) and is_valid(content, codec):
-            return Clue(codec, frozenset(), False, excerpt(line, codec))
-    return None
-
-
-def clue_in(content: bytes) -> Clue | None:
-    if b"\0" in content or content.isascii():
-        return None  # UTF-16 or data, whose type is wrong. No `encoding` is about that.
-    lines = [line for line in content.removeprefix(UTF8_BOM).splitlines() if not line.isascii()]
-    lines = lines[:: len(lines) // _LINES_READ + 1]
-    legacy = [] if is_valid(content, "utf-8") else legacy_lines(lines)
-    if content.startswith(UTF8_BOM):
-        return Clue("utf-8", frozenset(), False, excerpt(lines[0], "utf-8") if lines else "")
-    if len(legacy) * 2 < len(lines):
-        return Clue("utf-8", frozenset({"utf-8"}), True, excerpt(Evidence(lines).telling_line(), "utf-8"))
-    evidence = Evidence(legacy)
-    best, *others = evidence.wide_ranking
-    close = {best.text, *(other.text for other in others if other.bits < best.bits + _CLOSE)}
-    fitting = frozenset(codec for codec in (best.codec, *CODE_PAGES) if evidence.read_as(codec) in close)
-    return Clue(best.codec, fitting, len(close) == 1, excerpt(evidence.telling_line(), best.codec))

@@ -1,19 +1,8 @@
 """The surveyed path as a tree of folders, with what each file says of its encoding."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
-
-class Clue(NamedTuple):
-    """What one `text` file that is not ASCII says."""
-
-    likeliest: str
-    fitting: frozenset[str]  # Every encoding that it could well be in. Empty if a BOM or a declaration decides.
-    is_clear: bool  # No other reading comes close.
-    sample: str
-
-    def fits(self, codec: str | None) -> bool:
-        return codec is not None and (not self.fitting or codec in self.fitting)
+from p4enc.policy.evidence import Clue
 
 
 class Folder:

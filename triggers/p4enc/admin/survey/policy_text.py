@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from p4enc.admin.survey import third_party
 from p4enc.admin.survey.branches import fold_branches
 from p4enc.admin.survey.builds import utf8_build_of
 from p4enc.admin.survey.census import Census
@@ -13,18 +12,17 @@ from p4enc.admin.survey.titles import Title, take_titles
 from p4enc.admin.survey.zones import Zone, zones_of
 from p4enc.model.paths import path_text
 from p4enc.model.words import listed, plural
-from p4enc.policy.patterns import legacy_spellings
+from p4enc.policy.editing import entry_lines, readable
+from p4enc.policy.evidence import PERHAPS_THIRD_PARTY
 from p4enc.report.console import printable
 from p4enc.report.shell import p4enc_word
 from p4enc.syntax.kinds import CPP, UNREALSCRIPT, Kind, Outcome, kind_named_by
 from p4enc.text.damage.accident import DOUBLE_BYTE
-from p4enc.text.encodings import is_valid, label
-from p4enc.text.ranking import Evidence
+from p4enc.text.encodings import label
 
 _ENGINES = {"ue5": "Unreal Engine 4 or 5", "ue3": "Unreal Engine 3", "sci11": "SCI11+"}
 _COMPILER_PAGES = {"cp932": 932, "gbk": 936, "cp949": 949, "cp950": 950, "cp1252": 1252, "utf-8": 65001}
 _NAMES_LISTED = 6
-_WIDTH = 110
 
 
 class Sample(str):
@@ -35,8 +33,10 @@ def policy_lines(census: Census, argument: bytes, files: int) -> Iterator[str]:
     """Only comments hold anything but ASCII, and each is one line of printable text."""
     root = census.root
     fold_branches(root)
-    possible = [folder for folder in root.walk() if folder is not root and third_party.is_possible(folder.names[0])]
-    yield printable(f"# Made by p4enc init, from the {plural(files, 'file')} of {_readable(argument)}")
+    possible = [
+        folder for folder in root.walk() if folder is not root and PERHAPS_THIRD_PARTY.fullmatch(folder.names[0])
+    ]
+    yield printable(f"# Made by p4enc init, from the {plural(files, 'file')} of {readable(argument)}")
     yield "# A later entry overrides an earlier one."
     yield "extends: default  # Text must be ASCII, unless an entry below says otherwise."
     yield "# contact: build-team@example.com  # Whom a refusal tells people to ask."
@@ -52,13 +52,13 @@ def policy_lines(census: Census, argument: bytes, files: int) -> Iterator[str]:
     for folder, extension, total in sorted(marked, key=lambda item: -item[2])[:_NAMES_LISTED]:
         yield _comment(f"All {total:,} .{extension.decode()} files in {_heading(folder)} have a BOM.")
         yield _comment("If the game needs it, change warning to error.")
-        yield from (*_entry(_patterns(folder, [extension]), ["rules: {missing-bom: warning}"]), "")
+        yield from (*entry_lines(_patterns(folder, [extension]), ["rules: {missing-bom: warning}"]), "")
     if count := census.types.get("unicode"):
         yield _comment(f"Type unicode is used for {plural(count, 'file')}. If workspaces do not get them in UTF-8,")
         yield from (_comment("give their path the encoding that P4CHARSET names."), "")
     yield from _skipped(census, possible)
     yield _comment("What is wrong already only warns, so nobody is refused for it. Keep this entry last.")
-    yield from _entry([b"//..."], ["inherited: warning"])
+    yield from entry_lines([b"//..."], ["inherited: warning"])
 
 
 def _engine_title(title: Title) -> Iterator[str]:
@@ -82,7 +82,7 @@ def _engine_title(title: Title) -> Iterator[str]:
         path = p4enc_word(path_text(_real_path(folder)) + "/...")
         command = f"p4enc fix --open --from {','.join(codecs)} {path}"
         yield _comment(f"After install, to see them converted, run: {command}")
-    yield from _entry(_patterns(folder), [f"extends: {engine}"])
+    yield from entry_lines(_patterns(folder), [f"extends: {engine}"])
     for zone in zones_of(folder, is_free):
         yield from _zone(zone, [f"language: [{', '.join(free)}]", f"encoding: {zone.codec}", "rules: {non-ascii: off}"])
 
@@ -112,7 +112,7 @@ def _zone(zone: Zone, settings: Sequence[str], utf8_build: str | None = None) ->
     if not zone.is_sure:
         doubt = "the files disagree" if zone.has_enough else "too little text"
         yield _comment(f"Not sure: {doubt}. To use it, remove each # below.")
-    entry = _entry(_patterns(zone.folder, zone.extensions), settings)
+    entry = entry_lines(_patterns(zone.folder, zone.extensions), settings)
     yield from entry if zone.is_sure else map(_commented_out, entry)
     if zone.is_sure:
         yield from _compilers(zone, utf8_build)
@@ -131,7 +131,7 @@ def _kinds_apart(zone: Zone) -> Iterator[str]:
         why, setting = "Their tools read UTF-8.", "encoding: utf-8"
     if kinds and not zone.extensions:
         yield _comment(why)
-        yield from _entry(_patterns(zone.folder), [f"kind: [{', '.join(sorted(kinds))}]", setting])
+        yield from entry_lines(_patterns(zone.folder), [f"kind: [{', '.join(sorted(kinds))}]", setting])
 
 
 def _prefers_utf8(kind: Kind) -> bool:
@@ -160,58 +160,19 @@ def _skipped(census: Census, possible: Sequence[Folder]) -> Iterator[str]:
         patterns = [b"%s/%s/..." % (root, name) for name in sorted(census.top_third_party)]
         patterns += (b"%s/.../%s/..." % (root, name) for name in names)
         yield _comment(f"Third-party code, at any depth: {plural(sum(census.third_party.values()), 'file')}.")
-        yield from (*_entry(patterns, ["skip: true"]), "")
+        yield from (*entry_lines(patterns, ["skip: true"]), "")
     topmost = [folder for folder in possible if not set(folder.lineage()[:-1]) & set(possible)]
     if topmost:
         yield _comment("These may be third-party code too. To skip them, remove each # below.")
-        entry = _entry(
+        entry = entry_lines(
             [pattern for folder in topmost[: 2 * _NAMES_LISTED] for pattern in _patterns(folder)], ["skip: true"]
         )
         yield from (*map(_commented_out, entry), "")
 
 
-def _entry(patterns: Sequence[bytes], settings: Sequence[str]) -> list[str]:
-    words = [_scalar(_readable(pattern)) for pattern in patterns]
-    one_line = f"  - match: {words[0] if len(words) == 1 else '[' + ', '.join(words) + ']'}"
-    is_short = len(words) == 1 or len(one_line) <= _WIDTH
-    match = [one_line] if is_short else ["  - match:", *(f"      - {word}" for word in words)]
-    return [*match, *(f"    {setting}" for setting in settings)]
-
-
 def _patterns(folder: Folder, extensions: Sequence[bytes] = ()) -> list[bytes]:
     endings = [b"." + extension for extension in extensions] or [b""]
     return [path + b"/..." + ending for path in folder.paths() for ending in endings]
-
-
-def _scalar(text: str) -> str:
-    """In ASCII, so that no shell's redirection can change what it means."""
-    if all(character.isascii() and (character.isalnum() or character in "/.*_-+%") for character in text):
-        return text
-    return '"' + "".join(map(_in_quotes, text)) + '"'
-
-
-def _in_quotes(character: str) -> str:
-    if character in '"\\':
-        return f"\\{character}"
-    return (
-        character
-        if " " <= character <= "~"
-        else f"\\u{ord(character):04x}"
-        if character <= "\uffff"
-        else f"\\U{ord(character):08x}"
-    )
-
-
-def _readable(path: bytes) -> str:
-    """A name in a code page is written as its text, which a policy matches in that code page too."""
-    if not is_valid(path, "utf-8"):
-        for reading in Evidence([path]).ranking():
-            text = path.decode(reading.codec, "replace")
-            if path in legacy_spellings(text.encode()):
-                return text
-    return "/".join(
-        name.decode() if is_valid(name, "utf-8") and b"\\" not in name else "*" for name in path.split(b"/")
-    )
 
 
 def _real_path(folder: Folder) -> bytes:
@@ -228,7 +189,7 @@ def _heading(folder: Folder) -> str:
 
 
 def _names(folders: Iterable[Folder]) -> list[str]:
-    return [_readable(path) for folder in folders for path in folder.paths()]
+    return [readable(path) for folder in folders for path in folder.paths()]
 
 
 def _few(names: Sequence[str]) -> str:
@@ -243,7 +204,7 @@ def _counted(counts: Counter[str]) -> str:
 def _sample(zone: Zone) -> Sample:
     name, text = zone.sample
     shown = f': "{text}"' if text else " has a BOM, and is ASCII after it."
-    return Sample(printable(f"  {_few(_names([zone.folder]))}, as {label(zone.codec)}: {_readable(name)}{shown}"))
+    return Sample(printable(f"  {_few(_names([zone.folder]))}, as {label(zone.codec)}: {readable(name)}{shown}"))
 
 
 def _comment(text: str) -> str:

@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from p4enc.admin.survey.folders import Clue, Folder
+from p4enc.admin.survey.folders import Folder
 from p4enc.model.paths import extension_of
+from p4enc.policy.evidence import LEAST_FILES, Clue
 
-LEAST_FILES = 3  # That show an encoding clearly, for an entry to be written out.
 _LEAST_SHARE = 0.75
 _MOST_ZONES = 8
 _MOST_ENCODINGS = 6

@@ -1,0 +1,110 @@
+"""Prints the policy that the trigger uses, or changes it in the depot. It needs no workspace."""
+
+import os
+import subprocess
+import sys
+import tempfile
+from argparse import ArgumentParser, Namespace
+
+from p4enc.admin.policy_submit import POLICY_NAME, PolicyChange, text_to_submit
+from p4enc.commands import connecting, options
+from p4enc.commands.trigger_setup import setup_of_command
+from p4enc.model.errors import CouldNotCheck
+from p4enc.model.paths import path_bytes
+from p4enc.perforce.published import LAST_COMMAND, read_properties
+from p4enc.perforce.server import Server
+from p4enc.policy.editing import with_entry
+from p4enc.policy.loading import is_depot_path
+from p4enc.report.console import Console
+from p4enc.report.shell import p4enc_word, path_named_by
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    way = parser.add_mutually_exclusive_group()
+    way.add_argument("file", nargs="?", metavar="FILE", help="replace the policy with this local file")
+    way.add_argument("--add", metavar="ENTRY", help='add one entry, such as "{match: //depot/ext/..., skip: true}"')
+    way.add_argument("--edit", action="store_true", help="open it in your editor (P4EDITOR), and submit what you save")
+    way.add_argument("-o", "--output", metavar="FILE", help="save it to this new file")
+    parser.add_argument("--write", action="store_true", help="submit FILE or the entry; without it, only show")
+    parser.add_argument("--force", action="store_true", help="though it undoes a later change or shows a hidden path")
+    parser.add_argument("-d", "--description", metavar="TEXT", help="for the changelist")
+    options.add_config(parser, "the trigger's")
+    options.add_connection(parser)
+
+
+def run(arguments: Namespace) -> int:
+    server = connecting.connect(arguments)
+    setup = setup_of_command(read_properties(server).get(LAST_COMMAND, ""), on_shelve=False)
+    place = arguments.config or (setup and setup.config)
+    if not place or not is_depot_path(place):
+        where = f"is {place}, a local file: edit it there" if place else "has not been named"
+        raise CouldNotCheck(
+            f"the trigger's policy {where}. To keep one in the depot, run: "
+            f"p4enc install --config {p4enc_word(place or 'FILE')} --policy-to //depot/admin/{POLICY_NAME} --write"
+        )
+    change = PolicyChange(server, place, setup.user if setup else "")
+    if arguments.edit:
+        _edit(server, change, arguments)
+    elif arguments.file:
+        _propose(change, text_to_submit(arguments.file), arguments.file, arguments)
+    elif arguments.add is not None:
+        # A refusal writes odd characters as escapes, as it does in a depot path.
+        entry = path_named_by("//" + arguments.add.strip().removeprefix("- "))[2:]
+        entry = entry if entry.startswith("{") else f"{{{entry}}}"
+        text = change.text.decode("utf-8", "replace")
+        is_there = f"- {entry}\n" in text and not arguments.force
+        _propose(change, change.text if is_there else path_bytes(with_entry(text, entry, place)), place, arguments)
+    elif arguments.output:
+        _save(change.text, arguments.output)
+    else:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(change.text)
+    return 0
+
+
+def _save(text: bytes, name: str) -> None:
+    try:
+        # Without a BOM, some Windows editors would open it in a code page.
+        with open(name, "xb") as file:
+            file.write(text if text.isascii() else "\ufeff".encode() + text)
+    except OSError as error:
+        raise CouldNotCheck(f"cannot write {name}: {error.strerror}") from error
+
+
+def _edit(server: Server, change: PolicyChange, arguments: Namespace) -> None:
+    editor = server.setting("P4EDITOR") or os.environ.get("EDITOR") or ("notepad" if os.name == "nt" else "vi")
+    name = os.path.join(tempfile.mkdtemp(prefix="p4enc-"), POLICY_NAME)
+    _save(change.text, name)
+    try:
+        # As with p4, the setting is a program's path, or a command line.
+        command = f'"{editor}"' if os.path.isfile(editor) else editor
+        if subprocess.run(f'{command} "{name}"', shell=True, check=False).returncode:
+            raise CouldNotCheck(f"the editor, {editor}, failed. Set P4EDITOR to another")
+        _propose(change, text_to_submit(name), name, arguments)
+    except CouldNotCheck as error:
+        raise CouldNotCheck(
+            f"{str(error).rstrip('.')}. Nothing was submitted. Your copy is kept. When it is ready, run: "
+            f"p4enc policy --write {p4enc_word(name)}"
+        ) from error
+    os.remove(name)
+    if not os.listdir(os.path.dirname(name)):
+        os.rmdir(os.path.dirname(name))
+
+
+def _propose(change: PolicyChange, text: bytes, name: str, arguments: Namespace) -> None:
+    console = Console(sys.stdout)
+    if text == change.text:
+        console.line(f"{change.place} needs no change.")
+        return
+    for line in change.difference(text):
+        console.line(line)
+    change.validate(text, name)
+    if not arguments.force:
+        if arguments.file:
+            change.require_latest_base(text, name)
+        change.require_no_leak(text)
+    if arguments.write or arguments.edit:
+        change.submit(text, arguments.description or "Change the p4enc policy")
+        console.line(f"Submitted {change.place}. It holds from the next submit on.")
+    else:
+        console.line("Nothing was changed. To submit this, add --write.")

@@ -1,0 +1,129 @@
+"""Tells when a refusal looks like the policy's fault, and words the entry that would mend it.
+
+The submitter reads that entry. So it quotes nothing of the policy, and names only folders of the change, or the source
+of a branch where Perforce shows them that too.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+
+from p4enc.engine.store import Store
+from p4enc.engine.tally import Misfit
+from p4enc.model.errors import CouldNotCheck
+from p4enc.model.file import NEW_PATHS, WITHOUT_CONTENT, File
+from p4enc.model.finding import FileResult
+from p4enc.model.source import Past, Source
+from p4enc.perforce.printing import listed_files
+from p4enc.perforce.server import Server
+from p4enc.policy.checklists import Checklists
+from p4enc.policy.editing import inline_entry, inline_path
+from p4enc.policy.evidence import LEAST_FILES, MAINLINE, PERHAPS_THIRD_PARTY, THIRD_PARTY, Clue, clue_in
+from p4enc.sources.change import ChangeSource
+from p4enc.sources.submission import Submission
+from p4enc.text.encodings import label
+
+_MOST_FILES = 20  # That are looked into: the submitter is waiting.
+_MOST_LISTED = 200
+_MOST_LIBRARIES = 3  # In one entry.
+_ENCODING_RULES = {"invalid-encoding", "non-ascii"}
+_LICENCE = re.compile(rb"(?i)(?:licen[cs]e|copying|unlicense)(?:[-.][\w.-]*)?")
+_TITLE_DEPTH = 3  # The slashes in //depot/Game, which is no library whatever it holds.
+
+
+def find_misfit(
+    server: Server, submission: Submission, checklists: Checklists, results: Sequence[FileResult]
+) -> Misfit | None:
+    # No entry brings lost text back.
+    refused = [result for result in results if result.errors and "lost-text" not in result.errors]
+    with suppress(CouldNotCheck):  # The refusal stands without it.
+        search = _Search(server, submission, checklists, refused)
+        return search.new_branch() or search.library() or search.other_encoding()
+    return None
+
+
+class _Search:
+    def __init__(
+        self, server: Server, submission: Submission, checklists: Checklists, refused: Sequence[FileResult]
+    ) -> None:
+        self._server, self._submission, self._checklists, self._refused = server, submission, checklists, refused
+        self._is_new = cache(lambda folder: not server.run("files", "-m1", "-e", folder + b"/..."))
+
+    def new_branch(self) -> Misfit | None:
+        submission, checklists = self._submission, self._checklists
+        files = [result.file for result in self._refused if result.file.action in NEW_PATHS][:_MOST_FILES]
+        ancestors = submission.history.ancestors(files) if files and submission.history else {}
+        for file, older in [(each, made_from[0]) for each, made_from in ancestors.items() if made_from]:
+            if checklists.of(file).traits.settings == checklists.of(older).traits.settings:
+                continue
+            for target, source in _folders_alike(file.path, older.path):
+                if self._is_new(target) or self._server.attempt("streams", "-m1", target)[0]:
+                    if isinstance(submission, ChangeSource) and not submission.shows_source(file, source):
+                        return None
+                    entry = inline_entry([target + b"/..."], [f"like: {inline_path(source + b'/...')}"])
+                    return Misfit("it does not know this branch", entry)
+        return None
+
+    def library(self) -> Misfit | None:
+        added = (file.path.rpartition(b"/") for file in self._submission.listing if file.action in NEW_PATHS)
+        licensed = {folder for folder, _, name in added if _LICENCE.fullmatch(name)}
+        patterns = Counter(self._library_of(result.file, licensed) for result in self._refused[:_MOST_LISTED])
+        libraries = [pattern for pattern, _ in patterns.most_common() if pattern][:_MOST_LIBRARIES]
+        return (
+            Misfit("this looks like third-party code", inline_entry(libraries, ["skip: true"])) if libraries else None
+        )
+
+    def _library_of(self, file: File, licensed: set[bytes]) -> bytes | None:
+        folders = list(_folders_of(file.path))
+        for folder, inner in zip(folders, [*folders[1:], None], strict=True):
+            name, pattern = folder.rpartition(b"/")[2], inner + b"/..." if inner else file.path
+            if folder.count(b"/") >= _TITLE_DEPTH and THIRD_PARTY.fullmatch(name):
+                return folder + b"/..."
+            if file.action not in NEW_PATHS or folder.count(b"/") <= _TITLE_DEPTH or MAINLINE.search(name):
+                continue
+            if PERHAPS_THIRD_PARTY.fullmatch(name) and (inner is None or self._is_new(inner)):
+                return pattern
+            if folder in licensed and self._is_new(folder):
+                return folder + b"/..."
+        return None
+
+    def other_encoding(self) -> Misfit | None:
+        """Every file of the folder must agree, in the change and in the depot. Else the entry would refuse those."""
+        files = [result.file for result in self._refused if _ENCODING_RULES & result.errors.keys()]
+        if len(files) < LEAST_FILES or not self._submission.history:
+            return None
+        folder = max(set.intersection(*(set(_folders_of(file.path)) for file in files)), key=len, default=b"")
+        if folder.count(b"/") < _TITLE_DEPTH:
+            return None
+        if any(self._checklists.of(file).traits.settings.engine != "none" for file in files):
+            return None  # The engine has decided.
+        beside = [file for file in self._submission.listing if file.path.startswith(folder + b"/")]
+        refused = _clues(self._submission, files)
+        stored = listed_files(self._server.run("files", "-m", str(_MOST_LISTED), "-e", folder + b"/..."))
+        clues = [*refused, *_clues(self._submission, beside), *_clues(self._submission.history, stored)]
+        for codec, _ in Counter(clue.likeliest for clue in refused if clue.is_clear).most_common(1):
+            if all(clue.fits(codec) for clue in clues) and all(clue.fitting for clue in refused):
+                entry = inline_entry([folder + b"/..."], [f"encoding: {codec}", "rules: {non-ascii: off}"])
+                return Misfit(f"this whole folder is {label(codec)}", entry)
+        return None
+
+
+def _folders_of(path: bytes) -> Iterator[bytes]:
+    """From its depot down."""
+    return (path[: slash.start()] for slash in re.finditer(b"/", path) if slash.start() > 1)
+
+
+def _folders_alike(path: bytes, source: bytes) -> Iterator[tuple[bytes, bytes]]:
+    """The pairs of folders in which the two files have the same place, from the top down."""
+    for folder in _folders_of(path):
+        if source.endswith(path[len(folder) :]) and len(its_folder := source[: len(folder) - len(path)]) > len("//"):
+            yield folder, its_folder
+
+
+def _clues(origin: Source | Past, files: Sequence[File]) -> list[Clue]:
+    texts = [file for file in files if file.type.startswith(b"text") and file.action not in WITHOUT_CONTENT]
+    texts = texts[:: len(texts) // _MOST_FILES + 1]
+    store = Store(origin).fetch(texts)
+    return [clue for file in texts if (clue := clue_in(file, store.content(file) or b""))]

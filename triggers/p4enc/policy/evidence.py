@@ -1,0 +1,60 @@
+"""What a file's text and a folder's name say about the policy that they need."""
+
+import re
+from typing import NamedTuple
+
+from p4enc.model.file import File
+from p4enc.syntax.kinds import kind_named_by
+from p4enc.text.encodings import UTF8_BOM, is_valid, is_wide
+from p4enc.text.ranking import Evidence, excerpt, legacy_lines
+from p4enc.text.writing import CODE_PAGES
+
+LEAST_FILES = 3  # That agree on a code page, before it is taken for their folder's.
+_LINES_READ = 200
+_CLOSE = 6  # Bits. A folder's files decide together, so each needs less of a lead than a conversion does.
+
+THIRD_PARTY = re.compile(
+    rb"(?i)_*(?:(?:third|3rd)(?:[-_ ]?part(?:y|ies))(?:[-_ ]?(?:libs?|libraries|code|source))?|3rd"
+    rb"|externals?|extern|node_modules|site-packages)"
+)
+# Studios keep their own code under these names too. A game's vendor may sell swords.
+PERHAPS_THIRD_PARTY = re.compile(rb"(?i)vendor(?:s|ed)?|contrib|deps|dependenc(?:y|ies)|middleware|sdks?|libs|ext")
+# A folder's name, or a word of it: main, Game_Main.
+MAINLINE = re.compile(rb"(?i)(?<![a-z])(?:main|mainline|trunk|master)(?![a-z])")
+
+
+class Clue(NamedTuple):
+    """What one `text` file that is not ASCII says."""
+
+    likeliest: str
+    fitting: frozenset[str]  # Every encoding that it could well be in. Empty if a BOM or a declaration decides.
+    is_clear: bool  # No other reading comes close.
+    sample: str
+
+    def fits(self, codec: str | None) -> bool:
+        return codec is not None and (not self.fitting or codec in self.fitting)
+
+
+def clue_in(file: File, content: bytes) -> Clue | None:
+    if b"\0" in content or content.isascii():
+        return None  # UTF-16 or data, whose type is wrong. No `encoding` is about that.
+    lines = [line for line in content.removeprefix(UTF8_BOM).splitlines() if not line.isascii()]
+    lines = lines[:: len(lines) // _LINES_READ + 1]
+    if codec := _declared(file, content) or ("utf-8" if content.startswith(UTF8_BOM) else None):
+        return Clue(codec, frozenset(), False, excerpt(lines[0], codec) if lines else "")
+    legacy = [] if is_valid(content, "utf-8") else legacy_lines(lines)
+    if len(legacy) * 2 < len(lines):
+        return Clue("utf-8", frozenset({"utf-8"}), True, excerpt(Evidence(lines).telling_line(), "utf-8"))
+    evidence = Evidence(legacy)
+    best, *others = evidence.wide_ranking
+    close = {best.text, *(other.text for other in others if other.bits < best.bits + _CLOSE)}
+    fitting = frozenset(codec for codec in (best.codec, *CODE_PAGES) if evidence.read_as(codec) in close)
+    return Clue(best.codec, fitting, len(close) == 1, excerpt(evidence.telling_line(), best.codec))
+
+
+def _declared(file: File, content: bytes) -> str | None:
+    declaration = kind_named_by(file.path).syntax.declaration_in(content)
+    for _, _, codec in declaration.find(content)[:1] if declaration else ():
+        if codec and not is_wide(codec) and is_valid(content, codec):
+            return codec
+    return None
