@@ -138,6 +138,9 @@ def test_waivers(server, trigger, user, group, description, status):
         (["read * //...", "=write * -//depot/secret/..."], "", 0),
         (["read * //...", "list 10.0.0.0/8 -//depot/secret/..."], "", 0),
         (["read * //...", "list 127.0.* -//depot/secret/..."], "", 2),
+        (["read 10.0.0.5,127.0.0.1 //..."], "", 0),
+        (["read 10.0.0.5,[::1] //..."], "", 2),
+        (["read * //...", "list 10.0.0.5,127.0.0.0/8 -//depot/secret/..."], "", 2),
     ],
 )
 def test_a_checked_path_must_not_be_hidden(server, trigger, lines, config, status):
@@ -162,6 +165,19 @@ def test_what_a_later_server_says_gets_advice(server, trigger, said, advice):
     server.answers["files"] = said
     run = trigger()
     assert (run.status, advice in run.out) == (2, True)
+
+
+@pytest.mark.parametrize(("fields", "status"), [({"shelved": "", "stream": "//st/main"}, 0), ({"shelved": ""}, 2)])
+def test_a_shelf_of_only_a_stream_spec_has_nothing_to_refuse(server, p4enc, fields, status):
+    server.answers["describe -s -S"] = [{"change": 9, "status": "pending", **fields}]
+    assert p4enc("change", 9, "-p", server.port, "-u", "p4enc").status == status
+
+
+@pytest.mark.parametrize("command", [["doctor"], ["install", "--create-account", "--write"]])
+def test_a_server_that_allows_no_triggers(server, p4enc, command):
+    server.answers["triggers"] = 'The command "triggers" is not allowed in Helix Core Cloud.'
+    run = p4enc(*command, "-p", server.port, "-u", "admin")
+    assert (run.status, "allows no triggers" in run.err, "docs/ci.md" in run.err) == (2, True, True)
 
 
 @pytest.mark.parametrize("batch_size", [3, 10_000])

@@ -11,7 +11,7 @@ READ_ONLY = (f"list user {BOT} * -//...", f"read user {BOT} * //...")
 
 
 def table(ws, command="triggers"):
-    """Without the secret of doctor's line and its digest, which are new each time the gate is switched on."""
+    """Without the digest of doctor's secret, which is random."""
     return [re.sub("[0-9a-f]{32}", "X", line) for line in exact_table(ws, command)]
 
 

@@ -26,7 +26,7 @@ def install(ws, p4enc):
 
 
 def secret_of(ws):
-    return re.search(r"\(ldaps\|(\w+)\)", exact_table(ws)[-1])[1]
+    return ws.run("property", "-l", "-A", "-n", "p4enc.doctor-secret")[0]["value"].decode()
 
 
 def ldaps(ws, user, *arguments):
@@ -52,13 +52,16 @@ def test_only_the_secret_gets_doctors_answer_and_ldaps_is_otherwise_as_before(ws
 
 def test_the_secret_is_kept_and_is_shown_nowhere(ws, install, p4enc, tmp_path):
     program = Path(shutil.copy(P4ENC, tmp_path))
+    ws.save("depot", "Depot: spec\nType: spec\nMap: spec/...\n")
     said = [install("--program", program, "--write")]
     secret = secret_of(ws)
     said += [install("--write"), install("--warn-only", "--write"), install("--remove"), p4enc("doctor", *ws.flags)]
     assert (secret_of(ws), "already has these lines" in said[1].out) == (secret, True)
     program.unlink()
-    said += [ldaps(ws, "joe"), ws.run("property", "-l", "-A")]
-    assert ("validation failed" in str(said[-2]), secret in str(said)) == (True, False)
+    joe = ws.server.connect("joe")
+    said += [ldaps(ws, "joe"), joe.run("property", "-l"), joe.run("print", "-a", "//spec/...")]
+    assert ("validation failed" in str(said[-3]), "p4enc-doctor" in str(said[-1])) == (True, True)
+    assert secret not in str(said)
 
 
 @pytest.mark.parametrize("line", ["as installed", "with triggers.io", "with no quotes"])

@@ -77,7 +77,7 @@ class _Connection(socketserver.StreamRequestHandler):
         elif command == "describe":
             yield encode("client-FstatInfo", **({} if b"-S" in arguments else {"depotFile0": min(self.server.files)}))
         else:
-            assert command in ("streams", "changes", "depots", "property"), typed
+            assert command in ("streams", "changes", "depot", "depots", "property"), typed
 
     def _revisions(self, argument, all_of_them):
         wildcard, _, number = argument.partition(b"@")[0].partition(b"#")

@@ -8,6 +8,7 @@ from p4enc.perforce.protections import (
     Protection,
     checked_examples,
     describe_blind_spot,
+    is_about_files,
     may_list,
     may_read,
     own_protections,
@@ -30,6 +31,11 @@ def diagnose_missing_user(admin: Server, user: str) -> Diagnosis:
         return Diagnosis(FAIL, "account", f"there is no user '{user}', so every submit would be refused. {advice}")
     text = f"there is no user '{user}'. The trigger's first connection creates it, with no password"
     return Diagnosis(WARN, "account", f"{text}. {advice}")
+
+
+def locks_tickets(admin: Server) -> bool:
+    """Whether the server gives none that is valid from every address."""
+    return admin.configurable("auth.tickets.nounlocked") in ("1", "2")
 
 
 def diagnose_user(admin: Server, user: str) -> Iterator[Diagnosis]:
@@ -75,8 +81,8 @@ def diagnose_protections(admin: Server, user: str, address: str, checklists: Che
         if any("permission" in error for error in errors):
             yield Diagnosis(UNKNOWN, topic, NEEDS_SUPER)
             return
-        protections = [protection_from(admin, record) for record in records if _is_about_files(record)]
-    if blind_spot := describe_blind_spot(user, protections, checklists):
+        protections = [protection_from(admin, record) for record in records if is_about_files(text_of(record["perm"]))]
+    if blind_spot := describe_blind_spot(admin, protections, checklists, user):
         yield Diagnosis(FAIL, topic, blind_spot)
         return
     if unreadable := _unreadable(protections, checklists):
@@ -95,10 +101,6 @@ def diagnose_protections(admin: Server, user: str, address: str, checklists: Che
 def is_administrator(admin: Server, user: str) -> bool:
     records = admin.attempt("protects", "-m", "-u", user)[0]
     return any(record.get("permMax") in (b"super", b"admin") for record in records)
-
-
-def _is_about_files(record: Record) -> bool:
-    return b"streamspec" not in record["perm"] and record["perm"] != b"owner"
 
 
 def _unreadable(protections: list[Protection], checklists: Checklists) -> list[str]:

@@ -6,10 +6,10 @@ import secrets
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from p4enc.admin.access_checks import has_user, is_administrator
+from p4enc.admin.access_checks import has_user, is_administrator, locks_tickets
 from p4enc.admin.machine import check_file_place, for_p4d, uses_ssl
 from p4enc.admin.self_test import LEAST_TICKET_SECONDS, run_self_test
-from p4enc.admin.setup import FAIL, Setup
+from p4enc.admin.setup import Setup
 from p4enc.admin.shipped import shipped_form
 from p4enc.admin.steps import Rollback, Step
 from p4enc.admin.trigger_lines import visible_table, with_probe_line
@@ -115,25 +115,25 @@ def _connect(setup: Setup, admin: Server) -> Server:
 
 
 def _log_in(setup: Setup, tickets: str, admin: Server) -> None:
+    login = ["login", *([] if locks_tickets(admin) else ["-a"]), setup.user]
     with for_p4d(tickets, admin):
-        admin.run("login", "-a", setup.user, ticket_file=tickets)  # A super user needs no password for it.
+        admin.run(*login, ticket_file=tickets)  # A super user needs no password for it.
         if any("password has expired" in error for error in _connect(setup, admin).attempt("login", "-s")[1]):
             # With dm.user.resetpassword=1, only a password that the account set itself counts.
             old, new = set_random_password(admin, setup.user), _random_password()
-            admin.run("login", "-a", setup.user, ticket_file=tickets)
+            admin.run(*login, ticket_file=tickets)
             with keeping_saved_password():
                 _connect(setup, admin).run("passwd", input=[old, new, new])
-            admin.run("login", "-a", setup.user, ticket_file=tickets)
+            admin.run(*login, ticket_file=tickets)
 
 
 def trust_steps(setup: Setup, connect: Callable[[], Server], rollback: Rollback) -> Iterator[Step]:
     admin = connect()
     if not (setup.trust and uses_ssl(admin)):
         return
-    if os.path.exists(setup.trust) and has_user(admin, setup.user):
-        diagnoses = run_self_test(setup, admin, visible_table(admin)).diagnoses
-        if not any((each.status, each.topic) == (FAIL, "trust") for each in diagnoses):
-            return
+    is_made = os.path.exists(setup.trust) and has_user(admin, setup.user)
+    if is_made and not run_self_test(setup, admin, visible_table(admin)).has_failed("trust"):
+        return
     check_file_place(trust := setup.trust, admin)
 
     def make() -> None:

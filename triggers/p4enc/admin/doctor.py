@@ -1,23 +1,30 @@
 """Runs every check, and makes those of the gate itself: whether it is in place, and what goes round it."""
 
+import os
 from collections.abc import Iterator
+from itertools import chain
 
 from p4enc.admin import access_checks, policy_checks, typemap_checks
-from p4enc.admin.machine import has_edges
+from p4enc.admin.machine import local_root, servers_of_kind
 from p4enc.admin.self_test import SelfTest, run_self_test
 from p4enc.admin.setup import FAIL, NEEDS_SUPER, NOTE, OK, UNKNOWN, WARN, Diagnosis, Setup, is_healthy
+from p4enc.admin.steps import typed
 from p4enc.admin.trigger_lines import (
     FIRST_RELEASE_WITH_PUSH_TRIGGERS,
     PUSH,
+    added_lines,
+    command_words,
     gate_command,
     own_lines,
+    switched_on,
     visible_table,
     wanted_lines,
 )
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.paths import path_text
+from p4enc.model.words import listed
 from p4enc.perforce.depot_policy import load_from_server
-from p4enc.perforce.forms import Table, read_table, without_comment
+from p4enc.perforce.forms import Table, read_table, words_of
 from p4enc.perforce.published import read_published
 from p4enc.perforce.server import Server
 from p4enc.policy.checklists import Checklists
@@ -38,11 +45,12 @@ def diagnose(setup: Setup, admin: Server, is_installing: bool = False, may_write
     # Connecting as a missing user creates it, which takes a licence.
     if not diagnoses or (may_write and is_healthy(diagnoses)):
         self_test = run_self_test(setup, admin, table)
-    diagnoses += [*self_test.diagnoses, *access_checks.diagnose_user(admin, setup.user)]
+    diagnoses += [*self_test.diagnoses, *_diagnose_locked_ticket(setup, admin, self_test)]
+    diagnoses += access_checks.diagnose_user(admin, setup.user)
     diagnoses += access_checks.diagnose_limits(setup.user, admin.groups_of(setup.user))
-    if not any(each.status == FAIL and each.topic == "policy" for each in diagnoses):
+    if not self_test.has_failed("policy"):
         diagnoses += _diagnose_by_policy(setup, admin, self_test, table, is_installing)
-    diagnoses.append(_diagnose_io(setup, admin))
+    diagnoses += [*_diagnose_file_places(setup, admin), _diagnose_io(setup, admin)]
     if not is_installing:
         diagnoses.append(_diagnose_installation(setup, admin, table))
     if is_healthy(diagnoses):
@@ -75,6 +83,31 @@ def _diagnose_by_policy(
     yield from _diagnose_ways_round(setup, admin, policy, None if is_installing else table)
 
 
+def _diagnose_locked_ticket(setup: Setup, admin: Server, self_test: SelfTest) -> Iterator[Diagnosis]:
+    if self_test.has_failed("ticket") and access_checks.locks_tickets(admin):
+        text = (
+            f"auth.tickets.nounlocked ties a ticket to one address, and the trigger's is {self_test.address}. "
+            f"Set P4TICKETS to its file, and run: p4 login -h {self_test.address} {setup.user}"
+        )
+        yield Diagnosis(NOTE, "ticket", text)
+
+
+def _diagnose_file_places(setup: Setup, admin: Server) -> Iterator[Diagnosis]:
+    root = local_root(admin)
+    if not (root and os.path.islink(root)):
+        return
+    files = {"--tickets": setup.tickets, "--trust": setup.trust, "--log": setup.log}
+    if inside := {flag: file for flag, file in files.items() if file and file.startswith(root + os.sep)}:
+        text = (
+            f"P4ROOT, {root}, is a link. If it is switched to another database, as the Server Deployment Package "
+            "does, the trigger's files there are gone, and without its ticket every submit is refused. "
+            "Move them to a folder that p4d's OS account can write, and run:"
+        )
+        moved = {flag: os.path.join(os.path.dirname(root), os.path.basename(file)) for flag, file in inside.items()}
+        command = typed("p4enc", "install", "--write", *chain(*moved.items()))
+        yield Diagnosis(WARN, "files", text, [command])
+
+
 def uses_trigger_io(admin: Server) -> bool | None:
     """None when the account may not ask."""
     value = admin.configurable("triggers.io")
@@ -96,13 +129,15 @@ def _diagnose_installation(setup: Setup, admin: Server, table: Table | None) -> 
     topic, advice = "trigger table", "run p4enc install --write"
     if table is None:
         return Diagnosis(UNKNOWN, topic, NEEDS_SUPER)
-    if not gate_command(table):
+    if (command := gate_command(table)) and "trigger" not in command_words(command):
+        return Diagnosis(UNKNOWN, topic, f"its p4enc line runs {command}, whose flags doctor cannot see")
+    if not command:
         return Diagnosis(WARN, topic, "it has no p4enc line, so nothing is checked: run p4enc install")
     published, wanted = read_published(admin), setup.published()
     if published._replace(warn_only=setup.warn_only) != wanted:
         text = "developers are not told of this policy and these paths, so precheck may give another verdict"
         return Diagnosis(WARN, topic, f"{text}: {advice}")
-    if published != wanted or list(map(without_comment, own_lines(table))) != wanted_lines(setup, admin, table):
+    if published != wanted or switched_on(table, wanted_lines(setup, admin)) != table:
         return Diagnosis(WARN, topic, f"its p4enc lines are not those that this release writes here: {advice}")
     return Diagnosis(OK, topic, "p4enc is in it, and developers are told of its policy")
 
@@ -124,6 +159,9 @@ def _diagnose_ways_round(setup: Setup, admin: Server, policy: Policy, table: Tab
         yield Diagnosis(NOTE, _UNGUARDED, "graph depots, which p4enc does not read")
     if setup.paths:
         yield Diagnosis(NOTE, _UNGUARDED, f"all outside {', '.join(map(path_text, setup.paths))} (--path)")
+    if table and (exclusions := [line for line in added_lines(table) if words_of(line)[2].startswith("-")]):
+        text = "a change whose files these lines all exclude. To leave a path out always, skip it in the policy"
+        yield Diagnosis(NOTE, _UNGUARDED, text, exclusions)
     if setup.warn_only:
         yield Diagnosis(NOTE, _UNGUARDED, "every submit goes through, because the gate only warns (--warn-only)")
     elif setup.on_error == "allow":
@@ -137,6 +175,10 @@ def _diagnose_ways_round(setup: Setup, admin: Server, policy: Policy, table: Tab
 def _diagnose_unproved(admin: Server) -> Iterator[Diagnosis]:
     text = "no submit was made. To see the gate work, submit a text file that breaks the policy"
     yield Diagnosis(NOTE, "not proved", text)
-    if has_edges(admin):
-        text = "other servers have their own program, ticket and trust files. For each, run: p4enc doctor -p ADDRESS"
-        yield Diagnosis(NOTE, "not proved", text)
+    for kind, when in (("edge-server", "submits there"), ("standby", "after a failover, all submits")):
+        if names := servers_of_kind(admin, kind):
+            text = (
+                f"{listed(names, 'and')} must have the program, and a ticket and trust file made there, at the same "
+                f"paths, or {when} are refused. For each, run: p4enc doctor -p ADDRESS"
+            )
+            yield Diagnosis(NOTE, "not proved", text)

@@ -12,10 +12,18 @@ from p4enc.admin.policy_submit import policy_steps, revisions_of, sample_removal
 from p4enc.admin.setup import Setup
 from p4enc.admin.shipped import shipped_folder, shipped_form
 from p4enc.admin.steps import Rollback, Step
-from p4enc.admin.trigger_lines import command_words, gate_command, visible_table
+from p4enc.admin.trigger_lines import WITHOUT_TRIGGERS, command_words, gate_command, visible_table
 from p4enc.model.errors import CouldNotCheck
 from p4enc.perforce.depot_policy import load_from_server
-from p4enc.perforce.forms import Table, check_writable, parse_table, quoted, read_table, without_comment, words_of
+from p4enc.perforce.forms import (
+    Table,
+    check_writable,
+    line_of,
+    parse_table,
+    read_table,
+    without_comment,
+    words_of,
+)
 from p4enc.perforce.protections import own_protections
 from p4enc.perforce.server import Server, text_of
 from p4enc.policy.loading import is_depot_path
@@ -43,7 +51,7 @@ def plan(setup: Setup, extras: Extras, connect: Callable[[], Server], rollback: 
         return setup, []
     admin = connect()
     if (table := visible_table(admin)) is None:
-        raise CouldNotCheck(f"only a super user can do this, and '{admin.user}' is not one")
+        raise CouldNotCheck(f"only a super user can do this, and '{admin.user}' is not one. {WITHOUT_TRIGGERS}")
     submit: list[Step] = []
     to_guard = None
     if extras.policy_place and setup.config:
@@ -95,12 +103,14 @@ def _protection_steps(
         if not policy:
             return table
         guarded = _guarding(table, policy.place, admin) if policy.is_new else table
-        exposure = Exposure(admin, guarded, policy.text, policy.trigger_user)
+        exposure = Exposure(admin, guarded, policy.text, policy.trigger_user, policy.place)
+        if policy.is_new and (rows := exposure.opening_rows(policy.place)):
+            guarded = guarded.with_rows(rows)
+            exposure = Exposure(admin, guarded, policy.text, policy.trigger_user, policy.place)
         if not (found := exposure.outsiders(policy.place)):
             return guarded
         outsiders.update(found)
-        rows = exposure.sealing_rows(policy.place)
-        return table.with_lines([*table.lines, *(" ".join(map(quoted, row)) for row in rows)])
+        return table.with_rows(exposure.sealing_rows(policy.place))
 
     if own_protections(admin) is not None:
         for step in _table_steps("add to the protections:", admin, rollback, "protect", extended):
@@ -114,9 +124,7 @@ def _protection_steps(
 
 
 def _appended(table: Table, rows: list[list[str]]) -> Table:
-    if all(row in table.rows for row in rows):
-        return table
-    return table.with_lines([*table.lines, *(" ".join(map(quoted, row)) for row in rows)])
+    return table if all(row in table.rows for row in rows) else table.with_rows(rows)
 
 
 def _guarding(table: Table, policy: str, admin: Server) -> Table:
@@ -133,7 +141,7 @@ def _guarding(table: Table, policy: str, admin: Server) -> Table:
         submits = bool(row) and row[0] in _SUBMITS and not row[4].startswith("-")
         if submits and row[1:4] not in readers and ["user", "*", "*"] not in readers:
             # Here and not at the end, so that later lines that shut someone out still do.
-            lines.append(" ".join(map(quoted, ["read", *row[1:4], policy])))
+            lines.append(line_of(["read", *row[1:4], policy]))
             readers.append(row[1:4])
     hosts = [
         text_of(line["host"]) for line in admin.run("protects") if line["perm"] == b"super" and "unmap" not in line
@@ -152,7 +160,7 @@ def _typemap_steps(admin: Server, rollback: Rollback, name: str) -> Iterator[Ste
     def merged(table: Table) -> Table:
         mapped = {admin.folded(row[1].lstrip("-")) for row in table.rows}
         rows = [row for row in wanted.rows if admin.folded(row[1].lstrip("-")) not in mapped]
-        return table.with_lines([*(" ".join(map(quoted, row)) for row in rows), *table.lines])
+        return table.with_lines([*map(line_of, rows), *table.lines])
 
     yield from _table_steps(
         "add to the top of the typemap, so that your own lines win:", admin, rollback, "typemap", merged

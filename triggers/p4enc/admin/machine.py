@@ -25,7 +25,7 @@ class OsAccount(NamedTuple):
 def local_root(admin: Server) -> str | None:
     """P4ROOT, if p4d runs on this machine and says where."""
     root = admin.info.get("serverRoot", "")
-    return root if os.path.isabs(root) and os.path.isdir(root) else None
+    return os.path.normpath(root) if os.path.isabs(root) and os.path.isdir(root) else None
 
 
 def p4d_account(root: str) -> OsAccount | None:
@@ -56,8 +56,10 @@ def p4d_environment(admin: Server) -> dict[str, str]:
     }
 
 
-def has_edges(admin: Server) -> bool:
-    return any(record.get("Services") == b"edge-server" for record in admin.attempt("servers")[0])
+def servers_of_kind(admin: Server, kind: str) -> list[str]:
+    """The IDs of those whose Services end so."""
+    records = admin.attempt("servers")[0]
+    return [text_of(record["ServerID"]) for record in records if text_of(record.get("Services", "")).endswith(kind)]
 
 
 def this_program() -> list[str]:
@@ -77,7 +79,7 @@ def os_account_name() -> str:
 
 
 def with_default_files(setup: Setup, admin: Server) -> Setup:
-    """In P4ROOT: the one folder that p4d's OS account can surely use, and which moves with the server."""
+    """In P4ROOT, which p4d's OS account can surely use. If that is a link, beside it: it may be switched."""
     names = {"tickets": "p4enc.tickets", "log": "p4enc.jsonl"} | ({"trust": "p4enc.trust"} if uses_ssl(admin) else {})
     root = local_root(admin)
     if missing := [name for name in names if getattr(setup, name) is None]:
@@ -86,9 +88,16 @@ def with_default_files(setup: Setup, admin: Server) -> Setup:
                 "--create-account must run on the server's machine, to write files that the trigger reads. If this is "
                 f"that machine, p4d does not say where its folder is: give {', '.join(f'--{name}' for name in missing)}"
             )
-        paths = {name: os.path.join(root, names[name]) for name in missing}
+        above = os.path.dirname(root)
+        folder = above if os.path.islink(root) and _has_same_owner(above, root) else root
+        paths = {name: os.path.join(folder, names[name]) for name in missing}
         setup = setup._replace(**paths)  # type: ignore[arg-type]
     return setup
+
+
+def _has_same_owner(folder: str, root: str) -> bool:
+    account = p4d_account(root)
+    return account is None or os.stat(folder).st_uid == account.uid
 
 
 def uses_ssl(admin: Server) -> bool:

@@ -4,12 +4,12 @@ import os
 import stat
 from collections.abc import Iterator
 
-from p4enc.admin.policy_secrets import Exposure, describe_outsiders, without_samples
+from p4enc.admin.policy_secrets import Exposure, describe_outsiders, some_of, without_samples
 from p4enc.admin.policy_submit import revisions_of
-from p4enc.admin.setup import FAIL, NEEDS_SUPER, OK, UNKNOWN, WARN, Diagnosis, Setup
+from p4enc.admin.setup import FAIL, NEEDS_SUPER, NOTE, OK, UNKNOWN, WARN, Diagnosis, Setup
 from p4enc.admin.steps import typed
 from p4enc.model.paths import path_text
-from p4enc.perforce.forms import read_table
+from p4enc.perforce.forms import line_of, read_table
 from p4enc.perforce.protections import WRITE_LEVELS, protection_from
 from p4enc.perforce.server import Server, text_of
 from p4enc.policy.checklists import Checklists
@@ -55,7 +55,8 @@ def diagnose_patterns(server: Server, checklists: Checklists) -> Iterator[Diagno
 
 
 def _matches_nothing(server: Server, pattern: bytes) -> bool:
-    return not server.attempt("files", "-m1", pattern)[0]
+    files, errors = server.attempt("files", "-m1", pattern)
+    return not files and not any(error.startswith("Remote depot") for error in errors)  # Its server may be down.
 
 
 def diagnose_secrets(setup: Setup, admin: Server, is_super: bool) -> Iterator[Diagnosis]:
@@ -75,8 +76,20 @@ def diagnose_secrets(setup: Setup, admin: Server, is_super: bool) -> Iterator[Di
         yield Diagnosis(FAIL, _SECRETS, text, [_command(admin, "p4enc", "install", "--write", "--path", "//...")])
     if policy:
         revisions = revisions_of(admin, policy)
-        outsiders = Exposure(admin, table, b"\n".join(revisions.values()), setup.user).outsiders(policy)
-        yield _diagnose_policy(admin, policy, revisions, outsiders)
+        exposure = Exposure(admin, table, b"\n".join(revisions.values()), setup.user, policy)
+        yield _diagnose_policy(admin, policy, revisions, exposure.outsiders(policy))
+        yield from _diagnose_readers(exposure, policy)
+
+
+def _diagnose_readers(exposure: Exposure, policy: str) -> Iterator[Diagnosis]:
+    topic, shut_out = "policy readers", exposure.shut_out(policy)
+    problem = "may submit, but not read the policy, so their precheck and fix"
+    if rows := exposure.opening_rows(policy):
+        needy = [person.label for person, hosts in shut_out.items() if hosts]
+        text = f"{some_of(needy)} {problem} exit 2. Add at the end of p4 protect:"
+        yield Diagnosis(WARN, topic, text, list(map(line_of, rows)))
+    if outsiders := [person.label for person, hosts in shut_out.items() if not hosts]:
+        yield Diagnosis(NOTE, topic, f"{some_of(outsiders)} {problem} need --config. It names paths hidden from them")
 
 
 def _diagnose_policy(admin: Server, policy: str, revisions: dict[int, bytes], outsiders: dict[str, str]) -> Diagnosis:

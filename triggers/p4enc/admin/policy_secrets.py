@@ -10,7 +10,7 @@ from typing import NamedTuple
 from p4enc.model.paths import path_text
 from p4enc.model.words import listed
 from p4enc.perforce.forms import Table
-from p4enc.perforce.protections import Protection, may_list_some, may_read, may_write
+from p4enc.perforce.protections import Protection, is_about_files, may_list_some, may_read, may_write, may_write_some
 from p4enc.perforce.server import Server, text_of
 from p4enc.policy.patterns import Pattern, legacy_spellings
 
@@ -45,7 +45,7 @@ class _People:
         self._lines = [
             _Line(kind == "group", self._folded(name), host, self._protection(level, path))
             for level, kind, name, host, path in table.rows
-            if "streamspec" not in level and level != "owner"
+            if is_about_files(level)
         ]
         self.everyone = list(self._everyone())
 
@@ -103,8 +103,10 @@ def without_samples(text: bytes) -> bytes:
 class Exposure:
     """Of one text, such as all of a policy's revisions, under one protections table."""
 
-    def __init__(self, admin: Server, table: Table, text: bytes, trigger_user: str) -> None:
+    def __init__(self, admin: Server, table: Table, text: bytes, trigger_user: str, place: str = "") -> None:
+        """`place` is the policy's own path, which everyone is told."""
         self._admin = admin
+        self._place = admin.folded(place)
         self._people = _People(admin, table)
         self._trigger_user = trigger_user
         self._text = admin.folded(_ESCAPE.sub(_unescaped, without_samples(text)))
@@ -127,8 +129,40 @@ class Exposure:
     def sealing_rows(self, policy: str) -> list[list[str]]:
         """They shut everyone out, and let back in each reader who may see all that the policy names."""
         rows = [["list", "user", "*", "*", f"-{policy}"], ["read", "user", self._trigger_user, "*", policy]]
-        people = [person for person in self._people.everyone if person.name != self._trigger_user]
-        levels = {person: self._safe_levels(person, self._admin.folded(policy)) for person in people}
+        levels = {person: self._safe_levels(person, self._admin.folded(policy)) for person in self._others}
+        return [*rows, *self._granting_rows(levels, policy)]
+
+    def shut_out(self, policy: str) -> dict[Person, list[str]]:
+        """Those who may submit but not read the policy, each with the hosts from which it has no secret for them."""
+        found: dict[Person, list[str]] = {}
+        for person in self._others:
+            for host in self._people.hosts(person):
+                protections = self._people.protections(person, host)
+                if may_write_some(protections) and not may_read(protections, self._admin.folded(policy)):
+                    hosts = found.setdefault(person, [])
+                    if ANY_HOST not in hosts and not self._hidden(person, self._people.protections(person, host, True)):
+                        hosts.append(host)
+        return found
+
+    def opening_rows(self, policy: str) -> list[list[str]]:
+        """They let in those who are shut out for no reason that is in the policy."""
+        shut_out, folded = self.shut_out(policy), self._admin.folded(policy)
+        levels = {person: [("read", host) for host in shut_out.get(person, ())] for person in self._others}
+        readers = {person for person in levels if may_read(self._people.protections(person, ANY_HOST, True), folded)}
+        needy = {person: grants for person, grants in levels.items() if person not in readers}
+        if needy and all(grants == [("read", ANY_HOST)] for grants in needy.values()):
+            return [["read", "user", "*", ANY_HOST, policy]]
+        return self._granting_rows(needy, policy)
+
+    @property
+    def _others(self) -> list[Person]:
+        return [person for person in self._people.everyone if person.name != self._trigger_user]
+
+    @staticmethod
+    def _granting_rows(levels: dict[Person, list[tuple[str, str]]], policy: str) -> list[list[str]]:
+        """To a whole group where all its members get the same."""
+        rows: list[list[str]] = []
+        people = list(levels)
         for group in sorted({group for person in people for group in person.groups}):
             members = [person for person in people if group in person.groups]
             shared = [grant for grant in levels[members[0]] if all(grant in levels[member] for member in members)]
@@ -176,15 +210,18 @@ class Exposure:
         for line in protections:
             if line.is_exclusion and not line.level.startswith("=") and line.pattern.suffix == b"":
                 name = line.pattern.text.removesuffix(b"...").rstrip(b"/").rpartition(b"/")[2]
-                if name and re.search(rb"(?<![\w-])%s(?![\w-])" % re.escape(name), self._text):
+                is_known = line.pattern.matches(self._place)
+                if name and not is_known and re.search(rb"(?<![\w-])%s(?![\w-])" % re.escape(name), self._text):
                     yield line.pattern
 
 
 def describe_outsiders(outsiders: dict[str, str]) -> str:
-    names = list(outsiders)
-    if len(names) > _NAMES_LISTED:
-        names[_NAMES_LISTED:] = [f"{len(names) - _NAMES_LISTED:,} more"]
-    return f"paths, such as {next(iter(outsiders.values()))}, that the protections hide from {listed(names, 'and')}"
+    return f"paths, such as {next(iter(outsiders.values()))}, that the protections hide from {some_of(list(outsiders))}"
+
+
+def some_of(names: list[str]) -> str:
+    more = [f"{len(names) - _NAMES_LISTED:,} more"] if len(names) > _NAMES_LISTED else []
+    return listed([*names[:_NAMES_LISTED], *more], "and")
 
 
 def _is_super(protections: Sequence[Protection]) -> bool:

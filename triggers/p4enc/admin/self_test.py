@@ -11,7 +11,7 @@ from p4enc import __version__
 from p4enc.admin import machine
 from p4enc.admin.machine import os_account_name, this_program
 from p4enc.admin.setup import FAIL, OK, UNKNOWN, WARN, Diagnosis, Setup
-from p4enc.admin.trigger_lines import NAMES, PROBE, knock, knocked_command, own_lines, probe_line, secret_in
+from p4enc.admin.trigger_lines import NAMES, PROBE, probe_command, probe_request
 from p4enc.model.errors import CouldNotCheck, RequestTooLarge
 from p4enc.perforce.depot_policy import load_from_server
 from p4enc.perforce.forms import Table
@@ -24,8 +24,8 @@ _TOPIC = "program"
 _TO_PROVE = "p4enc install --write has p4d start it, and lets doctor do so from then on"
 _OLDEST_RELEASE = "2015.1"
 _DAY = 86_400
-LEAST_TICKET_SECONDS = 30 * _DAY
-_SMALL_CHANGE = 50
+LEAST_TICKET_SECONDS = 30 * _DAY  # A shorter one was not meant to last.
+_SMALL_CHANGE = 50  # Files. The trial should take no longer than a usual submit.
 
 
 class SelfTest(NamedTuple):
@@ -35,6 +35,9 @@ class SelfTest(NamedTuple):
     os_account: str = ""
     version: str = __version__
 
+    def has_failed(self, topic: str) -> bool:
+        return any((each.status, each.topic) == (FAIL, topic) for each in self.diagnoses)
+
 
 def as_answer(self_test: SelfTest) -> str:
     """One line of ASCII, which passes through any server unchanged."""
@@ -43,8 +46,7 @@ def as_answer(self_test: SelfTest) -> str:
 
 
 def run_self_test(setup: Setup, admin: Server, table: Table | None) -> SelfTest:
-    secret = secret_in(table) if table and own_lines(table, PROBE) == [probe_line(setup, table)] else None
-    if secret and (self_test := _by_p4d(setup, admin, secret)):
+    if (request := probe_request(setup, admin, table)) and (self_test := _by_p4d(setup, admin, request)):
         return self_test
     setup = setup.reaching(machine.likely_server_port(admin))
     root = machine.local_root(admin)
@@ -59,9 +61,9 @@ def run_self_test(setup: Setup, admin: Server, table: Table | None) -> SelfTest:
     return _adding(self_test, Diagnosis(UNKNOWN, _TOPIC, text))
 
 
-def _by_p4d(setup: Setup, admin: Server, secret: str) -> SelfTest | None:
+def _by_p4d(setup: Setup, admin: Server, request: list[str]) -> SelfTest | None:
     """None if p4d did not run the line, as when another trigger refuses the command first."""
-    errors = admin.attempt(*knock(secret), input="")[1]  # Without the line, it asks for a password.
+    errors = admin.attempt(*request, input="")[1]  # Without the line, it asks for a password.
     said = next((error for error in errors if f"'{NAMES[PROBE]}'" in error or _MARK in error), None)
     if said is None:
         return None
@@ -75,7 +77,7 @@ def _as_os_account(setup: Setup, admin: Server, root: str, account: machine.OsAc
     """None if the program is too old to be asked. Its own lines still work."""
     try:
         run = subprocess.run(
-            knocked_command(setup),
+            probe_command(setup),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -210,7 +212,7 @@ def _diagnose_trial(setup: Setup, server: Server) -> Diagnosis:
     if change is None:
         return Diagnosis(UNKNOWN, "trial", "the depot has no small, recent change to try the trigger on")
     flags = setup.enforcing()._replace(log=None).flags()
-    command = [*this_program(), "trigger", "--change", change, *flags]
+    command = [*this_program(), "trigger", "--change", change, "--shelved", *flags]  # It is not in flight.
     run = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True)
     if run.returncode in (0, 1) and not run.stderr:
         return Diagnosis(OK, "trial", f"the trigger read and judged change {change}")
@@ -219,7 +221,8 @@ def _diagnose_trial(setup: Setup, server: Server) -> Diagnosis:
 
 def _is_small(server: Server, change: str) -> bool:
     try:
-        return 0 < len(server.run("files", f"-m{_SMALL_CHANGE + 1}", f"//...@={change}")) <= _SMALL_CHANGE
+        wildcards = [wildcard + b"@=" + change.encode() for wildcard in server.without_remote_depots()]
+        return 0 < len(server.run("files", f"-m{_SMALL_CHANGE + 1}", wildcards)) <= _SMALL_CHANGE
     except RequestTooLarge:
         return False
 

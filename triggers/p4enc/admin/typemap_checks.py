@@ -11,7 +11,7 @@ from p4enc.model.file import File
 from p4enc.model.file_type import parse_type
 from p4enc.model.paths import path_text
 from p4enc.model.settings import ERROR
-from p4enc.perforce.forms import Table, quoted
+from p4enc.perforce.forms import Table, line_of
 from p4enc.perforce.protections import examples, is_checked
 from p4enc.perforce.server import Server
 from p4enc.policy.checklists import Checklists
@@ -29,7 +29,7 @@ def diagnose_typemap(
 ) -> list[Diagnosis]:
     diagnoses, unguarded = [], {}
     for row, paths in _lines_with_examples(server, typemap, checklists):
-        file_type, line = row[0], " ".join(map(quoted, row))
+        file_type, line = row[0], line_of(row)
         checked = [path for path in paths if is_checked(path, checklists)][:_MOST_TRIED]
         if rules := sorted({rule for path in checked for rule in _broken_by_type(path, file_type, checklists)}):
             text = f"files added under '{file_type} {row[1]}' will break {', '.join(rules)}"

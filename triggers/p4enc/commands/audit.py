@@ -93,7 +93,7 @@ def _checklists(server: Server, config: str | None, source: DepotPaths, tally: T
     # The trigger's --path does not apply: an audit comes before widening it.
     policy = load_from_server(server, config)
     audited = Checklists(policy.limited_to(source.patterns), server.traits)
-    blind_spot = describe_blind_spot(server.user, own_protections(server), audited)
+    blind_spot = describe_blind_spot(server, own_protections(server), audited)
     if blind_spot and Unchecked(None, blind_spot) not in tally.unchecked:
         tally.fail(Unchecked(None, blind_spot))
     return Checklists(policy, server.traits)

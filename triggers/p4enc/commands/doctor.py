@@ -7,7 +7,7 @@ from p4enc.admin.doctor import diagnose
 from p4enc.admin.machine import this_program
 from p4enc.admin.self_test import as_answer, self_test_here
 from p4enc.admin.setup import Setup, is_healthy
-from p4enc.admin.trigger_lines import gate_command, is_knock, last_gate, visible_table
+from p4enc.admin.trigger_lines import SHELVE, gate_command, is_probe_request, own_lines, visible_table
 from p4enc.commands import trigger_setup
 from p4enc.commands.trigger_exchange import REQUEST_FLAG, Exchange
 from p4enc.perforce.server import Login, Server
@@ -28,7 +28,7 @@ def run(arguments: Namespace) -> int:
         login = login._replace(tickets=arguments.tickets, trust=arguments.trust)
     admin = Server(login)
     table = visible_table(admin)
-    installed = trigger_setup.setup_of_command(*last_gate(admin, table)) if table and gate_command(table) else None
+    installed = trigger_setup.setup_of_command(gate_command(table), bool(own_lines(table, SHELVE))) if table else None
     setup = trigger_setup.with_given_flags(installed or Setup(admin.user, this_program()), arguments)
     diagnoses = diagnose(setup if installed else with_credential_files(setup, admin), admin)
     trigger_setup.show_diagnoses(open_console(), diagnoses)
@@ -37,7 +37,7 @@ def run(arguments: Namespace) -> int:
 
 def _answer_p4d(arguments: Namespace) -> int:
     exchange = Exchange(["--io"])  # It answers as triggers.io says, whichever that is today.
-    if not is_knock(exchange.variables.get("argsQuoted") or " ".join(arguments.request), arguments.as_trigger):
+    if not is_probe_request(exchange.variables.get("argsQuoted") or " ".join(arguments.request), arguments.as_trigger):
         return exchange.answer("", 0)  # Someone wants the command itself.
     setup = trigger_setup.setup_of_arguments(arguments)._replace(port=exchange.expanded(arguments.port))
     return exchange.answer(as_answer(self_test_here(setup)), 1)

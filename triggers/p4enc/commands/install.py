@@ -14,20 +14,21 @@ from p4enc.admin.policy_submit import POLICY_NAME, default_place
 from p4enc.admin.setup import Setup, is_healthy
 from p4enc.admin.steps import Rollback, typed
 from p4enc.admin.trigger_lines import (
+    added_lines,
     command_words,
     gate_command,
     last_gate,
-    own_lines,
     switch_off,
     switch_on,
+    switched_off,
+    switched_on,
     visible_table,
     wanted_lines,
     with_probe_line,
-    without_secret,
 )
 from p4enc.commands import options, trigger_setup
 from p4enc.model.errors import CouldNotCheck
-from p4enc.perforce.forms import read_table
+from p4enc.perforce.forms import Table, read_table
 from p4enc.perforce.server import Login, Server
 from p4enc.policy.loading import is_depot_path
 from p4enc.policy.patterns import Pattern
@@ -88,7 +89,7 @@ def _install(arguments: Namespace, admin: Server, rollback: Rollback, console: C
     setup, extras = _with_extras(_wanted_setup(arguments, admin), arguments, admin)
     setup, steps = plan(setup, extras, lambda: _connect(arguments), rollback)
     setup = with_credential_files(setup, admin)
-    lines = wanted_lines(setup, admin, visible_table(admin))
+    shown = _lines_to_show(wanted_lines(setup, admin), visible_table(admin))
     if arguments.write and steps:
         rollback.check_folder()
     for step in steps:
@@ -98,23 +99,22 @@ def _install(arguments: Namespace, admin: Server, rollback: Rollback, console: C
         if arguments.write:
             step.make()
     if steps and not arguments.write:
-        _show_lines(lines, console)
+        _show(console, shown)
         console.line("Nothing was written. To do all this, and then test it, add --write.")
         return 0
-    if steps:
-        lines = wanted_lines(setup, admin, visible_table(admin))  # The policy, now in the depot, may name fonts.
     with with_probe_line(setup, admin, rollback) if arguments.write else nullcontext():
         # A connection keeps the triggers that it began with.
         diagnoses = diagnose(setup, _connect(arguments), is_installing=True, may_write=arguments.write)
     trigger_setup.show_diagnoses(console, diagnoses)
-    _show_lines(lines, console)
+    lines, table = wanted_lines(setup, admin), visible_table(admin)  # The policy, now in the depot, may name fonts.
+    _show(console, _lines_to_show(lines, table))
     if not (is_healthy(diagnoses) or (arguments.force and arguments.write)):
         console.line("These lines were not written. Correct each FAIL, and run this again.")
         return 1
     if not arguments.write:
         console.line("Nothing was written. To do all this, add --write.")
         return 0
-    if own_lines(read_table(admin, "triggers")) == lines:
+    if table and switched_on(table, lines) == table:
         console.line("The trigger table already has these lines.")
     switch_on(setup, lines, admin, rollback)
     if setup.warn_only:
@@ -125,18 +125,26 @@ def _install(arguments: Namespace, admin: Server, rollback: Rollback, console: C
     return 0
 
 
-def _show_lines(lines: list[str], console: Console) -> None:
-    for line in ("", *lines, ""):
-        console.line(without_secret(line))
+def _lines_to_show(lines: list[str], table: Table | None) -> list[str]:
+    """It raises if the table cannot take them."""
+    kept = added_lines(switched_on(table, lines)) if table else []
+    return ["", *lines, *(["These lines were added by hand, and stay:", *kept] if kept else []), ""]
+
+
+def _show(console: Console, lines: list[str]) -> None:
+    for line in lines:
+        console.line(line)
 
 
 def _remove(arguments: Namespace, admin: Server, rollback: Rollback, console: Console) -> int:
     table = read_table(admin, "triggers")
-    lines = own_lines(table)
-    for line in lines or ["The trigger table has no p4enc line."]:
-        console.line(without_secret(line))
+    off = switched_off(table)
+    lines = [line for line in table.lines if line not in off.lines]
+    _show(console, lines or ["The trigger table has no p4enc line that runs."])
+    if kept := added_lines(off):
+        _show(console, ["Lines that were added by hand stay, as exclusions, until the gate is on again:", *kept])
     if arguments.write:
-        switch_off(admin, rollback)
+        switch_off(table, rollback)
     if lines and arguments.write:
         flag = _program_flag(list(takewhile(lambda word: word != "trigger", command_words(gate_command(table)))))
         console.line("The gate is off: those lines were removed.")

@@ -91,4 +91,4 @@ class Gate:
         return own_protections(self._server)
 
     def _blind_spot(self, policy: Policy) -> str | None:
-        return describe_blind_spot(self._server.user, self._protections, self._checklists_of(policy))
+        return describe_blind_spot(self._server, self._protections, self._checklists_of(policy))

@@ -29,6 +29,10 @@ class Table(NamedTuple):
     def with_lines(self, lines: Sequence[str]) -> "Table":
         return self._replace(lines=tuple(lines))
 
+    def with_rows(self, rows: Sequence[Sequence[str]]) -> "Table":
+        """At the end."""
+        return self.with_lines([*self.lines, *map(line_of, rows)])
+
 
 def parse_table(command: str, text: str) -> Table:
     field = _TABLE_FIELDS[command]
@@ -68,6 +72,10 @@ def words_of(line: str) -> list[str]:
 
 def without_comment(line: str) -> str:
     return re.sub(r'("[^"]*")|##.*', r"\1", line).strip()
+
+
+def line_of(row: Sequence[str]) -> str:
+    return " ".join(map(quoted, row))
 
 
 def quoted(word: str) -> str:

@@ -34,19 +34,24 @@ def own_protections(server: Server, admin: Server | None = None) -> list[Protect
     """
     records = (admin and admin.attempt("protects", "-u", server.user)[0]) or server.run("protects")
     lines = [protection_from(server, record) for record in records if _is_for_this_host(server, record)]
-    # These levels are about stream specs and the table itself, not files.
-    return [line for line in lines if "streamspec" not in line.level and line.level != "owner"] if records else None
+    return [line for line in lines if is_about_files(line.level)] if records else None
+
+
+def is_about_files(level: str) -> bool:
+    """The others are about stream specs, and the table itself."""
+    return "streamspec" not in level and level != "owner"
 
 
 def _is_for_this_host(server: Server, record: Record) -> bool:
     """Worked out here, because Perforce documents `protects -h` as for super users only."""
-    host = re.sub(r"[\[\]]", "", text_of(record["host"]))
-    if host == "*":
-        return True
-    import fnmatch
+    hosts = re.sub(r"[\[\]]", "", text_of(record["host"])).split(",")
+    return "*" in hosts or any(_is_at(server.info["clientAddress"].strip("[]"), host) for host in hosts)
+
+
+def _is_at(address: str, host: str) -> bool:
+    import fnmatch  # Few tables name hosts, and these would cost every submit 3 ms.
     import ipaddress
 
-    address = server.info["clientAddress"].strip("[]")
     try:
         return ipaddress.ip_address(address) in ipaddress.ip_network(host.lstrip("*"), strict=False)
     except ValueError:
@@ -78,9 +83,17 @@ def may_write(protections: Sequence[Protection], path: bytes) -> bool:
 
 
 def may_list_some(protections: Sequence[Protection], region: Pattern) -> bool:
+    return any(may_list(protections, path) for path in _granted_examples(protections, region))
+
+
+def may_write_some(protections: Sequence[Protection]) -> bool:
+    return any(may_write(protections, path) for path in _granted_examples(protections, _EVERYTHING))
+
+
+def _granted_examples(protections: Sequence[Protection], region: Pattern) -> Iterator[bytes]:
     grants = (line.pattern for line in protections if not line.is_exclusion)
     paths = (path for grant in grants for path in (_filled_from(region, grant), *_overlaps(region, grant)))
-    return any(region.matches(path) and may_list(protections, path) for path in paths)
+    return filter(region.matches, paths)
 
 
 def _filled_from(region: Pattern, other: Pattern) -> bytes:
@@ -90,10 +103,14 @@ def _filled_from(region: Pattern, other: Pattern) -> bytes:
     return Pattern(b"/".join(names).rstrip(b"/")).example(_FILLER)
 
 
-def describe_blind_spot(user: str, protections: Sequence[Protection] | None, checklists: Checklists) -> str | None:
+def describe_blind_spot(
+    server: Server, protections: Sequence[Protection] | None, checklists: Checklists, user: str | None = None
+) -> str | None:
     """What is wrong and how to mend it, if the policy checks a path that the account cannot list."""
+    user = user or server.user
     for region in _doubtful_regions(protections) if protections is not None else ():
-        if any(not may_list(protections or (), path) for path in checked_examples(region, checklists)):
+        is_blind = any(not may_list(protections or (), path) for path in checked_examples(region, checklists))
+        if is_blind and _takes_submits(server, region):
             where = path_text(region.text)
             spelled = f'"{where}"' if " " in where else where
             mend = f"Add this as the last line of the protections table: read user {user} * {spelled}"
@@ -107,6 +124,13 @@ def describe_blind_spot(user: str, protections: Sequence[Protection] | None, che
                 f'{mend} (or add to the policy\'s paths: {{match: "{where}", skip: true}})'
             )
     return None
+
+
+def _takes_submits(server: Server, region: Pattern) -> bool:
+    """Not in a spec or remote depot, which are often hidden. `depots` would leave a hidden one out."""
+    depot, is_whole, _ = region.prefix[2:].partition(b"/")
+    forms = server.attempt("depot", "-o", depot)[0] if is_whole else []
+    return not any(isinstance(form, dict) and text_of(form["Type"]) in ("spec", "remote") for form in forms)
 
 
 def _doubtful_regions(protections: Sequence[Protection]) -> Iterator[Pattern]:

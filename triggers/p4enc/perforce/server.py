@@ -1,6 +1,7 @@
 """One connection, in raw mode, whose failures say what to do."""
 
 import os
+import re
 from contextlib import suppress
 from functools import cached_property
 from typing import Any
@@ -229,6 +230,16 @@ class Server:
         records, errors = self.attempt("configure", "show", name)
         values = [text_of(record["Value"]) for record in records if isinstance(record, dict)]
         return None if errors else values[0] if values else ""
+
+    def without_remote_depots(self, wildcard: bytes = b"//...") -> list[bytes]:
+        """It alone; or if it could reach another server's files, each of this server's own depots in its place."""
+        if re.match(rb"//(?:(?!\.\.\.)[^/*])+/", wildcard) or b"remote" not in self._depot_types.values():
+            return [wildcard]
+        return [b"//%s/..." % name for name, kind in self._depot_types.items() if kind in (b"local", b"stream")]
+
+    @cached_property
+    def _depot_types(self) -> dict[bytes, bytes]:
+        return {record["name"]: record["type"] for record in self.run("depots")}
 
     def groups_of(self, user: str) -> list[Record]:
         """With the groups that these belong to. Owning a group is not being in it."""

@@ -8,7 +8,7 @@ from p4enc.model.file import WITHOUT_CONTENT, File
 from p4enc.model.paths import path_bytes, path_text
 from p4enc.model.source import Receiver, Whereabouts
 from p4enc.perforce.history import ServerHistory, Sources, sources_of_opened, sources_of_submitted
-from p4enc.perforce.printing import listed_files, print_matching
+from p4enc.perforce.printing import listed_files, print_matching, print_revisions
 from p4enc.perforce.revisions import Revisions, digests_by_reading, has_keywords
 from p4enc.perforce.server import Record, Server
 from p4enc.perforce.wildcards import cover
@@ -16,6 +16,7 @@ from p4enc.sources.submission import Changelist
 
 # What reading a file by accident is taken to cost: assets are far larger than text.
 _TEXT_COST, _ASSET_COST = 1, 100
+_EVERYTHING = b"//..."
 
 
 class ChangeSource:
@@ -32,9 +33,18 @@ class ChangeSource:
         self.history = ServerHistory(self._revisions, self)
 
     @cached_property
+    def _wildcards(self) -> list[bytes]:
+        """For a submitted change, p4d would also ask each remote depot for its own change of that number."""
+        return [_EVERYTHING] if self._is_in_flight else self._server.without_remote_depots()
+
+    @property
+    def _all_files(self) -> list[bytes]:
+        return [wildcard + self._at_change for wildcard in self._wildcards]
+
+    @cached_property
     def listing(self) -> list[File]:
         # `describe` lists nothing during populate, and too much with revertunchanged.
-        files = listed_files(self._server.run("files", b"//..." + self._at_change))
+        files = listed_files(self._server.run("files", self._all_files))
         if not files and not self.changelist.is_submitted:
             self._refuse_if_only_pending()
         if not self._is_in_flight and all(file.action == b"branch" for file in files):
@@ -45,7 +55,7 @@ class ChangeSource:
         """Once it is submitted, the change that filled a task stream shows only to that stream's workspaces."""
         streams = self._revisions.streams
         for view in filter(None, map(streams.view_of, streams.tasks)):
-            files = listed_files(view.run("files", b"//..." + self._at_change))
+            files = listed_files(view.run("files", self._all_files))
             if len(files) > len(visible):
                 self._server = view
                 return files
@@ -85,6 +95,9 @@ class ChangeSource:
         def spelling(path: bytes) -> str:
             return path_text(self._server.folded(path))
 
+        if self._wildcards != [_EVERYTHING] and self.changelist.is_submitted:
+            print_revisions(self._server, files, receiver)
+            return
         wanted = {file.path for file in files}
         unwanted = {
             spelling(file.path): _ASSET_COST if b"text" not in file.type else _TEXT_COST
@@ -100,6 +113,8 @@ class ChangeSource:
         # In flight, a change with no files at all is one of a stream spec, or of files that the policy skips.
         if self._is_in_flight and not self._describes_files():
             return
+        if any("shelved" in record and "stream" in record for record in self._described("-S")):
+            return  # A shelf of only a stream spec.
         raise CouldNotCheck(
             f"change {number} is pending, and the server has none of its content. Shelve it (p4 shelve -c {number}), "
             f"or in its workspace run: p4enc precheck -c {number}"
@@ -126,14 +141,14 @@ class ChangeSource:
 
     @cached_property
     def _digests(self) -> dict[bytes, bytes]:
-        records = self._server.run("fstat", "-Ol", "-T", "depotFile,digest", b"//..." + self._at_change)
+        records = self._server.run("fstat", "-Ol", "-T", "depotFile,digest", self._all_files)
         return {record["depotFile"]: record["digest"] for record in records if "digest" in record}
 
     @cached_property
     def _stored_sources(self) -> Sources | None:
         """None unless the change is submitted or on a shelf."""
         if self.changelist.is_submitted:
-            return sources_of_submitted(self._server.run("filelog", "-m1", b"//..." + self._at_change))
+            return sources_of_submitted(self._server.run("filelog", "-m1", self._all_files))
         if self._is_in_flight and self._is_plain_submit:
             return None
         shelved = self._server.run("fstat", "-Or", "-Rs", "-e", self.changelist.number, "//...")
@@ -142,7 +157,7 @@ class ChangeSource:
     @cached_property
     def _opened_sources(self) -> Sources:
         workspace = self._server.in_workspace(self.changelist.client)
-        return sources_of_opened(workspace.run("fstat", "-Or", "-Rr", b"//..." + self._at_change))
+        return sources_of_opened(workspace.run("fstat", "-Or", "-Rr", self._all_files))
 
     def sources(self, files: Sequence[File]) -> Sources:
         if self._stored_sources is not None:
@@ -177,7 +192,7 @@ class ChangeSource:
         """Of a change in flight. It asks for no more than a file's first source, which is all that a copy has."""
         fields = "depotFile,digest,resolveAction0,resolveFromFile0,resolveEndFromRev0"
         workspace, by_path = self._server.in_workspace(self.changelist.client), {file.path: file for file in files}
-        records = workspace.run("fstat", "-Olr", "-T", fields, b"//..." + self._at_change)
+        records = workspace.run("fstat", "-Olr", "-T", fields, self._all_files)
         records = [record for record in records if "digest" in record and record["depotFile"] in by_path]
         taken = {
             record["depotFile"]: ((record["resolveFromFile"][0], record["resolveEndFromRev"][0]), record["digest"])

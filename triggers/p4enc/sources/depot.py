@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
+from itertools import chain
 
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck, RequestTooLarge
@@ -45,8 +46,11 @@ class DepotSource:
 
     def count(self, wildcard: bytes) -> int:
         """Of the files that are not deleted. MaxResults does not apply to this."""
-        totals = self._server.run("sizes", "-s", wildcard + self._revision)
+        totals = self._server.run("sizes", "-s", self._at_revision(wildcard))
         return sum(int(total["fileCount"]) for total in totals)
+
+    def _at_revision(self, wildcard: bytes) -> list[bytes]:
+        return [each + self._revision for each in self._server.without_remote_depots(wildcard)]
 
     def covers(self, file: File) -> bool:
         return self._folded.matches(self._server.folded(file.path))
@@ -82,11 +86,9 @@ class DepotSource:
         """Of the whole pattern, or its part in one task stream; without what lies in the other streams."""
         wildcard = task + b"/..." if task and len(self.pattern.prefix) <= len(task) else self.pattern.text
         self.digests.clear()
-        files = self._list(wildcard, limited=True)
-        folder = Pattern(wildcard).prefix.rpartition(b"/")[0]
         left_out = tuple(self._server.folded(stream) + b"/" for stream in others)
         self._batch, listing = [], []
-        for argument, part in self._within(folder) if files is None else [self._part(wildcard, files)]:
+        for argument, part in chain(*map(self._parts, self._server.without_remote_depots(wildcard))):
             kept = [file for file in part if not self._server.folded(file.path).startswith(left_out)]
             self._batch.append((argument if len(kept) == len(part) else None, kept))
             listing += kept
@@ -125,7 +127,7 @@ class DepotSource:
     def read(self, files: Sequence[File], receiver: Receiver) -> None:
         if self._revision.startswith(b"@="):
             # On a shelf, a file's revision number names the content that it was made from.
-            print_matching(self._server, [self.pattern.text + self._revision], files, receiver)
+            print_matching(self._server, self._at_revision(self.pattern.text), files, receiver)
             return
         wanted = set(files)
         whole = [(argument, part) for argument, part in self._batch if argument and part and wanted.issuperset(part)]
@@ -160,17 +162,19 @@ class DepotSource:
         matching = [file for file in files if self.covers(file)]
         return (wildcard + self._revision if len(matching) == len(files) else None), matching
 
+    def _parts(self, wildcard: bytes) -> Iterator[_Part]:
+        if (files := self._list(wildcard, limited=True)) is None:
+            yield from self._within(Pattern(wildcard).prefix.rpartition(b"/")[0])
+        else:
+            yield self._part(wildcard, files)
+
     def _within(self, folder: bytes) -> Iterator[_Part]:
         """A folder that is too large for one listing: its own files, then each subfolder."""
         if folder != b"/":
             yield from (self._part(wildcard, files) for wildcard, files in self._own_files(folder + b"/"))
         records = self._server.run("dirs", folder + b"/*" + self._revision)
         for record in sorted(records, key=lambda record: self._generation_of(record["dir"])):
-            files = self._list(record["dir"] + b"/...", limited=True)
-            if files is None:
-                yield from self._within(record["dir"])
-            else:
-                yield self._part(record["dir"] + b"/...", files)
+            yield from self._parts(record["dir"] + b"/...")
 
     def _own_files(self, start: bytes) -> Iterator[tuple[bytes, list[File]]]:
         """The files of one folder whose paths begin so. Too many are split by their next byte."""
