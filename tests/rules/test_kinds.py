@@ -64,6 +64,10 @@ def test_a_policy_names_a_kind_and_adds_extensions_to_it():
     ("policy", "message"),
     [
         ("paths: [{kind: powershel}]", "Did you mean 'powershell'"),
+        ("paths: [{kind: .csv}]", "Its kind is 'table'"),
+        ("paths: [{kind: shader}]", "write language: shader"),
+        ("paths: [{kind: valve-resource}]", "known by its content"),
+        ("paths: [{kind: table, language: c++}]", "write two entries"),
         ("paths: [{kind: []}]", "has no value"),
         ("kinds: {lua: [x]}\nlanguages: {shader: [x]}", "given to two"),
     ],
@@ -71,6 +75,11 @@ def test_a_policy_names_a_kind_and_adds_extensions_to_it():
 def test_mistakes_with_kinds(policy, message):
     with pytest.raises(CouldNotCheck, match=message):
         with_policy(policy)
+
+
+def test_a_kind_that_is_known_by_content_can_be_named_once_it_has_an_extension():
+    policy = "kinds: {valve-resource: res}\npaths: [{kind: valve-resource, rules: {non-ascii: off}}]"
+    assert [bool(judge("é".encode(), name, checklists=with_policy(policy))) for name in ("a.res", "a.x1")] == [0, 1]
 
 
 @pytest.mark.parametrize("name", ["a.png.meta", "a.tscn", "a.tres", "a.vert", "a.gltf", "a.ma", "a.zsh", "a.vbs"])

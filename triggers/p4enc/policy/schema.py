@@ -12,7 +12,7 @@ from p4enc.policy.document import Node, parse_document
 from p4enc.policy.model import RULE_PREFIX, Assignment, Bypass, Entry, Match, Policy
 from p4enc.policy.patterns import Pattern, problem_with
 from p4enc.rules import RULE_NAMES
-from p4enc.syntax.kinds import CPP, KINDS, LANGUAGES, LOCALISATION, Kind, kind_in_language
+from p4enc.syntax.kinds import CPP, KINDS, LANGUAGES, LOCALISATION, Kind, kind_in_language, kind_named_by
 from p4enc.targets.cpp.code_pages import KNOWN_PAGES
 from p4enc.text.encodings import codec_named
 
@@ -34,9 +34,9 @@ def parse_policy(data: bytes, location: str, read_file: Callable[[str], bytes]) 
     fields = root.fields(_TOP_KEYS) if root else {}
     base = fields["extends"].word(PRESETS, "preset") if "extends" in fields else "default"
     entries = list(preset_entries(base))
-    patterns = 0
+    patterns, extensions = 0, _extensions(fields)
     for node in fields["paths"].items() if "paths" in fields else ():
-        added = _entries(node, location, entries)
+        added = _entries(node, location, entries, [kind for _, kind in extensions])
         entries += added
         patterns += sum(len(entry.matches) for entry in added)
         if patterns > MAX_PATTERNS:
@@ -48,7 +48,7 @@ def parse_policy(data: bytes, location: str, read_file: Callable[[str], bytes]) 
         contact=fields["contact"].text() if "contact" in fields else None,
         bypass=_bypass(fields["bypass"]) if "bypass" in fields else None,
         exempt_users=_names(fields["exempt-users"]) if "exempt-users" in fields else (),
-        extensions=_extensions(fields),
+        extensions=extensions,
     )
 
 
@@ -94,7 +94,7 @@ def _listed_extensions(node: Node) -> Iterator[tuple[bytes, Node]]:
             yield extension.encode(), item
 
 
-def _entries(node: Node, location: str, earlier: Sequence[Entry]) -> list[Entry]:
+def _entries(node: Node, location: str, earlier: Sequence[Entry], extended: Sequence[Kind]) -> list[Entry]:
     """One, and those that `extends` or `like` brings in."""
     fields = node.fields(("match", "language", "kind", "extends", "like", "rules", "font", *_SETTINGS))
     if not {"match", "language", "kind"} & fields.keys():
@@ -107,7 +107,8 @@ def _entries(node: Node, location: str, earlier: Sequence[Entry]) -> list[Entry]
         assignments["font"] = Assignment(_font(fields["font"], location), fields["font"].place)
     if "rules" in fields:
         assignments |= _rules(fields["rules"])
-    entry = Entry(matches, _words(fields, "language", LANGUAGES), assignments, kinds=_words(fields, "kind", KINDS))
+    languages = _words(fields, "language", LANGUAGES)
+    entry = Entry(matches, languages, assignments, kinds=_kinds(fields, languages, extended))
     if "like" in fields:
         if "extends" in fields:
             node.fail("an entry takes 'extends' or 'like', not both")
@@ -148,6 +149,23 @@ def _words(fields: Mapping[str, Node], key: str, valid: Collection[str]) -> froz
     if key in fields and not fields[key].items():
         fields[key].fail(f"'{key}' has no value")
     return frozenset(_word(item, valid) for item in fields[key].items()) if key in fields else frozenset()
+
+
+def _kinds(fields: Mapping[str, Node], languages: frozenset[str], extended: Sequence[Kind]) -> frozenset[str]:
+    """`extended` has those that the policy gives extensions to."""
+    for item in fields["kind"].items() if "kind" in fields else ():
+        word = item.text().lower().lstrip("*.")
+        if word in LANGUAGES and word not in KINDS:
+            item.fail(f"'{word}' is a language: write language: {word}")
+        if word not in KINDS and word not in _SYNONYMS and (name := kind_named_by(b"/." + word.encode()).name):
+            item.fail(f"'{word}' is an extension. Its kind is '{name}'")
+        name = _word(item, KINDS)
+        rows = [row for row in (KINDS[name], *extended) if row.name == name]
+        if len(rows) == 1 and not (rows[0].extensions or rows[0].names):
+            item.fail(f"'{name}' is known by its content, and entries go by name: use 'match'")
+        if languages and not any(row.language in languages for row in rows):
+            item.fail(f"no file is of the kind '{name}' and of this language. To name both, write two entries")
+    return _words(fields, "kind", KINDS)
 
 
 def _everywhere(node: Node) -> tuple[Match, ...]:
