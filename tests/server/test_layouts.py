@@ -101,7 +101,7 @@ def test_protections_that_hide_the_policys_folder(ws, p4enc, who, is_closed_late
     closing = f"list {who} * -//depot/admin/..."
     lines = [f"write {who} * //...", "list user gone * -//...", "super user admin * //..."]
     ws.table("protect", "Protections", lines[0], *[closing] * (not is_closed_later), *lines[1:])
-    assert "warn" not in create(p4enc, ws)
+    assert "warn" not in create(p4enc, ws, "--policy-to", POLICY)
     if is_closed_later:
         ws.table("protect", "Protections", lines[0], closing, *table(ws, "protect")[1:])
         advised = under("warn  policy readers", p4enc("doctor", *ws.flags).out)
@@ -132,3 +132,24 @@ def test_a_server_with_no_trigger_can_still_tell_developers_the_policy(ws, p4enc
     ws.run("property", "-a", "-n", "p4enc.config", "-v", POLICY)
     ws.add("a.txt", "é\n".encode())
     assert p4enc("precheck", "--client", ws.name, *ws.flags).status == 0
+
+
+@pytest.mark.parametrize(
+    ("charset", "content", "said"),
+    [
+        ("shiftjis", "A=1\nB=扉を閉める。\nC=テスト\n".encode(), "It is UTF-8"),
+        ("shiftjis", b"A=1\nB=\x82\xa0\x81\n", "It is not valid Shift-JIS"),
+        ("eucjp", "A=1\nB=テスト\n".encode(), "It is UTF-8"),
+        ("cp949", "A=1\nB=문\n".encode(), "It is UTF-8"),
+    ],
+)
+def test_a_unicode_file_that_is_not_in_the_users_charset(start_server, p4enc, monkeypatch, charset, content, said):
+    server = start_server(unicode=True)
+    server.charset = charset
+    monkeypatch.setenv("P4CHARSET", charset)
+    ws = Workspace(server)
+    ws.add("a.ini", content, "unicode")
+    run = p4enc("precheck", "--client", ws.name, *ws.flags, "--format", "json")
+    assert run.places == [("//depot/a.ini", 2, "invalid-encoding", "error")]
+    assert re.search(f"{said}, .* P4CHARSET", run.json["findings"][0]["message"])
+    assert "Translation of file content failed near line 2" in ws.submit().output

@@ -120,7 +120,7 @@ class PolicyChange:
             return
         table = read_table(self._admin, "protect")
         added = b"\n".join(line for line in text.splitlines() if line not in self.text.splitlines())
-        if outsiders := Exposure(self._admin, table, added, self._trigger_user).outsiders(self.place):
+        if outsiders := Exposure(self._admin, table, added, self._trigger_user, self.place).outsiders(self.place):
             raise CouldNotCheck(
                 f"the policy would name {describe_outsiders(outsiders)}, who may read it. Write * for the hidden name. "
                 "Or add --force, and then shut them out of the policy with p4enc install --write --seal-policy"

@@ -28,6 +28,7 @@ so a GBK file may pass as Shift-JIS.
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from p4enc.model.finding import Cause
 from p4enc.model.repair import UTF8, UTF8_WITH_BOM, UTF16, Repair
@@ -99,6 +100,24 @@ def _repair(block: Block, _: int) -> list[Repair]:
     return [repairs.convert(target)] if target else []
 
 
+def _find_unsendable(block: Block) -> Iterator[int]:
+    """The client converts a `unicode` file from P4CHARSET, and the reader has left what it could not convert."""
+    local = block.file.local
+    if local and block.traits.type.base == "unicode" and if_code_page(local.charset) and block.form.is_unicode:
+        yield from islice(block.invalid_offsets(UTF8), 0 if block.is_utf8 else 1)
+
+
+def _describe_unsendable(block: Block, _: int) -> Description:
+    charset = block.file.local.charset if block.file.local else UTF8
+    saved = block.data.decode(UTF8, "surrogatepass").encode(charset, "surrogateescape")
+    name, is_utf8 = label(charset), is_valid(saved, UTF8)
+    return Description(
+        f"Perforce cannot submit this file. It is {'UTF-8' if is_utf8 else f'not valid {name}'}, "
+        f"but its type is unicode, and your P4CHARSET says that such files are {name}.",
+        f"save the file as {name}" + (", or submit it alone with P4CHARSET=utf8" if is_utf8 else ""),
+    )
+
+
 def _find_untranslatable(block: Block) -> Iterator[int]:
     """The reader has left a `unicode` file as UTF-8 because the path's encoding cannot hold it."""
     encoding = block.traits.settings.encoding
@@ -152,6 +171,7 @@ RULE = Rule(
     Rank.VALIDITY,
     _applies,
     (
+        Check(_find_unsendable, _describe_unsendable, scope=Scope.WHOLE_MEANING),
         file_check(
             lambda block: "8-bit" if _wants_wide(block.traits) and block.data and not block.form.is_unicode else None,
             _describe_narrow,
