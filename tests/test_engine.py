@@ -80,14 +80,14 @@ def test_one_fault_of_a_whole_file_does_not_excuse_another(depot):
     assert severities(depot) == [(1, "error"), (1, "warning")]
 
 
-def test_no_repair_is_named_that_would_make_an_inherited_finding_new(depot):
+def test_a_repair_is_named_if_it_leaves_inherited_findings_old(depot):
     old = "// it’s old\n// Müller’s code\n// 中\n\n// it’s too\n".encode()
     depot.open("a.cpp", old.replace(b"\n\n", b"\nf();\n"), depot.revision("a.cpp", old))
     findings = depot.check(checklists_for(entry=FORGIVING, has_utf8_type=False))[1]
     assert [(finding.line, finding.severity, bool(finding.remedy)) for finding in findings] == [
         (1, "warning", True),
         (2, "warning", False),
-        (3, "error", False),
+        (3, "error", True),
         (3, "warning", False),
         (5, "warning", True),
     ]

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
+from p4enc.engine.filters import OldHits
 from p4enc.engine.file_check import Ancestry, FileCheck
 from p4enc.engine.filters import COUNT_ONLY
 from p4enc.engine.repair.as_needed import asks_to_convert, is_in_a_code_page, plan_as_needed
@@ -98,7 +99,7 @@ class Debt:
         file = head.file._replace(action=b"edit", local=self._form)
         checklist, keys = head.checklist, []
         if checklist.forgives_inherited:
-            keys.append([key for hits in head.check.hits for key in hits.keys(head.block)])
+            keys.append([OldHits(hits, head.block, keeps_block=True) for hits in head.check.hits])
         earlier = [read_whole(head.file, head.traits, head.content)] if checklist.compares else []
         content = as_synced(head.content, head.traits.type, self._form)
         return Draft(file, content, self._checklists, Ancestry(keys, earlier, head.ancestry.lineage))

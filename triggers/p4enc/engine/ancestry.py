@@ -1,6 +1,5 @@
 """Finds and reads the revisions that the files of one listing were made from."""
 
-from array import array
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property, lru_cache, partial
@@ -8,7 +7,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from p4enc.engine.file_check import MAX_WHOLE_FILE, Ancestry, FileCheck
-from p4enc.engine.filters import COUNT_ONLY, Hits
+from p4enc.engine.filters import COUNT_ONLY, Hits, OldHits
 from p4enc.engine.store import Store
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
@@ -92,9 +91,9 @@ class Ancestries:
                 if older not in self._old.plain:  # Which had nothing to lose.
                     self._not_compared(file, older, error)
         handing_down = self._ancestors[file] if checklist.forgives_inherited and file in self._ancestors else ()
-        keys = [_FindingKeys(older, self._old, self._checklists, self._tally) for older in handing_down]
+        old = [_OldFindings(older, self._old, self._checklists, self._tally) for older in handing_down]
         # While a large file streams in, the server can send nothing else.
-        return Ancestry([each.all for each in keys] if content is None else keys, blocks)
+        return Ancestry([each.all for each in old] if content is None else old, blocks)
 
     def _not_compared(self, file: File, older: File, error: CouldNotCheck) -> None:
         if rule := self._wanted[file].refuses_losses:
@@ -159,36 +158,35 @@ def _name_of(older: File) -> str:
     return f"{older.name}#{older.revision.decode()}"
 
 
-class _FindingKeys:
+class _OldFindings:
     """An ancestor's, which are worked out only for a file that has findings."""
 
     def __init__(self, older: File, store: Store, checklists: Checklists, tally: Tally) -> None:
         self._older, self._store, self._checklists, self._tally = older, store, checklists, tally
 
-    def __iter__(self) -> Iterator[int]:
+    def __iter__(self) -> Iterator[OldHits]:
         return iter(self.all)
 
     @cached_property
-    def all(self) -> Sequence[int]:
+    def all(self) -> Sequence[OldHits]:
         try:
             # Judged where it lay: a file in a skipped path had no findings to hand down.
             if not (checklist := self._checklists.of(self._older)).skip_reason:
                 self._store.fetch([self._older] if checklist.reads_content else [])
-                self._store.feed(collector := _KeyCollector(self._older, checklist))
-                return collector.keys
+                self._store.feed(collector := _HitCollector(self._older, checklist))
+                return collector.found
         except CouldNotCheck as error:
             self._tally.note(f"no findings count as inherited from {_name_of(self._older)}: {error}")
         return ()
 
 
-class _KeyCollector(FileCheck):
+class _HitCollector(FileCheck):
     def __init__(self, file: File, checklist: Checklist) -> None:
         super().__init__(file, checklist, COUNT_ONLY)
-        self.keys = array("q")
+        self.found: list[OldHits] = []
 
     def record(self, block: Block, all_hits: Iterable[Hits]) -> None:
-        for hits in all_hits:
-            self.keys.extend(hits.keys(block))
+        self.found += (OldHits(hits, block, keeps_block=self._size <= MAX_WHOLE_FILE) for hits in all_hits)
 
     def _require_an_error(self) -> None:
         """What was not counted is simply not handed down."""

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
-from p4enc.engine.filters import DisplayLimit, Hits, Inheritance, Overlap
+from p4enc.engine.filters import DisplayLimit, Hits, Inheritance, OldHits, Overlap
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File
 from p4enc.model.finding import FileResult, Finding
@@ -28,7 +28,7 @@ _EXCERPT_REACH = 150
 class Ancestry(NamedTuple):
     """What a check needs of the revisions that a file was made from."""
 
-    finding_keys: Sequence[Iterable[int]] = ()  # For each of them.
+    old_hits: Sequence[Iterable[OldHits]] = ()  # For each of them.
     blocks: Sequence[Block] = ()
     lineage: Sequence[tuple[Block, str]] = ()
 
@@ -130,14 +130,14 @@ class FileCheck:
         if first := next(found, None):
             found = chain([first], found)
             found = self._overlap.filter(block, self._excuses.filter(block, found) if self._excuses else found)
-            self.record(block, self._inheritance.filter(block, found) if ancestry.finding_keys else found)
+            self.record(block, self._inheritance.filter(block, found) if ancestry.old_hits else found)
         if block.has_uncounted:
             self.result = self.result._replace(has_uncounted=True)
             self._may_hide_errors |= block.may_hide_errors
 
     @cached_property
     def _inheritance(self) -> Inheritance:
-        return Inheritance(self.ancestry.finding_keys)
+        return Inheritance(self.ancestry.old_hits)
 
     def _collect_excuses(self, block: Block) -> None:
         if b"p4enc:" in block.data or b"P4ENC:" in block.data:

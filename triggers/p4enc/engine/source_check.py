@@ -109,7 +109,7 @@ def _checks(
     def judged(file: File, content: bytes | None, lineage: Sequence[tuple[Block, str]]) -> FileCheck:
         ancestry = ancestries.of(file, content) if ancestries else NO_ANCESTRY
         blocks = ancestry.blocks or ([block_of(file, store, checklists)] if lineage else [])
-        return store.feed(FileCheck(file, wanted[file], limit, Ancestry(ancestry.finding_keys, blocks, lineage)))
+        return store.feed(FileCheck(file, wanted[file], limit, Ancestry(ancestry.old_hits, blocks, lineage)))
 
     store = Store(source)
     ancestries = Ancestries(wanted, source.history, store, checklists, tally) if source.history else None

@@ -158,7 +158,7 @@ RULE = Rule(
     Rank.PROGRAM,
     lambda traits: traits.language == CPP,
     (
-        Check(_find, _describe, _repair, identify=partial(_identify, _certain)),
+        Check(_find, _describe, _repair, identify=partial(_identify, _certain), harm=partial(_identify, _certain)),
         Check(lambda block: block.shared(_likely), _describe, only_warns=True, identify=partial(_identify, _likely)),
     ),
     Needs.CONTENT | Needs.WHOLE_FILE,

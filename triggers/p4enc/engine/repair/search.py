@@ -89,7 +89,7 @@ class _Waiting:
         return draft.file.type != self._type, draft.size
 
     def add(self, draft: Draft, repair: Repair) -> None:
-        if repair.edits and repair == Repair(repair.summary, edits=repair.edits) and not draft.ancestry.finding_keys:
+        if repair.edits and repair == Repair(repair.summary, edits=repair.edits) and not draft.ancestry.old_hits:
             self._waiting.append(_Unmade(draft.file, draft.size + size_of(repair.edits), draft, repair))
         else:
             self._waiting += self._new_drafts(draft, repair)
@@ -115,10 +115,10 @@ class _Waiting:
     def _made(self, draft: Draft, repair: Repair) -> Iterator[Draft]:
         try:
             yield (following := applied(draft, repair, self._request))
-            # An edit makes its line new, and with it any finding that the line had inherited.
+            # An edit of the offending text makes a finding new that the line had inherited.
             if (
                 repair.edits
-                and draft.ancestry.finding_keys
+                and draft.ancestry.old_hits
                 and (harmed := {line for _, line in following.errors_beyond(self._baseline)})
             ):
                 edits = tuple(edit for edit in repair.edits if edit.line not in harmed)

@@ -70,11 +70,19 @@ def _identify(block: Block, offset: int) -> bytes:
     return line_near(block, offset) + b"\n" + lost
 
 
+def _harm(block: Block, offset: int) -> bytes:
+    from p4enc.syntax.c_lexer import CHARACTER, STRING
+
+    _, _, _, _, token, effect, code, _ = block.shared(hazards_in)[offset]
+    literal = literal_near(block, token, offset) if token.kind in (STRING, CHARACTER) else b""
+    return b"\n".join([effect.encode(), literal, b"" if code is None else line_near(block, code)])
+
+
 def hazard_check(name: str) -> Check:
     def find(block: Block) -> list[int]:
         return [offset for offset, hazard in block.shared(hazards_in).items() if hazard.rule == name]
 
-    return Check(find, _describe, _repair, Scope.BYTE, identify=_identify)
+    return Check(find, _describe, _repair, Scope.BYTE, identify=_identify, harm=_harm)
 
 
 def may_lack_bom(traits: FileTraits) -> bool:

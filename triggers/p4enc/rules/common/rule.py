@@ -36,11 +36,13 @@ class Check(NamedTuple):
     repair: Callable[[Block, int], Iterable[Repair]] = lambda _block, _offset: ()
     scope: Scope = Scope.LINE
     only_warns: bool = False
-    # What must be the same in an older revision for the finding to count as inherited.
+    # What stays the same when its line moves. An older revision with the same hands the finding down.
     identify: Callable[[Block, int], bytes] = Block.line_at
     # For a finding that no older revision could have had: whether its cause came from one.
     is_handed_down: Callable[[Block, int], bool] | None = None
     yields_to: tuple[str, ...] = ()  # Earlier rules. If one has found an error in the block, this says nothing.
+    # Where the line was edited, the offending words are enough to hand it down, if this is the same too.
+    harm: Callable[[Block, int], bytes] = lambda _block, _offset: b""
 
 
 def file_check(
@@ -51,13 +53,18 @@ def file_check(
     only_warns: bool = False,
 ) -> Check:
     """`fault` names what is wrong with the file, if anything. Only a fault of the same name hands itself down."""
+
+    def identify(block: Block, _: int) -> bytes:
+        return f"{fault(block)} as {block.traits.type.base}".encode()
+
     return Check(
         lambda block: [0] if block.is_first and fault(block) else [],
         lambda block, _: describe(block),
         lambda block, _: repair(block),
         scope,
         only_warns,
-        lambda block, _: f"{fault(block)} as {block.traits.type.base}".encode(),
+        identify,
+        harm=identify,
     )
 
 
