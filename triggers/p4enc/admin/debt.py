@@ -7,9 +7,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
-from p4enc.engine.filters import OldHits
 from p4enc.engine.file_check import Ancestry, FileCheck
-from p4enc.engine.filters import COUNT_ONLY
+from p4enc.engine.filters import COUNT_ONLY, OldHits
 from p4enc.engine.repair.as_needed import asks_to_convert, is_in_a_code_page, plan_as_needed
 from p4enc.engine.repair.backups import Backup, CouldNotBackUp
 from p4enc.engine.repair.draft import Draft

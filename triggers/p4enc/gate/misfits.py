@@ -92,6 +92,7 @@ class _Search:
     def other_encoding(self) -> Misfit | None:
         """Every file of the folder must agree, in the change and in the depot. Else the entry would refuse those."""
         files = [result.file for result in self._refused if _ENCODING_RULES & result.errors.keys()]
+        files = [file for file in files if file.action not in (b"branch", b"integrate")]  # Their source needs it more.
         if len(files) < LEAST_FILES or not self._submission.history:
             return None
         folder = max(set.intersection(*(set(_folders_of(file.path)) for file in files)), key=len, default=b"")
