@@ -72,6 +72,7 @@ def test_a_gate_that_was_narrowed_by_hand_stays_narrow(ws, install, goes_off):
     ws.table("triggers", "Triggers", *lines, *rest)
     if goes_off:
         install("--remove")
+        assert "//depot/c" not in str(ws.run("property", "-l"))
     assert install("--no-warn-only").status == 0
     assert [is_accepted(ws, name) for name in ("1.txt", "a b/1.txt", "c/1.txt")] == [True, False, False]
 

@@ -9,7 +9,7 @@ import pytest
 
 from p4enc.perforce.server import Server
 from server.administering import table
-from support.p4d import Workspace
+from support.p4d import Workspace, start_edge
 from support.platforms import not_on_windows, script, typed_words
 
 POLICY = "//depot/admin/p4enc.yaml"
@@ -153,3 +153,12 @@ def test_a_unicode_file_that_is_not_in_the_users_charset(start_server, p4enc, mo
     assert run.places == [("//depot/a.ini", 2, "invalid-encoding", "error")]
     assert re.search(f"{said}, .* P4CHARSET", run.json["findings"][0]["message"])
     assert "Translation of file content failed near line 2" in ws.submit().output
+
+
+def test_an_edge_gets_its_ticket_from_the_command_that_doctor_gives(start_server, p4enc):
+    ws = Workspace(start_server())
+    edge = start_edge(start_server, ws, before_copying=lambda: create(p4enc, ws))
+    remote = Workspace(edge, "on-edge")
+    assert "FAIL  ticket" in p4enc("doctor", *remote.flags).out
+    assert "ok    ticket" in create(p4enc, remote)
+    remote.commit({"a.txt": b"ok\n"})

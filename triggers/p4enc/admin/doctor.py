@@ -175,10 +175,10 @@ def _diagnose_ways_round(setup: Setup, admin: Server, policy: Policy, table: Tab
 def _diagnose_unproved(admin: Server) -> Iterator[Diagnosis]:
     text = "no submit was made. To see the gate work, submit a text file that breaks the policy"
     yield Diagnosis(NOTE, "not proved", text)
-    for kind, when in (("edge-server", "submits there"), ("standby", "after a failover, all submits")):
+    for kind, when in (("edge-server", "submits there"), ("standby", "all submits after a failover")):
         if names := servers_of_kind(admin, kind):
             text = (
                 f"{listed(names, 'and')} must have the program, and a ticket and trust file made there, at the same "
-                f"paths, or {when} are refused. For each, run: p4enc doctor -p ADDRESS"
+                f"paths, or {when} are refused. On each machine, to make those files and test them, run:"
             )
-            yield Diagnosis(NOTE, "not proved", text)
+            yield Diagnosis(NOTE, "not proved", text, ["p4enc install --write --create-account -p ADDRESS"])

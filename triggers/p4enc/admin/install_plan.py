@@ -118,8 +118,11 @@ def _protection_steps(
     elif user:
         # The form of an empty table is Perforce's default: write for all, and super for the caller.
         default = read_table(admin, "protect")
-        table = extended(default)
-        text = f"start the protections table, which is empty. Only '{admin.user}' stays a super user:"
+        # Without super, a replica's or an edge's account could no longer follow this server.
+        services = [text_of(each["User"]) for each in admin.run("users", "-a") if each["Type"] != b"standard"]
+        table = extended(default.with_rows([["super", "user", name, "*", "//..."] for name in services]))
+        text = f"start the protections table, which is empty. Only '{admin.user}' stays a super user"
+        text += ", with the service and operator accounts:" if services else ":"
         yield Step(text, lambda: rollback.replace_table(default.with_lines(()), table), table.lines)
 
 

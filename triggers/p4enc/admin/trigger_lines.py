@@ -90,6 +90,8 @@ def gate_command(table: Table) -> str:
 def last_gate(admin: Server, table: Table | None) -> tuple[str, bool]:
     """The command of the installed gate, or else of the last one; and whether it warns of shelves."""
     memory = (table and _memory_of(table)) or read_properties(admin)
+    if table and LAST_COMMAND not in memory:
+        memory = _memory_of(_with_added_lines_on(table))
     return memory.get(LAST_COMMAND) or "", bool(memory.get(LAST_ON_SHELVE))
 
 
@@ -188,11 +190,15 @@ def switched_on(table: Table, lines: Sequence[str]) -> Table:
                 f"the trigger '{name}' runs {command}, which install did not write, and p4d would run only one "
                 "command of that name. Rename or delete its lines in p4 triggers, and run this again"
             )
+    return _replaced(_with_added_lines_on(table), lines, NAMES)
+
+
+def _with_added_lines_on(table: Table) -> Table:
     texts = list(table.lines)
     for index, line in _parsed(texts).items():
         if line.name.endswith(_OFF):
             texts[index] = line._replace(name=line.name.removesuffix(_OFF), path=line.path[1:]).text
-    return _replaced(table.with_lines(texts), lines, NAMES)
+    return table.with_lines(texts)
 
 
 def switched_off(table: Table) -> Table:
@@ -231,7 +237,10 @@ def switch_on(setup: Setup, lines: list[str], admin: Server, rollback: Rollback)
 
 def switch_off(table: Table, rollback: Rollback) -> None:
     rollback.replace_table(table, switched_off(table))
-    rollback.set_properties(Published(None, ()).as_properties() | _memory_of(table))
+    memory = _memory_of(table)
+    if memory and memory[LAST_COMMAND] != gate_command(table):
+        memory[LAST_COMMAND] = None  # Everyone can read it, and the table still has the paths that were given by hand.
+    rollback.set_properties(Published(None, ()).as_properties() | memory)
 
 
 @contextmanager
