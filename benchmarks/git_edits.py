@@ -17,7 +17,7 @@ class GitEdit(NamedTuple):
     new: bytes
 
 
-def edits_of(repository):
+def edits_of(repository, with_ascii=False):
     """Oldest first. Merges are left out, and so are renames, which a partial clone cannot detect."""
     git = ["git", "-C", repository]
     log = [*git, "log", "--no-merges", "--no-renames", "--reverse", "--raw", "--no-abbrev", "--format=%H", "HEAD"]
@@ -39,7 +39,8 @@ def edits_of(repository):
             _, mode, old_name, new_name, action = change.split()
             if action == b"M" and mode.startswith(b"100") and old_name != new_name:
                 old, new = text_of(old_name), text_of(new_name)
-                if old and new and not all(text.isascii() and not ESCAPE.search(text) for text in (old, new)):
+                is_wanted = with_ascii or not all(text.isascii() and not ESCAPE.search(text) for text in (old, new))
+                if old and new and is_wanted:
                     yield GitEdit(commit, path.decode().strip('"'), old, new)
 
 

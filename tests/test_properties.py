@@ -30,7 +30,7 @@ def test_no_bytes_crash_a_rule_and_chunking_never_changes_findings(monkeypatch):
         pieces = [content[start:end] for start, end in zip([0, *cuts], [*cuts, None], strict=True)]
         assert judge(pieces, name, type, **options) == whole, content
         rules.update(finding.rule for finding in whole)
-    assert sorted({*rules, "lost-text"}) == RULE_NAMES  # That one needs a history.
+    assert sorted({*rules, "lost-text", "changed-encoding"}) == RULE_NAMES  # Those need a history.
 
 
 @pytest.mark.parametrize(("codec", "type"), [("utf-8", "text"), ("cp932", "text"), ("utf-16", "utf16")])

@@ -2,7 +2,7 @@
 
 ### Files
 Those of type `text`, `utf8` or `unicode` whose first 64 KiB have NULs and other control bytes all through them,
-HDR pictures, and raw ones of a few colours. No other rule reports on such a file, and `p4enc fix` never changes
+HDR pictures, and raw ones that start plain. No other rule reports on such a file, and `p4enc fix` never changes
 its content.
 
 ### Why it matters

@@ -20,7 +20,7 @@ BINARY_AFTER_TEXT = (b"#?RADIANCE\n", b"#?RGBE\n")  # HDR pictures, which may ha
 _CONTROL_RUN = rb"[\0-\x08\x0e-\x1f\x7f]+"
 _CONTROL_SHARE = 0.01  # Random bytes have ten times as many, and a picture with a palette may have few.
 _FEWEST_CONTROL_RUNS, _FEWEST_OTHER_CONTROLS = 4, 3
-_FLAT_SIZE, _MOST_FLAT_VALUES = 1024, 16
+_FLAT_RUN = 512  # Longer than any ruled line.
 
 
 def count_controls(data: bytes) -> int:
@@ -29,19 +29,17 @@ def count_controls(data: bytes) -> int:
 
 def may_be_binary(data: bytes) -> bool:
     """A quick test that nearly all text fails."""
-    return 0 in data or data.startswith(BINARY_AFTER_TEXT) or _is_flat(data[:_FLAT_SIZE])
+    return 0 in data or data.startswith(BINARY_AFTER_TEXT) or _is_flat(data)
 
 
-def _is_flat(head: bytes) -> bool:
-    """Raw pixels or heights may have no control byte, but text in a code page has lines, and more than a few values."""
-    if len(head) < _FLAT_SIZE or b"\n" in head or head.isascii():
-        return False
-    return len(set(head)) <= _MOST_FLAT_VALUES and "\ufffd" in head.decode("utf-8", "replace")[:-1]
+def _is_flat(data: bytes) -> bool:
+    """Raw pixels may have no control byte. No text starts with such a run of one byte beyond ASCII."""
+    return data[:1] >= b"\x80" and data.startswith(data[:1] * _FLAT_RUN)
 
 
 def is_binary(head: bytes) -> bool:
     """Data, and not text that has some NULs between its words, or zeros where a crash has cut it."""
-    if head.startswith(BINARY_AFTER_TEXT) or _is_flat(head[:_FLAT_SIZE]):
+    if head.startswith(BINARY_AFTER_TEXT) or _is_flat(head):
         return True
     head = head.rstrip(b"\0")
     controls = count_controls(head) if 0 in head else 0
