@@ -41,6 +41,19 @@ def test_content_and_types_come_back_from_any_folder(start_server, p4enc, write,
     assert (run.status, "3 files put back." in run.out, state(ws)) == (0, True, before)
 
 
+def test_a_changelists_repair_is_undone_and_a_later_one_stays(ws, p4enc, write):
+    ws.add("a.ini", SJIS, "text")
+    ws.add("b.ini", SJIS, "text")
+    for _ in range(2):
+        ws.save("change", "Change: new\nDescription: later\n")
+    ws.run("reopen", "-c", "1", "//depot/b.ini")
+    undo = write(ws, "-c", "default")
+    write(ws, "-c", "1")
+    assert "Nothing to undo" in p4enc(*undo, "--user", ws.user, "-c", "2").out
+    assert p4enc(*undo, "--user", ws.user, "-c", "default").status == 0
+    assert [(ws.root / name).read_bytes() == SJIS for name in ("a.ini", "b.ini")] == [True, False]
+
+
 def test_fix_open_is_undone_with_its_changelist(ws, p4enc, write):
     ws.add("id.ini", b"; $Id$\n" + SJIS, "text+k")
     ws.add("typed.int", WIDE, "binary")

@@ -57,12 +57,12 @@ def last_run(here: Here) -> Run | None:
 
 def _chosen(run: Run, locations: Sequence[str]) -> dict[int, Entry]:
     patterns = [Pattern(path_bytes(location)) for location in locations if is_depot_path(location)]
-    folders = [os.path.realpath(location) for location in locations if not is_depot_path(location)]
+    named = {Path(os.path.realpath(location)) for location in locations if not is_depot_path(location)}
     return {
         number: entry
         for number, entry in run.entries().items()
         if not locations
-        or any(map(Path(entry.location).is_relative_to, folders))
+        or not named.isdisjoint([Path(entry.location), *Path(entry.location).parents])
         or any(pattern.matches(path_bytes(entry.depot_path or "")) for pattern in patterns)
     }
 

@@ -12,13 +12,22 @@ from p4enc.model.errors import CouldNotCheck
 from p4enc.model.words import plural
 from p4enc.perforce.server import Login, Server
 from p4enc.report.console import open_console
+from p4enc.sources.workspace import WorkspaceSource
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.to or arguments.source or arguments.ambiguous_as or arguments.insist or arguments.change:
-        raise CouldNotCheck("--undo takes back the last fix --write. Give it only paths, or nothing")
+    if arguments.to or arguments.source or arguments.ambiguous_as or arguments.insist:
+        raise CouldNotCheck("--undo takes back the last fix --write. Give it only paths, or -c, or nothing")
+    if arguments.change and arguments.locations:
+        raise CouldNotCheck("give --undo paths or -c, but not both")
     server = connecting.connect(arguments)
-    here = Here(server.port, server.client, arguments.client is not None, arguments.locations)
+    locations = arguments.locations
+    if arguments.change:
+        locations = [file.local.location for file in WorkspaceSource(server, arguments.change).listing if file.local]
+        if not locations:
+            open_console().line("Nothing to undo: no edited files are open in that changelist.")
+            return 0
+    here = Here(server.port, server.client, arguments.client is not None, locations)
     try:
         tidy_after_kills()
         return _undo(here, server, arguments.timeout)
