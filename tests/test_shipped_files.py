@@ -51,11 +51,59 @@ def test_links_in_the_docs_lead_somewhere():
     assert [link for link in links if not link.exists()] == []
 
 
-def test_the_p4v_tools_arguments_are_prechecks(p4enc, ws):
-    arguments = ElementTree.parse(ROOT / "deploy/p4v-custom-tools.xml").findtext(".//Arguments").split()
+def test_the_p4v_tools_check_repair_and_undo(p4enc, ws):
     values = {"$p": ws.server.port, "$u": ws.user, "$c": ws.name, "%p": "default"}
-    ws.add("a.txt", b"\xe9\n")
-    assert p4enc(*(values.get(word, word) for word in arguments)).status == 1
+    check, repair, undo = (
+        [values.get(word, word) for word in arguments.text.split()]
+        for arguments in ElementTree.parse(ROOT / "deploy/p4v-custom-tools.xml").iter("Arguments")
+    )
+    ws.add("a.cpp", "// It’s open.\n".encode())
+    assert [p4enc(*tool).status for tool in (check, repair, check, undo, check)] == [1, 0, 0, 0, 1]
+
+
+def test_the_windows_folder_leaves_out_nothing_that_p4enc_imports():
+    excludes = re.search(r'excludes=\[(.*"ssl".*)\]', (ROOT / "deploy/windows-folder.spec").read_text("utf-8"))[1]
+    source = "".join(path.read_text("utf-8") for path in ROOT.glob("triggers/**/*.py"))
+    imported = set(re.findall(r"^ *(?:import|from) (\w+)", source, re.MULTILINE))
+    assert "yaml" in imported and imported.isdisjoint(re.findall(r'"(\w+)"', excludes))
+
+
+@pytest.fixture
+def p4v_tools(tmp_path, monkeypatch):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    return tmp_path / ".p4qt/customtools.xml"
+
+
+def tool_names(location):
+    return [name.text for name in ElementTree.parse(location).iter("Name")]
+
+
+def test_p4v_gets_tools_that_name_this_program(p4enc, p4v_tools):
+    assert p4enc("p4v").status == 0
+    assert tool_names(p4v_tools) == ["Check (p4enc)", "Repair (p4enc)", "Undo repair (p4enc)"]
+    assert all(Path(command.text).is_file() for command in ElementTree.parse(p4v_tools).iter("Command"))
+
+
+def test_p4v_keeps_other_tools_and_loses_our_old_ones(p4enc, p4v_tools):
+    mine, old = (
+        f"<CustomToolDef><Definition><Name>{name}</Name></Definition></CustomToolDef>"
+        for name in ("開く &amp; 閉じる", "Check encodings (p4enc)")
+    )
+    menu = f"<CustomToolFolder><Name>More</Name><CustomToolDefList>{old}{mine}</CustomToolDefList></CustomToolFolder>"
+    p4v_tools.parent.mkdir()
+    p4v_tools.write_text(f"<CustomToolDefList>{mine}{menu}</CustomToolDefList>", "utf-8-sig")
+    others = ["開く & 閉じる", "More", "開く & 閉じる"]
+    assert (p4enc("p4v").status, p4enc("p4v").status) == (0, 0)
+    assert tool_names(p4v_tools) == [*others, "Check (p4enc)", "Repair (p4enc)", "Undo repair (p4enc)"]
+    assert (p4enc("p4v", "--remove").status, tool_names(p4v_tools)) == (0, others)
+
+
+def test_p4vs_damaged_list_is_left_alone(p4enc, p4v_tools):
+    p4v_tools.parent.mkdir()
+    p4v_tools.write_bytes(b"<CustomToolDefList><Cus")
+    run = p4enc("p4v")
+    assert (run.status, "is damaged" in run.err, p4v_tools.read_bytes()) == (2, True, b"<CustomToolDefList><Cus")
 
 
 @pytest.mark.parametrize("preset", ["default", "cjk-source", "utf8", "ue3", "ue5", "sci11"])

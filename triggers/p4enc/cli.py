@@ -17,6 +17,7 @@ COMMANDS = {
     "check": "check local files and folders, with no server",
     "fix": "repair what has one safe repair",
     "explain": "show a rule's manual page, or the settings for a depot path",
+    "p4v": "add Check, Repair and Undo repair to P4V's menus",
     "change": "dry-run the trigger on submitted or shelved changes",
     "audit": "check what is already in the depot",
     "log": "sum up the trigger's log",

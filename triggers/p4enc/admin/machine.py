@@ -63,6 +63,8 @@ def servers_of_kind(admin: Server, kind: str) -> list[str]:
 
 
 def this_program() -> list[str]:
+    if getattr(sys, "frozen", False):  # The Windows folder.
+        return [sys.executable]
     script = os.path.join(sysconfig.get_path("scripts"), "p4enc.exe" if os.name == "nt" else "p4enc")
     return [script] if os.path.exists(script) else [sys.executable, "-m", "p4enc"]
 

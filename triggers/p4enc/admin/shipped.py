@@ -10,7 +10,8 @@ _PACKAGE = Path(__file__).resolve().parent.parent
 
 
 def shipped_folder() -> Path:
-    installed = (sysconfig.get_path("data"), _PACKAGE.parent, site.getuserbase())  # pip's default, --target, --user.
+    # The Windows folder or pip's --target; pip's default; --user.
+    installed = (_PACKAGE.parent, sysconfig.get_path("data"), site.getuserbase())
     for folder in (_PACKAGE.parent.parent / "deploy", *(Path(base, "share", "p4enc") for base in installed)):
         if (folder / "user.txt").is_file():
             return folder

@@ -11,7 +11,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from enum import Enum
 from typing import TYPE_CHECKING, TextIO
 
-from p4enc.report.shell import escaped
+from p4enc.report.shell import escaped, with_typable_program
 
 if TYPE_CHECKING:
     from p4enc.engine.tally import Tally
@@ -116,7 +116,7 @@ class Terminal(Console):
         from rich.text import Text
 
         parts = ((self.encodable(printable(with_characters(part))), style.value) for part, style in parts_of(text))
-        self._rich.print(Text.assemble(*parts))
+        self._rich.print(Text.assemble(*((with_typable_program(part), style) for part, style in parts)))
 
     def page(self, markdown: str) -> None:
         from rich.markdown import Markdown

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from functools import lru_cache
 
 from p4enc.model.file import File
@@ -42,6 +43,25 @@ def p4_word(file: File) -> str | None:
 def _quoted(name: str) -> str:
     name = f"./{name}" if name.startswith("-") else name
     return name if re.fullmatch(r"[\w/.:%+=-]+", name, re.ASCII) else f'"{name}"'
+
+
+def with_typable_program(line: str) -> str:
+    """The Windows folder may not be on PATH. Then the commands in this line get p4enc.exe's own path."""
+    if not getattr(sys, "frozen", False):
+        return line
+    commands = "audit|change|check|doctor|explain|fix|init|install|log|p4v|policy|precheck"
+    return re.sub(rf"(?:(?<=: )|(?<=[Rr]un ))p4enc(?= (?:{commands})\b)", lambda _: _frozen_program(), line)
+
+
+@lru_cache(1)
+def _frozen_program() -> str:
+    import shutil
+
+    if (shutil.which("p4enc") or "").lower() == sys.executable.lower():
+        return "p4enc"
+    # To PowerShell, a word that starts with a quote is no command. Quotes within it suit cmd.exe too.
+    drive, path = os.path.splitdrive(sys.executable)
+    return drive + "\\".join(part if re.fullmatch(r"[\w.-]*", part) else f'"{part}"' for part in path.split("\\"))
 
 
 def path_named_by(word: str) -> str:

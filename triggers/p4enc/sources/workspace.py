@@ -20,6 +20,8 @@ from p4enc.reading.reader import as_stored
 from p4enc.sources.local import read_local_copies
 from p4enc.sources.submission import Changelist
 
+FROM_P4V = "P4ENC_FROM_P4V"  # P4V has a charset of its own, so the one that p4 would choose is only a guess.
+
 
 class WorkspaceSource:
     may_hide_files = False
@@ -126,6 +128,11 @@ def written_form(server: Server, needs_charset: bool) -> LocalCopy:
     line_end = server.run("client", "-o")[0].get("LineEnd", "local")
     if line_end == "local":
         line_end = "win" if os.name == "nt" else "unix"
+    if needs_charset and os.environ.get(FROM_P4V) and server.user_charset in ("auto", "none"):
+        raise CouldNotCheck(
+            "P4V did not say which encoding it uses for files of the type unicode. See Connection > Choose Character "
+            "Encoding in P4V, and tell p4enc once. For utf8, run: p4enc p4v --charset utf8"
+        )
     return LocalCopy("", line_end, codec_of(server.user_charset) if needs_charset else "utf-8", in_workspace=True)
 
 
