@@ -129,5 +129,5 @@ def test_each_example_installs_with_the_deployed_forms_and_agrees_with_its_typem
 
 
 def test_the_page_of_kinds_is_up_to_date():
-    """To write it again: p4enc explain kinds > docs/kinds.md"""
-    assert (ROOT / "docs/kinds.md").read_text("utf-8").strip() == kinds_page().strip()
+    """Up to its second heading, it is the output of `p4enc explain kinds`."""
+    assert (ROOT / "docs/kinds.md").read_text("utf-8").partition("\n## ")[0].strip() == kinds_page().strip()

@@ -33,7 +33,7 @@ def test_the_entry_that_the_page_gives_is_a_way_forward(name):
     assert judge(TEXT.encode(), name, entry="extends: utf8") == []
 
 
-@pytest.mark.parametrize(("name", "is_safe"), [("a.cs", True), ("a.xyz", False), ("a.tscn", False), ("a.ini", False)])
+@pytest.mark.parametrize(("name", "is_safe"), [("a.cs", True), ("a.xyz", False), ("a.lua", False), ("a.ini", False)])
 def test_utf8_on_a_code_pages_path(name, is_safe):
     content, entry = "// 日本語あ\n".encode(), "encoding: cp949, rules: {non-ascii: off}"
     assert any("BOM" in fix or "bom" in fix for fix in advice(content, name, entry=entry)) == is_safe

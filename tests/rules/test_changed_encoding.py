@@ -174,3 +174,15 @@ def test_a_table_keeps_the_bom_that_excel_has_given_it():
     old, new = JA.encode(), JA.encode(SIG)
     assert (found("a.csv", old, new), repaired("a.csv", old, new).draft.content) == (WARNED, new)
     assert repaired("a.csv", b"a\n", "b\n".encode(SIG)).draft.content == b"b\n"
+
+
+def test_a_slip_of_a_source_into_utf16_ends_with_the_bom_that_msvc_needs():
+    text = 'auto a = L"旅の商人";\n'
+    draft = repaired("a.cpp", b"int a;\n", text.encode("utf-16"), f"encoding: utf-8, {ANY_TEXT}").draft
+    assert (draft.content, draft.file.type) == (text.encode(SIG), b"text")
+
+
+@pytest.mark.parametrize("name", ["a.gd", "a.tscn"])
+def test_a_folders_code_page_is_not_asked_of_a_tool_that_wants_utf8(name):
+    old, new, entry = JA.encode(), JA.encode("cp932"), f"encoding: cp932, {ANY_TEXT}"
+    assert (found(name, old, new, entry), repaired(name, old, new, entry).draft.content) == (WARNED, old)

@@ -7,7 +7,7 @@ QUIET = "rules: {non-ascii: off}"
 
 @pytest.mark.parametrize("type", ["utf8", "unicode"])
 @pytest.mark.parametrize("bad", [b"\xff", b"\xc0\xaf", b"\xed\xa0\x80", b"\xe6\x97"])
-def test_unicode_types_must_be_utf8(type, bad):
+def test_unicode_types_wants_utf8(type, bad):
     [finding] = judge("é\né".encode() + bad, type=type, stored=True)
     assert finding[:3] == (2, 2, "invalid-encoding")
 

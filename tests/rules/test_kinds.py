@@ -326,7 +326,7 @@ def test_a_zeroed_utf16_file_is_not_blamed_on_its_bom():
     assert places(judge(bytes(400), "Door.int", "utf16", entry="rules: {garbled-text: off}")) == [("bad-utf16", 1)]
 
 
-@pytest.mark.parametrize("name", ["a.py", "a.gd", "a.toml", "a.csproj", "a.rs"])
+@pytest.mark.parametrize("name", ["a.py", "a.gd", "a.toml", "a.csproj", "a.rs", "a.tscn", "a.prefab"])
 def test_a_folders_code_page_does_not_bind_a_tool_that_reads_only_utf8(name):
     assert found('"Открыть дверь"\n', name, entry="encoding: cp1251") == []
 

@@ -37,7 +37,7 @@ def reported(arguments: Namespace, subject: str) -> Iterator[tuple[Report, Tally
         format_module = import_module(f"p4enc.report.formats.{arguments.format}")
         report: Report = format_module.REPORT(open_console(), flags_for_fix(arguments))
         report.subject, report.is_summary = subject, getattr(arguments, "summary", False)
-        report.must_be_utf8 = arguments.output is not None
+        report.wants_utf8 = arguments.output is not None
         tally = Tally(report.add)
         lists_findings = report.listed_per_rule and not report.is_summary
         limit = DisplayLimit(arguments.max_per_rule or report.listed_per_rule) if lists_findings else COUNT_ONLY

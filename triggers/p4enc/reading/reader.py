@@ -138,7 +138,7 @@ def _with_declaration(form: SavedForm, traits: FileTraits, data: bytes) -> Saved
     declared = [codec for _, _, codec in declaration.find(data) if codec] if declaration else []
     if declaration:
         form = form._replace(declaration=declaration, declared=declared[0] if declared else None)
-    if not declared and traits.kind.must_be_utf8 and if_code_page(traits.settings.encoding):
+    if not declared and traits.kind.wants_utf8 and if_code_page(traits.settings.encoding):
         return form._replace(saved_as="utf-8") if is_valid(data, "utf-8") else form
     if not declared or form.is_unicode or is_wide(declared[0]) or data.isascii():
         return form

@@ -5,26 +5,17 @@ from p4enc.syntax.kinds import TABLE, Kind
 _INTRODUCTION = """\
 # Kinds of file
 
-This page is the output of `p4enc explain kinds`. A [policy](policy.md#languages-and-kinds) can name a kind, and add
-extensions to it. The four middle columns say what the kind's reader does with text beyond ASCII, in a file that
-declares no encoding.
+`p4enc explain kinds` prints this table. A [policy](policy.md#languages-and-kinds) can name a kind, and add extensions
+to it. The four middle columns say what its reader does with text beyond ASCII, in a file that declares no encoding.
+[`tool-misread`](rules.md#tool-misread) refuses most forms that *fail*. *Varies* means by tool or by machine.
 
-| Word | Meaning | What p4enc does |
-|---|---|---|
-| works | it reads the text rightly | may advise this form |
-| fails | it stops, or reads other text | [`tool-misread`](rules.md#tool-misread) refuses most of these |
-| varies | it depends on the tool or the machine | does not advise this form |
-| not known | nobody has checked | does not advise this form |
+For a kind that is marked *data*, and a file of no known kind, the policy's `encoding` decides, then the file's history,
+then the table: games read these with their own code. Any other kind may stay UTF-8 in a folder that has a code page, if
+UTF-8 works and a code page fails or is not known. Under `engine: ue5`, a kind that is marked *Unreal* works in every
+form but a code page.
 
-Games read a kind that is marked *data* with their own code, so for those the policy and the file's history outrank the
-table. A file of no known kind is data, and nothing is known of it. Under `engine: ue5`, a kind that is marked *Unreal*
-works in every form but a code page.
-
-| Basis | The row rests on |
-|---|---|
-| run | real tools on Linux ([results](../tests/data/reader_verdicts.txt)), and documents for what Windows does |
-| documents | a manual, source code or users' reports. The tool was not run. |
-| not checked | common knowledge. No file is refused on such a row. |
+A basis of *run* is real tools on Linux ([results](../tests/data/reader_verdicts.txt)), with documents for what Windows
+does. *Documents* are a manual, source code or users' reports. No form is refused on a row that is *not checked*.
 
 | Kind | Language | Known by | UTF-8 | UTF-8, BOM | UTF-16 | Code page | Reader | Basis |
 |---|---|---|---|---|---|---|---|---|

@@ -25,7 +25,7 @@ class Report(ABC):
         self.fix_flags = fix_flags
         self.subject = ""  # What is checked, for a title.
         self.is_summary = False
-        self.must_be_utf8 = False
+        self.wants_utf8 = False
         self.change: int | None = None  # The change whose results are arriving, when there are several.
         self.spell_for_p4: Callable[[str], bytes] = path_bytes  # A depot path.
         self.conclusions: list[str] = []  # Sentences for people, beside the last line.

@@ -26,7 +26,6 @@ from p4enc.rules.common import damage, wording
 from p4enc.rules.common.rule import Description, Needs, Rank, Rule, always, file_check
 from p4enc.syntax.kinds import Form, Outcome
 from p4enc.targets import forms
-from p4enc.targets.cpp.code_pages import UTF8 as UTF8_PAGE
 from p4enc.targets.forms import Change
 from p4enc.text.encodings import if_code_page, is_wide
 
@@ -44,15 +43,14 @@ def _fault(block: Block) -> str | None:
 
 def _is_asked_for(block: Block, change: Change) -> bool:
     (old, was, now), settings = change, block.traits.settings
-    is_for_utf8 = (
-        settings.encoding == UTF8 and settings.is_on("invalid-encoding") and was in (Form.CODE_PAGE, Form.UTF16)
-    )
+    asks_for_utf8 = settings.encoding == UTF8 and settings.is_on("invalid-encoding")
+    is_for_utf8 = asks_for_utf8 and was in (Form.CODE_PAGE, Form.UTF16)
     if now is Form.UTF16:
         return is_wide(settings.encoding or "") or (settings.engine == "ue3" and block.traits.kind.unreal)
     if now is Form.UTF8_BOM:
         return settings.is_on("missing-bom") or (is_for_utf8 and _works(block, now))
     if now is Form.CODE_PAGE:
-        return block.confirmed_codec == settings.encoding is not None
+        return block.confirmed_codec == settings.encoding is not None and not block.traits.kind.wants_utf8
     had_unwanted_bom = was is Form.UTF8_BOM and (settings.is_on("unwanted-bom") or wording.must_be_ascii(old))
     return is_for_utf8 or had_unwanted_bom or (now is None and forms.needs_code_page(old) is not None)
 
@@ -74,7 +72,7 @@ def _works(block: Block, form: Form | None) -> bool:
     if form is None and (not block.traits.kind.is_data or _is_loaded_by_unreal(block)):
         return True
     if form is Form.UTF8 and block.traits.syntax.is_c_family and block.traits.kind.reads.utf8 is Outcome.VARIES:
-        return block.traits.settings.compiler_code_pages == (UTF8_PAGE,)
+        return not forms.is_misread_by_msvc(block)
     return block.reading(form or Form.UTF8) is Outcome.WORKS
 
 

@@ -8,7 +8,7 @@ The first bad byte on each line is reported.
 
 Where `encoding` is a code page, UTF-8 is refused, even if its bytes are valid in that code page. So is UTF-8 with a
 BOM, unless the tool for this [kind](kinds.md) is known to honour one, as compilers do, or `missing-bom` is on. A game's
-data never counts as known. A tool that reads only UTF-8, such as Python, may have that with no BOM.
+data never counts as known. A kind that only UTF-8 is known to suit, such as Python or a Godot scene, may be UTF-8.
 Data may be UTF-16 only if its kind is known to work so.
 
 Workspaces get a `unicode` file in their own charset, so it must also fit in the path's `encoding`.

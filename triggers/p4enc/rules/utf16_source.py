@@ -28,7 +28,7 @@ from p4enc.targets import forms
 def _describe(block: Block) -> Description:
     return Description(
         f"gcc and clang cannot compile this file. It is {(block.form.wide or '')[:6].upper()}.",
-        forms.advise_going_back(block) or "save the file as UTF-8, and change its file type to text",
+        forms.advise_saving(block),
     )
 
 

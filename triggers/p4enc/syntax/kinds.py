@@ -91,9 +91,10 @@ class Kind(NamedTuple):
         return self.language in _PROGRAM_SOURCES
 
     @property
-    def must_be_utf8(self) -> bool:
-        """Unless it declares otherwise. No policy can make its reader take a code page."""
-        return not self.is_data and self.reads.utf8 is Outcome.WORKS and self.reads.code_page is Outcome.FAILS
+    def wants_utf8(self) -> bool:
+        """Its tool reads UTF-8 on every machine, and nothing shows that it would take a folder's code page."""
+        takes_code_page = self.reads.code_page in (Outcome.WORKS, Outcome.VARIES)
+        return self.reads.utf8 is Outcome.WORKS and not (self.is_data or takes_code_page)
 
     @property
     def dialect(self) -> Dialect:

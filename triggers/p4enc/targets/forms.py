@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from p4enc.model.repair import UTF8, UTF8_WITH_BOM, UTF16, Repair
+from p4enc.model.repair import TARGETS, UTF8, UTF8_WITH_BOM, UTF16, Repair
 from p4enc.reading.block import Block
 from p4enc.syntax.kinds import Form, Outcome
+from p4enc.targets.cpp.code_pages import UTF8 as UTF8_PAGE
 from p4enc.text.encodings import if_code_page, is_wide, label
 
 
@@ -70,10 +71,14 @@ def name_of_target(target: str) -> str:
     return {UTF8: "UTF-8 without a BOM", UTF8_WITH_BOM: "UTF-8 with a BOM"}.get(target) or label(target)
 
 
+def _policys_code_page(block: Block) -> str | None:
+    return None if block.traits.kind.wants_utf8 else if_code_page(block.traits.settings.encoding)
+
+
 def needs_code_page(block: Block) -> str | None:
     """The policy's, if this file is Unicode by its BOM or its type, and nothing says that its reader takes that."""
     traits, form = block.traits, block.form
-    codec = if_code_page(traits.settings.encoding)
+    codec = _policys_code_page(block)
     if not (codec and block.data and (form.wide or form.has_bom)) or form.declared in (UTF8, UTF16):
         return None
     if form.wide:
@@ -87,12 +92,19 @@ def needs_code_page(block: Block) -> str | None:
 def needs_bom(block: Block) -> bool:
     """Whether its text, as UTF-8, would be taken for a code page without one."""
     kind, settings = block.traits.kind, block.traits.settings
-    if _is_ascii(block) or kind.must_be_utf8 or (kind.syntax.declaration and kind.syntax.declaration.find(block.data)):
+    if _is_ascii(block) or kind.wants_utf8 or (kind.syntax.declaration and kind.syntax.declaration.find(block.data)):
         return False
     if kind.is_table:
         return not settings.is_on("unwanted-bom")  # For Excel.
     may_take_code_page = kind.reads.code_page is Outcome.WORKS and kind.reads.utf8.is_risky
     return settings.encoding not in (None, UTF8) or (may_take_code_page and not (kind.is_data and settings.encoding))
+
+
+def is_misread_by_msvc(block: Block) -> bool:
+    """If it were UTF-8 with no BOM."""
+    traits = block.traits
+    is_compiled = traits.syntax.is_c_family and traits.kind.reads.utf8 is Outcome.VARIES
+    return is_compiled and traits.settings.compiler_code_pages != (UTF8_PAGE,)
 
 
 def _is_ascii(block: Block) -> bool:
@@ -101,7 +113,7 @@ def _is_ascii(block: Block) -> bool:
 
 def unicode_target(block: Block) -> str:
     """For a file that has to leave its form, and has no earlier one."""
-    if not needs_bom(block):
+    if not (needs_bom(block) or (is_misread_by_msvc(block) and not _is_ascii(block))):
         return UTF8
     if block.reading(Form.UTF8_BOM) is Outcome.WORKS:
         return UTF8_WITH_BOM
@@ -138,7 +150,7 @@ def vouched_target(block: Block) -> str | None:
 def ways_back(block: Block) -> list[Repair]:
     """To the form that it had before this edit, and to the policy's code page. Of equals, the first is right."""
     ways = list(_to_earlier_form(block))
-    codec = if_code_page(block.traits.settings.encoding)
+    codec = _policys_code_page(block)
     is_unicode = needs_code_page(block) or (_form_of(block) is Form.UTF8 and block.form.declared != UTF8)
     if codec and is_unicode and block.traits.type.base != "unicode":
         way = Repair("", convert_to=codec, convert_from=UTF8)
@@ -168,7 +180,7 @@ def _to_earlier_form(block: Block) -> Iterator[Repair]:
     bases = old.traits.type.base, block.traits.type.base
     keeps_type = bases[0] == bases[1] or (bases == ("binary", "text") and was is not Form.UTF16)
     earlier_type = None if keeps_type else old.traits.type.respelled(bases[0])
-    is_back = was is not None or _is_ascii(block)
+    is_back = _is_ascii(block) or was not in (None, Form.CODE_PAGE) or target not in TARGETS
     yield Repair(summary, convert_to=target, convert_from=source, bom=has_bom, type=earlier_type, goes_back=is_back)
 
 

@@ -39,9 +39,9 @@ class FilesReport(Report):
         """None if the character set that p4 reads the list in cannot hold the name."""
         try:
             if name.startswith("//"):
-                return name.encode() if self.must_be_utf8 else self.spell_for_p4(name)
+                return name.encode() if self.wants_utf8 else self.spell_for_p4(name)
             name = f"./{name}" if name.startswith("-") else name
-            if self.must_be_utf8:
+            if self.wants_utf8:
                 return escape_name(name.encode())
             return escape_name(name.encode("mbcs") if os.name == "nt" else os.fsencode(name))
         except UnicodeEncodeError:
