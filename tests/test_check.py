@@ -42,7 +42,7 @@ def test_json_lists_a_hundred_of_each_rule_and_counts_the_rest(p4enc):
     assert report["findings"][0].keys() >= {"path", "line", "column", "rule", "severity", "message"}
     assert (report["checked"], report["skipped"], report["errors"]) == (1, 0, 250)
     assert report["omitted"] == [{"path": "a.txt", "rule": "non-ascii", "severity": "error", "count": 150}]
-    assert "a.txt: 240 more non-ascii errors not shown" in p4enc("check", "a.txt").out
+    assert "a.txt: 240 more non-ascii errors not shown" in p4enc("check", "--max-per-rule", 10, "a.txt").out
 
 
 def test_warnings_alone_exit_0(p4enc):
@@ -56,7 +56,7 @@ def test_hundreds_of_hazards_are_one_bom_in_text_and_each_line_in_json(p4enc, po
     config = ["--config", policy("extends: cjk-source")]
     text = p4enc("check", *config, "a.cpp").out
     assert len(text.splitlines()) == 5
-    for words in ("the cause of 300 findings", "UTF-8 with a BOM", "compiled-line-ends: crlf", "65001"):
+    for words in ("(300 lines: 1, 3, ", "UTF-8 with signature", "65001"):
         assert words in text
     assert len(p4enc("check", *config, "--format", "json", "--max-per-rule", 999, "a.cpp").places) == 300
 
@@ -166,5 +166,5 @@ def test_the_suggested_command_repairs_the_file(p4enc, policy):
     write("my file.cpp", "// 可能\nf();\n".encode("cp932"))
     config = policy("extends: cjk-source\npaths: [{match: //depot/..., encoding: cp932}]")
     check = ["check", "--config", config, "--depot-root", "//depot", "my file.cpp"]
-    assert p4enc(*shlex.split(re.search("or run: p4enc (.*)", p4enc(*check).out)[1])).status == 0
+    assert p4enc(*shlex.split(re.search("run: p4enc (.*)", p4enc(*check).out)[1])).status == 0
     assert p4enc(*check).status == 0

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -54,7 +55,8 @@ def serve(request):
 
 
 def refused_places(run):
-    return sorted(line.split(": error ")[0] for line in run.out.splitlines() if ": error " in line)
+    errors = run.out.partition(": warning ")[0].rpartition("\n")[0]
+    return sorted(re.findall(r"(?m)^(?:  also:)? *(//depot/.*?:\d+:\d+)", errors))
 
 
 def test_a_clean_change_prints_nothing_and_is_printed_once(serve, p4enc):
@@ -123,28 +125,26 @@ def test_assets_alone_are_not_printed(serve, p4enc):
 def test_a_character_cut_by_a_chunk_or_a_piece(serve, p4enc):
     lines = b"a" * 4095 + "表\n".encode() + b"b\n" * 522_238 + "c表\n".encode()
     run = p4enc(*serve({"a.txt": ("text", lines)}).trigger)
-    assert refused_places(run) == ["//depot/a.txt:1:4096", "//depot/a.txt:522240:2"]
-    assert run.out.count("U+8868") == 2
+    assert (refused_places(run), "(2 lines: 1, 522240)" in run.out) == (["//depot/a.txt:1:4096"], True)
 
 
-def test_a_refusal_is_ascii_and_capped_with_errors_first(serve, p4enc, policy):
+def test_a_refusal_is_ascii_and_short_with_errors_first(serve, p4enc, policy):
     files = {f"b{i}.txt": ("text", "表\n".encode() * 50) for i in range(100)}
     files |= {f"a{i}.ini": ("binary", b"") for i in range(100)}
     relay = serve(files)
     run = p4enc(*relay.trigger, "--config", policy("contact: ビルド <build@example.com>"))
     assert (run.status, run.out.isascii()) == (1, True)
-    assert 12_000 < len(run.out) <= 16_000
-    assert run.out.startswith(f"p4enc refused change {relay.trigger[2]}: at least 250 errors and 100 warnings")
-    assert "The rest is not shown. To see it all, run: p4enc " in run.out
-    assert ": warning " not in run.out
+    assert len(run.out.split()) < 250
+    assert run.out.startswith(f"p4enc refused change {relay.trigger[2]}: at least 1,250 errors and 100 warnings")
+    assert "To see the rest, run: p4enc " in run.out
+    assert run.out.index(": error ") < run.out.index(": warning ")
     assert "build@example.com" in run.out
-    assert run.out.endswith(f"p4 submit -c {relay.trigger[2]}\n")
 
 
 @pytest.mark.parametrize("size", [1, 2_000_000])
 def test_a_rule_that_raises_inside_the_handler_refuses(serve, p4enc, mocker, tmp_path, size):
     mocker.patch("p4enc.reading.block.Block.lines_with", side_effect=KeyError("oops"))
-    run = p4enc(*serve({"a.txt": ("text", b"\xe9" * size), "b.txt": ("text", b"ok")}).trigger, "--log", "log")
+    run = p4enc(*serve({"a.txt": ("text", b"\xe9 a" * size), "b.txt": ("text", b"ok")}).trigger, "--log", "log")
     assert (run.status, "Traceback" in run.out) == (2, False)
     assert "could not check //depot/a.txt: internal error in p4enc (KeyError: 'oops')" in run.out
     entry = json.loads((tmp_path / "log").read_text())

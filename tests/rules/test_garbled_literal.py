@@ -113,4 +113,4 @@ def test_a_file_that_one_bom_repairs_is_reported_once(p4enc, policy, tmp_path):
     (tmp_path / "a.cpp").write_bytes('// 中\nf(L"制限");\n#pragma region 初期化 \n'.encode())
     run = p4enc("check", "--config", policy("extends: cjk-source"), "a.cpp")
     assert run.out.count(": error ") == run.out.count("p4enc fix") == 1
-    assert "This is the cause of 3 findings" in run.out
+    assert "(3 lines: 1-3)" in run.out

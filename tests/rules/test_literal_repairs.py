@@ -98,7 +98,7 @@ def test_a_literal_that_stays_narrow_is_repaired(source):
         ('_Pragma("message(\\"…\\")")', "escapes do not work here"),
         ('#pragma execution_character_set("utf-8")\nf("…");', "put u8 before"),
         ("f('😀');", "write its value as a number"),
-        ('f("\\…");', "one for each byte"),
+        ('f("\\…");', "put u8 or L before"),
     ],
 )
 def test_where_the_meaning_is_not_known_nothing_is_written(source, words):
@@ -122,8 +122,8 @@ def test_a_header_cannot_know_how_its_macro_is_used():
     [
         ('f("é …1");', r'write "\xC3\xA9 \342\200\2461" in place of the quotes and their text'),
         (f'f("{"a" * 80} …… ");', r"write \xE2\x80\xA6\xE2\x80\xA6 in its place"),
-        (f'f("{"a" * 80} 中中中");', r"write \xE4\xB8\xAD"),
-        (f'f("{"… " * 20}");', r"write the text with \x escapes, one for each byte"),
+        (f'f("{"a" * 80} 中中");', r"write \xE4\xB8\xAD"),
+        (f'f("{"… " * 20}");', "put u8 or L before each non-ASCII string, and save the file as UTF-8 with a BOM"),
     ],
 )
 def test_the_advice_can_be_typed(source, advice):

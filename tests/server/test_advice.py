@@ -83,7 +83,7 @@ def desk(ws, policy, monkeypatch):
 
 
 def commands_in(output):
-    return list(dict.fromkeys(re.findall(r"run: (p4(?:enc)? (?!explain|precheck|fix --undo).*)", output)))
+    return list(dict.fromkeys(re.findall(r"run: (p4(?:enc)? (?!explain|fix --undo).*)", output)))
 
 
 def type_in(ws, command):
@@ -93,9 +93,9 @@ def type_in(ws, command):
         assert outcome.accepted, (command, outcome.output)
         return
     run = subprocess.run(command, shell=True, capture_output=True, encoding="utf-8", check=False)
-    assert run.returncode == 0 or "--write" not in command, (command, run.stdout, run.stderr)
-    for following in commands_in(run.stdout):
-        type_in(ws, following)
+    assert run.returncode in (0, 1), (command, run.stdout, run.stderr)
+    # What a repair leaves has its own commands in the first report.
+    follow(ws, "" if "--write" in command else run.stdout)
 
 
 def follow(ws, output):
@@ -130,10 +130,11 @@ def test_each_rules_commands_work_for_any_name(desk, p4enc, advised_by, shift):
         path = path_for(place, NAMES[(number + shift) % len(NAMES)])
         desk.add(path, content, type)
         expected[path] = text
-    refusal = desk.submit().output
-    output = refusal if advised_by == "trigger" else p4enc("precheck").out + refusal.splitlines()[-1]
-    assert set(re.findall(r"error ([\w-]+):", output)) >= {case[0] for case in CASES}
+    refusal = desk.submit()
+    output = refusal.output if advised_by == "trigger" else p4enc("precheck").out
+    assert set(re.findall(r"error ([\w-]+)", output)) >= {case[0] for case in CASES}
     follow(desk, output)
+    assert desk.submit("-c", refusal.change).accepted
     assert_submitted_whole(desk, expected)
 
 
@@ -162,7 +163,7 @@ def test_populate_is_given_no_command_that_needs_an_open_file(desk):
     desk.commit({f"from/{number}.cpp": "// it’s\n".encode() for number in range(130)})
     desk.switch_on()
     output = desk.attempt("populate", "//depot/from/...", "//depot/to/...").output
-    assert (commands_in(output), "precheck" in output, "run p4enc audit on the path" in output) == ([], False, True)
+    assert (commands_in(output), "precheck" in output, "populate again" in output) == ([], False, True)
 
 
 def test_a_copied_file_must_be_opened_for_edit(desk, p4enc):
@@ -173,7 +174,9 @@ def test_a_copied_file_must_be_opened_for_edit(desk, p4enc):
     desk.run("copy", "a.cpp", "b.cpp")
     run = p4enc("fix", "--write")
     assert (run.status, "Open it with p4 edit" in run.out, text_of("b.cpp", "utf-8")) == (1, True, "// it’s\n")
-    follow(desk, desk.submit().output)
+    refusal = desk.submit()
+    follow(desk, refusal.output)
+    assert desk.submit("-c", refusal.change).accepted
     assert_submitted_whole(desk, {"b.cpp": "// it's\n"})
 
 
@@ -229,7 +232,7 @@ def test_a_refusals_command_changes_only_what_it_named(desk, p4enc, advised_by):
     desk.add("utf8/other.ini", b"A=1\n")
     output = desk.submit().output if advised_by == "trigger" else p4enc("precheck").out
     command = commands_in(output)[0]
-    assert command == f"p4enc fix --write -c {3 if advised_by == 'trigger' else 'default'} //depot/utf8/a.ini"
+    assert command == f"p4enc fix --write -c {3 if advised_by == 'trigger' else 'default'}"
     type_in(desk, command)
     assert text_of("utf8/a.ini", "utf-8") == table.format("?????", "道具屋の主人")
     p4enc("fix", "--write", "//depot/utf8/a.ini")

@@ -38,7 +38,7 @@ def audit(streams, p4enc):
 def test_what_streams_share_is_read_and_shown_once(audit, monkeypatch, batch_size):
     monkeypatch.setattr(depot, "BATCH_SIZE", batch_size)
     text = audit().out
-    assert text.count("error non-ascii") == 3
+    assert text.count("error non-ascii") == 2
     assert "3         2  //depot/Rel2, the same as in //depot/Main\n" in text
     assert text.endswith(
         "copies: 3 findings in 2 files.\n12 files checked, 0 skipped: 12 errors and 0 warnings in 8 files.\n"
@@ -107,7 +107,7 @@ def test_compare(audit, policy, tmp_path):
     assert report["no_longer_refused"][0] == {"path": "//depot/Rel3/Src/a.cpp", "rules": {"non-ascii": 2}}
     assert (report["checked"], report["skipped"], report["verdict"]) == (9, 3, "refused")
     text = audit("--config", now, "--compare", other).out
-    assert (text.count("error non-ascii"), "other.yaml --port" in text) == (2, True)
+    assert (text.count("error non-ascii"), "other.yaml --port" in text) == (1, True)
     assert "would newly refuse 2 files, and stop refusing 2. Both policies refuse 4." in text
     assert audit("--config", now, "--compare", now).status == 0
     assert audit("--compare", "missing.yaml").status == 2

@@ -1,5 +1,6 @@
 """change, audit and precheck."""
 
+import json
 import os
 import re
 
@@ -47,9 +48,12 @@ def test_the_trigger_change_and_precheck_agree(start_server, p4enc, policy, line
     change = ws.shelve()
     dry_run = places(p4enc("change", change, *flags))
     ws.run("shelve", "-d", "-c", change)
-    ws.set_trigger(f"--config {flags[1]}")
-    triggered = sorted(re.findall(r"//depot/\S+:\d+:\d+: \w+ [\w-]+", ws.submit("-c", change).output))
-    assert triggered == dry_run
+    ws.set_trigger(f"--config {flags[1]} --log {ws.server.folder / 'log'}")
+    assert not ws.submit("-c", change).accepted
+    files = json.loads((ws.server.folder / "log").read_text())["files"]
+    logged = [(file["path"], finding) for file in files for finding in file["findings"]]
+    triggered = {f"{path}:{line}: {f['severity']} {f['rule']}" for path, f in logged for line in f["lines"]}
+    assert triggered == {re.sub(r":\d+: ", ": ", place) for place in dry_run}
     assert sorted([*dry_run, "//depot/no-bom.int:1:1: error bad-utf16"]) == local
     assert len(dry_run) >= 16
     assert ("//depot/crlf.cpp:1:5: error swallowed-newline" in dry_run) == (line_end != "unix")

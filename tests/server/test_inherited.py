@@ -273,5 +273,5 @@ def test_a_new_finding_among_more_old_files_than_a_reply_can_show(ws, policy):
     ws.run("edit", "old/...")
     ws.write("old/149.txt", OLD + b"\xe9\n")
     output = ws.submit().output
-    assert "1 error and 300 warnings in 150 files" in output
+    assert "300 old findings in 150 files" in output
     assert "//depot/old/149.txt:5:1: error non-ascii" in output

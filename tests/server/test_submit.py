@@ -33,7 +33,7 @@ def test_each_rule_refuses_and_the_repaired_change_submits(start_server, policy,
     refusal = ws.submit()
     assert not refusal.accepted
     for rule, (name, _, _, line, repaired) in BROKEN.items():
-        assert re.search(rf"//depot/{name}:{line}:\d+: error {rule}: .*\n\s*fix: ", refusal.output)
+        assert re.search(rf"//depot/{name}:{line}:\d+: error {rule}", refusal.output)
         ws.write(name, repaired)
     outcome = ws.submit("-c", refusal.change)
     assert (outcome.accepted, "p4enc" in outcome.output) == (True, False)

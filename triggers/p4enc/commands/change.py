@@ -36,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     with reporting.reported(arguments, f"change {' '.join(arguments.changes)}") as (report, tally, limit):
         server = connecting.connect(arguments)
-        report.spell_for_p4 = server.as_read_by_p4
+        report.spell_for_p4, report.everything = server.as_read_by_p4, ()
         numbers = list(dict.fromkeys(number for text in arguments.changes for number in _expand(server, text)))
         published = connecting.find_policy(arguments, server)
         gate = Gate(server, published.config, published.paths)

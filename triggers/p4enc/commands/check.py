@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from p4enc.commands import local_files, options, reporting
 from p4enc.engine.source_check import check_source
+from p4enc.report.advice import FEW_NAMES
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,7 +15,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    with reporting.reported(arguments, " ".join(arguments.locations)) as (_, tally, limit):
+    with reporting.reported(arguments, " ".join(arguments.locations)) as (report, tally, limit):
+        report.everything = arguments.locations if len(arguments.locations) <= FEW_NAMES else ()
         checklists = local_files.checklists_from(arguments)
         source = local_files.source_from(arguments, arguments.locations, tally)
         check_source(source, checklists, tally, limit)

@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     with reporting.reported(arguments, "opened files") as (report, tally, limit):
         server = connecting.connect(arguments)
-        report.spell_for_p4 = server.as_read_by_p4
+        report.spell_for_p4, report.everything = server.as_read_by_p4, ()
         source = WorkspaceSource(server, arguments.change)
         published = connecting.find_policy(arguments, server)
         Gate(server, published.config, published.paths).judge(source, tally, limit)

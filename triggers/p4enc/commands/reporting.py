@@ -1,6 +1,7 @@
 """The output flags of the checking commands, and the frame that each of them runs in."""
 
 import os
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from importlib import import_module
 
 from p4enc.commands import output_file
 from p4enc.commands.options import positive_number
-from p4enc.engine.filters import COUNT_ONLY, SHOWN_PER_RULE, DisplayLimit
+from p4enc.engine.filters import COUNT_ONLY, DisplayLimit
 from p4enc.engine.tally import Tally
 from p4enc.report.console import open_console
 from p4enc.report.formats import FORMATS
@@ -24,7 +25,10 @@ def add_arguments(parser: ArgumentParser, offers_summary: bool = False) -> None:
         type=positive_number,
         metavar="N",
         help=f"list N findings of each rule in each file, and count the rest "
-        f"(default: {SHOWN_PER_RULE} in text, else {LISTED_PER_RULE})",
+        f"(default: each cause once in text, else {LISTED_PER_RULE})",
+    )
+    parser.add_argument(
+        "--all", dest="max_per_rule", action="store_const", const=sys.maxsize, help="list every finding by itself"
     )
     if offers_summary:
         parser.add_argument("--summary", action="store_true", help="count the findings, and list none")
@@ -38,6 +42,7 @@ def reported(arguments: Namespace, subject: str) -> Iterator[tuple[Report, Tally
         report: Report = format_module.REPORT(open_console(), flags_for_fix(arguments))
         report.subject, report.is_summary = subject, getattr(arguments, "summary", False)
         report.wants_utf8 = arguments.output is not None
+        report.lists_each = arguments.max_per_rule is not None
         tally = Tally(report.add)
         lists_findings = report.listed_per_rule and not report.is_summary
         limit = DisplayLimit(arguments.max_per_rule or report.listed_per_rule) if lists_findings else COUNT_ONLY

@@ -15,7 +15,7 @@ from p4enc.model.finding import FileResult
 from p4enc.perforce.server import Login, Server
 from p4enc.sources.change import ChangeSource
 
-_DESCRIBED = 50  # About as many findings as a reply has room for.
+_DESCRIBED = 50  # Nobody reads further, and each costs the submit time.
 _EDGE_SUBMIT = "rmt-SubmitShelf"
 
 
@@ -47,6 +47,7 @@ def run(arguments: Namespace) -> int:
     results: list[FileResult] = []
     tally = Tally(results.append)
     gate = source = None
+    encoding = "ascii"
     with tally.catching_failures():
         if not options.is_number(arguments.change):
             raise CouldNotCheck(
@@ -58,6 +59,9 @@ def run(arguments: Namespace) -> int:
         source = ChangeSource(server, arguments.change, is_in_flight=not arguments.shelved, request=_request(arguments))
         gate = Gate(server, arguments.config, arguments.paths or ())
         gate.judge(source, tally, DisplayLimit(SHOWN_PER_RULE, _DESCRIBED), source.copied_from)
+        # Each client shows a plain server's bytes in its own way. A unicode server's it converts to its P4CHARSET.
+        with suppress(CouldNotCheck):  # The failure is in the tally already.
+            encoding = "utf-8" if server.is_unicode else "ascii"
 
     verdict = as_enforced(tally.verdict, tally.errors, arguments.warn_only, arguments.on_error == "allow")
     if arguments.log:
@@ -69,9 +73,8 @@ def run(arguments: Namespace) -> int:
         from p4enc.report.reply import compose_reply
 
         Discretion([file.name for file in gate.listing] if gate else (), arguments.config).withhold(tally, results)
-        reply = compose_reply(
-            arguments.change, tally, results, gate.contact if gate else None, verdict, arguments.shelved
-        )
+        contact = gate.contact if gate else None
+        reply = compose_reply(arguments.change, tally, results, contact, verdict, arguments.shelved, encoding)
     except Exception as error:
         # The verdict is known, so this is no submit that could not be checked.
         outcome = "refused" if verdict.exit_status else "accepted"
@@ -79,7 +82,7 @@ def run(arguments: Namespace) -> int:
             f"p4enc {outcome} this change, but could not write its report: {explain_failure(error)!a}\n"
             "To see the findings, run: p4enc precheck\n"
         )
-    return exchange.answer(reply, verdict.exit_status)
+    return exchange.answer(reply, verdict.exit_status, encoding)
 
 
 def _request(arguments: Namespace) -> str | None:

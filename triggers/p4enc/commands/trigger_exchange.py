@@ -21,15 +21,15 @@ class Exchange:
     def expanded(self, word: str) -> str:
         return self.variables.get(word.strip("%"), word) if word.startswith("%") else word
 
-    def answer(self, reply: str, status: int) -> int:
-        """The exit status. The reply is printable ASCII and line feeds."""
+    def answer(self, reply: str, status: int, encoding: str = "ascii") -> int:
+        """The exit status. The reply is printable text and line feeds."""
         if self.variables:
             message = reply.rstrip("\n").replace("%", "%25").replace("\n", "%0A")
             reply = f"action:{'fail' if status else 'pass'}\n" + (f"message:{message}\n" if message else "")
             status = 0
         with suppress(OSError):  # The verdict stands, even if nobody hears why.
             # As bytes, or Windows would end each line of the dictionary with CR LF.
-            sys.stdout.buffer.write(reply.encode("ascii", "backslashreplace"))
+            sys.stdout.buffer.write(reply.encode(encoding, "backslashreplace"))
             sys.stdout.buffer.flush()
         return status
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from p4enc.engine.filters import DisplayLimit, Hits, Inheritance, OldHits, Overlap
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File
-from p4enc.model.finding import FileResult, Finding
+from p4enc.model.finding import Cause, FileResult, Finding
 from p4enc.model.settings import ERROR
 from p4enc.policy.checklists import Checklist
 from p4enc.reading.block import Block
@@ -48,7 +48,7 @@ class FileCheck:
         self.file = file
         self.checklist = checklist
         self.ancestry = ancestry
-        self.result = FileResult(file, [], Counter())
+        self.result = FileResult(file, [], Counter(), by_origin=Counter())
         self.block: Block | None = None  # The last that was judged,
         self.hits: list[Hits] = []  # and what was found in it.
         self._limit = limit
@@ -69,7 +69,7 @@ class FileCheck:
     def described(self, limit: DisplayLimit) -> "FileCheck":
         """Words the findings of a finished check of one block, which had only counted them."""
         all_hits, self.hits, self._limit = self.hits, [], limit
-        self.result = self.result._replace(findings=[], counts=Counter())
+        self.result = self.result._replace(findings=[], counts=Counter(), by_origin=Counter())
         if self.block:
             self.record(self.block, all_hits)
         self._finish()
@@ -99,7 +99,8 @@ class FileCheck:
         if self._excuses:
             for index, finding in enumerate(findings):
                 if hint := self._excuses.why_not_excused(finding.line, finding.rule):
-                    findings[index] = finding._replace(message=f"{finding.message} {hint}")
+                    message = f"{finding.message} {hint}"  # With a cause of its own, no report folds it away.
+                    findings[index] = finding._replace(message=message, cause=Cause(message, finding.advice))
             self.result = self.result._replace(excuses=tuple(self._excuses.used))
 
     def _require_an_error(self) -> None:
@@ -167,6 +168,7 @@ class FileCheck:
             key = hits.rule.name, hits.severity
             findings += (_describe(block, hits, offset) for offset in self._limit.filter(hits, counts[key]))
             counts[key] += len(hits.offsets)
+            self.result.by_origin[hits.origin] += len(hits.offsets)
             self.hits.append(hits)
 
 
@@ -179,7 +181,7 @@ def check_whole(
 
 
 def _describe(block: Block, hits: Hits, offset: int) -> Finding:
-    message, advice, span, cause = hits.check.describe(block, offset)
+    message, advice, span, cause, quotes = hits.check.describe(block, offset)
     start, end = span or (offset, offset)
     line, column = block.position(start)
     excerpt_start, _ = block.excerpt_span(start, _EXCERPT_REACH)
@@ -196,4 +198,6 @@ def _describe(block: Block, hits: Hits, offset: int) -> Finding:
         identity=hits.check.identify(block, offset),
         is_inherited=hits.is_inherited,
         cause=cause,
+        check=hits.origin.check,
+        quotes=quotes,
     )

@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from p4enc.model.finding import FileResult, Finding
+from p4enc.model.finding import FileResult, Finding, Origin
 from p4enc.model.settings import ERROR, WARNING
 from p4enc.reading.block import Block
 from p4enc.rules.common.rule import Check, Rule, Scope
 from p4enc.syntax.syntaxes import MAX_LEXED
 
 SHOWN_PER_RULE = 10  # In one file of a text report.
-_ROOM_FOR_A_CAUSE = 4
+_ROOM_FOR_A_CAUSE = 2  # In each file. A reply gives it less, but its repairs are tried, which takes time.
 _PLENTY = 5000  # Errors in one file. No repair is tried for so many, so nothing depends on finding more.
 # Letters, with bytes beyond ASCII, controls or ?? among them. A double-byte character may end in ASCII.
 _WORD = rb"(?:[A-Za-z]+|[^\t\n\r -~][@-~]?|\?\?+)+"
@@ -30,6 +30,10 @@ class Hits(NamedTuple):
     severity: str
     offsets: list[int]
     is_inherited: bool = False
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.rule.name, self.rule.checks.index(self.check), self.severity, self.is_inherited)
 
     def keys(self, block: Block) -> list[int]:
         """What identifies each within this process, at less cost than a fingerprint."""
@@ -182,16 +186,17 @@ class DisplayLimit:
         """With `in_all` the report has a fixed size, and no use for exact totals."""
         self._per_rule = per_rule
         self._most_errors = _PLENTY if in_all else 1 << 62
-        self._left = dict.fromkeys((ERROR, WARNING), in_all or 1 << 62)
+        self._left = dict.fromkeys([(ERROR, False), (WARNING, False), (WARNING, True)], in_all or 1 << 62)
+        self.lists_inherited = in_all is None
 
     def filter(self, hits: Hits, already_found: int) -> list[int]:
         """`already_found` is how many of this rule and severity the file has had."""
-        return hits.offsets[: max(0, min(self._per_rule - already_found, self._left[hits.severity]))]
+        return hits.offsets[: max(0, min(self._per_rule - already_found, self._left[hits.severity, hits.is_inherited]))]
 
     def spend(self, findings: Sequence[Finding]) -> None:
-        """Of one file. Those with one cause are shown together."""
-        for (severity, cause), count in Counter((finding.severity, finding.cause) for finding in findings).items():
-            self._left[severity] -= min(count, _ROOM_FOR_A_CAUSE) if cause else count
+        """Of one file. Those that are alike are shown together, and old ones never take the room of new ones."""
+        for origin, count in Counter(finding.origin for finding in findings).items():
+            self._left[origin.severity, origin.is_inherited] -= min(count, _ROOM_FOR_A_CAUSE)
 
     def has_plenty(self, result: FileResult) -> bool:
         """Whether the search of this file may stop."""
@@ -199,7 +204,7 @@ class DisplayLimit:
 
     @property
     def is_full_of_errors(self) -> bool:
-        return self._left[ERROR] <= 0
+        return self._left[ERROR, False] <= 0
 
 
 COUNT_ONLY = DisplayLimit(per_rule=0)

@@ -36,10 +36,10 @@ def check_source(
 ) -> None:
     for check, content in checks_of(source, checklists, tally, limit, options):
         result = check.result
-        if result.findings:
+        limit.spend(result.findings)
+        if any(limit.lists_inherited or not finding.is_inherited for finding in result.findings):
             from p4enc.engine.repair.remedies import with_remedies
 
-            limit.spend(result.findings)
             result = with_remedies(check, content, checklists)
         if result.counts or result.excuses:
             with suppress(CouldNotCheck):

@@ -60,8 +60,9 @@ class Discretion:
         if is_font and _names_a_path(finding.message, self._own_paths):
             return finding._replace(message=_BROKEN)
         # Whoever unshelves another's merge may not be allowed to read its source, which the finding quotes.
-        if finding.rule == "lost-text" and _names_a_path(finding.advice, self._own_paths):
-            return finding._replace(message=_LOST.message, advice=_LOST.advice, cause=_LOST, edits=())
+        if finding.quotes and finding.quotes not in self._own_paths:
+            cause = _LOST._replace(explains=finding.cause.explains if finding.cause else ())
+            return finding._replace(message=_LOST.message, advice=_LOST.advice, cause=cause, edits=())
         return finding
 
     def _is_about_policy(self, text: str) -> bool:

@@ -20,7 +20,7 @@ BROKEN_POLICY = "broken-policy"
 class BreaksPolicy(Exception):
     def __init__(self, file: File, error: PolicyError) -> None:
         message = f"Every later submit would be refused, because the policy would not load: {error}"
-        fix = "correct it, or revert it. To move the policy, first point the trigger at a copy (p4enc install --config)"
+        fix = "correct it, or revert the file. To move the policy, first point p4enc install --config at a copy"
         finding = Finding(1, 1, BROKEN_POLICY, ERROR, message, fix)
         self.result = FileResult(file, [finding], Counter({(BROKEN_POLICY, ERROR): 1}))
 

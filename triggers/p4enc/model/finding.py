@@ -11,11 +11,20 @@ from p4enc.model.source import Whereabouts
 
 
 class Cause(NamedTuple):
-    """What many findings in a file have in common, so that a report can say it once."""
+    """Words for many findings at once, where those of one line would not do for the others."""
 
-    message: str
+    message: str  # Empty if the first finding's will do, as an example.
     advice: str
-    is_one_step: bool = False  # The advice repairs them all at once, so even a few are shown as one.
+    explains: tuple[str, ...] = ()  # Other rules, whose findings in the file go away with these.
+
+
+class Origin(NamedTuple):
+    """Findings with the same one are alike, unless their causes differ."""
+
+    rule: str
+    check: int  # Which of the rule's checks.
+    severity: str
+    is_inherited: bool
 
 
 class Finding(NamedTuple):
@@ -33,6 +42,12 @@ class Finding(NamedTuple):
     cause: Cause | None = None
     remedy: Remedy | None = None  # None unless `fix` repairs it.
     edits: tuple[Edit, ...] = ()  # What `fix` changes on its line.
+    check: int = 0
+    quotes: str = ""  # The path of another file, if the message or advice shows its name or its text.
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.rule, self.check, self.severity, self.is_inherited)
 
     @property
     def fingerprint(self) -> str:
@@ -58,6 +73,7 @@ class FileResult(NamedTuple):
     excuses: tuple[Excuse, ...] = ()
     has_uncounted: bool = False  # It has more findings than the limit.
     same_as: str | None = None  # In an audit: an earlier file with the same content and findings.
+    by_origin: Counter[Origin] = Counter()  # noqa: RUF012  # All of them again.
 
     @property
     def name(self) -> str:

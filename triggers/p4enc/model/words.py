@@ -3,6 +3,10 @@
 from collections.abc import Iterable
 from itertools import groupby
 
+# By the first word of a character's name. Japanese has ideographs too, so they come after kana.
+_SCRIPTS = {"HIRAGANA": "Japanese", "KATAKANA": "Japanese", "HANGUL": "Korean", "CJK": "Chinese/Japanese"}
+_SCRIPTS |= {script.upper(): script for script in ("Cyrillic", "Greek", "Arabic", "Hebrew", "Thai")}
+
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}" + ("" if count == 1 else "s")
@@ -15,6 +19,14 @@ def line_spans(numbers: Iterable[int]) -> str:
         run = [str(number) for _, number in group]
         spans += [f"{run[0]}-{run[-1]}"] if len(run) > 2 else run
     return f"{'lines' if ordered[1:] else 'line'} {', '.join(spans)}"
+
+
+def name_script(text: Iterable[str]) -> str | None:
+    """Such as "Korean". None for Latin letters and signs."""
+    import unicodedata
+
+    found = {unicodedata.name(character, "?").split()[0] for character in set(text)}
+    return next((name for script, name in _SCRIPTS.items() if script in found), None)
 
 
 def listed(words: Iterable[str], conjunction: str = "or") -> str:

@@ -11,10 +11,13 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from enum import Enum
 from typing import TYPE_CHECKING, TextIO
 
+from p4enc.model.words import name_script
 from p4enc.report.shell import escaped, with_typable_program
 
 if TYPE_CHECKING:
     from p4enc.engine.tally import Tally
+
+_MOST_ESCAPES = 2  # In a row. An accent that was misread is two characters.
 
 
 def printable(text: str) -> str:
@@ -50,6 +53,17 @@ codecs.register_error("p4enc-escape", _escape_unencodable)
 
 def ascii_line(text: str) -> str:
     return printable(text).encode("ascii", "p4enc-escape").decode()
+
+
+def without_rows_of_escapes(text: str, encoding: str) -> str:
+    """Nobody can read those, so text that the encoding lacks is only named."""
+
+    def shown(run: re.Match[str]) -> str:
+        lacking = len(run[0]) - len(run[0].encode(encoding, "ignore").decode(encoding))
+        return run[0] if lacking <= _MOST_ESCAPES else f"<{name_script(run[0]) or 'non-ASCII'} text>"
+
+    # Text in another script has ASCII spaces, digits and marks in it, and misread text has single letters.
+    return re.sub(r"[^\0-\x7f](?:(?:[ !#-@]{0,3}|[A-~])[^\0-\x7f])*", shown, text)
 
 
 class Style(Enum):
@@ -88,6 +102,7 @@ def parts_of(text: str) -> list[tuple[str, Style]]:
 class Console:
     def __init__(self, stream: TextIO) -> None:
         self._stream = stream
+        self.encoding = stream.encoding or "ascii"
 
     def line(self, text: str = "") -> None:
         self._stream.write(self.encodable(printable(text)) + "\n")
@@ -95,8 +110,7 @@ class Console:
     def encodable(self, text: str) -> str:
         if text.isascii():
             return text
-        encoding = self._stream.encoding or "ascii"
-        return text.encode(encoding, "p4enc-escape").decode(encoding)
+        return text.encode(self.encoding, "p4enc-escape").decode(self.encoding)
 
     def page(self, markdown: str) -> None:
         for line in markdown.splitlines():

@@ -33,7 +33,7 @@ class FixReport(TextReport):
         super().__init__(console, fix_flags)
         self._request = request
         self._writes = writes
-        self._shows_all = shows_all
+        self._shows_all = self.lists_each = shows_all
         self._repaired = 0
         self._of_text, self._of_form = LineSpool(), LineSpool()
         self.is_unfinished = False  # Errors or damage remain on the disk, or a conversion was declined.

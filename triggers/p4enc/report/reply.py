@@ -1,35 +1,35 @@
-"""What the submitter is told. It is ASCII, because each P4V shows bytes in its own encoding."""
+"""What the submitter is told. Its reader may have modest English, P4V and no p4enc."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from p4enc.engine.tally import Tally
 from p4enc.engine.verdict import Verdict
 from p4enc.model.finding import FileResult
-from p4enc.model.settings import ERROR, WARNING
 from p4enc.model.source import Whereabouts
 from p4enc.model.words import plural
 from p4enc.report import lines
-from p4enc.report.console import ascii_line
+from p4enc.report.causes import Causes, Room
+from p4enc.report.console import ascii_line, printable, with_characters
 
 MAX_BYTES = 16_000
+MAX_WORDS = 99  # For one cause. A longer reply is not read.
 _MAX_LINE = 1500
 _MAX_UNCHECKED = 10
 _MAX_NOTES = 3
+# One cause takes the first of these that keeps it within its words.
+_ROOMS = (*map(Room, range(10, 0, -1)), Room(1, sentences=3), Room(1, sentences=2))
+_STATES = {
+    None: "Nothing was submitted, and nothing is lost.",
+    Whereabouts.OPENED: "Nothing was submitted, and your files are still open.",
+    Whereabouts.SHELVED: "It is shelved. First run: p4 unshelve -s {0} -c {0}",
+    Whereabouts.POPULATED: "Nothing was branched.",
+}
+_TO_SUBMIT_A_SHELF = ("Then run: p4 shelve -f -c {}", "then run: p4 revert -c {} //...", "then run: p4 submit -e {}")
 _TO_SEE_ALL: dict[Whereabouts | None, str] = {
     Whereabouts.OPENED: "run: p4enc precheck -c {}",
-    Whereabouts.POPULATED: "run p4enc audit on the path that you populate from.",
-}
-_NEXT_STEPS = {
-    None: ["Nothing was submitted, and nothing is lost. When the cause is gone, submit again."],
-    Whereabouts.OPENED: ["Nothing was submitted. Your files are still open. When they are ready, run: p4 submit -c {}"],
-    Whereabouts.SHELVED: [
-        "Nothing was submitted. When the files are ready, run: p4 shelve -f -c {}",
-        "then run: p4 revert -c {} //...",
-        "then run: p4 submit -e {}",
-    ],
-    Whereabouts.POPULATED: [
-        "Nothing was branched. Repair the files that you populate from, submit them, and populate again."
-    ],
+    Whereabouts.POPULATED: "run p4enc audit on the source.",
+    Whereabouts.SUBMITTED: "run p4enc change with the number of the submitted change.",
 }
 
 
@@ -40,45 +40,52 @@ def compose_reply(
     contact: str | None,
     verdict: Verdict,
     is_shelf: bool = False,
+    encoding: str = "ascii",
 ) -> str:
     is_refused = verdict.exit_status != 0
-    results = [result for result in results if result.findings]
-    if is_shelf or not is_refused:
+    causes, whereabouts = Causes(), None
+    for result in (result for result in results if result.counts):
         # Whoever has just shelved still has the files open. After a submit, nobody has.
-        now = Whereabouts.OPENED if is_shelf else Whereabouts.SUBMITTED
-        results = [result._replace(whereabouts=now) for result in results]
-    if is_shelf or is_refused:
-        results = [result._replace(file=result.file._replace(change=change)) for result in results]
-    whereabouts = results[0].whereabouts if results else None
-    opening = _fitted([_shelf_opening(change, tally) if is_shelf else _opening(change, tally, verdict)])
-    if whereabouts is Whereabouts.SHELVED:
-        opening += f"The files are on a shelf. Before you repair them, run: p4 unshelve -s {change} -c {change}\n"
-    next_steps = _NEXT_STEPS.get(whereabouts, ()) if is_refused else ()
+        whereabouts = Whereabouts.OPENED if is_shelf else result.whereabouts if is_refused else Whereabouts.SUBMITTED
+        file = result.file._replace(change=change) if is_shelf or is_refused else result.file
+        causes.add(result._replace(file=file, whereabouts=whereabouts))
+    opening = _shelf_opening(change, tally) if is_shelf else _opening(change, tally, verdict, len(causes))
+    closing = [*causes.old_lines(), *_closing(tally, contact, len(causes))]
+    if is_refused:
+        opening += " " + _STATES.get(whereabouts, _STATES[None]).format(change)
+    if is_refused and whereabouts is Whereabouts.SHELVED:
+        closing[:0] = (step.format(change) for step in _TO_SUBMIT_A_SHELF)
     if is_shelf and tally.errors:
-        next_steps = ["Correct the errors before you submit it. To update the shelf, run: p4 shelve -f -c {}"]
-    closing = _fitted([*_closing(tally, contact), *(step.format(change) for step in next_steps)])
-    body, room = "", MAX_BYTES - len(opening) - len(closing)
+        closing.append(f"Correct the errors before you submit it. To update the shelf, run: p4 shelve -f -c {change}")
+    head, tail = _fitted([opening], encoding), _fitted(closing, encoding)
     is_cut = bool(tally.errors and tally.has_uncounted)
-    for block in _blocks(tally, results):
-        text = _fitted(block)
-        if len(body) + len(text) > room - 200:
-            is_cut = True
+    rest = f"To see the rest, {_TO_SEE_ALL.get(whereabouts, 'run: p4enc change {}').format(change)}\n"
+    for room in _ROOMS:
+        body, size = "", MAX_BYTES - len((head + tail + rest).encode()) - len("\n\n")
+        for block in chain(_unchecked(tally), causes.blocks(encoding, (), (), room._replace(is_at_least=is_cut))):
+            if len((longer := body + _fitted(block, encoding)).encode()) > size:
+                body += rest
+                break
+            body = longer
+        else:
+            body += rest * (is_cut and len(causes) > 1)
+        reply = "\n".join(filter(None, (head, body, tail)))
+        if len(causes) != 1 or len(reply.split()) <= MAX_WORDS:
             break
-        body += text
-    if is_cut:
-        body += f"The rest is not shown.{_to_see_all(change, whereabouts)}\n"
-    return f"{opening}\n{body}\n{closing}".rstrip("\n") + "\n"
+    return reply
 
 
-def _to_see_all(change: str, whereabouts: Whereabouts | None) -> str:
-    if whereabouts is Whereabouts.SUBMITTED:
-        return " To see it all, run p4enc change with the number of the submitted change."
-    return " To see it all, " + _TO_SEE_ALL.get(whereabouts, "run: p4enc change {}").format(change)
+def _fitted(block: Iterable[str], encoding: str) -> str:
+    """A client shows ? for what its P4CHARSET lacks, so a command to be copied is always ASCII."""
 
+    def shown(line: str) -> str:
+        if encoding == "ascii":
+            return ascii_line(line)
+        words, lead, command = line.rpartition("run: p4") if "run: p4" in line else (line, "", "")
+        return printable(with_characters(words)) + lead + ascii_line(command)
 
-def _fitted(block: Sequence[str]) -> str:
-    shown = (ascii_line(line[:_MAX_LINE]) for line in block)
-    return "".join((line if len(line) < _MAX_LINE else line[:_MAX_LINE] + "...") + "\n" for line in shown)
+    cut = (shown(line[:_MAX_LINE]) for line in block)
+    return "".join((line if len(line) < _MAX_LINE else line[:_MAX_LINE] + "...") + "\n" for line in cut)
 
 
 def _shelf_opening(change: str, tally: Tally) -> str:
@@ -88,36 +95,33 @@ def _shelf_opening(change: str, tally: Tally) -> str:
     return f"p4enc warning: change {change} is shelved, but {outcome}."
 
 
-def _opening(change: str, tally: Tally, verdict: Verdict) -> str:
+def _opening(change: str, tally: Tally, verdict: Verdict, causes: int) -> str:
     is_refused, let_through_by = verdict.exit_status != 0, verdict.let_through_by
     if is_refused and tally.errors:
-        return f"p4enc refused change {change}: {lines.totals(tally)}."
+        return f"p4enc refused change {change}" + (f": {lines.totals(tally)}." if causes > 1 else ".")
     if is_refused:
         return f"p4enc could not check change {change}, so it is refused."
     if let_through_by:
         outcome = "would have refused" if tally.errors else "could not check"
         return f"p4enc warning: it {outcome} change {change}, which goes through because of {let_through_by}."
-    return f"p4enc accepted change {change}" + (f", with {lines.totals(tally)}." if tally.counts else ".")
+    return f"p4enc accepted change {change}" + (f", with {lines.totals(tally)}." if causes else ".")
 
 
-def _blocks(tally: Tally, results: Sequence[FileResult]) -> Iterator[list[str]]:
+def _unchecked(tally: Tally) -> Iterator[list[str]]:
     # A failure of the whole run explains those of single files.
     for failure in sorted(tally.unchecked, key=lambda failure: failure.name is not None)[:_MAX_UNCHECKED]:
         yield [lines.unchecked_line(failure)]
     if len(tally.unchecked) > _MAX_UNCHECKED:
         yield [f"could not check {plural(len(tally.unchecked) - _MAX_UNCHECKED, 'more file')}"]
-    for severity in (ERROR,) if tally.errors and tally.has_uncounted else (ERROR, WARNING):
-        for result in results:
-            yield from lines.finding_blocks(result, severity=severity)
 
 
-def _closing(tally: Tally, contact: str | None) -> Iterator[str]:
-    if tally.counts:
+def _closing(tally: Tally, contact: str | None, causes: int) -> Iterator[str]:
+    if causes and len(tally.by_rule) > 1:
         by_rule = ", ".join(f"{count:,} {rule}" for rule, count in tally.by_rule.items())
-        by_rule = "at least " * tally.has_uncounted + by_rule
-        yield f"Totals: {by_rule}. To read about a rule, run: p4enc explain {next(iter(tally.by_rule))}"
+        about = f" To read about a rule, run: p4enc explain {next(iter(tally.by_rule))}" * (causes > 1)
+        yield f"Totals: {'at least ' * tally.has_uncounted}{by_rule}.{about}"
     yield from lines.note_lines(tally)[-_MAX_NOTES:]
     if tally.unchecked:
-        yield f"For what could not be checked, ask {contact or 'your Perforce administrator'}."
+        yield f"For what could not be checked, ask {contact or 'your Perforce administrator'}. Then submit again."
     elif contact and tally.errors:
-        yield f"Questions: ask {contact}."
+        yield f"Ask {contact}." if tally.misfit else f"If this is wrong, ask {contact}."

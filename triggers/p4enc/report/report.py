@@ -25,6 +25,9 @@ class Report(ABC):
         self.fix_flags = fix_flags
         self.subject = ""  # What is checked, for a title.
         self.is_summary = False
+        self.lists_each = False  # For people too, who otherwise get each cause once.
+        # Set where the findings are one piece of work: the names that give `fix` all that is checked, beside any -c.
+        self.everything: Sequence[str] | None = None
         self.wants_utf8 = False
         self.change: int | None = None  # The change whose results are arriving, when there are several.
         self.spell_for_p4: Callable[[str], bytes] = path_bytes  # A depot path.

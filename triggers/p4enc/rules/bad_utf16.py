@@ -181,7 +181,7 @@ def _describe_damage(block: Block, offset: int) -> Description:
         problem = "It has an odd length, so it ends in half of a character"
     else:
         problem = f"The stored content is damaged ({wording.name_what_is_at(block, offset)})"
-    return Description(f"Perforce cannot convert this file. {problem}.", "delete it, and save the file again as UTF-16")
+    return Description(f"Perforce cannot convert this file. {problem}.", "delete it, and save the file as UTF-16")
 
 
 RULE = Rule(

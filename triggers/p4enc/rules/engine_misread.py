@@ -97,19 +97,21 @@ def _has_only_a_bom(block: Block) -> bool:
 def _describe_garbled(block: Block, offset: int) -> Description:
     saved = block.data[block.line_span(offset, reach=24)[0] : block.line_span(offset, reach=120)[1]]
     if not _is_ue3(block):
+        cause = wording.not_utf8(block, "Unreal Engine reads it as UTF-8")
         return Description(
             f"Players will see {wording.quote(saved.decode('utf-8', 'replace'))}. "
             "Unreal Engine reads this file as UTF-8, but this line is not UTF-8.",
-            "save the file as UTF-8",
+            cause.advice,
+            cause=cause,
         )
     if offset == 0 and block.is_first and block.form.has_bom:
         saved = UTF8_BOM + saved.removeprefix(UTF8_BOM)
     region, seen = "Western", saved.decode("cp1252", "replace")
     if seen == saved.decode(block.codec or "cp1252", "replace"):
         region, seen = "Japanese", saved.decode("cp932", "replace")
-    cause = "cannot read UTF-8" if block.codec == "utf-8" else "reads 8-bit text in each machine's own code page"
+    why = "cannot read UTF-8" if block.codec == "utf-8" else "reads 8-bit text in each machine's own code page"
     return Description(
-        f"Players on {region} Windows will see {wording.quote(seen)}. Unreal Engine 3 {cause}.",
+        f"Players on {region} Windows will see {wording.quote(seen)}. Unreal Engine 3 {why}.",
         "remove the BOM" if _has_only_a_bom(block) else _TO_UTF16,
     )
 

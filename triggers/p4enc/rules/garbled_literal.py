@@ -98,7 +98,6 @@ def _describe(block: Block, offset: int) -> Description:
     written = wording.quote(block.decoded(start, min(token.end, offset + _REACH)).strip("\"'"))
     literal = f"This literal{f', {written},' if block.codec else ''}"
     end = offset + len(_non_ascii_run(block, offset, token.end))
-    cause = block.shared(cpp_wording.missing_bom)
     if found.effect == literals.MISREAD:
         if block.codec:
             why = f"It is saved as {label(block.codec)} with no BOM, so {msvc} reads {_as_read(block, found, pages)}."
@@ -113,8 +112,7 @@ def _describe(block: Block, offset: int) -> Description:
             sentences = [f"{literal} will be compiled with other bytes in it.", f"{msvc} replaces some of them."]
         advice = advise_literal(block, token, (offset, end), is_wide=False)
         if block.codec == "utf-8":
-            advice += ". Or give MSVC /utf-8, and ask for compiler-code-pages: [65001] in the policy"
-        cause = None if has_choices(block, token) else cause
+            advice += f". {cpp_wording.BY_POLICY}"
     else:
         is_certain = found.effect == literals.UNPREFIXED
         sentences = [
@@ -122,12 +120,10 @@ def _describe(block: Block, offset: int) -> Description:
             f"It has no prefix, so {msvc} converts it to the machine's code page, which lacks some of it.",
         ]
         advice = "put the prefix before every part of the literal" if is_certain else "put u8 or L before it"
-    cause = (
-        None
-        if found.effect != literals.MISREAD and has_choices(block, token)
-        else block.shared(cpp_wording.missing_bom)
-    )
-    return Description(" ".join(sentences + cpp_wording.assumptions(block)), advice, (offset, end), cause)
+    is_its_own = found.effect != literals.MISREAD and has_choices(block, token)
+    cause = None if is_its_own else block.shared(cpp_wording.cause_in_file)
+    message = " ".join(sentences + cpp_wording.assumptions(block))
+    return Description(message, cpp_wording.easier_of(advice, cause), (offset, end), cause)
 
 
 def _non_ascii_run(block: Block, offset: int, end: int) -> bytes:

@@ -30,6 +30,7 @@ from collections.abc import Iterator
 from itertools import chain, takewhile
 from typing import TYPE_CHECKING
 
+from p4enc.model.finding import Cause
 from p4enc.model.repair import Edit, Repair
 from p4enc.reading.block import Block
 from p4enc.reading.spelt_text import SpeltText
@@ -43,6 +44,7 @@ from p4enc.text.sniffing import FEWEST_ZEROS, count_controls
 if TYPE_CHECKING:
     from p4enc.text.damage.garbling import Examiner, Garbling
 
+_ONE_ACCIDENT = Cause("", "type the text again, or get a copy that is not garbled", ("garbled-text",))
 _MOST_FINDINGS = 50_000  # In one block.
 _SAMPLED = 40  # Findings, to tell whether a file is about encodings.
 _TESTS_AND_MANUALS = rb"(?i)[\\/]tests?[\\/]|\.(?:md|rst|adoc)$"
@@ -134,16 +136,19 @@ def _describe(block: Block, offset: int) -> Description:
         shown = "U+FFFD" if accident is None else f"{wording.quote(block.decoded(offset, end))}, which was U+FFFD,"
         return Description(
             f"Text on this line is lost. It has {shown} where a tool could not read the file's encoding.",
-            "copy the line from an earlier revision, or type it again",
+            "type the text again, or copy it from a file that still has it",
             (offset, end),
+            _ONE_ACCIDENT,
         )
     is_sure = is_evident and is_reversible
     garbled, recovered = (wording.quote(text) for text in (block.decoded(offset, end), recovered))
     return Description(
         f"Readers {'will' if is_evident else 'may'} see garbled text. {garbled} was "
         f"{'' if is_sure else 'probably '}{recovered}. {damage.name_accident(accident)}",
-        f"write {recovered} in its place" if is_sure else "check the text, and type it again if it is wrong",
+        # A client may show ? for the right text, so the advice never depends on it.
+        "type the text again" if is_sure else "check the text, and type it again if it is wrong",
         (offset, end),
+        _ONE_ACCIDENT,
     )
 
 

@@ -40,6 +40,8 @@ from p4enc.syntax.kinds import Form, Outcome
 from p4enc.targets import forms
 from p4enc.text.encodings import if_code_page, is_valid, is_wide, label
 
+_EXPLAINED = (*wording.COMPILER_RULES, "engine-misread", "tool-misread")
+
 
 def _applies(traits: FileTraits) -> bool:
     if traits.type.base == "utf16":
@@ -72,23 +74,20 @@ def _describe(block: Block, offset: int) -> Description:
         )
     if block.is_utf8:
         advice = f"save the file as {expected}" + (", or as UTF-8 with a BOM" if _takes_bom(block) else "")
-        message = f"The text will be shown as other characters. It is saved as UTF-8, but {reason} says {expected}."
+        message = f"This file is UTF-8, but {reason} says {expected}. Its text will be shown as other characters."
         return Description(
             f"This line will be shown as other characters. {found} is saved as UTF-8, but {reason} says {expected}.",
             advice,
-            cause=Cause(message, advice, is_one_step=True),
+            cause=Cause(message, advice, _EXPLAINED),
         )
-    # Where no line is UTF-8, the whole file was saved in a code page.
-    is_whole = block.declared_codec == UTF8 and not block.form.is_unicode and not block.shared(_has_utf8_line)
+    if expected == "UTF-8":
+        cause = wording.not_utf8(block, f"{reason} says UTF-8")._replace(explains=_EXPLAINED)
+        return Description(f"{cause.message} This line has {found}.", cause.advice, cause=cause)
     return Description(
         f"The text on this line will be changed or lost. It has {found}, which is not valid {expected}, "
         f"and {reason} says that this file is {expected}.",
-        block.shared(forms.advise_saving) if is_whole else f"type this line again in an editor that saves {expected}",
+        f"type this line again, and save the file as {expected}",
     )
-
-
-def _has_utf8_line(block: Block) -> bool:
-    return any(is_valid(block.data[slice(*line.span())], UTF8) for line in block.lines_with())
 
 
 def _repair(block: Block, _: int) -> list[Repair]:

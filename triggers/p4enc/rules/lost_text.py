@@ -25,13 +25,23 @@ from typing import TYPE_CHECKING
 
 from p4enc.model.finding import Cause
 from p4enc.model.repair import Repair
+from p4enc.model.words import name_script
 from p4enc.reading.block import Block
 from p4enc.rules.common import damage, wording
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, always
+from p4enc.text.encodings import label
 
 if TYPE_CHECKING:
     from p4enc.rules.common.losses import Losses
+    from p4enc.text.damage.accident import Accident
 
+_SAMPLED = 1 << 16  # Bytes of the old revision, to name the script that was lost.
+# The save that destroyed the text often changed the encoding too.
+_EXPLAINED = (
+    *wording.COMPILER_RULES,
+    *("invalid-encoding", "non-ascii", "missing-bom", "garbled-text"),
+    *("engine-misread", "tool-misread", "changed-encoding"),
+)
 _LEAD_IN = 12  # Characters that are quoted before the damage, where a text is too long to quote whole.
 
 
@@ -43,12 +53,16 @@ def _losses(block: Block) -> "Losses":
 
 def _describe(block: Block, offset: int) -> Description:
     loss, (source, _, change, _), end = _losses(block).at(offset)
-    revision = f"{source.file.name if source.file.path != block.file.path else ''}#{source.file.revision.decode()}"
+    other_file = source.file.name if source.file.path != block.file.path else ""
+    revision = f"{other_file}#{source.file.revision.decode()}"
     harm = f"Change {change} destroyed text" if change else "This edit destroys text"
     cause = "A tool could not read or save it."
     if loss.accident:
-        cause = damage.name_accident(loss.accident, "UTF-16" if source.form.wide else None)
+        kept = source.shared(_characters).encode(loss.accident.saved_as, "ignore").decode(loss.accident.saved_as)
+        script = name_script(set(source.shared(_characters)) - set(kept))
+        cause = damage.name_accident(loss.accident, "UTF-16" if source.form.wide else None, script)
     if loss.before is None:
+        # The line may be new in this edit, and then no revision has it.
         difference = f"It is now {wording.quote(block.decoded(offset, block.line_span(offset, 400)[1]))}."
     else:
         pairs = enumerate(zip(loss.before, loss.after, strict=False))
@@ -58,12 +72,32 @@ def _describe(block: Block, offset: int) -> Description:
             wording.quote(("..." if skipped else "") + text[skipped:]) for text in (loss.before, loss.after)
         )
         difference = f"It was {before} in revision {revision}, and is now {after}."
+    copying = f"copy the text from revision {revision}"
+    can_revert = block.file.action == b"edit" and not (other_file or change)
+    for_all = "keep a copy, revert the file, and make your edit again" if can_revert else f"{copying}, or type it again"
+    care = "" if change else _advise_care(source, loss.accident)
     return Description(
         f"{harm}. {difference} {cause}",
-        f"copy the text from revision {revision}, or type it again",
+        ("type the text again" if loss.before is None else copying) + care,
         (offset, end),
-        Cause(f"{harm}. {cause}", f"copy the text from revision {revision}"),
+        Cause(f"{harm}. {cause}", for_all + care, _EXPLAINED),
+        other_file,
     )
+
+
+def _characters(block: Block) -> str:
+    return "".join(set(block.decoded(0, _SAMPLED)))
+
+
+def _advise_care(source: Block, accident: "Accident | None") -> str:
+    """How not to lose it again."""
+    codec = "utf-16" if source.form.wide else source.codec
+    if codec is None:
+        return ""
+    if accident and accident.read_as != accident.actual:
+        return f". Use an editor that reads it as {label(codec)}"
+    bom = " with a BOM" if source.form.has_bom else " without a BOM" * source.traits.settings.is_on("unwanted-bom")
+    return f". Then save the file as {label(codec)}{bom if codec == 'utf-8' else ''}"
 
 
 def _repair(block: Block, offset: int) -> Iterator[Repair]:

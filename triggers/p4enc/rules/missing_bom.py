@@ -40,7 +40,7 @@ def _fault(block: Block) -> str | None:
 def _describe(_: Block) -> Description:
     return Description(
         "Each Windows machine will read this file in its own code page. It has no UTF-8 BOM.",
-        'save the file as UTF-8 with a BOM ("UTF-8 with signature")',
+        "save the file as UTF-8 with a BOM",
     )
 
 

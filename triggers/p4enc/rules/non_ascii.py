@@ -29,6 +29,7 @@ The `cjk-source` preset turns this rule off for C++, and `utf8` and `ue5` for al
 import re
 from collections.abc import Iterator
 
+from p4enc.model.finding import Cause
 from p4enc.model.repair import UTF8, UTF16, Edit, Repair
 from p4enc.reading.block import Block, byte_marker
 from p4enc.rules.common import repairs, wording
@@ -66,10 +67,12 @@ def _describe(block: Block, offset: int) -> Description:
         )
     if character == "\ufeff":
         return Description(f"This line has an invisible character, {found}, which is not ASCII.", "delete it")
+    harm = "Machines with another code page will show and save other text."
+    for_all = _general_advice(block, "these lines")
     return Description(
-        "Machines with another code page will show and save other text. "
-        f"This line has {found}, but a text file must be ASCII.",
+        f"{harm} This line has {found}, but a text file must be ASCII.",
         _advice(block, offset, character),
+        cause=Cause(f"{harm} A text file must be ASCII.", for_all, wording.COMPILER_RULES),
     )
 
 
@@ -78,9 +81,13 @@ def _advice(block: Block, offset: int, character: str) -> str:
         return wording.advise_escape(escape)
     if replacement := _ASCII_FOR_PUNCTUATION.get(character) or _ASCII_FOR_SIGNS.get(character):
         return f"write {replacement} in its place"
+    return _general_advice(block, "it")
+
+
+def _general_advice(block: Block, lines: str) -> str:
     if _suits_utf16(block):
-        return "write it in ASCII, or save the file as UTF-16 and change its file type to utf16"
-    return "write it in ASCII, or ask your Perforce administrator to allow other text in this file"
+        return f"write {lines} in ASCII, or save the file as UTF-16 and change its file type to utf16"
+    return f"write {lines} in ASCII, or ask your Perforce administrator to allow other text in this file"
 
 
 def _suits_utf16(block: Block) -> bool:

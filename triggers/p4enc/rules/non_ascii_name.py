@@ -24,7 +24,7 @@ def _describe(block: Block) -> Description:
     return Description(
         "Machines with another code page will get this file under another path, or not at all. "
         f"Its {part} is not ASCII, and this server is not in unicode mode.",
-        f"change its {part} to an ASCII one",
+        f"rename {'the file' if part == 'name' else 'its folder'}, in ASCII",
     )
 
 

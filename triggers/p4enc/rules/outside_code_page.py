@@ -48,8 +48,8 @@ def _describe(block: Block, offset: int) -> Description:
         f"{'C4828' if found.pages == (UTF8,) else 'C4819'}, because it cannot read some bytes of this file.",
         *cpp_wording.assumptions(block),
     ]
-    cause = block.shared(cpp_wording.missing_bom)
-    advice = cause.advice if cause else cpp_wording.advise_bom_or(block, "write it in ASCII")
+    cause = block.shared(cpp_wording.cause_in_file)
+    advice = cause.advice if cause and cause.message else cpp_wording.advise_bom_or(block, "write it in ASCII")
     return Description(" ".join(sentences), advice, (offset, offset), cause)
 
 

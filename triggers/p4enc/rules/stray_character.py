@@ -176,7 +176,7 @@ def _describe(block: Block, offset: int) -> Description:
             why = f"The last byte of {name} and the byte after it are read as one character."
         else:
             why = f"The file has no BOM, so {name} is read as other characters, which a name may not have."
-        advice, cause = cpp_wording.advise_bom_or(block, "write it in ASCII"), block.shared(cpp_wording.missing_bom)
+        advice, cause = cpp_wording.advise_bom_or(block, "write it in ASCII"), block.shared(cpp_wording.cause_in_file)
     elif stray.effect == words.INVISIBLE:
         why, advice = f"It has {found}, which is invisible.", "delete it"
     elif twin := "a space" if character.isspace() else names.ascii_twin(character):

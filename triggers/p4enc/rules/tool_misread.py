@@ -247,8 +247,8 @@ def _describe_hiding(block: Block, offset: int) -> Description:
     following = block.line_span(offset)[1] + 1
     return Description(
         f"The next line will not run: {wording.quote(block.excerpt(following, 100))}. This comment ends in "
-        f"{wording.name_what_is_at(block, offset)}. The file has no BOM, so PowerShell on East Asian Windows reads "
-        "its last byte and the line feed as one character, in a workspace with LF line ends.",
+        f"{wording.name_what_is_at(block, offset)}. With no BOM and LF line ends, PowerShell on East Asian Windows "
+        "joins the lines.",
         'add "." (ASCII period) at the end of the comment, or save the file as UTF-8 with a BOM',
     )
 
@@ -262,10 +262,12 @@ def _describe_line(block: Block, offset: int) -> Description:
             "The file is UTF-8, but its tool reads it in the machine's own code page.",
             _advice_for_undeclared_utf8(block),
         )
+    if codec == "utf-8":
+        cause = wording.not_utf8(block, "it declares UTF-8" if block.form.declared else "its tool expects UTF-8")
+        return Description(cause.message, cause.advice, cause=cause)
     actual = actual or f"not valid {label(codec)}"
-    claim = f"The file declares {label(codec)}" if block.form.declared else "With no declaration the file must be UTF-8"
     return Description(
-        f"This line will be refused, or read as {seen}. {claim}, but this line is {actual}.",
+        f"This line will be refused, or read as {seen}. The file declares {label(codec)}, but this line is {actual}.",
         "save the file as UTF-8, and declare that",
     )
 

@@ -120,7 +120,9 @@ def _repair(block: Block, _: int) -> list[Repair]:
 
 def _describe_bom(block: Block) -> Description:
     if block.form.wide:
-        return Description("The engine cannot read this file. It is not 8-bit text.", "save it as UTF-8 without a BOM")
+        return Description(
+            "The engine cannot read this file. It is not 8-bit text.", "save the file as UTF-8 without a BOM"
+        )
     return Description(
         "The engine will draw a wrong glyph at the start of this file. It has a BOM, and the engine does not skip it.",
         "remove the BOM" + ", and change its file type to text" * (block.traits.type.base == "utf8"),

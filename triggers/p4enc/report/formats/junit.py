@@ -23,7 +23,7 @@ class JunitReport(Report):
         if not result.counts:
             return
         name = result.name if self.change is None else f"{result.name}@{self.change}"
-        text = [line for block in lines.finding_blocks(result, self.fix_flags) for line in block]
+        text = lines.each_finding(result, self.fix_flags)
         if errors := result.errors:
             self._case(name, "failure", text, message=f"{plural(errors.total(), 'error')}: {', '.join(errors)}")
         else:

@@ -5,7 +5,7 @@ import re
 from p4enc.reading.block import Block
 from p4enc.rules.common import wording
 from p4enc.rules.common.cpp_literal_repairs import advise_literal, has_choices
-from p4enc.rules.common.cpp_wording import assumptions, missing_bom, name_compilers, name_saved
+from p4enc.rules.common.cpp_wording import assumptions, cause_in_file, easier_of, name_compilers, name_saved
 from p4enc.rules.common.rule import Description
 from p4enc.syntax.c_lexer import CHARACTER, CODE, COMMENTS, LINE_COMMENT, STRING
 from p4enc.syntax.kinds import SHADER
@@ -28,7 +28,7 @@ _EFFECTS = {
     hazards.CODE_LOST: "Line {line} will not be compiled: {code}. The comment goes on to the next */.",
     hazards.COMMENT_COMPILED: "Line {line} will be compiled as code: {code}.",
     hazards.LINES_JOINED: "Line {line} will be joined to this one: {code}.",
-    hazards.NEVER_ENDS: "This file will not compile, because the {token} does not end.",
+    hazards.NEVER_ENDS: "This file will not compile: the {token} does not end.",
     hazards.TEXT_CHANGED: "This {token} will be compiled with other text in it: {code}.",
     hazards.FORMAT_BROKEN: "This format will be broken: {code}.",
     hazards.CODE_BROKEN: "This line will not compile as written: {code}.",
@@ -49,8 +49,8 @@ def describe_hazard(block: Block, hazard: Hazard) -> Description:
         *assumptions(block),
     ]
     is_literal = hazard.token.kind not in (CODE, *COMMENTS)
-    cause = None if is_literal and has_choices(block, hazard.token) else block.shared(missing_bom)
-    return Description(" ".join(sentences), _advice(block, hazard, start, end), (start, end), cause)
+    cause = None if is_literal and has_choices(block, hazard.token) else block.shared(cause_in_file)
+    return Description(" ".join(sentences), easier_of(_advice(block, hazard, start, end), cause), (start, end), cause)
 
 
 def _culprit_span(block: Block, offset: int, is_trail: bool) -> tuple[int, int]:
@@ -99,7 +99,7 @@ def _effect(block: Block, hazard: Hazard, place: str, culprit: int) -> str:
         start = start if culprit - start < _REACH else culprit
     end = block.line_span(start, 4 * _REACH)[1]
     code = block.data[start : min(end, token.end) if is_literal else end].decode(
-        block.codec or "ascii", "backslashreplace"
+        block.codec or "ascii", "surrogateescape"
     )
     line = block.position(culprit)[0] + block.data.count(b"\n", culprit, start)
     shown = wording.quote(code) if not is_literal else code if start == token.start else f"...{code}"

@@ -1,5 +1,6 @@
 """Repairs a C++ literal where its meaning is known, and says what to type where it is not."""
 
+import re
 from collections.abc import Iterator
 
 from p4enc.model.paths import extension_of
@@ -20,6 +21,7 @@ _SUMMARY = "write literals so that every compiler reads them alike"
 _MAX_FILE = 5 * MAX_OUTLINED  # Escapes and their comment make text five times as long, and a repair must finish.
 _MAX_LITERAL = 1 << 16  # MSVC takes no longer one.
 _MAX_TYPED = 80  # Characters. Nobody types more from a message.
+_MOST_ESCAPES = 6  # Nor reads a longer row of them.
 _FEW_BYTES = 8  # Beyond ASCII, in all the literals of a file. Their escapes are a smaller change than a conversion.
 _NEVER_INCLUDED = (b"c", b"cc", b"cp", b"cpp", b"cxx", b"c++", b"m", b"mm", b"cu")
 _BY_BYTE, _BY_CHARACTER = "\\x escapes, one for each byte", "\\u escapes"
@@ -159,7 +161,7 @@ def advise_literal(block: Block, token: Token, span: tuple[int, int], is_wide: b
         return "put u8 before the literal, and write its text with \\u escapes"
     if not use.widener:
         return _advise(block, token, span, use)
-    wide = _advise(block, token, span, Use(CHARACTERS))
+    wide = _advise(block, token, span, Use(CHARACTERS)).replace("write the text with", "use")
     return f"if {use.widener} leaves it narrow, {_advise(block, token, span, use)}. If it is made wide, {wide}"
 
 
@@ -167,18 +169,23 @@ def _advise(block: Block, token: Token, span: tuple[int, int], use: Use) -> str:
     """In ASCII, since a reply may have to show other text as escapes of its own."""
     fewest = _spelling(block, token, use, is_typed=True)
     changes = fewest.changes if fewest else []
-    if len(changes) == 1 and changes[0][:2] == span and len(changes[0].new) <= _MAX_TYPED:
+    if len(changes) == 1 and changes[0][:2] == span and _can_be_typed(changes[0].new):
         return f"write {changes[0].new} in its place"
     if whole := _spelling(block, token, use, escapes_all=True, is_typed=True):
         typed = _typed(block, token, whole.changes)
-        if len(typed) <= _MAX_TYPED and typed.isascii() and typed.isprintable():
+        if _can_be_typed(typed):
             return f"write {typed} in place of the quotes and their text"
-        if len(whole.changes) == 1 and token.kind != RAW_STRING and len(whole.changes[0].new) <= _MAX_TYPED:
+        if len(whole.changes) == 1 and token.kind != RAW_STRING and _can_be_typed(whole.changes[0].new):
             return f"write {whole.changes[0].new} in place of the text that is not ASCII"
     if token.kind == CHARACTER and use.kind == BYTES:
         return "write its value as a number, or use a wide character"
     where = ", in a literal that is not raw" if token.kind == RAW_STRING else ""
     return f"write the text with {_BY_BYTE if use.kind == BYTES else _BY_CHARACTER}{where}"
+
+
+def _can_be_typed(text: str) -> bool:
+    escapes = len(re.findall(r"\\[xuU]", text))
+    return len(text) <= _MAX_TYPED and escapes <= _MOST_ESCAPES and text.isascii() and text.isprintable()
 
 
 def _typed(block: Block, token: Token, changes: list[Change]) -> str:

@@ -13,16 +13,15 @@ from p4enc.targets.cpp.code_pages import LOCALE_BY_PAGE, MSVC, UTF8
 from p4enc.targets.cpp.literals import WIDE, width_of
 from p4enc.text.encodings import label
 
-_NO_BOM = "MSVC will misread this file. It is UTF-8 without a BOM, so MSVC reads it in the machine's own code page."
-_BY_POLICY = (
-    "(If no build is at risk, the policy can say so: compiler-code-pages: [65001] when MSVC is given /utf-8, "
-    "or compiled-line-ends: crlf when only line feeds are at risk and every Windows workspace gets CRLF)"
-)
-_ONE_BOM_REPAIRS = Cause(_NO_BOM, f"save the file as UTF-8 with a BOM. {_BY_POLICY}", is_one_step=True)
+_NO_BOM = "MSVC will misread this file, because it is UTF-8 without a BOM."
+BY_POLICY = "If builds use /utf-8, ask for compiler-code-pages: [65001]"
+_ONE_BOM_REPAIRS = Cause(_NO_BOM, f"save the file as UTF-8 with a BOM. {BY_POLICY}")
+# A BOM changes how MSVC encodes a string with no prefix.
 _BOM_CHANGES_LITERALS = Cause(
-    _NO_BOM,
-    "put u8 or L before each string that is not ASCII, because a BOM changes how MSVC encodes the others. "
-    f"Then save the file as UTF-8 with a BOM. {_BY_POLICY}",
+    _NO_BOM, f"put u8 or L before each non-ASCII string, and save the file as UTF-8 with a BOM. {BY_POLICY}"
+)
+_NOT_ASCII = Cause(
+    "", "write the whole file in ASCII, with escapes in its strings", (*wording.COMPILER_RULES, "non-ascii")
 )
 _MAX_LITERALS_SEEN = 1000
 
@@ -49,9 +48,11 @@ def name_saved(block: Block, start: int, end: int) -> str:
     return f"U+{ord(character):04X} ({block.data[start:end].hex(' ').upper()} in {label(block.codec)})"
 
 
-def missing_bom(block: Block) -> Cause | None:
-    """The cause of all that MSVC misreads in a UTF-8 file."""
-    if has_bom(block) or block.codec != "utf-8" or not block.shared(source_of) or wording.must_be_ascii(block):
+def cause_in_file(block: Block) -> Cause | None:
+    """The cause of all that MSVC misreads in a file that must be ASCII, or is UTF-8."""
+    if wording.must_be_ascii(block):
+        return _NOT_ASCII
+    if has_bom(block) or block.codec != "utf-8" or not block.shared(source_of):
         return None
     return _ONE_BOM_REPAIRS if block.shared(has_only_wide_literals) else _BOM_CHANGES_LITERALS
 
@@ -68,6 +69,12 @@ def has_only_wide_literals(block: Block) -> bool:
             if seen > _MAX_LITERALS_SEEN or (is_text and width_of(block.data, token.start, token.end) != WIDE):
                 return False
     return True
+
+
+def easier_of(advice: str, cause: Cause | None) -> str:
+    """Nobody turns a sentence into escapes by hand, where a BOM would do."""
+    is_untyped = advice.startswith("write the text with")
+    return cause.advice.removesuffix(f". {BY_POLICY}") if cause and cause.message and is_untyped else advice
 
 
 def advise_bom_or(block: Block, by_hand: str) -> str:

@@ -15,6 +15,7 @@ class Description(NamedTuple):
     advice: str  # What a person can do. The engine adds a command where a repair works.
     span: tuple[int, int] | None = None  # By default, the character that was found.
     cause: Cause | None = None
+    quotes: str = ""  # The path of another file, if the words show its name or its text. A submitter may not see it.
 
 
 class Scope(Enum):
@@ -57,9 +58,14 @@ def file_check(
     def identify(block: Block, _: int) -> bytes:
         return f"{fault(block)} as {block.traits.type.base}".encode()
 
+    def described(block: Block, _: int) -> Description:
+        description = describe(block)
+        # Files that need different steps are never shown as one.
+        return description._replace(cause=description.cause or Cause("", description.advice))
+
     return Check(
         lambda block: [0] if block.is_first and fault(block) else [],
-        lambda block, _: describe(block),
+        described,
         lambda block, _: repair(block),
         scope,
         only_warns,

@@ -1,12 +1,20 @@
 """Phrases that several rules use."""
 
 import re
+from itertools import islice
 
+from p4enc.model.finding import Cause
 from p4enc.model.settings import ERROR
 from p4enc.reading.block import Block
-from p4enc.text.encodings import label
+from p4enc.syntax.kinds import CPP
+from p4enc.targets import forms
+from p4enc.targets.cpp.code_pages import UTF8 as UTF8_PAGE
+from p4enc.text.encodings import is_valid, label
 
 QUOTE_LENGTH = 60
+_LINES_SAMPLED, _LINE_REACH = 200, 500  # Enough to name an encoding.
+# What these find in a file depends on its encoding.
+COMPILER_RULES = ("backslash-trail", "swallowed-byte", "swallowed-newline", "garbled-literal", "outside-code-page")
 
 
 def name_character(character: str) -> str:
@@ -65,6 +73,45 @@ def spell_in_literal(block: Block, offset: int) -> str | None:
 
 def advise_escape(escape: str) -> str:
     return f"write {escape} in its place" + (' (if 0-9 or A-F follows, put "" between them)' if "x" in escape else "")
+
+
+def _advise_saving(block: Block) -> str:
+    steps, traits = block.shared(forms.advise_saving), block.traits
+    if traits.settings.is_on("unwanted-bom"):
+        return steps
+    if traits.kind.is_table:  # Excel has UTF-8 only with a BOM, and a table may keep that.
+        return steps.replace(" without a BOM", "").replace(", as it was before", "")
+    is_for_msvc = traits.language == CPP and traits.settings.compiler_code_pages != (UTF8_PAGE,)
+    return "save the file as UTF-8 with a BOM" if is_for_msvc and "without a BOM" in steps else steps
+
+
+def not_utf8(block: Block, demand: str) -> Cause:
+    """`demand` says who wants UTF-8."""
+    actual, is_whole_file = block.shared(_real_encoding)
+    fact = f"{label(actual) if actual else 'not valid UTF-8'}, but {demand}"
+    if is_whole_file:
+        return Cause(f"This file is {fact}. Its text will be changed or lost.", _advise_saving(block))
+    # An editor reads it all in one encoding, so merely saving it again would destroy some of it.
+    return Cause(
+        f"Some text is {fact}. It will be changed or lost.", "type that text again, and save the file as UTF-8"
+    )
+
+
+def _real_encoding(block: Block) -> tuple[str | None, bool]:
+    """Of text that should be UTF-8: its code page if that is clear, and whether none of it is UTF-8."""
+    from p4enc.text.ranking import Evidence
+    from p4enc.text.readings import is_plainly_utf8
+    from p4enc.text.writing import CLEAR_LEAD, looks_written
+
+    sample = islice(block.invalid_offsets("utf-8"), _LINES_SAMPLED)
+    evidence = Evidence(block.line_at(offset, _LINE_REACH) for offset in sample)
+    best, *others = evidence.ranking()
+    is_clear = all(other.bits > best.bits + CLEAR_LEAD for other in others) and looks_written(best.text)
+    # Short text in a code page is often valid UTF-8 by chance.
+    texts = (block.data[line.start() : line.end()] for line in block.lines_with())
+    valid = (text for text in texts if is_valid(text, "utf-8"))
+    is_mixed = block.form.has_bom or is_plainly_utf8(b"\n".join(islice(valid, _LINES_SAMPLED)), best.codec)
+    return best.codec if is_clear else None, not is_mixed
 
 
 def must_be_ascii(block: Block) -> bool:
