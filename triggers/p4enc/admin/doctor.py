@@ -24,7 +24,7 @@ from p4enc.model.errors import CouldNotCheck
 from p4enc.model.paths import path_text
 from p4enc.model.words import listed
 from p4enc.perforce.depot_policy import load_from_server
-from p4enc.perforce.forms import Table, read_table, words_of
+from p4enc.perforce.forms import TableForm, read_table, words_of
 from p4enc.perforce.published import read_published
 from p4enc.perforce.server import Server
 from p4enc.policy.checklists import Checklists
@@ -59,7 +59,7 @@ def diagnose(setup: Setup, admin: Server, is_installing: bool = False, may_write
 
 
 def _diagnose_by_policy(
-    setup: Setup, admin: Server, self_test: SelfTest, table: Table | None, is_installing: bool
+    setup: Setup, admin: Server, self_test: SelfTest, table: TableForm | None, is_installing: bool
 ) -> Iterator[Diagnosis]:
     try:
         policy = load_from_server(admin, setup.config)
@@ -125,7 +125,7 @@ def _diagnose_io(setup: Setup, admin: Server) -> Diagnosis:
     return Diagnosis(WARN, "triggers.io", "it is 0, so --io does nothing")
 
 
-def _diagnose_installation(setup: Setup, admin: Server, table: Table | None) -> Diagnosis:
+def _diagnose_installation(setup: Setup, admin: Server, table: TableForm | None) -> Diagnosis:
     topic, advice = "trigger table", "run p4enc install --write"
     if table is None:
         return Diagnosis(UNKNOWN, topic, NEEDS_SUPER)
@@ -142,7 +142,7 @@ def _diagnose_installation(setup: Setup, admin: Server, table: Table | None) -> 
     return Diagnosis(OK, topic, "p4enc is in it, and developers are told of its policy")
 
 
-def _diagnose_ways_round(setup: Setup, admin: Server, policy: Policy, table: Table | None) -> Iterator[Diagnosis]:
+def _diagnose_ways_round(setup: Setup, admin: Server, policy: Policy, table: TableForm | None) -> Iterator[Diagnosis]:
     """`table` is the one to judge by; None for the one that `install` would write."""
     has_triggers = admin.release >= FIRST_RELEASE_WITH_PUSH_TRIGGERS
     guards_pushes = has_triggers and (table is None or bool(own_lines(table, PUSH)))

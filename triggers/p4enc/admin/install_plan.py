@@ -16,7 +16,7 @@ from p4enc.admin.trigger_lines import WITHOUT_TRIGGERS, command_words, gate_comm
 from p4enc.model.errors import CouldNotCheck
 from p4enc.perforce.depot_policy import load_from_server
 from p4enc.perforce.forms import (
-    Table,
+    TableForm,
     check_writable,
     line_of,
     parse_table,
@@ -96,7 +96,7 @@ def _protection_steps(
     """For a new account, a policy, or both."""
     outsiders: dict[str, str] = {}
 
-    def extended(table: Table) -> Table:
+    def extended(table: TableForm) -> TableForm:
         if user:
             rows = parse_table("protect", shipped_form("protections")).rows
             table = _appended(table, [[user if word == DEFAULT_USER else word for word in row] for row in rows[:2]])
@@ -126,11 +126,11 @@ def _protection_steps(
         yield Step(text, lambda: rollback.replace_table(default.with_lines(()), table), table.lines)
 
 
-def _appended(table: Table, rows: list[list[str]]) -> Table:
+def _appended(table: TableForm, rows: list[list[str]]) -> TableForm:
     return table if all(row in table.rows for row in rows) else table.with_rows(rows)
 
 
-def _guarding(table: Table, policy: str, admin: Server) -> Table:
+def _guarding(table: TableForm, policy: str, admin: Server) -> TableForm:
     """Whoever submits may read the policy, for precheck, and only the caller may change it."""
     readers = [
         row[1:4]
@@ -160,7 +160,7 @@ def _typemap_steps(admin: Server, rollback: Rollback, name: str) -> Iterator[Ste
     if "TypeMap:" not in text or any(len(row) != 2 for row in wanted.rows):
         raise CouldNotCheck(f"{name} is not a typemap: it needs a TypeMap: line, and then a type and a path on each")
 
-    def merged(table: Table) -> Table:
+    def merged(table: TableForm) -> TableForm:
         mapped = {admin.folded(row[1].lstrip("-")) for row in table.rows}
         rows = [row for row in wanted.rows if admin.folded(row[1].lstrip("-")) not in mapped]
         return table.with_lines([*map(line_of, rows), *table.lines])
@@ -182,7 +182,7 @@ def _typemap_text(name: str) -> str:
 
 
 def _table_steps(
-    text: str, admin: Server, rollback: Rollback, command: str, extended: Callable[[Table], Table]
+    text: str, admin: Server, rollback: Rollback, command: str, extended: Callable[[TableForm], TableForm]
 ) -> Iterator[Step]:
     def make() -> None:
         latest = read_table(admin, command)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from p4enc.model.paths import path_text
 from p4enc.model.words import listed
-from p4enc.perforce.forms import Table
+from p4enc.perforce.forms import TableForm
 from p4enc.perforce.protections import Protection, is_about_files, may_list_some, may_read, may_write, may_write_some
 from p4enc.perforce.server import Server, text_of
 from p4enc.policy.patterns import Pattern, legacy_spellings
@@ -40,7 +40,7 @@ class _Line(NamedTuple):
 class _People:
     """Everyone whom a protections table lets in, and what each may see. Only a super user can ask this."""
 
-    def __init__(self, admin: Server, table: Table) -> None:
+    def __init__(self, admin: Server, table: TableForm) -> None:
         self._admin = admin
         self._lines = [
             _Line(kind == "group", self._folded(name), host, self._protection(level, path))
@@ -103,7 +103,7 @@ def without_samples(text: bytes) -> bytes:
 class Exposure:
     """Of one text, such as all of a policy's revisions, under one protections table."""
 
-    def __init__(self, admin: Server, table: Table, text: bytes, trigger_user: str, place: str = "") -> None:
+    def __init__(self, admin: Server, table: TableForm, text: bytes, trigger_user: str, place: str = "") -> None:
         """`place` is the policy's own path, which everyone is told."""
         self._admin = admin
         self._place = admin.folded(place)

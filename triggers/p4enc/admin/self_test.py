@@ -14,7 +14,7 @@ from p4enc.admin.setup import FAIL, OK, UNKNOWN, WARN, Diagnosis, Setup
 from p4enc.admin.trigger_lines import NAMES, PROBE, probe_command, probe_request
 from p4enc.model.errors import CouldNotCheck, RequestTooLarge
 from p4enc.perforce.depot_policy import load_from_server
-from p4enc.perforce.forms import Table
+from p4enc.perforce.forms import TableForm
 from p4enc.perforce.server import Server, text_of
 from p4enc.policy.loading import load_fonts
 
@@ -45,7 +45,7 @@ def as_answer(self_test: SelfTest) -> str:
     return _MARK + json.dumps(self_test._asdict() | {"diagnoses": diagnoses}) + "\n"
 
 
-def run_self_test(setup: Setup, admin: Server, table: Table | None) -> SelfTest:
+def run_self_test(setup: Setup, admin: Server, table: TableForm | None) -> SelfTest:
     if (request := probe_request(setup, admin, table)) and (self_test := _by_p4d(setup, admin, request)):
         return self_test
     setup = setup.reaching(machine.likely_server_port(admin))

@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from p4enc.model.errors import CouldNotCheck
-from p4enc.perforce.forms import Table, check_writable, write_table
+from p4enc.perforce.forms import TableForm, check_writable, write_table
 from p4enc.perforce.published import changed_properties, property_command
 from p4enc.perforce.server import Server
 
@@ -25,7 +25,7 @@ class Rollback:
         self._admin = admin
         self._folder = folder
         self._commands: list[str] = []
-        self._backups: dict[str, tuple[Table, str]] = {}
+        self._backups: dict[str, tuple[TableForm, str]] = {}
 
     @property
     def commands(self) -> list[str]:
@@ -39,7 +39,7 @@ class Rollback:
     def add(self, *p4_arguments: str) -> None:
         self._commands.append(self._p4(*p4_arguments))
 
-    def replace_table(self, old: Table, new: Table) -> None:
+    def replace_table(self, old: TableForm, new: TableForm) -> None:
         if new == old:
             return
         check_writable(new)
@@ -64,7 +64,7 @@ class Rollback:
     def _p4(self, *arguments: str) -> str:
         return typed("p4", "-p", self._admin.port, "-u", self._admin.user, *arguments)
 
-    def _save(self, table: Table) -> str:
+    def _save(self, table: TableForm) -> str:
         try:
             # Other triggers' lines may hold secrets, so only the owner may read it.
             prefix = time.strftime(f"p4-{table.command}-%Y%m%d-%H%M%S-")

@@ -20,7 +20,7 @@ from p4enc.admin.steps import Rollback
 from p4enc.model.errors import CouldNotCheck, ServerError
 from p4enc.model.paths import path_bytes, path_text
 from p4enc.perforce.depot_policy import load_from_server
-from p4enc.perforce.forms import Table, quoted, read_table, without_comment, words_of
+from p4enc.perforce.forms import TableForm, quoted, read_table, without_comment, words_of
 from p4enc.perforce.published import LAST_COMMAND, LAST_ON_SHELVE, Published, read_properties
 from p4enc.perforce.server import Server, text_of
 from p4enc.policy.loading import is_depot_path
@@ -57,7 +57,7 @@ class _Line(NamedTuple):
         return self.path.startswith("-")
 
 
-def visible_table(admin: Server) -> Table | None:
+def visible_table(admin: Server) -> TableForm | None:
     """The trigger table, which only a super user may read."""
     try:
         return read_table(admin, "triggers")
@@ -69,25 +69,25 @@ def visible_table(admin: Server) -> Table | None:
         raise
 
 
-def own_lines(table: Table, *events: str) -> list[str]:
+def own_lines(table: TableForm, *events: str) -> list[str]:
     """Those that `install` writes, for some kinds of trigger or else all."""
     own = _own(_parsed(table.lines))
     return [table.lines[index] for index, line in own.items() if not events or line.event in events]
 
 
-def added_lines(table: Table) -> list[str]:
+def added_lines(table: TableForm) -> list[str]:
     """The others under p4enc's names."""
     lines = _parsed(table.lines)
     return [table.lines[index] for index in sorted(lines.keys() - _own(lines).keys())]
 
 
-def gate_command(table: Table) -> str:
+def gate_command(table: TableForm) -> str:
     """The command that judges submits, as the table spells it; empty if there is none."""
     commands = _commands(_parsed(table.lines))
     return next((command for (_, event), command in commands.items() if event in (SUBMIT, EDGE)), "")
 
 
-def last_gate(admin: Server, table: Table | None) -> tuple[str, bool]:
+def last_gate(admin: Server, table: TableForm | None) -> tuple[str, bool]:
     """The command of the installed gate, or else of the last one; and whether it warns of shelves."""
     memory = (table and _memory_of(table)) or read_properties(admin)
     if table and LAST_COMMAND not in memory:
@@ -133,7 +133,7 @@ def _own(lines: dict[int, _Line]) -> dict[int, _Line]:
     return {index: line for index, line in lines.items() if line.name == NAMES[line.event] and is_own(line)}
 
 
-def _memory_of(table: Table) -> dict[str, str | None]:
+def _memory_of(table: TableForm) -> dict[str, str | None]:
     if not (command := gate_command(table)):
         return {}
     lines = _parsed(table.lines).values()
@@ -183,7 +183,7 @@ def _joined(words: Sequence[str]) -> str:
     return " ".join(f"%quote%{word}%quote%" if re.search(r"\s", word) else word for word in words)
 
 
-def switched_on(table: Table, lines: Sequence[str]) -> Table:
+def switched_on(table: TableForm, lines: Sequence[str]) -> TableForm:
     for (name, event), command in _commands(_parsed(table.lines)).items():
         if event != PROBE and name == NAMES[event] and "trigger" not in command_words(command):
             raise CouldNotCheck(
@@ -193,7 +193,7 @@ def switched_on(table: Table, lines: Sequence[str]) -> Table:
     return _replaced(_with_added_lines_on(table), lines, NAMES)
 
 
-def _with_added_lines_on(table: Table) -> Table:
+def _with_added_lines_on(table: TableForm) -> TableForm:
     texts = list(table.lines)
     for index, line in _parsed(texts).items():
         if line.name.endswith(_OFF):
@@ -201,7 +201,7 @@ def _with_added_lines_on(table: Table) -> Table:
     return table.with_lines(texts)
 
 
-def switched_off(table: Table) -> Table:
+def switched_off(table: TableForm) -> TableForm:
     texts = list(_replaced(table, [], NAMES).lines)
     for index, line in _parsed(texts).items():
         if not line.is_exclusion and line.event != PROBE:
@@ -209,7 +209,7 @@ def switched_off(table: Table) -> Table:
     return table.with_lines(texts)
 
 
-def _replaced(table: Table, lines: Sequence[str], events: Collection[str]) -> Table:
+def _replaced(table: TableForm, lines: Sequence[str], events: Collection[str]) -> TableForm:
     """Each trigger stays in its place, since the first failure stops the rest, and later paths win."""
     old, wanted = _parsed(table.lines), _parsed(lines).values()
     commands, new_commands = _commands(old), {line.trigger: line.command for line in wanted}
@@ -235,7 +235,7 @@ def switch_on(setup: Setup, lines: list[str], admin: Server, rollback: Rollback)
     rollback.set_properties(setup.published().as_properties() | _memory_of(new))
 
 
-def switch_off(table: Table, rollback: Rollback) -> None:
+def switch_off(table: TableForm, rollback: Rollback) -> None:
     rollback.replace_table(table, switched_off(table))
     memory = _memory_of(table)
     if memory and memory[LAST_COMMAND] != gate_command(table):
@@ -263,7 +263,7 @@ def with_probe_line(setup: Setup, admin: Server, rollback: Rollback) -> Iterator
         set_probe(before)
 
 
-def probe_request(setup: Setup, admin: Server, table: Table | None) -> list[str] | None:
+def probe_request(setup: Setup, admin: Server, table: TableForm | None) -> list[str] | None:
     """The p4 command that the table's probe line answers, if it has one for this set-up."""
     secret = _stored_secret(admin)
     if table and secret and list(map(without_comment, own_lines(table, PROBE))) == [_probe_line(setup, secret)]:

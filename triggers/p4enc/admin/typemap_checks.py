@@ -11,7 +11,7 @@ from p4enc.model.file import File
 from p4enc.model.file_type import parse_type
 from p4enc.model.paths import path_text
 from p4enc.model.settings import ERROR
-from p4enc.perforce.forms import Table, line_of
+from p4enc.perforce.forms import TableForm, line_of
 from p4enc.perforce.protections import examples, is_checked
 from p4enc.perforce.server import Server
 from p4enc.policy.checklists import Checklists
@@ -25,7 +25,7 @@ _MOST_TRIED = 200  # Of one line's example paths: each is a run of the rules.
 
 
 def diagnose_typemap(
-    server: Server, typemap: Table, checklists: Checklists, setup: Setup, is_on: bool = True
+    server: Server, typemap: TableForm, checklists: Checklists, setup: Setup, is_on: bool = True
 ) -> list[Diagnosis]:
     diagnoses, unguarded = [], {}
     for row, paths in _lines_with_examples(server, typemap, checklists):
@@ -44,7 +44,7 @@ def diagnose_typemap(
 
 
 def _lines_with_examples(
-    server: Server, typemap: Table, checklists: Checklists
+    server: Server, typemap: TableForm, checklists: Checklists
 ) -> Iterator[tuple[list[str], list[bytes]]]:
     """Each line that sets a base type, with paths that get their type from it."""
     patterns = [Pattern(server.folded(row[1].lstrip("-+"))) for row in typemap.rows]

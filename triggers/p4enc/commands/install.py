@@ -28,7 +28,7 @@ from p4enc.admin.trigger_lines import (
 )
 from p4enc.commands import options, trigger_setup
 from p4enc.model.errors import CouldNotCheck
-from p4enc.perforce.forms import Table, read_table
+from p4enc.perforce.forms import TableForm, read_table
 from p4enc.perforce.server import Login, Server
 from p4enc.policy.loading import is_depot_path
 from p4enc.policy.patterns import Pattern
@@ -125,7 +125,7 @@ def _install(arguments: Namespace, admin: Server, rollback: Rollback, console: C
     return 0
 
 
-def _lines_to_show(lines: list[str], table: Table | None) -> list[str]:
+def _lines_to_show(lines: list[str], table: TableForm | None) -> list[str]:
     """It raises if the table cannot take them."""
     kept = added_lines(switched_on(table, lines)) if table else []
     return ["", *lines, *(["These lines were added by hand, and stay:", *kept] if kept else []), ""]

@@ -35,7 +35,7 @@ def codec_of(charset: str) -> str:
     """The codec for a value of P4CHARSET. On a unicode server, unset means auto."""
     name = _automatic() if charset in ("", "auto", "none") else charset.removesuffix("-bom").removesuffix("-nobom")
     if name == "eucjp":
-        from p4enc.perforce.euc_jp_ms import NAME
+        from p4enc.perforce.euc_jp_ms import NAME  # It builds its tables as it loads.
 
         return NAME
     codec = codec_named(_CODECS.get(name, name))

@@ -10,7 +10,7 @@ from p4enc.perforce.server import Server
 _TABLE_FIELDS = {"triggers": "Triggers", "protect": "Protections", "typemap": "TypeMap"}
 
 
-class Table(NamedTuple):
+class TableForm(NamedTuple):
     """A form whose one field is a list of lines."""
 
     command: str
@@ -26,19 +26,19 @@ class Table(NamedTuple):
         """The words of each line that is not a comment."""
         return [words for line in self.lines if (words := words_of(without_comment(line)))]
 
-    def with_lines(self, lines: Sequence[str]) -> "Table":
+    def with_lines(self, lines: Sequence[str]) -> "TableForm":
         return self._replace(lines=tuple(lines))
 
-    def with_rows(self, rows: Sequence[Sequence[str]]) -> "Table":
+    def with_rows(self, rows: Sequence[Sequence[str]]) -> "TableForm":
         """At the end."""
         return self.with_lines([*self.lines, *map(line_of, rows)])
 
 
-def parse_table(command: str, text: str) -> Table:
+def parse_table(command: str, text: str) -> TableForm:
     field = _TABLE_FIELDS[command]
     heading, *body = re.split(rf"(?m)^{field}:", text, maxsplit=1)
     lines = (line.strip(" \t\r") for line in "".join(body).split("\n"))
-    return Table(command, f"{heading}{field}:\n", tuple(filter(None, lines)))
+    return TableForm(command, f"{heading}{field}:\n", tuple(filter(None, lines)))
 
 
 def read_form(server: Server, *command: str) -> str:
@@ -47,11 +47,11 @@ def read_form(server: Server, *command: str) -> str:
     return b"\n".join(parts).decode("utf-8", "surrogateescape") + "\n"
 
 
-def read_table(server: Server, command: str) -> Table:
+def read_table(server: Server, command: str) -> TableForm:
     return parse_table(command, read_form(server, command))
 
 
-def check_writable(table: Table) -> None:
+def check_writable(table: TableForm) -> None:
     try:
         table.text.encode()
     except UnicodeEncodeError as error:
@@ -60,7 +60,7 @@ def check_writable(table: Table) -> None:
         ) from error
 
 
-def write_table(server: Server, table: Table) -> None:
+def write_table(server: Server, table: TableForm) -> None:
     check_writable(table)
     server.run(table.command, "-i", input=table.text)
 

@@ -1,5 +1,6 @@
 """The server leaves out files that an account may not list, and says nothing. This finds where."""
 
+import fnmatch
 import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
@@ -49,8 +50,7 @@ def _is_for_this_host(server: Server, record: Record) -> bool:
 
 
 def _is_at(address: str, host: str) -> bool:
-    import fnmatch  # Few tables name hosts, and these would cost every submit 3 ms.
-    import ipaddress
+    import ipaddress  # Few tables name hosts, and it would cost every submit 3 ms.
 
     try:
         return ipaddress.ip_address(address) in ipaddress.ip_network(host.lstrip("*"), strict=False)

@@ -128,7 +128,7 @@ class _Digester:
         self._unfinished: dict[File, Any] = {}
 
     def receive(self, file: File, piece: bytes, is_last: bool) -> None:
-        import hashlib
+        import hashlib  # Only files with keywords need it, and it would cost every submit 9 ms.
 
         self._unfinished.setdefault(file, hashlib.md5(usedforsecurity=False)).update(piece)
         if is_last:

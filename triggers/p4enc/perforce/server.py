@@ -77,7 +77,7 @@ class Server:
         if not (is_utf8(name) and is_utf8(self.client)):
             exact = name if self.is_unicode else native_text(path_bytes(name))
             return Server(self._login._replace(client=exact))  # P4Python could not set it, or put it back.
-        from copy import copy
+        from copy import copy  # A plain submit needs no view, and it would cost each 1 ms.
 
         view = copy(self)
         view._attributes = {"client": name}

@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import P4
@@ -88,8 +89,6 @@ class Variables:
             if os.name != "nt" or all(map(bytes.isascii, names.values())):
                 return P4.P4()
             # A file holds the exact bytes. The environment converts them twice, and Wine's cuts double-byte text short.
-            from tempfile import TemporaryDirectory
-
             with TemporaryDirectory() as folder:
                 os.environ["P4ENVIRO"] = os.path.join(folder, "names")
                 with open(os.environ["P4ENVIRO"], "wb") as stream:
