@@ -14,7 +14,7 @@ from p4enc.report import advice, lines
 from p4enc.report.console import without_rows_of_escapes
 
 _SPANS_SHOWN = 5  # Of the lines that have a cause.
-_SENTENCE = r'(?:"[^"]*"|.)+?(?:\. (?=[A-Z])|\Z)'
+_SENTENCE = r'(?s)(?:"[^"]*"|.)+?(?:\. (?=[A-Z])|\Z)'
 _FOR_A_POPULATE = (
     "if the source files are right, ask your Perforce administrator to give the new path their policy. "
     "If not, correct them, submit, and populate again"

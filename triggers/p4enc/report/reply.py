@@ -17,8 +17,8 @@ MAX_WORDS = 99  # For one cause. A longer reply is not read.
 _MAX_LINE = 1500
 _MAX_UNCHECKED = 10
 _MAX_NOTES = 3
-# One cause takes the first of these that keeps it within its words.
-_ROOMS = (*map(Room, range(10, 0, -1)), Room(1, sentences=3), Room(1, sentences=2))
+# One cause takes the first of these that keeps it within its words, or else the last.
+_ROOMS = (*map(Room, range(10, 0, -1)), *(Room(1, sentences) for sentences in (3, 2, 1)), Room(1))
 _STATES = {
     None: "Nothing was submitted, and nothing is lost.",
     Whereabouts.OPENED: "Nothing was submitted, and your files are still open.",

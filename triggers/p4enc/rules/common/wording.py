@@ -93,7 +93,7 @@ def not_utf8(block: Block, demand: str) -> Cause:
         return Cause(f"This file is {fact}. Its text will be changed or lost.", _advise_saving(block))
     # An editor reads it all in one encoding, so merely saving it again would destroy some of it.
     return Cause(
-        f"Some text is {fact}. It will be changed or lost.", "type that text again, and save the file as UTF-8"
+        f"Some text is {fact}. It will be changed or lost.", "open the file as UTF-8, type that text again, and save it"
     )
 
 
