@@ -67,6 +67,8 @@ CASES = [
     case("swallowed-newline", "a.cpp", "// {} 終了\nSaveGame();\n"),
     case("tool-misread", "a.sh", "echo {}\n", "utf-8-sig"),
     case("tool-misread", "a.bat", "echo {} " + SENTENCE + "\n"),
+    case("tool-misread", "bom.bat", "echo {} " + SENTENCE + "\n", "utf-8-sig"),
+    case("invalid-encoding", "a.lua", "-- {} " + SENTENCE + "\n", "utf-8-sig", entry=SJIS),
     case("undrawable-text", "a.sc", '(Print "{} \U0001f600")\n', preset="sci11"),
     case("unlocked-binary", "a.ini", "A={}\n", entry=raised("unlocked-binary"), type="binary"),
     case("unwanted-bom", "a.csv", "{},a\n", "utf-8-sig", entry=raised("unwanted-bom")),

@@ -149,9 +149,11 @@ def _describe_narrow(block: Block) -> Description:
 def _describe_unicode(block: Block) -> Description:
     expected, base = label(forms.needs_code_page(block) or ""), block.traits.type.base
     actual = wording.name_form(block) if block.form.wide else "UTF-8 with a BOM"
+    advice = f"save the file as {expected}" + ", and change its file type to text" * (base in ("utf8", "utf16"))
     return Description(
         f"This file will be shown as other characters. The policy says {expected}, but it is {actual}.",
-        f"save the file as {expected}" + (", and change its file type to text" if base in ("utf8", "utf16") else ""),
+        advice,
+        cause=Cause("", advice, _EXPLAINED),
     )
 
 

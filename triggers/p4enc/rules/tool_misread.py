@@ -34,6 +34,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
+from p4enc.model.finding import Cause
 from p4enc.model.repair import UTF8, UTF8_WITH_BOM, UTF16, Repair
 from p4enc.reading.block import Block
 from p4enc.reading.traits import FileTraits
@@ -74,10 +75,11 @@ def _describe_bom(block: Block) -> Description:
     if block.declaration and not block.declaration.allows_bom(block.data):
         effect = "Python allows only if the coding line says utf-8"
     advice = "remove the BOM" + (", and change its file type to text" if is_by_type else "")
-    return Description(
-        f"The first line of this file will fail. {cause}, which {effect}.",
-        forms.advise_saving(block) if forms.needs_bom(block) else advice,
-    )
+    message = f"The first line of this file will fail. {cause}, which {effect}."
+    if not forms.needs_bom(block):
+        return Description(message, advice)
+    steps = forms.advise_saving(block)  # They put its other lines right too.
+    return Description(message, steps, cause=Cause("", steps, ("tool-misread",)))
 
 
 def _repair_form(block: Block) -> list[Repair]:
