@@ -1,7 +1,9 @@
+import json
 import random
 
 import pytest
 
+from p4enc.text.damage.accident import read
 from p4enc.text.damage.alignment import align
 from p4enc.text.escapes import Dialect
 from support.comparing import compare, restored
@@ -365,3 +367,113 @@ def test_rare_accidents_are_found(old, new):
 )
 def test_lines_that_lost_nothing(old, new):
     assert find_losses(old, new) == []
+
+
+def lines_left(old, new, **options):
+    """Those that `fix` would list, counted from 1."""
+    comparison = compare(old, new, **options)
+    whole = {each.line for each in comparison.restorations() if not each.leaves_damage}
+    return [loss.line + 1 for loss in comparison.losses if loss.line not in whole]
+
+
+@pytest.mark.parametrize(
+    ("text", "actual", "read_as"),
+    [
+        ("A=读取玩家的存档\nB=文件不存在\nC=快速开始\nD=许可证\nE=支持平台\nF=图标\n", "utf-8", "gbk"),
+        ("A=무기를 장비합니다\nB=서버에 접속한다\nC=개발 환경 설정\nD=초기 구조 배열\n", "utf-8", "cp949"),
+        ("A=確定\nB=取消\nC=目的資料夾\nD=檔案\nE=關閉\nF=編輯 功能\n", "cp950", "cp1252"),
+    ],
+)
+def test_typing_garbled_text_again_destroys_nothing(text, actual, read_as):
+    assert find_losses(read(text.encode(actual), read_as, as_windows=True), text) == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Копья здесь", "Окно показывает ????? если пусто"),
+        ("Спасибо Powerpoint에", "Спасибо, open Powerpoint?"),
+        ("Меню Är Än", "Меню är än"),
+        ("Меню Rádio Táxi Gás", "Меню Radio Taxi Gas"),
+    ],
+)
+def test_a_few_words_of_a_rewriting_fit_an_accident_by_chance(before, after):
+    words = ["дверь", "окно", "карта", "ключ", "мост", "река", "лес", "гора", "поле", "дом", "сад", "путь"]
+    old, new = ("".join(f"K{n}={word}{end} {end}{word}\n" for n, word in enumerate(words)) for end in ("ах", "ом"))
+    assert find_losses(f"{old}Old={before}\n", f"{new}New={after}\n") == []
+
+
+def test_an_optional_parameter_is_no_lost_particle():
+    old, new = "// mst가 없다\nfunction f(id: string) {}\n", "// 없다\nfunction f(id: string, mst?: string) {}\n"
+    assert compare(old, new, dialect=Dialect.PROGRAM).losses == []
+
+
+def test_signs_that_the_new_code_page_has_were_changed_by_the_author():
+    old, new = (
+        "A=加固（木板）\nB=裝備（右手）\nC=等級（1）\nD=移除\n",
+        "A=加固(木板)\nB=裝備(右手)\nC=等級(1)\nD=移除\n",
+    )
+    assert find_losses(old, new.encode("cp950")) == []
+
+
+def test_a_control_that_windows_keeps_in_a_conversion():
+    assert find_losses("A=Schließen\nB=Kø\x9dr\n", b"A=Schlie\xdfen\nB=K\xf8\x9dr\n") == []
+
+
+def test_one_word_that_loses_its_accent_everywhere():
+    text = "A=La porta è chiusa\nB=Il ponte è rotto\nC=La notte è lunga\n"
+    assert restored(text, text.replace("è", "e")) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "saved", "page"),
+    [
+        ("A=È tardi\nB=È chiuso, però\n", "A=è tardi\nB=è chiuso, però\n", "gbk"),
+        ("A=Prüfe »%s«\nB=Öffne »%s«\n", "A=Prufe ≫%s≪\nB=Offne ≫%s≪\n", "cp949"),
+        ("A=日本\nB=東帝汶\nC=中国\n", "A=日本\nB=東帝?\nC=中国\n", "cp932"),
+    ],
+)
+def test_what_the_new_code_page_lacks_is_lost(text, saved, page):
+    assert restored(text, saved.encode(page)) == text
+
+
+@pytest.mark.parametrize("lost", ["Bi?u th?c", "Στοιχε?α", "Gr?n"])
+def test_a_new_row_with_marks_in_its_words_is_refused_after_the_rest_is_restored(lost):
+    assert [loss.line for loss in find_losses(GERMAN, f'{GERMAN}C="{lost}"\n')] == [2]
+
+
+@pytest.mark.parametrize("typed", ["https://example.com/hilfe?seite=2", "hilfe?seite=2", "Wirklich?Ja", "^colou?r$"])
+def test_a_typed_question_mark_in_a_new_row(typed):
+    assert find_losses(GERMAN, f'{GERMAN}C="{typed}"\n') == []
+
+
+def test_new_text_that_met_the_accident_is_listed():
+    old = "A=Schließen für immer\nB=Grün\nC=Öffnen\nD=Zurück\n"
+    assert lines_left(old, "A=Schließen fur immer\nB=Grun\nC=Offnen\nD=Zuruck\nE=Große Tur offnen\n") == [5]
+    old = "A=攻撃する\nB=防御\nC=逃げる？\nD=道具を使う\n"
+    assert lines_left(old, "A=??する\nB=??\nC=?げる？\nD=??を?う\nE=まほうの?\n") == [5]
+
+
+def test_a_restored_question_is_not_listed():
+    old = "A=Продолжить игру? Да\nB=Выйти из игры?\nC=Новая игра\n"
+    assert lines_left(old, old.encode("ascii", "replace")) == []
+
+
+def test_a_space_that_an_accident_took_comes_back():
+    old = "A=Il nome è %s\nB=La città è lontana\nC=Perché è qui\n"
+    assert restored(old, "A=Il nome ?%s\nB=La citt? ? lontana\nC=Perch? ? qui\n") == old
+
+
+@pytest.mark.parametrize("escape", ["&#10;", "\\u0022", "\\u0000"])
+def test_an_escape_of_ascii_stays_as_it_is_spelt(escape):
+    old = f'{{"A": "Открыть {escape} дверь", "B": "Закрыть {escape} окно"}}\n'
+    assert restored(old, read(old.encode(), "cp1251", as_windows=True)) == old
+
+
+def test_a_quote_that_a_misreading_parsed_and_took():
+    texts = ['没有找到表"%s"的索引', '无法创建表"%s"', "无效的结束块"]
+    old, new = (
+        json.dumps(dict(zip("ABC", each, strict=True)), ensure_ascii=False, indent=1)
+        for each in (texts, [read(text.encode(), "gbk", as_windows=True) for text in texts])
+    )
+    assert restored(old, new) == old

@@ -29,7 +29,8 @@ def play(case, folder):
     _raise_crashes(tally)
     fixed = plans[0].draft.content if plans else case.new
     location.write_bytes(fixed)
-    return Played(errors, fixed, tally.exit_status, errors if fixed == case.new else _errors(_depot(case, location)))
+    status = max(tally.exit_status, int(any(plan.declined for plan in plans)))
+    return Played(errors, fixed, status, errors if fixed == case.new else _errors(_depot(case, location)))
 
 
 def _depot(case, location):

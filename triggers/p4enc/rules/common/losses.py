@@ -9,7 +9,7 @@ from p4enc.model.repair import UTF8, UTF16, Edit, Repair
 from p4enc.reading.block import Block
 from p4enc.rules.common.wording import must_be_ascii
 from p4enc.text.damage.loss import Comparison, Loss
-from p4enc.text.damage.placing import Restoration
+from p4enc.text.damage.putting_back import Restoration
 from p4enc.text.damage.revisions import Revision
 from p4enc.text.encodings import label
 from p4enc.text.lines import lines_at, lines_of

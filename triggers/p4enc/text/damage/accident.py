@@ -1,18 +1,14 @@
-"""What editors make of bytes that they cannot read, and of characters that they cannot save."""
+"""The table of misreadings, and what an editor shows after one."""
 
 import codecs
-import re
-import unicodedata
 from functools import cache
 from typing import NamedTuple
 
-from p4enc.text.encodings import SIGN_EXTENDED, is_valid  # Importing it gives the double-byte codecs Windows' tables.
+from p4enc.text.encodings import SIGN_EXTENDED  # Importing it gives the double-byte codecs Windows' tables.
 
 DOUBLE_BYTE = ("cp932", "gbk", "cp949", "cp950")
 REPLACEMENT = "\ufffd"
 REPLACEMENT_BYTES = REPLACEMENT.encode()
-# Bytes that are never half of a double-byte character end a word.
-WORD = re.compile(rb"[^\0-/:->]+")
 
 _OTHER_SCRIPTS = (*DOUBLE_BYTE, "euc_jp", "cp1251", "koi8-r", "cp1253", "cp1255", "cp1256")
 # Each encoding that tools wrongly read text in. With an earlier revision to prove it, any text may have met any.
@@ -60,28 +56,6 @@ def unread(text: str, codec: str) -> bytes | None:
         return None
 
 
-def save(text: str, codec: str, as_windows: bool = False) -> bytes:
-    """What an editor writes: "?" for each character that the codec lacks, or on Windows a look-alike if it has one."""
-    if as_windows and codec != "utf-8":
-        return unread(text.translate(_look_alikes(codec)), codec) or b""
-    return text.encode(codec, "replace")
-
-
-def skipping_one_byte(codec: str, data: bytes) -> bytes:
-    """Java, and so Eclipse, starts again at the second byte of a bad pair."""
-    return data.decode(codec, "p4enc-skips-one-byte").encode()
-
-
-def dropping_bad_bytes(data: bytes) -> bytes:
-    return data.decode("utf-8", "ignore").encode()
-
-
-def trusting_lead_bytes(data: bytes) -> bytes:
-    """Some readers of UTF-8 skip as many bytes as the first one promises, whatever they are."""
-    promised = rb"[\xc0-\xdf].?|[\xe0-\xef].{0,2}|[\xf0-\xf7].{0,3}|[\xf8-\xfb].{0,4}|[\xfc\xfd].{0,5}|[\x80-\xff]"
-    return re.sub(promised, lambda found: found[0] if is_valid(found[0], "utf-8") else REPLACEMENT_BYTES, data)
-
-
 @cache
 def _characters_of(codec: str) -> str:
     # Windows reads a byte that the code page lacks as the control with that number.
@@ -100,33 +74,4 @@ def _read_as_windows(error: UnicodeError) -> tuple[str, int]:
     return "・" if error.encoding == "cp932" else "?", error.start + len(pair.rstrip(b"\r\n"))
 
 
-def _skip_one_byte(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return REPLACEMENT, error.start + 1
-
-
 codecs.register_error("p4enc-windows-reads", _read_as_windows)
-codecs.register_error("p4enc-skips-one-byte", _skip_one_byte)
-
-
-class _LookAlikes(dict[int, str]):
-    """A table for `str.translate`, after Windows' "best fit": A for Ａ, and c for č."""
-
-    _WITH_NO_DECOMPOSITION = str.maketrans("ŁłĐđı‐−", "LlDdi--")
-
-    def __init__(self, codec: str) -> None:
-        self._codec = codec
-
-    def __missing__(self, code: int) -> str:
-        character = chr(code)
-        if code > 0xFFFF:
-            return "??"  # One for each half of the surrogate pair.
-        if unread(character, self._codec) is None:
-            plain = unicodedata.normalize("NFKD", character.translate(self._WITH_NO_DECOMPOSITION))
-            plain = plain.encode("ascii", "ignore").decode()
-            character = plain if len(plain) == 1 else "?"
-        self[code] = character
-        return character
-
-
-_look_alikes = cache(_LookAlikes)

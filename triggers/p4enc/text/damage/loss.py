@@ -1,34 +1,34 @@
-"""Asks whether an accident explains the text that an edit took away, and the marks that came."""
+"""Says which lines an edit destroyed: where its accidents are proved, or marks stand that nobody types."""
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain
 from typing import NamedTuple
 
 from p4enc.text.damage.accident import REPLACEMENT, Accident
-from p4enc.text.damage.placing import Placed, Placing, Restoration
-from p4enc.text.damage.replay import Clues, Manner, Replay, best_replay, explained, is_misreading, look_alikes, outcome
+from p4enc.text.damage.explaining import PAST_CHANCE, Explanation, WordChanges
+from p4enc.text.damage.placing import Placed, Placing
+from p4enc.text.damage.putting_back import PuttingBack, Restoration
+from p4enc.text.damage.replay import Replay, is_misreading, outcome, undone
 from p4enc.text.damage.revisions import Revision, set_aside_shared
-from p4enc.text.damage.words import WORD, is_plain, marked, spread
+from p4enc.text.damage.tracing import Splice, spliced
+from p4enc.text.damage.words import WORD, is_plain, marked, may_be_a_question
 from p4enc.text.escapes import Dialect, escapes_in, may_have_escapes, unescaped
-from p4enc.text.writing import CLEAR_LEAD, CODE_PAGES, is_one_latin_alphabet, lists_letters, looks_written, surprise
+from p4enc.text.writing import CODE_PAGES, looks_written
 
-_SAMPLE_WORDS, _LONGEST_SAMPLED = 24, 200  # They only pick the accident. Every word is then compared.
-_MOST_ACCIDENTS = 3  # In one edit. A file of mixed encodings can meet more than one.
-_PAST_CHANCE = 3  # So many different words, changed in one way, were not changed by a person.
-_LEAD_FOR_A_CHARACTER = 1.2  # In bits. A long text adds up the measure's small errors too.
+_LEAST_SHARE = 0.25  # Of the words that went. Where most were reworded, a few fit some accident by chance.
 _LARGE_EDIT = 1 << 19  # In bytes. Past it, plain damage is reported without finding each text's old wording.
-_ENDS_OF_SENTENCES = "？。！…．"
-# A misread byte can take the space after it, and leave "?", "・", or on Japanese Windows "E".
-_UP_TO_AN_EATEN_SPACE = re.compile(r"(?:(?<!\?)\?+|・|(?<=[^\0-\x7f])E)(?=[^?]{2})")
 _BLANK_FORM = r"\?\?(?=[:/.-]\?)|(?<=\?[:/.-])\?\?"  # As a time or a date that is not known is typed.
 _OPERATOR = r"""(?:(?<=[\w)\]"'] )|(?<=[\w)\]])|(?<=\s\s))\?\?(?==|\s*[\w("'`\[{$@!-]|$)"""
 _MARKS_IN_BYTES = rb"\?|\xbf\xbf|\xef\xbf\xbd|\x81E|[\x81-\x9f].E(?![A-Za-z])"
 _TYPED = "???"  # An unknown speaker, or a secret.
 # No person types these, and no language has them as operators.
-_ROW_OF_MARKS = re.compile(r"(?<![\w?])(?!(?:\?{3} *)+(?![ ,.]*\?))(?:\?{2,}(?: \?+)* \?{2,}|\?{6,})(?![\w?])")
+_ROW_OF_MARKS = r"(?<![\w?])(?!(?:\?{3} *)+(?![ ,.]*\?))(?:\?{2,}(?: \?+)* \?{2,}|\?{6,})(?![\w?])"
+# Nor a mark between the letters of a word. A URL's query and a pattern have signs beside them.
+_LETTER = "A-Za-zÀ-ÖØ-öø-ԯḀ-ỿ"
+_MARK_IN_A_WORD = rf"""(?<![^\s"'>=,;])[{_LETTER}]+(?:\?[a-zß-öø-ſά-ώа-џ]+)+\??(?![^\s"'<,;.!:])"""
 
 
 class Loss(NamedTuple):
@@ -50,9 +50,6 @@ class Comparison:
         self._must_be_ascii = must_be_ascii
         self._replays: list[Replay] = []
         self._sources: dict[str, str] = {}  # From a damaged word, as `marked`, to an old word that gives it.
-        self._gone: Counter[str] = Counter()
-        self._came: Counter[str] = Counter()
-        self._kept: list[str] = []  # Some of the words that are on both sides.
         self._is_proved = False
         set_aside_shared(old, new)
         self.losses: list[Loss] = self._find() if self._may_have_lost() else []
@@ -61,18 +58,14 @@ class Comparison:
         """For these lines of `losses`, or all, as far as they are proved. A text that is wrapped comes back whole."""
         lines = {loss.line for loss in self.losses} if lines is None else lines
         by_line: dict[int, list[Restoration]] = defaultdict(list)
-        for text in self._placing.restorations():
+        for text in PuttingBack(self._placing).restorations():
             for each in text if any(each.line in lines for each in text) else ():
                 by_line[each.line].append(each)
         for index, line in self.new.changed_lines():
             if index in by_line:
                 found = sorted(by_line[index])
-                ends = [0, *(each.column + len(each.old) for each in found)]
-                starts = [*(each.column for each in found), len(line)]
-                rest = " ".join(line[start:end] for start, end in zip(ends, starts, strict=True))
-                if not is_plain(rest := unescaped(rest, self.new.dialect)) and any(
-                    map(self._is_damaged, WORD.finditer(rest))
-                ):
+                restored = spliced(line, [Splice(each.column, each.column + len(each.old), each.new) for each in found])
+                if self._first_damaged(unescaped(restored, self.new.dialect), is_restored=True):
                     by_line[index] = [each._replace(leaves_damage=True) for each in found]
         return list(chain.from_iterable(by_line.values()))
 
@@ -81,17 +74,18 @@ class Comparison:
         if not (self.old.is_utf8 or self.new.is_utf8 or self.old.named):
             # Nothing shows what either is in, so only marks can show a loss.
             return len(re.findall(_MARKS_IN_BYTES, came)) > len(re.findall(_MARKS_IN_BYTES, went))
-        return bool(came) and (b"??" in came or not went.isascii() or may_have_escapes(went))
+        return bool(came) and (_may_show_marks(came) or not went.isascii() or may_have_escapes(went))
+
+    @cached_property
+    def _changes(self) -> WordChanges:
+        return WordChanges(self.old, self.new)
 
     def _find(self) -> list[Loss]:
-        before, now = self.old.words, self.new.words
-        self._gone = Counter({word: more for word, more in _excess(before, now) if not word.isascii()})
-        self._came = Counter(dict(_excess(now, before)))
-        if self._gone:
-            kept = [word for word in now if word in before and not word.isascii() and len(word) <= _LONGEST_SAMPLED]
-            self._kept = spread(kept, 5 * _SAMPLE_WORDS)
-            self._find_accidents()
-        has_marks = bool(self._gone) and any("?" in marked(word) for word in self._came)
+        explanations = list(self._changes.harmful_accidents())
+        self._replays = [each.replay for each in explanations]
+        self._sources = {new: old for each in explanations for old, news in each.words.items() for new in news}
+        self._is_proved = any(map(self._is_proof, explanations))
+        has_marks = bool(self._changes.gone) and any("?" in marked(word) for word in self._changes.came)
         is_large = self._is_proved and sum(map(len, self.new.changed)) > _LARGE_EDIT
         placed = self._placing.placed if (self._replays or has_marks) and not is_large else []
         self._is_proved = self._is_proved or self._are_proof([each for each in placed if each.splices])
@@ -105,124 +99,37 @@ class Comparison:
     def _placing(self) -> Placing:
         return Placing(self.old, self.new, self._replays, self._is_table)
 
-    def _find_accidents(self) -> None:
-        gone, came = self._gone.copy(), Counter[str]()
-        self._as_spelt = {marked(word): word for word in self._came if not word.isascii()}
-        for word, times in self._came.items():
-            came[marked(word)] += times
-            for start in islice(_UP_TO_AN_EATEN_SPACE.finditer(marked(word)), 2):
-                came[marked(word)[: start.end()]] += times
-        suspects = self._suspects()
-        for _ in range(_MOST_ACCIDENTS):
-            if not suspects or not gone:
-                break
-            replay = best_replay(self._clues(gone, suspects), gone, came)
-            words = explained(replay, gone, came) if replay else {}
-            if not words:
-                break
-            if self._is_harm(replay, words):
-                self._replays.append(replay)
-                self._sources |= {piece: word for word, pieces in words.items() for piece in pieces}
-                self._is_proved = self._is_proved or self._is_proof(replay, words)
-            accounted = {piece for pieces in words.values() for piece in pieces}
-            suspects = [word for word in suspects if marked(word) not in accounted]
-            gone = Counter({word: times for word, times in gone.items() if word not in words})
-
-    def _suspects(self) -> list[str]:
-        """The words that came with a mark, with a character that the file never had, or without their accents."""
-        fresh = set("".join(self._came)) - set("".join(self._gone))
-        fresh = {each for each in fresh if each > "\x7f" and not self.old.has(each)}
-        return [
-            word for word in self._came if "?" in marked(word) or word in self._flattened or not fresh.isdisjoint(word)
-        ]
-
-    @cached_property
-    def _flattened(self) -> set[str]:
-        """The words that went, with a look-alike for each character that went with them."""
-        lost = set("".join(self._gone)) - set("".join(self._came))
-        lost = {each for each in lost if each > "\x7f" and (each.isalpha() or self._is_out_of_unicode)}
-        stand_ins = {ord(each): like[0] for each in lost if (like := look_alikes(each))}
-        return set(WORD.findall("\n".join(self._gone).translate(stand_ins))) if stand_ins else set()
-
-    @property
-    def _is_out_of_unicode(self) -> bool:
-        return self.old.codec == "utf-8" != self.new.codec
-
-    def _clues(self, gone: Counter[str], suspects: list[str]) -> Clues:
-        """In a large edit, one damaged text must not be lost among the sound: words of its length are added."""
-        words = [word for word in gone if len(word) <= _LONGEST_SAMPLED] or [min(gone, key=len)]
-        with_marks = spread([word for word in suspects if "?" in marked(word)], _SAMPLE_WORDS)
-        lengths = set(map(len, with_marks or suspects))
-        sample = spread(words, _SAMPLE_WORDS) + spread([word for word in words if len(word) in lengths], _SAMPLE_WORDS)
-        return Clues(
-            list(dict.fromkeys(sample)),
-            list(dict.fromkeys(with_marks + spread(suspects, _SAMPLE_WORDS))),
-            self._kept,
-            self.old.codec,
-            is_reencoded=self.old.codec != self.new.codec,
-            may_be_flattened=not self._flattened.isdisjoint(suspects),
-        )
-
-    def _is_harm(self, replay: Replay, words: dict[str, list[str]]) -> bool:
-        """A right conversion and a repair have the form of an accident too, but leave the text more like writing."""
-        sample = spread(list(words), 5 * _SAMPLE_WORDS)
-        before = "\n".join(word[:_LONGEST_SAMPLED] for word in sample)
-        after = outcome(replay, before)
-        if not is_misreading(replay):
-            return True
-        if not self._leaves_mojibake(words):
-            # Some accident or other gives as many marks as a reworded text has.
-            return not self._replays and (self._has_many_shapes(words) or not after.isascii())
-        if after.count(REPLACEMENT) > before.count(REPLACEMENT) or _count_marks(after) > _count_marks(before):
-            return True
-        if any(trip.manner is Manner.DROPPING or trip.saved_as == trip.read_as for trip in replay):
-            return len(words) >= _PAST_CHANCE or surprise(after) > surprise(before)
-        # The words that it left alone show which language this is.
-        rest, actual = " ".join(["", *self._kept]), replay[0].saved_as
-        lead = surprise(after + rest) - surprise(before + rest)
-        if actual == "utf-8":
-            return lead > 0
-        differences = Counter(after) - Counter(before)
-        least = max(CLEAR_LEAD + 2 * CODE_PAGES.get(actual, 0), _LEAD_FOR_A_CHARACTER * differences.total())
-        was, is_now = ("".join(filter(str.isalpha, text + rest)) for text in (before, after))
-        if len(differences) >= _PAST_CHANCE < len(words) and is_one_latin_alphabet(was) > is_one_latin_alphabet(is_now):
-            least = 0  # Close code pages differ in few letters, which one language has together and no other.
-        return lead >= least and not lists_letters(before) and max(map(len, words)) > 1
-
-    def _is_proof(self, replay: Replay, words: dict[str, list[str]]) -> bool:
+    def _is_proof(self, explanation: Explanation) -> bool:
         """Whether the words alone show it, wherever they stand."""
+        (replay, words, most_foreign), changes = explanation, self._changes
+        made = sum(changes.came[piece] or 1 for piece in set(chain.from_iterable(words.values())))
+        is_most = min(len(words), made) >= _LEAST_SHARE * len(changes.gone)
         if is_misreading(replay):
-            return self._leaves_mojibake(words) or self._has_many_shapes(words)
+            return most_foreign >= (1 if is_most else 2) or explanation.has_many_shapes
+        if changes.is_out_of_unicode and outcome(replay, changes.kept) == changes.kept:
+            return any(each > "\x9f" for word, pieces in words.items() for each in set(word).difference(*pieces))
         afters = {word: "".join(pieces) for word, pieces in words.items()}
         if with_marks := {word: after for word, after in afters.items() if _gains_marks(word, after)}:
             shapes = {after for after in with_marks.values() if not self._could_be_an_operator(after)}
-            return len(shapes) >= _PAST_CHANCE or any(
+            return len(shapes) >= PAST_CHANCE or any(
                 after in shapes
-                and after != "?"
-                and not _may_be_a_question(word, after)
+                and (re.search(r"\w\?+\w", after) or (is_most and after != "?"))
+                and not may_be_a_question(word, after)
                 and not _is_a_secret(word, after)
                 for word, after in with_marks.items()
             )
         # People take accents off too, but not off every such letter in a table.
         lost = {each for word, after in afters.items() for each in set(word) - set(after) if each.isalpha()}
-        if self._is_out_of_unicode:
-            return True
-        if sum(not lost.isdisjoint(word) for word in words) < _PAST_CHANCE or any(map(self.new.has, lost)):
+        times = sum(changes.gone[word] for word in words if not lost.isdisjoint(word))
+        if not is_most or times < PAST_CHANCE or any(map(self.new.has, lost)):
             return False
-        may_be_meant = self._must_be_ascii or (self._is_code and not Placing(self.old, self.new, (), False).has_keys)
+        may_be_meant = self._must_be_ascii or (self._is_code and not self._placing.has_keys)
         return not (may_be_meant and self.new.data.isascii())
 
-    def _leaves_mojibake(self, words: dict[str, list[str]]) -> bool:
-        came = ((word, self._as_spelt.get(piece, piece)) for word, pieces in words.items() for piece in pieces)
-        return any(each > "\x7f" and each not in word for word, piece in came for each in piece)
-
-    def _has_many_shapes(self, words: dict[str, list[str]]) -> bool:
-        afters = ((word, " ".join(pieces)) for word, pieces in words.items())
-        shapes = {after for word, after in afters if "?" in after and not _may_be_a_question(word, after)}
-        return len(shapes - {"?"}) >= _PAST_CHANCE
-
     def _could_be_an_operator(self, word: str) -> bool:
-        return (self._is_code and word == "?") or (word == "??" and self._came[word] <= self._typed_pairs)
+        if word == "??":
+            return self._changes.came[word] <= self._typed_pairs
+        return self._is_code and word.isascii() and word.find("?") == len(word) - 1
 
     @cached_property
     def _typed_pairs(self) -> int:
@@ -237,7 +144,7 @@ class Comparison:
                 after, lead_in = each.after[start:end], each.after[start - 1 : start]
                 if not _gains_marks(before, after):
                     continue
-                if _may_be_a_question(before, after) and (len(after) > 1 or lead_in.isalnum() or lead_in == " "):
+                if may_be_a_question(before, after) and (len(after) > 1 or lead_in.isalnum() or lead_in == " "):
                     continue
                 if not (_is_a_secret(before, after) or WORD.findall(each.after) == ["?"]) or self._spares_the_rest(
                     before
@@ -258,7 +165,7 @@ class Comparison:
             return False
         if not after.isascii() and after.count("?") > before.count("?") + 1:
             return marked(after) != after or not looks_written(after)
-        came = [word for word in WORD.findall(after) if word in self._came and "?" in word]
+        came = [word for word in WORD.findall(after) if word in self._changes.came and "?" in word]
         is_all_marks = (
             after.isascii()
             and not re.search(_BLANK_FORM, after)
@@ -275,39 +182,71 @@ class Comparison:
     def _by_words(self) -> Iterator[Loss]:
         """This finds text that has no old place too: moved, reworded or new."""
         new = self.new
-        if not self._is_proved and not (b"??" in b"".join(new.changed) and self._had_writing()):
+        if not self._is_proved and not (_may_show_marks(b"\n".join(new.changed)) and self._untyped_marks):
             return
         for index, line in new.changed_lines():
             text = unescaped(line, new.dialect)
             if self._is_proved:
-                found = next((word for word in WORD.finditer(text) if self._is_damaged(word)), None)
+                found = self._first_damaged(text)
             else:
-                rows = _ROW_OF_MARKS.finditer(text)
-                found = next((row for row in rows if row[0].split()[0] in self._came), None)
+                rows = re.finditer(self._untyped_marks, text)
+                found = next((row for row in rows if row[0].split()[0] in self._changes.came), None)
             if found:
                 start, end = (
                     _spelt_at(line, column, new.dialect) if text != line else column for column in found.span()
                 )
                 yield Loss(index, start, end, None, text.strip(), self._accident(text))
 
-    def _had_writing(self) -> bool:
-        """In code it must have gone in this edit: programmers do write rows of marks."""
+    @cached_property
+    def _untyped_marks(self) -> str:
+        """A pattern for those that the old writing would leave. In code that must have gone in this edit."""
         if self._is_code:
-            return any(map(str.isalpha, "".join(self._gone)))
-        return any(each > "\u036f" and each.isalpha() for each in set(unescaped(self.old.excerpt[0], self.old.dialect)))
+            return _ROW_OF_MARKS if any(map(str.isalpha, "".join(self._changes.gone))) else ""
+        letters = {each for each in set(unescaped(self.old.excerpt[0], self.old.dialect)) if each.isalpha()}
+        patterns = [_ROW_OF_MARKS] if max(letters, default="") > "\u036f" else []
+        return "|".join(patterns + ([_MARK_IN_A_WORD] if any("\xbf" < each < "\u2000" for each in letters) else []))
+
+    def _first_damaged(self, line: str, is_restored: bool = False) -> re.Match[str] | None:
+        """In a file that has met an accident. What was typed in the same edit has met it too."""
+        words = [word for word in WORD.finditer(line) if word[0] in self._changes.came]
+        fresh = [word for word in words if word[0] not in self.old.words]
+        if found := next(filter(self._is_damaged, fresh if is_restored else words), None):
+            return found
+        # Nothing shows whether new words had accents. One that is alone, or recurs, is more often a name or a status.
+        typed = [
+            word for word in fresh if self._takes_accents and self._changes.came[word[0]] == 1 and word[0].isalpha()
+        ]
+        return typed[0] if len(typed) > 1 else None
 
     def _is_damaged(self, found: re.Match[str]) -> bool:
         word = found[0]
-        if word not in self._came or is_plain(word) or (word == _TYPED and word not in self._sources):
+        if (word == _TYPED and word not in self._sources) or self._could_be_an_operator(word):
             return False
-        if self._could_be_an_operator(word):
-            return False
-        word_as_marked = marked(word)
-        if word_as_marked in self._sources or word_as_marked != word:
-            return True
+        if word in self._sources or marked(word) != word or not self._mojibake.isdisjoint(word):
+            return not is_plain(word) or len(word) > 1
         if "??" in word or (re.search(r"\?\w", word) and not found.string.startswith(("=", ":"), found.end())):
             return True  # Not a URL's query, or a ternary.
-        return self._placing.undone(word) is not None
+        if "?" in word and word[:1] > "\u3000" and not self._asks_in_ascii:
+            return True
+        return (
+            bool(self._mojibake)
+            and not word.isascii()
+            and (bool(undone(word, self._replays)) or not looks_written(word))
+        )
+
+    @cached_property
+    def _mojibake(self) -> set[str]:
+        """The characters that the accidents brought."""
+        return {each for each in set("".join(self._sources)) if each > "\x7f" and not self.old.has(each)}
+
+    @cached_property
+    def _asks_in_ascii(self) -> bool:
+        """Whether its East Asian text ends questions with "?", and not with "？"."""
+        return re.search("[\u3001-\uffff]\\?", unescaped(self.old.excerpt[0], self.old.dialect)) is not None
+
+    @cached_property
+    def _takes_accents(self) -> bool:
+        return not self._is_code and any(is_plain(new) and new.isalpha() for new in self._sources)
 
     def _accident(self, after: str) -> Accident | None:
         own = self.old.codec
@@ -319,31 +258,17 @@ class Comparison:
         return None
 
 
-def _excess(own: Counter[str], other: Counter[str]) -> Iterator[tuple[str, int]]:
-    return ((word, more) for word, times in own.items() if (more := times - other.get(word, 0)) > 0)
-
-
-def _count_marks(text: str) -> int:
-    """C1 controls count, since they are what ISO 8859-1 makes of curly quotes and dashes."""
-    return len(re.findall("[?\x80-\x9f]", marked(text)))
+def _may_show_marks(data: bytes) -> bool:
+    return re.search(rb"\?[?a-z\\&\x80-\xff]", data) is not None
 
 
 def _gains_marks(before: str, after: str) -> bool:
-    return sum(map(marked(after).count, "?¿")) > sum(map(marked(before).count, "?？¿"))
+    """Windows-1252 keeps five controls in bytes that it has no character for."""
+    return sum(map(marked(after).count, "?¿")) > sum(map(marked(before).count, "?？¿\x81\x8d\x8f\x90\x9d"))
 
 
 def _is_a_secret(before: str, after: str) -> bool:
     return set(re.findall(r"\?+", after)) == {_TYPED} and any(map(str.isalpha, set(before) - set(after)))
-
-
-def _may_be_a_question(before: str, after: str) -> bool:
-    """People end a sentence with "?" in place of its full stop, or of a particle."""
-    stem = after.rstrip("?")
-    if "?" in marked(stem) or not before.startswith(stem):
-        return False
-    return not before[len(stem) :].strip(_ENDS_OF_SENTENCES + "?") or (
-        stem[-1:] > "\u3000" and len(after) <= len(stem) + 2
-    )
 
 
 def _spelt_at(line: str, column: int, dialect: Dialect) -> int:

@@ -2,29 +2,18 @@
 
 import encodings
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from enum import Enum, auto
-from functools import cache
 from itertools import product
 from typing import NamedTuple
 
 from p4enc.text.damage.accident import DOUBLE_BYTE, MISREADINGS, REPLACEMENT, read, unread
+from p4enc.text.damage.best_fit import best_fit
 from p4enc.text.damage.words import WORD, marked
 from p4enc.text.encodings import SIGN_EXTENDED, is_valid
-from p4enc.text.writing import CODE_PAGES, looks_written
+from p4enc.text.writing import CODE_PAGES, looks_written, surprise
 
-# What Windows' "best fit" gives beyond the letter without its accent: each stand-in, then what it stands for.
-_STAND_INS = (
-    "LŁ£ lł DĐÐ dđðδ ÐĐ iı HĦ hħ TŦÞΘ™ tŧþτ OØŒΩ oøœ AÆ aæα sßσ !¡ c¢© C© Y¥ \\¥ |¦ R® r® <«‹←〈 ≪« >»›→〉 ≫» "
-    ".·•… ·・•∙ ・· ,¸‚„ x× 1¼½ 3¾ -\xad‐‑–—−─┬┴═╤╥╦╧╨╩ ―— '´‘’‚′ `‘ \"“”„ %‰ «《 »》 ～〜 ßβ eε µμ μµ pπ fφ GΓ "
-    "SΣ FΦ =‗≡≤≥ n∩ P₧ v√ 8∞ ˜≈ ¬⌐ (⌠ )⌡ ¦│┤║╞╟╠╡╢╣█▌▐░▒▓■ +†┌┐└┘├┼╒╓╔╕╖╗╘╙╚╛╜╝╪╫╬ ¯▀ _▄ "
-    "đĐ `\u0300 ´\u0301 ^\u0302 ~\u0303 ¨\u0308 —ー¯ "
-    "─― ∥‖ ‧• 'ʼ˙ ^ˆˇ˘↑ v↓ ~˜ °˚ d♪ 0○ ‘ʻ ’´＇ ”″＂ ￥¥ ￠¢ ￡£ ￢¬ ￣¯ ⓒ© 〔［ 〕］ eð"
-)
-_NO_BEST_FIT, _NO_BEST_FIT_IN_EAST_ASIA = range(0x1F1, 0x2000), range(0x100, 0x2000)  # But for some of Greek.
-_GBK_SIGNS = str.maketrans("µ´ªº¹²³¦\xad", "μ′ao123|-")
 _OFTEN_SAVED_AS = ("cp1252", *DOUBLE_BYTE, "cp1251", "cp1250")
 _MOST_TIMES = 4  # A script that misreads a file does so on each run.
 _RIVALS = 4
@@ -51,7 +40,7 @@ class Trip(NamedTuple):
 
     def of(self, text: str) -> str:
         if self.manner is Manner.WINDOWS and self.saved_as != "utf-8":
-            data = unread(text.translate(_best_fit(self.saved_as)), self.saved_as)
+            data = unread(text.translate(best_fit(self.saved_as)), self.saved_as)
         else:
             data = None
         data = data or _saved(text, self.saved_as)
@@ -82,13 +71,20 @@ def is_misreading(replay: Replay) -> bool:
     return any(trip.saved_as != trip.read_as for trip in replay)
 
 
-@cache
-def look_alikes(character: str) -> str:
-    """The likeliest first."""
-    bare = "".join(each for each in unicodedata.normalize("NFKD", character) if not unicodedata.combining(each))
-    listed = "".join(entry[0] for entry in _STAND_INS.split(" ") if character in entry[1:])
-    bare = str(unicodedata.decimal(character, bare))
-    return listed + (bare if len(bare) == 1 and bare.isascii() else "")
+def undone(word: str, replays: Sequence[Replay]) -> str | None:
+    """What a word was, if the accident lost none of it. This needs no old text, so it serves new text too."""
+    if word.isascii() or marked(word) != word:
+        return None
+    for replay in replays:
+        if any(trip.saved_as == trip.read_as for trip in replay):
+            continue
+        text = word
+        for saved_as, read_as, _ in reversed(replay):
+            text = ((marked(text) == text and unread(text, read_as)) or b"??").decode(saved_as, "replace")
+        is_whole = marked(text).count("?") == word.count("?") and not re.search(r"\?.|・", word)
+        if is_whole and outcome(replay, text) == word != text and surprise(text) < surprise(word):
+            return text
+    return None
 
 
 def explained(replay: Replay, gone: Collection[str], came: Collection[str]) -> dict[str, list[str]]:
@@ -103,7 +99,7 @@ class Clues(NamedTuple):
     came: list[str]
     kept: list[str]
     own: str  # The old text's encoding.
-    is_reencoded: bool
+    now: str  # The new text's.
     may_be_flattened: bool  # A word came that is an old one without its accents.
 
 
@@ -166,8 +162,9 @@ def _replays(clues: Clues) -> Iterator[Replay]:
     spellings = {codec: _saved(gone, codec) for codec in dict.fromkeys((own, "utf-8", *CODE_PAGES))}
     sources = [codec for codec, data in spellings.items() if not data.isascii()]
     has_marks = any("?" in marked(word) or re.search("・|[^\0-\x7f]E", word) for word in suspects)
-    is_lossy = has_marks or clues.is_reencoded or not looks_written(" ".join(suspects))
-    for page in ("ascii", *_OFTEN_SAVED_AS, *CODE_PAGES) if is_lossy or clues.may_be_flattened else ():
+    is_lossy = has_marks or own != clues.now or not looks_written(" ".join(suspects))
+    pages = (*([clues.now] if own == "utf-8" != clues.now else []), "ascii", *_OFTEN_SAVED_AS, *CODE_PAGES)
+    for page in pages if is_lossy or clues.may_be_flattened else ():
         yield from ((Trip(page, page, manner),) for manner in (Manner.USUAL, Manner.WINDOWS))
     survivors = [piece for word in suspects for piece in marked(word).split("?") if not piece.isascii()]
     all_spellings = b"\n".join(spellings.values())
@@ -178,7 +175,8 @@ def _replays(clues: Clues) -> Iterator[Replay]:
         unreadings = filter(None, (unread(piece, codec) for piece in survivors))
         return any(is_lossy or data in all_spellings or is_valid(data, "utf-8") for data in unreadings)
 
-    readers = set(filter(could_give_them, MISREADINGS))
+    if not (readers := set(filter(could_give_them, MISREADINGS))):
+        return
     for actual, read_as in product(sources, filter(readers.__contains__, MISREADINGS)):
         yield from ((Trip(actual, read_as, manner),) for manner in _manners(read_as) if actual != read_as)
     common = ("utf-8", "iso8859-1", "cp437", *_OFTEN_SAVED_AS)
@@ -216,25 +214,3 @@ def _with_own_bytes(text: str, codec: str) -> bytes | None:
 
 def _or_mark(sequence: re.Match[bytes]) -> bytes:
     return sequence[0] if is_valid(sequence[0], "utf-8") else REPLACEMENT.encode()
-
-
-class _BestFit(dict[int, str]):
-    """A table for `str.translate`, which fills as it is used."""
-
-    def __init__(self, codec: str) -> None:
-        self._codec = codec
-
-    def __missing__(self, code: int) -> str:
-        character = chr(code)
-        if self._codec == "gbk" and code < 0x2000:  # It has only the small letters of pinyin, and a few signs.
-            choices = character + character.lower()[0] + character.translate(_GBK_SIGNS)
-        elif code in (_NO_BEST_FIT_IN_EAST_ASIA if self._codec in DOUBLE_BYTE else _NO_BEST_FIT):
-            choices = character + (look_alikes(character) if 0x300 <= code < 0x400 or character == "Đ" else "")
-        else:
-            choices = character + look_alikes(character)
-        mark = "??" if code > 0xFFFF else "?"  # One for each half of a surrogate pair.
-        fit = self[code] = next((each for each in choices if unread(each, self._codec)), mark)
-        return fit
-
-
-_best_fit = cache(_BestFit)

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain, compress, count, filterfalse
 
+from p4enc.text.damage.best_fit import look_alikes
 from p4enc.text.damage.words import WORD, spread
 from p4enc.text.encodings import UTF8_BOM, count_high_bytes, is_valid, reads_in_pairs
 from p4enc.text.escapes import Dialect, unescaped
@@ -99,6 +100,7 @@ class Revision:
         if sample.count(b"\xbf") * 2 > count_high_bytes(sample) > 2:
             return "iso8859-1"  # Vim's marks.
         had = set(unescaped(old.excerpt[0], old.dialect)) - {"\ufffd"}
+        had.update("".join(map(look_alikes, had)))
 
         def kept(codec: str) -> float:
             text = re.sub("[\0-\x7f]+", "", sample.decode(codec, "replace"))

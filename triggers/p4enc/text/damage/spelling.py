@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from p4enc.text.damage.layouts import Node, Quoting
-from p4enc.text.damage.tracing import Splice
+from p4enc.text.damage.tracing import Splice, spliced
 from p4enc.text.escapes import Dialect, escaped_like, escapes_in
 
 _EXAMPLES = 40
@@ -43,7 +43,7 @@ class Speller:
             return
         start, end = node.start, node.end
         spelt = self._new[start:end]
-        text = _spliced(spelt, places)
+        text = spliced(spelt, places)
         is_escaped = any(self._spelt(each.text) != each.text for each in places)
         if isinstance(node.quoting, str):
             text = '"' + text.replace('"', '""') + '"' if node.quoting in text or text.startswith('"') else text
@@ -87,11 +87,3 @@ class Speller:
             return now | before | signs, "".join(sorted(now.values(), reverse=True)[:_EXAMPLES])
         is_unescaped = self._old.isascii() and not self._new.isascii()
         return signs | ({} if is_unescaped else before), ""
-
-
-def _spliced(text: str, splices: Sequence[Splice]) -> str:
-    pieces, done = [], 0
-    for start, end, new in splices:
-        pieces += [text[done:start], new]
-        done = end
-    return "".join([*pieces, text[done:]])

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from p4enc.text.damage.replay import Replay, is_misreading, look_alikes, outcome
+from p4enc.text.damage.best_fit import look_alikes
+from p4enc.text.damage.replay import Replay, is_misreading, outcome
 from p4enc.text.damage.words import IN_WORD, WORD, is_plain, is_telling, marked
 
 # Tools add and drop these when they write a file anew.
-_LAYOUT = frozenset(" \t\n\"'\\,;|")
+_LAYOUT_OF_A_TEXT = frozenset(" \t\n\"'\\")
+_LAYOUT_OF_A_LINE = _LAYOUT_OF_A_TEXT | set(",;|")
 _PIECE = re.compile(f"(?s){IN_WORD}+|.")
 _CUT = re.compile("[\ufffd\udc80-\udcff]{1,4}")  # One character that a tool read a byte at a time.
 
@@ -21,26 +23,40 @@ class Splice(NamedTuple):
     text: str
 
 
-def trace(old: str, new: str, replays: Sequence[Replay]) -> list[Splice] | None:
+def spliced(text: str, splices: Sequence[Splice]) -> str:
+    pieces, done = [], 0
+    for start, end, new in splices:
+        pieces += [text[done:start], new]
+        done = end
+    return "".join([*pieces, text[done:]])
+
+
+def trace(old: str, new: str, replays: Sequence[Replay], are_lines: bool = False) -> list[Splice] | None:
     """None unless accidents and layout are all that they differ in."""
     damaged, splices, at, done = marked(new), list[Splice](), 0, 0
-    after_layout = False
+    layout, after_layout = _LAYOUT_OF_A_LINE if are_lines else _LAYOUT_OF_A_TEXT, False
     while piece := _PIECE.match(old, done):
         done = piece.end()
-        if piece[0] in _LAYOUT:
+        is_after_a_mark = bool(splices) and splices[-1].end == at < len(new) and damaged[at - 1] == "?"
+        if piece[0] == " " and is_after_a_mark and new[at] not in layout:
+            splices[-1] = splices[-1]._replace(text=f"{splices[-1].text} ")  # The accident took the space too.
+            continue
+        if piece[0] in layout:
             at, after_layout = at + new.startswith(piece[0], at), True
             continue
-        if after_layout and 0 < at < len(new) and _LAYOUT.isdisjoint(new[at - 1 : at + 1]):
+        if after_layout and 0 < at < len(new) and layout.isdisjoint(new[at - 1 : at + 1]):
             return None  # Two words have become one.
         while not (found := next(_readings(piece[0], old[done : done + 2], new, damaged, at, replays), None)):
-            if new[at : at + 1] not in _LAYOUT or not (after_layout or not piece.start() or new[at] in '\\"'):
+            if new[at : at + 1] not in layout or not (after_layout or not piece.start() or new[at] in '\\"'):
                 return None
             at += 1
         text, end = found
         if new[at:end] != text:
             splices.append(Splice(at, end, text))
         at, done, after_layout = end, piece.start() + len(text), False
-    return splices if _LAYOUT.issuperset(new[at:]) else None
+    # A quote that a misread byte took with it is no change of layout.
+    is_unquoted = any(map(is_misreading, replays)) and (old + spliced(new, splices)).count('"') % 2
+    return splices if layout.issuperset(new[at:]) and not is_unquoted else None
 
 
 def trace_words(old: str, new: str, replays: Sequence[Replay]) -> list[Splice] | None:

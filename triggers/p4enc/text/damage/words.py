@@ -14,11 +14,25 @@ IN_WORD = r"[^\0-/:->@\[-^`{-\x7f]"
 WORD = re.compile(f"{IN_WORD}+")
 # What stands for lost text. A surrogate is an invalid byte, as U+F8Fx is to Windows. Vim saves rows of "¿".
 _OTHER_MARK = re.compile("[\ufffd\udc80-\udcff\uf8f0-\uf8f8¿](?:(?<!¿)|(?=¿)|(?<=¿¿))")
+_ENDS_OF_SENTENCES = "?？。！…．"
 
 
 def marked(text: str) -> str:
     """With "?" for every kind of mark, since tools differ in which they leave."""
     return text if text.isascii() else _OTHER_MARK.sub("?", text)
+
+
+def count_marks(text: str) -> int:
+    """C1 controls count, since they are what ISO 8859-1 makes of curly quotes and dashes."""
+    return len(re.findall("[?\x80-\x9f]", marked(text)))
+
+
+def may_be_a_question(before: str, after: str) -> bool:
+    """People end a sentence with "?" in place of its full stop, or of a particle."""
+    stem = after.rstrip("?")
+    if "?" in marked(stem) or not before.startswith(stem):
+        return False
+    return not before[len(stem) :].strip(_ENDS_OF_SENTENCES) or (stem[-1:] > "\u3000" and len(after) <= len(stem) + 2)
 
 
 def spread(items: Sequence[T], most: int) -> list[T]:

@@ -1,0 +1,117 @@
+"""Says what can safely be put back: a text in its proved place, or words that prove themselves anywhere."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from p4enc.text.damage.layouts import Node, lines_of
+from p4enc.text.damage.pairing import Pair
+from p4enc.text.damage.placing import Placing, cover
+from p4enc.text.damage.replay import outcome, undone
+from p4enc.text.damage.tracing import Splice
+from p4enc.text.damage.words import WORD, is_telling, marked
+
+# Where this share of a row's or a file's texts was reworded, others may have been too, and have kept their lengths.
+_REWORDED_SHARE = 0.25
+_TELLING_LETTERS = 4  # Of a word that has lost others. Shorter words differ in their accents alone.
+_BYTES_OF_A_WORD = re.compile(r"[^\0-/:->]+")  # With the signs that can be half of a double-byte character.
+
+
+class Restoration(NamedTuple):
+    """Lines and columns count from 0."""
+
+    line: int
+    column: int
+    old: str
+    new: str
+    key: str
+    leaves_damage: bool = False
+
+
+class PuttingBack:
+    def __init__(self, placing: Placing) -> None:
+        self._placing = placing
+
+    def restorations(self) -> Iterator[list[Restoration]]:
+        """Those of one text come together: half of them could lose its words."""
+        new, taken = self._placing.texts[1], bytearray(len(self._placing.texts[1]))
+        for pair, splices in self._proved():
+            changes = list(self._placing.speller.rewritten(splices, pair.new)) if splices else []
+            if changes and all(
+                taken.find(1, start, end) < 0 and "\n" not in new[start:end] for start, end, _ in changes
+            ):
+                for start, end, _ in changes:
+                    taken[start:end] = b"\1" * (end - start)
+                yield [
+                    Restoration(*self._placing.position(start), new[start:end], text, pair.key)
+                    for start, end, text in changes
+                ]
+
+    def _proved(self) -> Iterator[tuple[Pair, list[Splice]]]:
+        all_of, reworded, restored = Counter[int](), Counter[int](), bytearray(len(self._placing.texts[1]))
+        for pair, _, after, splices in self._placing.placed:
+            if "?" in marked(after):
+                all_of[pair.record] += 1
+                reworded[pair.record] += splices is None
+        # One reworded text says little of a section's others, but much of its own translations.
+        doubted = {record for record, count in reworded.items() if count >= _REWORDED_SHARE * all_of[record]}
+        doubted -= {-1} if reworded[-1] < 2 else set()
+        is_much_reworded = len(+reworded) > 2 and reworded.total() >= _REWORDED_SHARE * all_of.total()
+        for pair, before, after, splices in self._placing.placed:
+            is_sure = pair.is_sure and pair.record not in doubted and not is_much_reworded
+            if splices and (is_sure or is_telling(after, before)):
+                cover(restored, pair.new)
+                yield pair, splices
+        if self._placing.replays:
+            for node in self._unrestored(restored):
+                splices = list(self._words_that_prove_themselves(self._placing.value(self._placing.texts[1], node)))
+                yield from (
+                    (Pair(node, node), each) for each in ([splices] if node.quoting else [[each] for each in splices])
+                )
+
+    def _unrestored(self, restored: bytearray) -> Iterator[Node]:
+        """Texts first, since they know their quoting. Then the lines that have none."""
+        if self._placing.is_any_left(restored):
+            covered = bytearray(len(restored))
+            for leaf in self._placing.leaves[1]:
+                cover(covered, leaf)
+            lines = (line for line in lines_of(self._placing.texts[1]) if covered.find(1, line.start, line.end) < 0)
+            yield from (
+                node for node in (*self._placing.leaves[1], *lines) if restored.find(0, node.start, node.end) >= 0
+            )
+
+    def _words_that_prove_themselves(self, line: str) -> Iterator[Splice]:
+        """Wherever they now stand. Mojibake that is in no old text is undone only where all of a passage can be."""
+        for passage in re.finditer(r'[^"\t,;]+', line):
+            words = [each for each in _BYTES_OF_A_WORD.finditer(line, *passage.span()) if not each[0].isascii()]
+            splices = [Splice(*each.span(), text) for each in words if (text := undone(each[0], self._placing.replays))]
+            if words and len(splices) == len(words):
+                yield from splices
+                continue
+            for word in WORD.finditer(line, *passage.span()):
+                if text := self._glossary.get(marked(word[0])):
+                    yield Splice(*word.span(), text)
+
+    @cached_property
+    def _glossary(self) -> dict[str, str]:
+        """Each damaged word that only one old word gives, and that keeps enough of it to be no other."""
+        old, new = (revision.words for revision in self._placing.revisions)
+        words, sources = [word for word in old if not word.isascii()], defaultdict(set)
+        for replay in self._placing.replays:
+            # A word that takes the next sign with it is not whole without that.
+            outcomes = marked(outcome(replay, " \r\n".join([*words, ""]))).split("\r\n")
+            for word, made in zip(words, outcomes, strict=False):
+                sources[made[:-1] if made.endswith(" ") else ""].add(word)
+        counts = Counter[str]()
+        for word, times in new.items():
+            counts[marked(word)] += times
+        glossary = {}
+        for made, (word, *others) in sources.items():
+            if others or made in old or made not in counts or not is_telling(made, word):
+                continue
+            is_mojibake = any(each > "\x7f" and each not in word for each in made)
+            if is_mojibake or (len(made.replace("?", "")) >= _TELLING_LETTERS and counts[made] <= old[word]):
+                glossary[made] = word
+        return glossary
