@@ -26,7 +26,7 @@ _UP_TO_AN_EATEN_SPACE = re.compile(r"(?:(?<!\?)\?+|・|(?<=[^\0-\x7f])E)(?=[^?]{
 class Explanation(NamedTuple):
     replay: Replay
     words: dict[str, list[str]]  # From each word that went to the words that it became, as `marked`.
-    most_foreign: int  # The most characters beyond ASCII that one word gained.
+    most_foreign: int  # The most characters that one word gained, of words that gained any beyond ASCII.
 
     @property
     def has_many_shapes(self) -> bool:
@@ -69,7 +69,8 @@ class WordChanges:
             if not (words := explained(replay, gone, came) if replay else {}):
                 return
             afters = ((word, "".join(as_spelt.get(each, each) for each in pieces)) for word, pieces in words.items())
-            foreign = max(sum(each > "\x7f" and each not in word for each in after) for word, after in afters)
+            gains = ([each for each in after if each not in word] for word, after in afters)
+            foreign = max((len(gain) for gain in gains if max(gain, default="") > "\x7f"), default=0)
             if self._is_harm(explanation := Explanation(replay, words, foreign), is_first):
                 is_first = False
                 yield explanation
