@@ -12,7 +12,7 @@ from p4enc.model.paths import path_text
 from p4enc.model.server_traits import ServerTraits
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import load_policy, read_local_file
-from support.p4d import Workspace
+from support.p4d import BOT, REQUEST, Workspace
 from support.terminal import on_a_terminal
 
 TEXTS = {
@@ -96,14 +96,34 @@ FLAGGED = b"<AdditionalOptions>/utf-8 %(AdditionalOptions)</AdditionalOptions>\n
     [
         ({"A/CMakeLists.txt": b'add_compile_options("/utf-8")\n'}, True),
         ({"A/CMakeLists.txt": b"# add_compile_options(/utf-8)\n"}, False),
-        ({"A/Tool/CMakeLists.txt": b"add_compile_options(/utf-8)\n"}, False),
+        ({"A/Tool/CMakeLists.txt": b"add_compile_options(/utf-8)\n", "A/Tool/a.c": b"f();\n"}, False),
+        ({"A/cmake/Flags.cmake": b"set(FLAGS $<$<C_COMPILER_ID:MSVC>:/utf-8>)\n", "A/cmake/probe.c": b"f();\n"}, True),
+        ({"A/CMakeLists.txt": b"add_compile_options(/utf-8)\n", "A/Old.vcxproj": b"<a/>\n"}, True),
+        ({"A/meson.build": b"add_project_arguments(['/utf-8'], language: 'cpp')\n"}, True),
+        ({"A/Build/premake5.lua": b'buildoptions { "/utf-8" }\n'}, True),
+        ({"A/premake5.lua": b'-- buildoptions { "/utf-8" }\n'}, False),
+        ({"A/xmake.lua": b'set_encodings("utf-8")\n'}, True),
+        ({"A/A.Target.cs": b'AdditionalCompilerArguments = "/source-charset:.65001";\n'}, True),
+        ({"A/A.Build.cs": b'Arguments = "/execution-charset:utf-8";\n'}, False),
+        ({"A/Directory.Build.props": FLAGGED}, True),
+        ({"A/Directory.Build.props": b"<!--\n" + FLAGGED + b"-->"}, False),
         ({"A/Build/Game.vcxproj": FLAGGED}, True),
         ({"A/Tool.vcxproj": FLAGGED, "A/Game.vcxproj": b'<?xml version="1.0" encoding="utf-8"?>\n'}, False),
     ],
 )
 def test_the_build_files_may_show_that_msvc_reads_utf8(ws, init, files, is_utf8):
     ws.commit({**files_in("A", "utf-8"), **files})
-    assert (settings(init(ws), "//depot/A/a.h").compiler_code_pages == (65001,)) == is_utf8
+    text = init(ws)
+    assert (settings(text, "//depot/A/a.h").compiler_code_pages == (65001,)) == is_utf8
+    assert not is_utf8 or f"{next(iter(files)).rpartition('/')[2]} gives MSVC" in text
+
+
+def test_a_source_charset_counts_where_the_files_agree(ws, init):
+    flag = b"add_compile_options(/source-charset:%s)\n"
+    builds = {"A/CMakeLists.txt": flag % b".932", "B/CMakeLists.txt": flag % b"utf-8"}
+    ws.commit({**files_in("A", "cp932"), **files_in("B", "cp932"), **builds})
+    text = init(ws)
+    assert [len(settings(text, f"//depot/{title}/a.h").compiler_code_pages) for title in "AB"] == [1, 5]
 
 
 def test_the_compilers_code_page_is_offered_but_not_assumed(ws, init):
@@ -219,3 +239,114 @@ def test_files_that_cannot_be_read_are_said_so(ws, p4enc):
 def test_a_terminal_gets_the_samples_as_text(ws):
     ws.commit(files_in("G", "cp932"))
     assert TEXTS["cp932"] in on_a_terminal("init", *ws.flags, "//...")
+
+
+GAME = {**files_in("Src", "cp932", 9), **files_in("Tools", "gbk"), "ThirdParty/a.cpp": b"\x81 \n"}
+
+
+def cut_with_the_gate_on(ws, text, *arguments):
+    Path("gate.yaml").write_text(text)
+    ws.server.create_user(BOT)
+    ws.set_trigger(f"--config {Path('gate.yaml').resolve()} {REQUEST}")
+    outcome = ws.attempt("populate", *arguments)
+    assert outcome.accepted, outcome.output + text
+
+
+@pytest.mark.parametrize("path", ["//...", "//st/...", "//st/Alpha/..."])
+def test_a_release_can_be_cut_from_the_only_stream(ws, init, path):
+    ws.stream("Alpha")
+    ws.commit(GAME)
+    text = init(ws, path)
+    ws.stream("rel-1.0", "release", "//st/Alpha")
+    cut_with_the_gate_on(ws, text, "-r", "-S", "//st/rel-1.0")
+    assert [settings(text, f"//st/rel-1.0/{place}/a.h").encoding for place in ("Src", "Tools")] == ["cp932", "gbk"]
+
+
+def test_each_mainline_keeps_its_own_settings(ws, init):
+    for name, files in (("main", GAME), ("Web_main", files_in("Tools", "utf-8")), ("art", {"Tools/a.txt": b"a\n"})):
+        ws.stream(name)
+        ws.commit(files)
+    ws.stream("thin", "development", "//st/main")
+    ws.commit({"new.txt": b"a\n"})
+    text, streams = init(ws, "//st/..."), ["rel", "thin", "Web_rel", "art"]
+    assert [settings(text, f"//st/{name}/Tools/a.h").encoding for name in streams] == ["gbk", "gbk", "utf-8", None]
+    assert [settings(text, f"//st/{name}/a.h").encoding for name in streams] == ["cp932", "cp932", "utf-8", None]
+    alone = init(ws, "//st/main/...")
+    assert [settings(alone, f"//st/{name}/a.h").encoding for name in streams] == [None, "cp932", None, None]
+    assert "new branch is not covered" in alone
+
+
+@pytest.mark.parametrize(
+    ("main", "path", "later"),
+    [
+        ("Game/main", "//depot/...", "Game/releases/1.0"),
+        ("Game/Trunk", "//depot/Game/Trunk/...", "Game/rel1"),
+        ("main", "//...", "branches/ps5"),
+        ("Game_main", "//depot/...", "Game_1.0"),
+    ],
+)
+def test_a_classic_branch_can_be_cut(ws, init, main, path, later):
+    ws.commit({f"{main}/{name}": content for name, content in {**GAME, **files_in("Src/Tools", "cp932")}.items()})
+    ws.commit(files_in("Web", "utf-8") | files_in("Web/Tools", "utf-8") | {"Plain/Tools/a.txt": b"a\n"})
+    text = init(ws, path)
+    cut_with_the_gate_on(ws, text, f"//depot/{main}/...", f"//depot/{later}/...")
+    places = [f"{later}/Src", f"{later}/Tools", f"{later}/Src/Tools", f"{main}/Src/Tools", "Plain/Tools"]
+    assert [settings(text, f"//depot/{place}/a.h").encoding for place in places] == ["cp932", "gbk"] + ["cp932"] * 2 + [
+        None
+    ]
+    assert settings(text, "//depot/Web/Tools/a.h").encoding == (None if "Trunk" in path else "utf-8")
+
+
+def test_a_folder_of_releases_takes_one_more(ws, init):
+    files = {**GAME, "Game.uproject": b"{}\n"}
+    ws.commit({f"Game/{branch}/{name}": files[name] for branch in ("main", "rel/1.0") for name in files})
+    text = init(ws)
+    assert (settings(text, "//depot/Game/rel/1.1/a.h").engine, "1.0" in text) == ("ue5", False)
+
+
+def test_a_folder_whose_data_is_all_utf16_is_noticed(ws, init):
+    for number in range(10):
+        ws.add(f"Game/Text/{number}.txt", "a b c\n".encode("utf-16"), "utf16")
+    ws.commit({"Game/readme.txt": b"a\n"})
+    text = init(ws)
+    assert [settings(text, f"//depot/Game/{name}").encoding for name in ("Text/a.txt", "a.txt")] == ["utf-16", None]
+    assert "are UTF-16" in text
+
+
+@pytest.mark.parametrize(
+    ("line", "codec", "pages"),
+    [
+        ('f("a", L"{}");', "cp932", {932}),
+        ('f(TEXT("{}"));', "utf-8", {65001}),
+        ('f("{}");', "cp932", {932, 1252}),
+        ('f("{}");', "utf-8", {1252, 932, 936, 949, 950}),
+        ('f(L"a"); // L"{}"', "cp932", {1252, 932, 936, 949, 950}),
+    ],
+)
+def test_literals_show_which_compilers_can_be_in_use(ws, init, line, codec, pages):
+    ws.commit({f"A/{number}.cpp": f"{line.format(TEXTS['cp932'])}\n".encode(codec) for number in range(3)})
+    assert set(settings(init(ws), "//depot/A/a.h").compiler_code_pages) == pages
+
+
+def test_line_ends_are_crlf_only_if_every_windows_workspace_gets_them(ws, init):
+    ws.commit(files_in("A", "utf-8"))
+    found = [settings(init(ws), "//depot/A/a.h").compiled_line_ends]
+    for ends in ("local", "share"):
+        ws.save("client", f"Client: {ends}\nRoot: C:\\Game\nLineEnd: {ends}\nView:\n\t//depot/... //{ends}/...\n")
+        found.append(settings(init(ws), "//depot/A/a.h").compiled_line_ends)
+    assert found[:2] == ["lf", "lf" if os.name == "nt" else "crlf"] and found[2] == "lf"  # `ws` itself gets LF.
+
+
+def test_a_code_page_binds_only_the_data_that_shows_it(ws, init):
+    ws.commit({**files_in("A", "cp932"), **files_in("B", "cp932"), **files_in("B", "cp932", 1, "csv")})
+    text = init(ws)
+    assert [settings(text, f"//depot/{title}/a.ini").rules["invalid-encoding"] for title in "AB"] == [
+        "warning",
+        "error",
+    ]
+    assert settings(text, "//depot/A/a.py").encoding == "utf-8"
+
+
+def test_a_folder_of_licensed_libraries_is_skipped(ws, init):
+    ws.commit(dict.fromkeys(["G/deps/a/LICENSE", "G/deps/b/COPYING.txt", "G/deps/c/c.h", "G/libs/ours/a.h"], b"a\n"))
+    assert [settings(init(ws), f"//depot/G/{name}/new/a.h").skip for name in ("deps", "libs")] == [True, False]

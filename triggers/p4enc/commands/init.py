@@ -43,7 +43,7 @@ def run(arguments: Namespace) -> int:
         raise CouldNotCheck(f"there is no local folder for {arguments.output}")
     server = connecting.connect(arguments)
     depot, tally = DepotSource(server, path_bytes(arguments.path)), Tally(lambda _: None)
-    census = Census(depot, server.folded, tally)
+    census = Census(server, depot, tally)
     with progress_of(tally, lambda: depot.count(depot.pattern.text)):
         census.take()
     files = tally.checked + tally.skipped.total() - tally.skipped["deleted"]

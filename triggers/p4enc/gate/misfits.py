@@ -20,7 +20,7 @@ from p4enc.perforce.printing import listed_files
 from p4enc.perforce.server import Server
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.editing import inline_entry, inline_path
-from p4enc.policy.evidence import LEAST_FILES, MAINLINE, PERHAPS_THIRD_PARTY, THIRD_PARTY, Clue, clue_in
+from p4enc.policy.evidence import LEAST_FILES, LICENCE, MAINLINE, PERHAPS_THIRD_PARTY, THIRD_PARTY, Clue, clue_in
 from p4enc.sources.change import ChangeSource
 from p4enc.sources.submission import Submission
 from p4enc.text.encodings import label
@@ -29,7 +29,6 @@ _MOST_FILES = 20  # That are looked into: the submitter is waiting.
 _MOST_LISTED = 200
 _MOST_LIBRARIES = 3  # In one entry.
 _ENCODING_RULES = {"invalid-encoding", "non-ascii"}
-_LICENCE = re.compile(rb"(?i)(?:licen[cs]e|copying|unlicense)(?:[-.][\w.-]*)?")
 _TITLE_DEPTH = 3  # The slashes in //depot/Game, which is no library whatever it holds.
 
 
@@ -68,7 +67,7 @@ class _Search:
 
     def library(self) -> Misfit | None:
         added = (file.path.rpartition(b"/") for file in self._submission.listing if file.action in NEW_PATHS)
-        licensed = {folder for folder, _, name in added if _LICENCE.fullmatch(name)}
+        licensed = {folder for folder, _, name in added if LICENCE.fullmatch(name)}
         patterns = Counter(self._library_of(result.file, licensed) for result in self._refused[:_MOST_LISTED])
         libraries = [pattern for pattern, _ in patterns.most_common() if pattern][:_MOST_LIBRARIES]
         return (

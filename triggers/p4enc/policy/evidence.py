@@ -1,6 +1,7 @@
 """What a file's text and a folder's name say about the policy that they need."""
 
 import re
+from enum import IntEnum
 from typing import NamedTuple
 
 from p4enc.model.file import File
@@ -15,12 +16,21 @@ _CLOSE = 6  # Bits. A folder's files decide together, so each needs less of a le
 
 THIRD_PARTY = re.compile(
     rb"(?i)_*(?:(?:third|3rd)(?:[-_ ]?part(?:y|ies))(?:[-_ ]?(?:libs?|libraries|code|source))?|3rd"
-    rb"|externals?|extern|node_modules|site-packages)"
+    rb"|externals?|extern|ext(?:ernal)?[-_]?libs?|node_modules|site-packages)"
 )
 # Studios keep their own code under these names too. A game's vendor may sell swords.
 PERHAPS_THIRD_PARTY = re.compile(rb"(?i)vendor(?:s|ed)?|contrib|deps|dependenc(?:y|ies)|middleware|sdks?|libs|ext")
+LICENCE = re.compile(rb"(?i)(?:licen[cs]e|copying|unlicense)(?:[-.][\w.-]*)?")
 # A folder's name, or a word of it: main, Game_Main.
 MAINLINE = re.compile(rb"(?i)(?<![a-z])(?:main|mainline|trunk|master)(?![a-z])")
+
+
+class Literals(IntEnum):
+    """The widest that hold text beyond ASCII, in C++."""
+
+    ASCII = 0
+    NARROW = 1
+    WIDE = 2
 
 
 class Clue(NamedTuple):
@@ -30,6 +40,7 @@ class Clue(NamedTuple):
     fitting: frozenset[str]  # Every encoding that it could well be in. Empty if a BOM or a declaration decides.
     is_clear: bool  # No other reading comes close.
     sample: str
+    literals: Literals = Literals.ASCII
 
     def fits(self, codec: str | None) -> bool:
         return codec is not None and (not self.fitting or codec in self.fitting)

@@ -1,26 +1,33 @@
 """Lists a depot path, and reads its `text` files. It only reads."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable
+import re
+from collections import Counter
 
 from p4enc.admin.survey import builds
-from p4enc.admin.survey.folders import Folder
+from p4enc.admin.survey.folders import ANY_DEPTH, ANY_NAME, Folder, stem_of
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import WITHOUT_CONTENT, File
 from p4enc.model.file_type import parse_type
 from p4enc.model.finding import Unchecked
-from p4enc.policy.evidence import THIRD_PARTY, Clue, clue_in
+from p4enc.perforce.server import Server
+from p4enc.policy.evidence import MAINLINE, THIRD_PARTY, Clue, clue_in
 from p4enc.policy.schema import preset_entries
 from p4enc.sources.depot import DepotSource
-from p4enc.syntax.kinds import kind_named_by
+from p4enc.syntax.kinds import CPP, kind_named_by
 from p4enc.text.encodings import UTF8_BOM
+
+_BRANCH_NAME = re.compile(
+    rb"(?i)(?:.*[-_.])?(?:rel(?:eases?)?|dev(?:elop)?|branch(?:es)?|stable|tags|v?\d)(?:[-_.\d].*)?"
+)
+_HAS_BOM = Clue("utf-8", frozenset(), False, "")
 
 
 class Census:
-    def __init__(self, depot: DepotSource, folded: Callable[[bytes], bytes], tally: Tally) -> None:
+    def __init__(self, server: Server, depot: DepotSource, tally: Tally) -> None:
+        self._server = server
         self._depot = depot
-        self._folded = folded
+        self._folded = folded = server.folded
         self._tally = tally
         self._folders: dict[bytes, Folder | bytes] = {}  # By path. A third-party one has its topmost such name.
         self._clues: dict[int, Clue | None] = {}  # By content, which branches share.
@@ -32,12 +39,69 @@ class Census:
         self._depth = len(self.root.lineage()) + 2
         self.third_party: dict[bytes, int] = Counter()  # Files, by the name of their folder.
         self.top_third_party: set[bytes] = set()  # The names of those directly in the root.
-        self.types: dict[str, int] = defaultdict(int)
+        self.types = Counter[str]()
+        self.is_one_branch = False  # Its wildcard would take in what was not surveyed.
 
     def take(self) -> None:
         for listing in self._depot.listings():
             texts = [file for file in listing if self._enter(file)]
             self._depot.read(texts, self)
+        mainlines = self._mainlines()
+        self._mark_streams(mainlines)
+        for folder in self.root.lineage()[1:]:
+            self._widen(folder, mainlines)
+
+    def crlf_workspaces(self) -> int:
+        """How many are on Windows, if all of those get CRLF."""
+        clients = self._server.attempt("clients")[0]
+        ends = [client["LineEnd"] for client in clients if re.match(rb"[A-Za-z]:|\\\\|null$", client["Root"])]
+        return len(ends) if set(ends) <= {b"local", b"win"} else 0
+
+    def _mainlines(self) -> dict[bytes, bytes]:
+        """Of each stream, by its path."""
+        records = self._server.run("streams", "-T", "Stream,Parent")
+        parents = {self._folded(record["Stream"]): self._folded(record["Parent"]) for record in records}
+
+        def mainline(stream: bytes) -> bytes:
+            for _ in parents:
+                if parents[stream] not in parents:
+                    break
+                stream = parents[stream]
+            return stream
+
+        return {stream: mainline(stream) for stream in parents}
+
+    def _mark_streams(self, mainlines: dict[bytes, bytes]) -> None:
+        top = self.root.lineage()[0].parent if self.root.parent else self.root
+        for stream, mainline in mainlines.items():
+            folder = top
+            for level, key in enumerate(stream.split(b"/")[2:]):
+                folder = folder and folder.folders.get(key)
+                if folder and level:
+                    folder.mainline = folder.mainline or mainline
+
+    def _widen(self, folder: Folder, mainlines: dict[bytes, bytes]) -> None:
+        """A branch that was surveyed alone speaks for those beside it, unless they seem to be something else."""
+        if not folder.parent or not (folder.mainline or MAINLINE.search(folder.names[0])):
+            return
+        parent, name = folder.parent.path + b"/", folder.names[0]
+        if folder.mainline:
+            kin, others = set[bytes](), set[bytes]()
+            for stream, mainline in mainlines.items():
+                if stream.startswith(self._folded(parent)):
+                    (kin if mainline == folder.mainline else others).add(stream[len(parent) :].partition(b"/")[0])
+            folder.names = [name, *sorted(kin - others - {self._folded(name)})]
+        elif any(each.mainline or each.wildcard for each in folder.lineage()) or parent.lower().endswith(b"/src/"):
+            return
+        else:
+            beside = {record["dir"][len(parent) :] for record in self._server.run("dirs", parent + b"*")}
+            others = {each for each in beside if self._folded(each) != self._folded(name)}
+            others = {each for each in others if not _BRANCH_NAME.fullmatch(each)}
+        if others or not (folder.mainline or MAINLINE.fullmatch(name)):
+            folder.wildcard = stem_of(folder.names)
+        else:
+            folder.wildcard = ANY_NAME if folder.mainline else ANY_DEPTH
+        self.is_one_branch |= not folder.wildcard
 
     def _enter(self, file: File) -> bool:
         """Whether it has to be read."""
@@ -55,8 +119,10 @@ class Census:
                 except CouldNotCheck:
                     reason = "unknown type"
                 self.types[reason] += 1
-                if reason == "utf8":
-                    folder.marked.add(name)
+                if reason == "utf16":
+                    folder.marks[name] = "utf-16"
+                elif reason == "utf8":
+                    folder.marks[name], folder.files[name] = "utf-8", _HAS_BOM
                     reason = "text" if builds.is_build_file(name) else reason
                 elif reason == "text" and kind_named_by(file.path).name in self._any_encoding:
                     reason = "in any encoding"
@@ -80,10 +146,10 @@ class Census:
         path, _, name = file.path.rpartition(b"/")
         folder = self._folders[path]
         assert isinstance(folder, Folder)
-        if builds.is_build_file(name) and builds.has_utf8_flag(piece):
-            folder.utf8_builds.add(name)
+        if builds.is_build_file(name) and (flags := builds.flags_in(piece)):
+            folder.flags[name] = flags
         if self._is_at_start and piece.startswith(UTF8_BOM):
-            folder.marked.add(name)
+            folder.marks[name] = "utf-8"
         if not piece.isascii() and folder.files[name] is None:
             # The first piece that has any such text speaks for the file. It may be cut inside a character.
             whole_lines = piece[
@@ -91,7 +157,10 @@ class Census:
             ]
             key = hash(whole_lines)
             if key not in self._clues:
-                self._clues[key] = clue_in(file, whole_lines)
+                clue = clue_in(file, whole_lines)
+                if clue and clue.fitting and kind_named_by(file.path).language == CPP:
+                    clue = clue._replace(literals=builds.literals_in(whole_lines))
+                self._clues[key] = clue
             folder.files[name] = self._clues[key]
         self._is_at_start = is_last
         self._tally.checked += is_last

@@ -2,27 +2,28 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from textwrap import wrap
 
-from p4enc.admin.survey.branches import fold_branches
-from p4enc.admin.survey.builds import utf8_build_of
+from p4enc.admin.survey.builds import Build, builds_of
 from p4enc.admin.survey.census import Census
-from p4enc.admin.survey.folders import Folder
-from p4enc.admin.survey.marked import marked_folders
+from p4enc.admin.survey.folders import Folder, fold_branches
 from p4enc.admin.survey.titles import Title, take_titles
-from p4enc.admin.survey.zones import Zone, zones_of
+from p4enc.admin.survey.zones import Marked, Zone, marked_folders, zones_of
 from p4enc.model.paths import path_text
 from p4enc.model.words import listed, plural
 from p4enc.policy.editing import entry_lines, readable
-from p4enc.policy.evidence import PERHAPS_THIRD_PARTY
+from p4enc.policy.evidence import LEAST_FILES, LICENCE, PERHAPS_THIRD_PARTY, Literals
 from p4enc.report.console import printable
 from p4enc.report.shell import p4enc_word
-from p4enc.syntax.kinds import CPP, UNREALSCRIPT, Kind, Outcome, kind_named_by
+from p4enc.syntax.kinds import CPP, KINDS, UNREALSCRIPT, Kind, Outcome, kind_named_by
 from p4enc.text.damage.accident import DOUBLE_BYTE
 from p4enc.text.encodings import label
 
 _ENGINES = {"ue5": "Unreal Engine 4 or 5", "ue3": "Unreal Engine 3", "sci11": "SCI11+"}
 _COMPILER_PAGES = {"cp932": 932, "gbk": 936, "cp949": 949, "cp950": 950, "cp1252": 1252, "utf-8": 65001}
 _NAMES_LISTED = 6
+
+_WIDTH = 100
 
 
 class Sample(str):
@@ -38,25 +39,30 @@ def policy_lines(census: Census, argument: bytes, files: int) -> Iterator[str]:
     ]
     yield printable(f"# Made by p4enc init, from the {plural(files, 'file')} of {readable(argument)}")
     yield "# A later entry overrides an earlier one."
+    if census.is_one_branch:
+        yield "# A new branch is not covered. To cover it, survey the folder that holds the branches."
     yield "extends: default  # Text must be ASCII, unless an entry below says otherwise."
     yield "# contact: build-team@example.com  # Whom a refusal tells people to ask."
     yield "paths:"
     marked = list(marked_folders(root))
     plain = []
     for title in take_titles(root):
+        if title.engine == "ue5":  # It reads every form.
+            marked = [each for each in marked if not (each.is_utf16 and title.folder in each.folder.lineage())]
         lines = list(_engine_title(title) if title.engine else _other_title(title))
         plain += [title.folder] * (not lines)
         yield from [*lines, ""] if lines else ()
     if plain:
         yield from (_comment(f"All text is ASCII in {_few(_names(plain))}."), "")
-    for folder, extension, total in sorted(marked, key=lambda item: -item[2])[:_NAMES_LISTED]:
-        yield _comment(f"All {total:,} .{extension.decode()} files in {_heading(folder)} have a BOM.")
-        yield _comment("If the game needs it, change warning to error.")
-        yield from (*entry_lines(_patterns(folder, [extension]), ["rules: {missing-bom: warning}"]), "")
+    for each in sorted(marked, key=lambda each: -each.files)[:_NAMES_LISTED]:
+        yield from (*_marked(each), "")
     if count := census.types.get("unicode"):
         yield _comment(f"Type unicode is used for {plural(count, 'file')}. If workspaces do not get them in UTF-8,")
         yield from (_comment("give their path the encoding that P4CHARSET names."), "")
     yield from _skipped(census, possible)
+    if count := census.crlf_workspaces():
+        yield _comment(f"Every Windows workspace gets CRLF ({count:,} seen). Remove this entry if one ever gets LF.")
+        yield from (*entry_lines([b"//..."], ["compiled-line-ends: crlf"]), "")
     yield _comment("What is wrong already only warns, so nobody is refused for it. Keep this entry last.")
     yield from entry_lines([b"//..."], ["inherited: warning"])
 
@@ -79,26 +85,32 @@ def _engine_title(title: Title) -> Iterator[str]:
         sample = Zone(folder, (), codecs[0], [item for zone in bound for item in zone.clues])
         yield _comment(f"In a code page, which the engine may misread: {_counted(legacy)}.")
         yield _sample(sample)
-        path = p4enc_word(path_text(_real_path(folder)) + "/...")
+        path = p4enc_word(path_text(folder.path) + "/...")
         command = f"p4enc fix --open --from {','.join(codecs)} {path}"
         yield _comment(f"After install, to see them converted, run: {command}")
     yield from entry_lines(_patterns(folder), [f"extends: {engine}"])
     for zone in zones_of(folder, is_free):
         yield from _zone(zone, [f"language: [{', '.join(free)}]", f"encoding: {zone.codec}", "rules: {non-ascii: off}"])
+    if free:
+        yield from _builds(builds_of(folder), zones_of(folder, is_free))
 
 
 def _other_title(title: Title) -> Iterator[str]:
-    zones, utf8_build = zones_of(title.folder, lambda _: True), utf8_build_of(title.folder)
+    zones, builds = zones_of(title.folder, lambda _: True), builds_of(title.folder)
+    if not zones and any(build.folder is title.folder and build.source_codec == "utf-8" for build in builds):
+        yield _comment(f"{_heading(title.folder)}: all ASCII so far, and built as UTF-8.")
+        yield from entry_lines(title.folder.patterns(), ["extends: utf8"])
     for zone in zones:
         settings = [f"encoding: {zone.codec}", "rules: {non-ascii: off}"]
         if zone is zones[0] and zone.codec == "utf-8":
             settings = ["extends: utf8"]
         elif zone is zones[0] and zone.codec in (*DOUBLE_BYTE, "euc_jp"):
             settings.insert(0, "extends: cjk-source")
-        yield from _zone(zone, settings, utf8_build)
+        yield from _zone(zone, settings, offers_compiler=not any(build.source_codec for build in builds))
+    yield from _builds(builds, zones)
 
 
-def _zone(zone: Zone, settings: Sequence[str], utf8_build: str | None = None) -> Iterator[str]:
+def _zone(zone: Zone, settings: Sequence[str], offers_compiler: bool = True) -> Iterator[str]:
     kinds = _few([f".{extension.decode()}" for extension in zone.extensions]) + " in " if zone.extensions else ""
     marked = sum(not clue.fitting for _, clue in zone.clues) if zone.codec != "utf-8" else 0
     others = zone.others
@@ -115,54 +127,98 @@ def _zone(zone: Zone, settings: Sequence[str], utf8_build: str | None = None) ->
     entry = entry_lines(_patterns(zone.folder, zone.extensions), settings)
     yield from entry if zone.is_sure else map(_commented_out, entry)
     if zone.is_sure:
-        yield from _compilers(zone, utf8_build)
+        yield from _compiler_offer(zone) if offers_compiler else ()
         yield from _kinds_apart(zone)
 
 
 def _kinds_apart(zone: Zone) -> Iterator[str]:
-    """Files that differ from their folder because their own tool needs them to."""
-    odd = {(kind_named_by(b"/" + name), clue.likeliest) for name, clue in zone.clues if not clue.fits(zone.codec)}
+    """Files that differ from their folder, or will, because their own tool needs them to."""
+    if zone.extensions:
+        return
+    seen = {(kind_named_by(b"/" + name), clue.fits(zone.codec)) for name, clue in zone.clues if clue.fitting}
+    fitting = {kind for kind, fits in seen if fits}
     if zone.codec == "utf-8":
-        kinds = {kind.name for kind, _ in odd if kind.reads.assumes_code_page}
-        why, setting = "Their tools read a code page, not UTF-8.", "rules: {invalid-encoding: off}"
+        in_code_page = {kind for kind, fits in seen if not fits and kind.reads.assumes_code_page}
+        groups = [(in_code_page, "Their tools read a code page, not UTF-8.", "rules: {invalid-encoding: off}")]
     else:
-        in_utf8 = (kind for kind, codec in odd if codec == "utf-8" and not kind.is_data)
-        kinds = {kind.name for kind in in_utf8 if _prefers_utf8(kind)}
-        why, setting = "Their tools read UTF-8.", "encoding: utf-8"
-    if kinds and not zone.extensions:
-        yield _comment(why)
-        yield from entry_lines(_patterns(zone.folder), [f"kind: [{', '.join(sorted(kinds))}]", setting])
+        others = set(KINDS.values()) - fitting
+        in_utf8 = {kind for kind in others if _prefers_utf8(kind) and not kind.is_data}
+        data = {kind for kind in others if kind.is_data and not any(each.is_data for each in fitting)}
+        groups = [
+            (in_utf8, "Their tools read UTF-8.", "encoding: utf-8"),
+            (data, "No data file shows yet which encoding the game reads.", "rules: {invalid-encoding: warning}"),
+        ]
+    for kinds, why, setting in groups:
+        if names := ", ".join(sorted(kind.name for kind in kinds if kind.extensions)):
+            yield _comment(why)
+            yield from entry_lines(
+                _patterns(zone.folder),
+                [*wrap(f"kind: [{names}]", _WIDTH, subsequent_indent="  ", break_on_hyphens=False), setting],
+            )
 
 
 def _prefers_utf8(kind: Kind) -> bool:
     return kind.reads.utf8 is Outcome.WORKS and kind.reads.code_page is not Outcome.WORKS
 
 
-def _compilers(zone: Zone, utf8_build: str | None) -> Iterator[str]:
-    """Files do not show how they are built, and the default, every code page, can find thousands of errors."""
+def _compiler_offer(zone: Zone) -> Iterator[str]:
+    """Where no build file speaks. The default, every code page, can find thousands of errors."""
     page = _COMPILER_PAGES.get(zone.codec)
-    if not page or not any(clue.fitting and kind_named_by(b"/" + name).language == CPP for name, clue in zone.clues):
-        return
-    if utf8_build and zone.codec == "utf-8":
-        yield _comment(
-            f"  {utf8_build} tells MSVC to read UTF-8. If some C++ is built otherwise, remove the next line."
-        )
+    literals = Counter(clue.literals for _, clue in zone.clues if zone.codec in clue.fitting)
+    wide, either, name = literals[Literals.WIDE], literals[Literals.WIDE] + literals[Literals.NARROW], label(zone.codec)
+    if page and wide >= LEAST_FILES:
+        yield _comment(f"  {wide:,} files have wide literals that only a compiler set to {name} gets right.")
         yield f"    compiler-code-pages: {page}"
-    else:
+    elif page and either >= LEAST_FILES and zone.codec in DOUBLE_BYTE:
+        yield _comment(f"  {either:,} files have {name} literals, which the other East Asian code pages would change.")
+        yield _comment("  If it is never built by gcc, clang or MSVC on Western Windows, remove 1252.")
+        yield f"    compiler-code-pages: [{page}, 1252]"
+    elif page and any(clue.fitting and kind_named_by(b"/" + each).language == CPP for each, clue in zone.clues):
         how = "by gcc, clang or MSVC with /utf-8" if zone.codec == "utf-8" else f"by MSVC on code page {page}"
         yield _comment(f"  If this C++ is built only {how}, remove the # below. You will get fewer errors.")
         yield _commented_out(f"    compiler-code-pages: {page}")
 
 
+def _builds(builds: Sequence[Build], zones: Sequence[Zone]) -> Iterator[str]:
+    for build in builds[:_NAMES_LISTED]:
+        codec, lineage = build.source_codec, build.folder.lineage()
+        said = f"{readable(build.name)} gives MSVC {' '.join(build.flags)} for {_heading(build.folder)}"
+        if codec not in _COMPILER_PAGES:
+            yield _comment(f"{said}. That does not show how it reads the sources.")
+            continue
+        yield from (_comment(f"{said}."), _comment("If some of that C++ is built otherwise, remove this entry."))
+        if build.converts_literals:
+            yield _comment("MSVC still converts narrow literals to another code page, and p4enc does not check that.")
+        entry = entry_lines(build.folder.patterns(), [f"compiler-code-pages: {_COMPILER_PAGES[codec]}"])
+        saved_as = [zone.codec for zone in zones if zone.is_sure and not zone.extensions and zone.folder in lineage]
+        if saved_as and saved_as[-1] != codec:
+            yield _comment(f"Not sure: the files there are {label(saved_as[-1])}. To use it, remove each # below.")
+            entry = list(map(_commented_out, entry))
+        yield from entry
+
+
+def _marked(marked: Marked) -> Iterator[str]:
+    folder, extension, total, is_utf16 = marked
+    which = f"All {total:,} .{extension.decode()} files in {_heading(folder)}"
+    if is_utf16:
+        yield _comment(f"{which} are UTF-16. If the game reads other files too, remove this entry.")
+    else:
+        yield _comment(f"{which} have a BOM. If the game needs it, change warning to error.")
+    setting = "encoding: utf-16" if is_utf16 else "rules: {missing-bom: warning}"
+    yield from entry_lines(_patterns(folder, [extension]), [setting])
+
+
 def _skipped(census: Census, possible: Sequence[Folder]) -> Iterator[str]:
-    root = census.root.paths()[0]
     if names := sorted(census.third_party):
-        patterns = [b"%s/%s/..." % (root, name) for name in sorted(census.top_third_party)]
-        patterns += (b"%s/.../%s/..." % (root, name) for name in names)
+        endings = [b"%s/..." % name for name in sorted(census.top_third_party)]
+        patterns = census.root.patterns([*endings, *(b".../%s/..." % name for name in names)])
         yield _comment(f"Third-party code, at any depth: {plural(sum(census.third_party.values()), 'file')}.")
-        yield from (*entry_lines(patterns, ["skip: true"]), "")
+        yield from (*entry_lines(list(dict.fromkeys(patterns)), ["skip: true"]), "")
     topmost = [folder for folder in possible if not set(folder.lineage()[:-1]) & set(possible)]
-    if topmost:
+    if licensed := list(filter(_holds_libraries, topmost)):
+        yield _comment("Third-party code: most of the folders in each have a licence of their own.")
+        yield from (*entry_lines([each for folder in licensed for each in _patterns(folder)], ["skip: true"]), "")
+    if topmost := [folder for folder in topmost if folder not in licensed]:
         yield _comment("These may be third-party code too. To skip them, remove each # below.")
         entry = entry_lines(
             [pattern for folder in topmost[: 2 * _NAMES_LISTED] for pattern in _patterns(folder)], ["skip: true"]
@@ -170,26 +226,21 @@ def _skipped(census: Census, possible: Sequence[Folder]) -> Iterator[str]:
         yield from (*map(_commented_out, entry), "")
 
 
+def _holds_libraries(folder: Folder) -> bool:
+    return 2 * sum(any(map(LICENCE.fullmatch, child.files)) for child in folder.folders.values()) > len(folder.folders)
+
+
 def _patterns(folder: Folder, extensions: Sequence[bytes] = ()) -> list[bytes]:
-    endings = [b"." + extension for extension in extensions] or [b""]
-    return [path + b"/..." + ending for path in folder.paths() for ending in endings]
-
-
-def _real_path(folder: Folder) -> bytes:
-    """Of one branch, which one workspace can map."""
-    names = [
-        next((name for name in it.names if name.lower() in (b"main", b"trunk")), it.names[0]) for it in folder.lineage()
-    ]
-    return b"/".join([b"/", *names])
+    return folder.patterns([b"...." + extension for extension in extensions] or [b"..."])
 
 
 def _heading(folder: Folder) -> str:
-    """Branches are only counted: one may be hidden from those who see the rest."""
-    return _few(_names([folder])) + (f" ({len(folder.names):,} branches)" if folder.stands_for_all else "")
+    """Branches are not named: one may be hidden from those who see the rest."""
+    return _few(_names([folder]))
 
 
 def _names(folders: Iterable[Folder]) -> list[str]:
-    return [readable(path) for folder in folders for path in folder.paths()]
+    return [readable(path) for folder in folders for path in folder.wide_paths()]
 
 
 def _few(names: Sequence[str]) -> str:
@@ -203,7 +254,7 @@ def _counted(counts: Counter[str]) -> str:
 
 def _sample(zone: Zone) -> Sample:
     name, text = zone.sample
-    shown = f': "{text}"' if text else " has a BOM, and is ASCII after it."
+    shown = f': "{text}"' if text else " has a BOM."
     return Sample(printable(f"  {_few(_names([zone.folder]))}, as {label(zone.codec)}: {readable(name)}{shown}"))
 
 

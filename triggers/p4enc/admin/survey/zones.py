@@ -8,7 +8,9 @@ from typing import NamedTuple
 from p4enc.admin.survey.folders import Folder
 from p4enc.model.paths import extension_of
 from p4enc.policy.evidence import LEAST_FILES, Clue
+from p4enc.syntax.kinds import kind_named_by
 
+_LEAST_MARKED = 10  # Files with a BOM. One editor's habit can explain fewer.
 _LEAST_SHARE = 0.75
 _MOST_ZONES = 8
 _MOST_ENCODINGS = 6
@@ -34,6 +36,8 @@ class Zone(NamedTuple):
     def has_enough(self) -> bool:
         """Files that are each a little unclear add up, unless they all have the same line."""
         clues = [clue for _, clue in self.clues if clue.likeliest == self.codec]
+        if self.codec == "utf-8" and len(clues) > self.others.total():
+            return True  # Text in a code page is hardly ever valid UTF-8.
         unclear = [clue for clue in clues if clue.fitting and not clue.is_clear]
         different = {frozenset(re.sub("[\0-\x7f]", "", clue.sample)) for clue in unclear}
         return len(clues) - len(unclear) + len(different) / 4 >= LEAST_FILES
@@ -116,3 +120,34 @@ def _with_kinds_apart(zone: Zone, price: float) -> Iterator[Zone]:
     rest = [item for item in zone.clues if extension_of(item[0]) not in taken]
     yield zone._replace(clues=rest or zone.clues)
     yield from kinds
+
+
+class Marked(NamedTuple):
+    """A folder in which every data file of one extension has a BOM, which suggests that the game needs one."""
+
+    folder: Folder
+    extension: bytes
+    files: int
+    is_utf16: bool
+
+
+def marked_folders(root: Folder) -> Iterator[Marked]:
+    marked: dict[Folder, Counter[bytes]] = {}
+    unmarked: dict[Folder | None, set[bytes]] = {}
+    folders = list(root.walk())
+    for folder in reversed(folders):
+        marked[folder] = Counter(extension_of(name) for name in folder.marks if kind_named_by(b"/" + name).is_data)
+        unmarked[folder] = {extension_of(name) for name in folder.files.keys() - folder.marks.keys()}
+        for child in folder.folders.values():
+            marked[folder].update(marked[child])
+            unmarked[folder] |= unmarked[child]
+    for folder in folders:
+        for extension, count in sorted(marked[folder].items()):
+            is_topmost = extension not in unmarked[folder] and (folder is root or extension in unmarked[folder.parent])
+            if is_topmost and count >= _LEAST_MARKED and extension.isalnum():
+                # Nothing is known of the folders beside the deepest one that has them all.
+                top = [each for each in folder.walk() if marked[each][extension] == count][-1]
+                marks = {
+                    mark for it in top.walk() for name, mark in it.marks.items() if extension_of(name) == extension
+                }
+                yield Marked(top, extension, count, marks == {"utf-16"})
