@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from contextlib import contextmanager
 from typing import NamedTuple
 
 LARGEST_FILE = 2_000_000
@@ -17,17 +18,29 @@ class GitEdit(NamedTuple):
     new: bytes
 
 
+@contextmanager
+def blob_reader(repository):
+    """Gives None for a blob that a partial clone lacks."""
+    command = ["git", "-C", repository, "cat-file", "--batch"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as store:
+
+        def read(name):
+            store.stdin.write(name + b"\n")
+            store.stdin.flush()
+            header = store.stdout.readline().split()
+            return store.stdout.read(int(header[2]) + 1)[:-1] if len(header) == 3 else None
+
+        yield read
+
+
 def edits_of(repository, with_ascii=False):
     """Oldest first. Merges are left out, and so are renames, which a partial clone cannot detect."""
     git = ["git", "-C", repository]
     log = [*git, "log", "--no-merges", "--no-renames", "--reverse", "--raw", "--no-abbrev", "--format=%H", "HEAD"]
-    with subprocess.Popen([*git, "cat-file", "--batch"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as store:
+    with blob_reader(repository) as read:
 
         def text_of(name):
-            store.stdin.write(name + b"\n")
-            store.stdin.flush()
-            header = store.stdout.readline().split()
-            content = store.stdout.read(int(header[2]) + 1)[:-1] if len(header) == 3 else b""
+            content = read(name) or b""
             is_text = len(content) <= LARGEST_FILE and (0 not in content or content.startswith(UTF16_BOMS))
             return content if is_text else b""
 

@@ -16,7 +16,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 from bench import Bench
-from git_edits import UTF16_BOMS, edits_of
+from git_edits import UTF16_BOMS, blob_reader, edits_of
 
 from support.judging import checklists_for
 from support.memory_depot import MemoryDepot
@@ -31,15 +31,11 @@ def is_kept(path):
 
 def files_of(repository, commit="HEAD"):
     """A partial clone may lack some."""
-    git = ["git", "-C", repository]
-    listing = subprocess.check_output([*git, "ls-tree", "-rz", commit]).split(b"\0")[:-1]
-    with subprocess.Popen([*git, "cat-file", "--batch"], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as store:
+    listing = subprocess.check_output(["git", "-C", repository, "ls-tree", "-rz", commit]).split(b"\0")[:-1]
+    with blob_reader(repository) as read:
         for about, path in (line.split(b"\t", 1) for line in listing):
-            if about.startswith(b"100") and is_kept(path):
-                store.stdin.write(about.split()[2] + b"\n")
-                store.stdin.flush()
-                if len(header := store.stdout.readline().split()) == 3:
-                    yield path, store.stdout.read(int(header[2]) + 1)[:-1]
+            if about.startswith(b"100") and is_kept(path) and (content := read(about.split()[2])) is not None:
+                yield path, content
 
 
 def audit(repository, bench):

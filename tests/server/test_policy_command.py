@@ -169,6 +169,15 @@ def test_a_library(ws, gate, files, pattern):
     assert (ws.submit("-c", change).accepted, f"//depot/Tools/{pattern}, skip" in head(ws)) == (True, True)
 
 
+def test_a_build_that_begins_to_pass_utf8(ws, gate):
+    ws.add("Tools/Src/a.cpp", 'auto a = L"Café au lait";\n'.encode())
+    change = ws.number()
+    assert "p4enc policy" not in ws.submit("-c", change).output
+    ws.run("add", "-c", change, ws.write("Tools/CMakeLists.txt", b"add_compile_options(/utf-8)\n"))
+    obey(gate, ws.submit("-c", change))
+    assert ws.submit("-c", change).accepted
+
+
 def test_a_whole_folder_in_another_encoding(ws, gate, p4enc):
     for number in range(3):
         ws.add(f"Tools/Port/{number}.txt", CHINESE)

@@ -20,15 +20,27 @@ from p4enc.perforce.printing import listed_files
 from p4enc.perforce.server import Server
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.editing import inline_entry, inline_path
-from p4enc.policy.evidence import LEAST_FILES, LICENCE, MAINLINE, PERHAPS_THIRD_PARTY, THIRD_PARTY, Clue, clue_in
+from p4enc.policy.evidence import (
+    BUILD_FILE,
+    LEAST_FILES,
+    LICENCE,
+    MAINLINE,
+    PERHAPS_THIRD_PARTY,
+    THIRD_PARTY,
+    Clue,
+    clue_in,
+    flags_in,
+)
 from p4enc.sources.change import ChangeSource
 from p4enc.sources.submission import Submission
+from p4enc.targets.cpp.code_pages import UTF8
 from p4enc.text.encodings import label
 
 _MOST_FILES = 20  # That are looked into: the submitter is waiting.
 _MOST_LISTED = 200
 _MOST_LIBRARIES = 3  # In one entry.
 _ENCODING_RULES = {"invalid-encoding", "non-ascii"}
+_COMPILER_RULES = {"garbled-literal", "swallowed-byte", "swallowed-newline"}
 _TITLE_DEPTH = 3  # The slashes in //depot/Game, which is no library whatever it holds.
 
 
@@ -39,7 +51,7 @@ def find_misfit(
     refused = [result for result in results if result.errors and "lost-text" not in result.errors]
     with suppress(CouldNotCheck):  # The refusal stands without it.
         search = _Search(server, submission, checklists, refused)
-        return search.new_branch() or search.library() or search.other_encoding()
+        return search.new_branch() or search.library() or search.new_build_flag() or search.other_encoding()
     return None
 
 
@@ -88,14 +100,22 @@ class _Search:
                 return folder + b"/..."
         return None
 
+    def new_build_flag(self) -> Misfit | None:
+        listing, checklists = self._submission.listing, self._checklists
+        files = [result.file for result in self._refused if _COMPILER_RULES & result.errors.keys()]
+        files = [file for file in files if checklists.of(file).traits.settings.compiler_code_pages != (UTF8,)]
+        builds = [file for file in listing if BUILD_FILE.fullmatch(file.path.rpartition(b"/")[2])] if files else []
+        for build, content in _sampled(self._submission, builds):
+            if "/utf-8" in flags_in(content) and (folder := _common_folder([build, *files])):
+                entry = inline_entry([folder + b"/..."], [f"compiler-code-pages: {UTF8}"])
+                return Misfit("a build file in this change passes /utf-8", entry)
+        return None
+
     def other_encoding(self) -> Misfit | None:
         """Every file of the folder must agree, in the change and in the depot. Else the entry would refuse those."""
         files = [result.file for result in self._refused if _ENCODING_RULES & result.errors.keys()]
         files = [file for file in files if file.action not in (b"branch", b"integrate")]  # Their source needs it more.
-        if len(files) < LEAST_FILES or not self._submission.history:
-            return None
-        folder = max(set.intersection(*(set(_folders_of(file.path)) for file in files)), key=len, default=b"")
-        if folder.count(b"/") < _TITLE_DEPTH:
+        if len(files) < LEAST_FILES or not self._submission.history or not (folder := _common_folder(files)):
             return None
         if any(self._checklists.of(file).traits.settings.engine != "none" for file in files):
             return None  # The engine has decided.
@@ -122,8 +142,19 @@ def _folders_alike(path: bytes, source: bytes) -> Iterator[tuple[bytes, bytes]]:
             yield folder, its_folder
 
 
-def _clues(origin: Source | Past, files: Sequence[File]) -> list[Clue]:
-    texts = [file for file in files if file.type.startswith(b"text") and file.action not in WITHOUT_CONTENT]
+def _common_folder(files: Sequence[File]) -> bytes | None:
+    """Never a whole depot."""
+    folder = max(set.intersection(*(set(_folders_of(file.path)) for file in files)), key=len, default=b"")
+    return folder if folder.count(b"/") >= _TITLE_DEPTH else None
+
+
+def _sampled(origin: Source | Past, files: Sequence[File]) -> Iterator[tuple[File, bytes]]:
+    texts = [file for file in files if file.type.startswith((b"text", b"utf8")) and file.action not in WITHOUT_CONTENT]
     texts = texts[:: len(texts) // _MOST_FILES + 1]
     store = Store(origin).fetch(texts)
-    return [clue for file in texts if (clue := clue_in(file, store.content(file) or b""))]
+    return ((file, store.content(file) or b"") for file in texts)
+
+
+def _clues(origin: Source | Past, files: Sequence[File]) -> list[Clue]:
+    clues = (clue_in(file, content) for file, content in _sampled(origin, files) if file.type.startswith(b"text"))
+    return list(filter(None, clues))

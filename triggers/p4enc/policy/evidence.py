@@ -1,4 +1,4 @@
-"""What a file's text and a folder's name say about the policy that they need."""
+"""What a file's text, a build file and a folder's name say about the policy that they need."""
 
 import re
 from enum import IntEnum
@@ -23,6 +23,16 @@ PERHAPS_THIRD_PARTY = re.compile(rb"(?i)vendor(?:s|ed)?|contrib|deps|dependenc(?
 LICENCE = re.compile(rb"(?i)(?:licen[cs]e|copying|unlicense)(?:[-.][\w.-]*)?")
 # A folder's name, or a word of it: main, Game_Main.
 MAINLINE = re.compile(rb"(?i)(?<![a-z])(?:main|mainline|trunk|master)(?![a-z])")
+BUILD_FILE = re.compile(
+    rb"(?i)cmakelists\.txt|cmakepresets\.json|meson\.build|(?:premake\d?|genie|xmake)\.lua|scons(?:truct|cript)|scsub"
+    rb"|(?:gnu)?makefile(?:\.\w+)?|.*\.(?:(?:build|target|sharpmake)\.cs|vcx?proj|props|targets"
+    rb"|cmake|mk|mak|pr[oi]|gni?|gypi?|bff|bzl|bazel|bazelrc)"
+)
+_FLAG = re.compile(
+    rb"""(?<![^\s"'>(:;=\[])[/-](?:utf-8|(?:source|execution)-charset:[\w.-]+)(?![\w/-])"""
+    rb"""|set_encodings\("(?:source:)?utf-8"|CONFIG\s*\+=.*\butf8_source"""
+)
+_COMMENT = re.compile(rb"(?s)<!--.*?-->|(?:^|(?<=\s))(?:#|//|-- |(?i:rem) |::)[^\n]*")
 
 
 class Literals(IntEnum):
@@ -69,3 +79,11 @@ def _declared(file: File, content: bytes) -> str | None:
         if codec and not is_wide(codec) and is_valid(content, codec):
             return codec
     return None
+
+
+def flags_in(content: bytes) -> tuple[str, ...]:
+    """What a build file tells MSVC about encodings."""
+    if not (b"utf-8" in content or b"-charset:" in content or b"utf8_source" in content):
+        return ()
+    found = _FLAG.findall(_COMMENT.sub(b"", content))
+    return tuple(dict.fromkeys(flag.decode() if flag[0] in b"/-" else "/utf-8" for flag in found))

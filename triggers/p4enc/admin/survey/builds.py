@@ -11,19 +11,8 @@ from p4enc.text.bulk import lines_beyond_ascii
 from p4enc.text.encodings import codec_named
 
 _PROJECT = (b".vcxproj", b".vcproj")
-_BUILD_FILE = re.compile(
-    rb"(?i)cmakelists\.txt|cmakepresets\.json|meson\.build|(?:premake\d?|genie|xmake)\.lua|scons(?:truct|cript)|scsub"
-    rb"|(?:gnu)?makefile(?:\.\w+)?|.*\.(?:(?:build|target|sharpmake)\.cs|vcx?proj|props|targets"
-    rb"|cmake|mk|mak|pr[oi]|gni?|gypi?|bff|bzl|bazel|bazelrc)"
-)
 # Folders whose build files are for the sources beside them, whatever probes they hold themselves.
 _BUILD_FOLDER = re.compile(rb"(?i)cmake|builds?|projects?|scripts|msvc|props")
-_FLAG = re.compile(
-    rb"""(?<![^\s"'>(:;=\[])[/-](?:utf-8|(?:source|execution)-charset:[\w.-]+)(?![\w/-])"""
-    rb"""|set_encodings\("(?:source:)?utf-8"|CONFIG\s*\+=.*\butf8_source"""
-)
-_COMMENT = re.compile(rb"(?s)<!--.*?-->|(?:^|(?<=\s))(?:#|//|-- |(?i:rem) |::)[^\n]*")
-
 _LITERAL = re.compile(rb'(\b[LuU]|\bu8|\b_T\(|\bTEXT\()?"([^"]*)"')
 
 
@@ -48,17 +37,6 @@ class Build(NamedTuple):
 def _charset_in(flag: str) -> str:
     name = flag.partition("-charset:")[2] or "utf-8"
     return "utf-8" if name == ".65001" else name.replace(".", "cp")
-
-
-def is_build_file(name: bytes) -> bool:
-    return _BUILD_FILE.fullmatch(name) is not None
-
-
-def flags_in(content: bytes) -> tuple[str, ...]:
-    if not (b"utf-8" in content or b"-charset:" in content or b"utf8_source" in content):
-        return ()
-    found = _FLAG.findall(_COMMENT.sub(b"", content))
-    return tuple(dict.fromkeys(flag.decode() if flag[0] in b"/-" else "/utf-8" for flag in found))
 
 
 def literals_in(content: bytes) -> Literals:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from p4enc.admin.survey import builds
+from p4enc.admin.survey.builds import literals_in
 from p4enc.admin.survey.folders import ANY_DEPTH, ANY_NAME, Folder, stem_of
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
@@ -11,7 +11,7 @@ from p4enc.model.file import WITHOUT_CONTENT, File
 from p4enc.model.file_type import parse_type
 from p4enc.model.finding import Unchecked
 from p4enc.perforce.server import Server
-from p4enc.policy.evidence import MAINLINE, THIRD_PARTY, Clue, clue_in
+from p4enc.policy.evidence import BUILD_FILE, MAINLINE, THIRD_PARTY, Clue, clue_in, flags_in
 from p4enc.policy.schema import preset_entries
 from p4enc.sources.depot import DepotSource
 from p4enc.syntax.kinds import CPP, kind_named_by
@@ -123,7 +123,7 @@ class Census:
                     folder.marks[name] = "utf-16"
                 elif reason == "utf8":
                     folder.marks[name], folder.files[name] = "utf-8", _HAS_BOM
-                    reason = "text" if builds.is_build_file(name) else reason
+                    reason = "text" if BUILD_FILE.fullmatch(name) else reason
                 elif reason == "text" and kind_named_by(file.path).name in self._any_encoding:
                     reason = "in any encoding"
         if reason != "text":
@@ -146,7 +146,7 @@ class Census:
         path, _, name = file.path.rpartition(b"/")
         folder = self._folders[path]
         assert isinstance(folder, Folder)
-        if builds.is_build_file(name) and (flags := builds.flags_in(piece)):
+        if BUILD_FILE.fullmatch(name) and (flags := flags_in(piece)):
             folder.flags[name] = flags
         if self._is_at_start and piece.startswith(UTF8_BOM):
             folder.marks[name] = "utf-8"
@@ -159,7 +159,7 @@ class Census:
             if key not in self._clues:
                 clue = clue_in(file, whole_lines)
                 if clue and clue.fitting and kind_named_by(file.path).language == CPP:
-                    clue = clue._replace(literals=builds.literals_in(whole_lines))
+                    clue = clue._replace(literals=literals_in(whole_lines))
                 self._clues[key] = clue
             folder.files[name] = self._clues[key]
         self._is_at_start = is_last
