@@ -85,7 +85,10 @@ def test_a_kind_whose_tool_needs_another_encoding_than_its_folder_has_gets_an_en
     ws.commit({**files, **files_in("B", "cp932", 12), **files_in("B", "utf-8", 1, "md")})
     text = init(ws)
     assert [settings(text, f"//depot/A/a.{end}").is_on("invalid-encoding") for end in ("bat", "cs")] == [False, True]
-    assert [settings(text, f"//depot/B/a.{end}").encoding for end in ("md", "h")] == ["utf-8", "cp932"]
+    assert [settings(text, f"//depot/B/a.{end}").rules["invalid-encoding"] for end in ("md", "h")] == [
+        "warning",
+        "error",
+    ]
 
 
 FLAGGED = b"<AdditionalOptions>/utf-8 %(AdditionalOptions)</AdditionalOptions>\n"
@@ -344,7 +347,7 @@ def test_a_code_page_binds_only_the_data_that_shows_it(ws, init):
         "warning",
         "error",
     ]
-    assert settings(text, "//depot/A/a.py").encoding == "utf-8"
+    assert settings(text, "//depot/B/a.yml").rules["invalid-encoding"] == "warning"
 
 
 def test_a_folder_of_licensed_libraries_is_skipped(ws, init):

@@ -36,8 +36,7 @@ from p4enc.sources.submission import Submission
 from p4enc.targets.cpp.code_pages import UTF8
 from p4enc.text.encodings import label
 
-_MOST_FILES = 20  # That are looked into: the submitter is waiting.
-_MOST_LISTED = 200
+_MOST_FILES = 200  # That are looked into: the submitter is waiting.
 _MOST_LIBRARIES = 3  # In one entry.
 _ENCODING_RULES = {"invalid-encoding", "non-ascii"}
 _COMPILER_RULES = {"garbled-literal", "swallowed-byte", "swallowed-newline"}
@@ -80,7 +79,7 @@ class _Search:
     def library(self) -> Misfit | None:
         added = (file.path.rpartition(b"/") for file in self._submission.listing if file.action in NEW_PATHS)
         licensed = {folder for folder, _, name in added if LICENCE.fullmatch(name)}
-        patterns = Counter(self._library_of(result.file, licensed) for result in self._refused[:_MOST_LISTED])
+        patterns = Counter(self._library_of(result.file, licensed) for result in self._refused[:_MOST_FILES])
         libraries = [pattern for pattern, _ in patterns.most_common() if pattern][:_MOST_LIBRARIES]
         return (
             Misfit("this looks like third-party code", inline_entry(libraries, ["skip: true"])) if libraries else None
@@ -105,7 +104,7 @@ class _Search:
         files = [result.file for result in self._refused if _COMPILER_RULES & result.errors.keys()]
         files = [file for file in files if checklists.of(file).traits.settings.compiler_code_pages != (UTF8,)]
         builds = [file for file in listing if BUILD_FILE.fullmatch(file.path.rpartition(b"/")[2])] if files else []
-        for build, content in _sampled(self._submission, builds):
+        for build, content in _texts(self._submission, builds):
             if "/utf-8" in flags_in(content) and (folder := _common_folder([build, *files])):
                 entry = inline_entry([folder + b"/..."], [f"compiler-code-pages: {UTF8}"])
                 return Misfit("a build file in this change passes /utf-8", entry)
@@ -115,13 +114,18 @@ class _Search:
         """Every file of the folder must agree, in the change and in the depot. Else the entry would refuse those."""
         files = [result.file for result in self._refused if _ENCODING_RULES & result.errors.keys()]
         files = [file for file in files if file.action not in (b"branch", b"integrate")]  # Their source needs it more.
+        if all(file.action == b"edit" for file in files):
+            return None  # Far more often, an editor has converted them by accident.
         if len(files) < LEAST_FILES or not self._submission.history or not (folder := _common_folder(files)):
             return None
         if any(self._checklists.of(file).traits.settings.engine != "none" for file in files):
             return None  # The engine has decided.
         beside = [file for file in self._submission.listing if file.path.startswith(folder + b"/")]
-        refused = _clues(self._submission, files)
-        stored = listed_files(self._server.run("files", "-m", str(_MOST_LISTED), "-e", folder + b"/..."))
+        stored = listed_files(self._server.run("files", "-m", str(_MOST_FILES + 1), "-e", folder + b"/..."))
+        if len(stored) > _MOST_FILES:
+            return None
+        refused, replaced = _clues(self._submission, files), {file.path for file in beside}
+        stored = [file for file in stored if file.path not in replaced]
         clues = [*refused, *_clues(self._submission, beside), *_clues(self._submission.history, stored)]
         for codec, _ in Counter(clue.likeliest for clue in refused if clue.is_clear).most_common(1):
             if all(clue.fits(codec) for clue in clues) and all(clue.fitting for clue in refused):
@@ -148,7 +152,7 @@ def _common_folder(files: Sequence[File]) -> bytes | None:
     return folder if folder.count(b"/") >= _TITLE_DEPTH else None
 
 
-def _sampled(origin: Source | Past, files: Sequence[File]) -> Iterator[tuple[File, bytes]]:
+def _texts(origin: Source | Past, files: Sequence[File]) -> Iterator[tuple[File, bytes]]:
     texts = [file for file in files if file.type.startswith((b"text", b"utf8")) and file.action not in WITHOUT_CONTENT]
     texts = texts[:: len(texts) // _MOST_FILES + 1]
     store = Store(origin).fetch(texts)
@@ -156,5 +160,5 @@ def _sampled(origin: Source | Past, files: Sequence[File]) -> Iterator[tuple[Fil
 
 
 def _clues(origin: Source | Past, files: Sequence[File]) -> list[Clue]:
-    clues = (clue_in(file, content) for file, content in _sampled(origin, files) if file.type.startswith(b"text"))
+    clues = (clue_in(file, content) for file, content in _texts(origin, files) if file.type.startswith(b"text"))
     return list(filter(None, clues))

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from textwrap import wrap
 
 from p4enc.admin.survey.builds import Build, builds_of
 from p4enc.admin.survey.census import Census
@@ -22,8 +21,6 @@ from p4enc.text.encodings import label
 _ENGINES = {"ue5": "Unreal Engine 4 or 5", "ue3": "Unreal Engine 3", "sci11": "SCI11+"}
 _COMPILER_PAGES = {"cp932": 932, "gbk": 936, "cp949": 949, "cp950": 950, "cp1252": 1252, "utf-8": 65001}
 _NAMES_LISTED = 6
-
-_WIDTH = 100
 
 
 class Sample(str):
@@ -132,29 +129,23 @@ def _zone(zone: Zone, settings: Sequence[str], offers_compiler: bool = True) -> 
 
 
 def _kinds_apart(zone: Zone) -> Iterator[str]:
-    """Files that differ from their folder, or will, because their own tool needs them to."""
-    if zone.extensions:
-        return
-    seen = {(kind_named_by(b"/" + name), clue.fits(zone.codec)) for name, clue in zone.clues if clue.fitting}
-    fitting = {kind for kind, fits in seen if fits}
+    """Files that differ from their folder, or may, with no harm."""
+    seen = [(name, clue.fits(zone.codec)) for name, clue in zone.clues if clue.fitting]
+    fitting, odd = ({kind_named_by(b"/" + name) for name, fits in seen if fits is wanted} for wanted in (True, False))
+    kinds: Iterable[Kind] = ()
     if zone.codec == "utf-8":
-        in_code_page = {kind for kind, fits in seen if not fits and kind.reads.assumes_code_page}
-        groups = [(in_code_page, "Their tools read a code page, not UTF-8.", "rules: {invalid-encoding: off}")]
+        kinds, setting = (kind for kind in odd if kind.reads.assumes_code_page), "rules: {invalid-encoding: off}"
+        why = "Their tools read a code page, not UTF-8."
     else:
-        others = set(KINDS.values()) - fitting
-        in_utf8 = {kind for kind in others if _prefers_utf8(kind) and not kind.is_data}
-        data = {kind for kind in others if kind.is_data and not any(each.is_data for each in fitting)}
-        groups = [
-            (in_utf8, "Their tools read UTF-8.", "encoding: utf-8"),
-            (data, "No data file shows yet which encoding the game reads.", "rules: {invalid-encoding: warning}"),
-        ]
-    for kinds, why, setting in groups:
-        if names := ", ".join(sorted(kind.name for kind in kinds if kind.extensions)):
-            yield _comment(why)
-            yield from entry_lines(
-                _patterns(zone.folder),
-                [*wrap(f"kind: [{names}]", _WIDTH, subsequent_indent="  ", break_on_hyphens=False), setting],
-            )
+        why, setting = "No file shows yet which encoding these need.", "rules: {invalid-encoding: warning}"
+        data = [kind for kind in KINDS.values() if kind.is_data]
+        kinds = (kind for kind in data if kind not in fitting and (_prefers_utf8(kind) or fitting.isdisjoint(data)))
+        if mixed := zone.mixed_extensions():
+            yield _comment("Some of these are UTF-8 already. Once they are all converted, remove this entry.")
+            yield from entry_lines(_patterns(zone.folder, mixed), [setting])
+    if not zone.extensions and (names := ", ".join(sorted(kind.name for kind in kinds if kind.extensions))):
+        yield _comment(why)
+        yield from entry_lines(_patterns(zone.folder), [f"kind: [{names}]", setting])
 
 
 def _prefers_utf8(kind: Kind) -> bool:

@@ -12,6 +12,7 @@ from p4enc.syntax.kinds import kind_named_by
 
 _LEAST_MARKED = 10  # Files with a BOM. One editor's habit can explain fewer.
 _LEAST_SHARE = 0.75
+_MIXED_SHARE = 0.1
 _MOST_ZONES = 8
 _MOST_ENCODINGS = 6
 
@@ -47,6 +48,12 @@ class Zone(NamedTuple):
         rivals = self.others.total()
         without_bom = sum(bool(clue.fitting) for _, clue in self.clues)
         return self.has_enough and without_bom - rivals >= _LEAST_SHARE * without_bom
+
+    def mixed_extensions(self) -> list[bytes]:
+        """Those of which enough files are UTF-8 with no BOM for that to be no accident."""
+        totals = Counter(extension_of(name) for name, clue in self.clues if clue.fitting)
+        in_utf8 = Counter(extension_of(name) for name, clue in self.clues if clue.fitting == {"utf-8"})
+        return sorted(each for each in in_utf8 if each.isalnum() and in_utf8[each] >= _MIXED_SHARE * totals[each])
 
     @property
     def sample(self) -> tuple[bytes, str]:
