@@ -159,13 +159,14 @@ class Revision:
 
 
 def set_aside_shared(old: Revision, new: Revision) -> None:
-    before, now = Counter(old.lines()), Counter(new.lines())
     # Where only one is UTF-8, the same bytes may not be the same text.
     is_reread = old.is_utf8 != new.is_utf8
+    before, now = Counter(old.lines()), Counter(new.lines())
     for side, own, other in ((old, before, now), (new, now, before)):
+        differing = dict(filterfalse(other.items().__contains__, own.items())) if not is_reread else own
         side.changed = {
             line: more
-            for line, times in own.items()
+            for line, times in differing.items()
             if (more := times if is_reread and not line.isascii() else times - other.get(line, 0)) > 0
         }
     new.made_from = old
