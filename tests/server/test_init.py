@@ -13,6 +13,7 @@ from p4enc.model.server_traits import ServerTraits
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import load_policy, read_local_file
 from support.p4d import BOT, REQUEST, Workspace
+from support.relay import Relay
 from support.terminal import on_a_terminal
 
 TEXTS = {
@@ -190,6 +191,17 @@ def test_streams_with_one_layout_share_their_entries(ws, init):
     text = init(ws, "//st/...")
     assert text.count("\n") == alone.count("\n")
     assert [settings(text, f"//st/later/{place}/a.h").encoding for place in ("Src", "Tools")] == ["cp932", "gbk"]
+
+
+def test_a_branchs_copies_are_read_once_unless_that_fails(ws, p4enc):
+    ws.commit(files_in("a", "cp932"))
+    ws.run("populate", "//depot/a/...", "//depot/b/...")
+    with Relay(ws.server.port) as relay:
+        text = p4enc("init", "--port", relay.port, "--user", "admin", "//depot/...").out
+        assert not [name for name in relay.printed() if name.startswith(b"//depot/b/")]
+    ws.protect("=read user bob * -//depot/a/...")
+    for each in (text, p4enc("init", "--port", ws.server.port, "--user", "bob", "//depot/...").out):
+        assert settings(each, "//depot/b/a.h").encoding == "cp932"
 
 
 def test_translations_are_not_taken_for_branches(ws, init):

@@ -42,7 +42,7 @@ def run(arguments: Namespace) -> int:
     if arguments.output and not os.path.isdir(os.path.dirname(arguments.output) or "."):
         raise CouldNotCheck(f"there is no local folder for {arguments.output}")
     server = connecting.connect(arguments)
-    depot, tally = DepotSource(server, path_bytes(arguments.path)), Tally(lambda _: None)
+    depot, tally = DepotSource(server, path_bytes(arguments.path), with_digests=True), Tally(lambda _: None)
     census = Census(server, depot, tally)
     with progress_of(tally, lambda: depot.count(depot.pattern.text)):
         census.take()

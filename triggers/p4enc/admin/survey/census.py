@@ -30,7 +30,8 @@ class Census:
         self._folded = folded = server.folded
         self._tally = tally
         self._folders: dict[bytes, Folder | bytes] = {}  # By path. A third-party one has its topmost such name.
-        self._clues: dict[int, Clue | None] = {}  # By content, which branches share.
+        self._originals: dict[int, Folder] = {}
+        self._failed: set[tuple[Folder, bytes]] = set()
         self._is_at_start = True
         self._any_encoding = {kind for entry in preset_entries("default") for kind in entry.kinds}
         self.root = Folder()
@@ -45,11 +46,40 @@ class Census:
     def take(self) -> None:
         for listing in self._depot.listings():
             texts = [file for file in listing if self._enter(file)]
-            self._depot.read(texts, self)
+            originals = {file: self._original_of(file) for file in texts}
+            self._depot.read([file for file in texts if originals[file] is self._place_of(file)[0]], self)
+            self._copy(originals)
         mainlines = self._mainlines()
         self._mark_streams(mainlines)
         for folder in self.root.lineage()[1:]:
             self._widen(folder, mainlines)
+
+    def _place_of(self, file: File) -> tuple[Folder, bytes]:
+        path, _, name = file.path.rpartition(b"/")
+        folder = self._folders[path]
+        assert isinstance(folder, Folder)
+        return folder, name
+
+    def _original_of(self, file: File) -> Folder:
+        """The first folder that has a file of this name and content. Most of a branch's files are copies."""
+        folder, name = self._place_of(file)
+        digest = self._depot.digests.get(file.path)
+        return self._originals.setdefault(hash((digest, name, file.type)), folder) if digest else folder
+
+    def _copy(self, originals: dict[File, Folder]) -> None:
+        unread = []
+        for file, original in originals.items():
+            folder, name = self._place_of(file)
+            if original is not folder and (original, name) in self._failed:
+                unread.append(file)
+            elif original is not folder:
+                folder.files[name] = original.files[name]
+                if name in original.marks:
+                    folder.marks[name] = original.marks[name]
+                if name in original.flags:
+                    folder.flags[name] = original.flags[name]
+                self._tally.checked += 1
+        self._depot.read(unread, self)
 
     def crlf_workspaces(self) -> int:
         """How many are on Windows, if all of those get CRLF."""
@@ -143,9 +173,7 @@ class Census:
         return folder
 
     def receive(self, file: File, piece: bytes, is_last: bool) -> None:
-        path, _, name = file.path.rpartition(b"/")
-        folder = self._folders[path]
-        assert isinstance(folder, Folder)
+        folder, name = self._place_of(file)
         if BUILD_FILE.fullmatch(name) and (flags := flags_in(piece)):
             folder.flags[name] = flags
         if self._is_at_start and piece.startswith(UTF8_BOM):
@@ -155,16 +183,14 @@ class Census:
             whole_lines = piece[
                 0 if self._is_at_start else piece.find(b"\n") + 1 : None if is_last else piece.rfind(b"\n") + 1
             ]
-            key = hash(whole_lines)
-            if key not in self._clues:
-                clue = clue_in(file, whole_lines)
-                if clue and clue.fitting and kind_named_by(file.path).language == CPP:
-                    clue = clue._replace(literals=literals_in(whole_lines))
-                self._clues[key] = clue
-            folder.files[name] = self._clues[key]
+            clue = clue_in(file, whole_lines)
+            if clue and clue.fitting and kind_named_by(file.path).language == CPP:
+                clue = clue._replace(literals=literals_in(whole_lines))
+            folder.files[name] = clue
         self._is_at_start = is_last
         self._tally.checked += is_last
 
     def fail(self, file: File, reason: str) -> None:
         self._is_at_start = True
+        self._failed.add(self._place_of(file))
         self._tally.unchecked.append(Unchecked(file.name, reason))
