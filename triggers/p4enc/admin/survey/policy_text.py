@@ -159,6 +159,7 @@ def _compiler_offer(zone: Zone) -> Iterator[str]:
     wide, either, name = literals[Literals.WIDE], literals[Literals.WIDE] + literals[Literals.NARROW], label(zone.codec)
     if page and wide >= LEAST_FILES:
         yield _comment(f"  {wide:,} files have wide literals that only a compiler set to {name} gets right.")
+        yield from [_comment("  If gcc or clang builds other files here, add 1252.")] * (zone.codec in DOUBLE_BYTE)
         yield f"    compiler-code-pages: {page}"
     elif page and either >= LEAST_FILES and zone.codec in DOUBLE_BYTE:
         yield _comment(f"  {either:,} files have {name} literals, which the other East Asian code pages would change.")
