@@ -208,14 +208,14 @@ class Comparison:
 
     def _first_damaged(self, line: str, is_restored: bool = False) -> re.Match[str] | None:
         """In a file that has met an accident. What was typed in the same edit has met it too."""
-        words = [word for word in WORD.finditer(line) if word[0] in self._changes.came]
-        fresh = [word for word in words if word[0] not in self.old.words]
-        if found := next(filter(self._is_damaged, fresh if is_restored else words), None):
-            return found
-        # Nothing shows whether new words had accents. One that is alone, or recurs, is more often a name or a status.
-        typed = [
-            word for word in fresh if self._takes_accents and self._changes.came[word[0]] == 1 and word[0].isalpha()
-        ]
+        typed = []
+        for word in WORD.finditer(line):
+            times, is_fresh = self._changes.came.get(word[0]), word[0] not in self.old.words
+            if times and (is_fresh or not is_restored) and self._is_damaged(word):
+                return word
+            # Nothing shows whether new words had accents. One that is alone, or recurs, may be a name or a status.
+            if times == 1 and is_fresh and self._takes_accents and word[0].isalpha():
+                typed.append(word)
         return typed[0] if len(typed) > 1 else None
 
     def _is_damaged(self, found: re.Match[str]) -> bool:

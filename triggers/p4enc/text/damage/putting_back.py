@@ -11,7 +11,7 @@ from p4enc.text.damage.pairing import Pair
 from p4enc.text.damage.placing import Placing, cover
 from p4enc.text.damage.replay import outcome, undone
 from p4enc.text.damage.tracing import Splice
-from p4enc.text.damage.words import WORD, is_telling, marked
+from p4enc.text.damage.words import WORD, is_plain, is_telling, marked
 
 # Where this share of a row's or a file's texts was reworded, others may have been too, and have kept their lengths.
 _REWORDED_SHARE = 0.25
@@ -84,7 +84,7 @@ class PuttingBack:
 
     def _words_that_prove_themselves(self, line: str) -> Iterator[Splice]:
         """Wherever they now stand. Mojibake that is in no old text is undone only where all of a passage can be."""
-        for passage in re.finditer(r'[^"\t,;]+', line):
+        for passage in () if is_plain(line) else re.finditer(r'[^"\t,;]+', line):
             words = [each for each in _BYTES_OF_A_WORD.finditer(line, *passage.span()) if not each[0].isascii()]
             splices = [Splice(*each.span(), text) for each in words if (text := undone(each[0], self._placing.replays))]
             if words and len(splices) == len(words):
