@@ -135,7 +135,7 @@ def test_a_refusal_is_ascii_and_short_with_errors_first(serve, p4enc, policy):
     run = p4enc(*relay.trigger, "--config", policy("contact: ビルド <build@example.com>"))
     assert (run.status, run.out.isascii()) == (1, True)
     assert len(run.out.split()) < 250
-    assert run.out.startswith(f"p4enc refused change {relay.trigger[2]}: at least 1,250 errors and 100 warnings")
+    assert run.out.startswith(f"p4enc refused change {relay.trigger[2]}: at least 650 errors and 100 warnings")
     assert "To see the rest, run: p4enc " in run.out
     assert run.out.index(": error ") < run.out.index(": warning ")
     assert "build@example.com" in run.out

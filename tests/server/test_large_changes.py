@@ -21,7 +21,7 @@ def test_a_settled_refusal_stops_early_and_can_still_be_bypassed(ws, policy):
     ws.set_trigger("--config " + str(policy("bypass: {groups: [leads]}")))
     change = ws.number()
     outcome = ws.submit("-c", change)
-    assert (outcome.accepted, "at least 50 errors" in outcome.output) == (False, True)
+    assert (outcome.accepted, "(at least 50 files)" in outcome.output) == (False, True)
     assert "could not check" not in outcome.output
     ws.run("reopen", "-c", "default", "//...")
     assert ws.submit("-d", "[p4enc-bypass] Third-party code").accepted

@@ -105,7 +105,7 @@ def test_the_whole_round(start_server, p4enc, unicode, advised_by):
     assert developer.p4("add", "-t", "text", *(f"//depot/{name}" for name in names)) == ("", 0)
 
     refusal, status = developer.p4("submit", "-d", "Doors")
-    assert (status, refusal.count("error backslash-trail")) == (1, 3), refusal
+    assert (status, "error backslash-trail" in refusal, "(3 files)" in refusal) == (1, True, True), refusal
     checked, status = developer.paste("p4enc precheck")
     assert (status, [f"//depot/{name}:1:" in checked for name in names]) == (1, [True] * 3), checked
     for command in re.findall("run: (p4enc fix .*)", refusal if advised_by == "the refusal" else checked):

@@ -13,7 +13,7 @@ from p4enc.rules.common.rule import Check, Rule, Scope
 from p4enc.syntax.syntaxes import MAX_LEXED
 
 SHOWN_PER_RULE = 10  # In one file of a text report.
-_ROOM_FOR_A_CAUSE = 2  # In each file. A reply gives it less, but its repairs are tried, which takes time.
+_ROOM_FOR_A_CAUSE = 4  # In each file. So the trigger stops at about as many files as a reply names.
 _PLENTY = 5000  # Errors in one file. No repair is tried for so many, so nothing depends on finding more.
 # Letters, with bytes beyond ASCII, controls or ?? among them. A double-byte character may end in ASCII.
 _WORD = rb"(?:[A-Za-z]+|[^\t\n\r -~][@-~]?|\?\?+)+"
