@@ -64,6 +64,7 @@ CASES = [
     case("stray-character", "a.cpp", "int\u3000a{};\n", "utf-8-sig"),
     case("swallowed-byte", "a.cpp", 'const char* s{} = "' + SENTENCE + '";\n'),
     case("swallowed-byte", "macro.cpp", 'LOG("{}' + SENTENCE + '");\n'),
+    case("swallowed-byte", "long.cpp", 'LOG("{}' + "壊れています。\\n" * 12 + '");\n'),
     case("swallowed-newline", "a.cpp", "// {} 終了\nSaveGame();\n"),
     case("tool-misread", "a.sh", "echo {}\n", "utf-8-sig"),
     case("tool-misread", "a.bat", "echo {} " + SENTENCE + "\n"),
@@ -212,6 +213,7 @@ def test_a_reply_keeps_to_its_size_in_bytes():
     [
         ('"Café" was "CafÃ©"', "ascii", '"Café" was "CafÃ©"'),
         ('"A=용사의 검 2개!" is "A=???"', "cp932", '"A=<Korean text>!" is "A=???"'),
+        ("勇者の剣".encode().decode("latin-1"), "utf-8", "<non-ASCII text>"),
         ('"勇者の剣"', "cp932", '"勇者の剣"'),
         ('"\udc83A\udc83C\udc83e\udc83\udc80"', "utf-8", '"<non-ASCII text>"'),
     ],

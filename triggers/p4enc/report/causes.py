@@ -171,8 +171,8 @@ def _extent(parts: Sequence[_Part], is_at_least: bool = False) -> str:
         return ""
     spans = line_spans(numbers).split(" ", 1)[1].split(", ")
     more = ["..."] * (len(spans) > _SPANS_SHOWN or total > len(parts[0].lines))
-    lead = "" if places.endswith("lines") else " on line" + "s" * (len(numbers) > 1)
-    return f" ({at_least}{places}{lead}: {', '.join([*spans[:_SPANS_SHOWN], *more])})"
+    lead = ":" if places.endswith("lines") else " on line" + "s" * (len(numbers) > 1)
+    return f" ({at_least}{places}{lead} {', '.join([*spans[:_SPANS_SHOWN], *more])})"
 
 
 def _other_files(parts: Sequence[_Part], most: int | None) -> list[str]:

@@ -56,10 +56,10 @@ def ascii_line(text: str) -> str:
 
 
 def without_rows_of_escapes(text: str, encoding: str) -> str:
-    """Nobody can read those, so text that the encoding lacks is only named."""
+    """Nobody can read those, so text that the encoding lacks, or that is full of controls, is only named."""
 
     def shown(run: re.Match[str]) -> str:
-        lacking = len(run[0]) - len(run[0].encode(encoding, "ignore").decode(encoding))
+        lacking = sum(_visible(each) != each or not each.encode(encoding, "ignore") for each in run[0])
         return run[0] if lacking <= _MOST_ESCAPES else f"<{name_script(run[0]) or 'non-ASCII'} text>"
 
     # Text in another script has ASCII spaces, digits and marks in it, and misread text has single letters.
