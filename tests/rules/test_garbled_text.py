@@ -333,3 +333,8 @@ def test_a_translation_that_is_all_question_marks(name, row):
 )
 def test_question_marks_that_were_typed(text):
     assert found(text) == []
+
+
+def test_two_signs_are_no_proof_of_one_character_in_a_code_page():
+    line = '<command name="Convert (CRLF, ¤¶)" description="Converts the line delimiters"/>\n'
+    assert places(found(line, "a.xml")) == []

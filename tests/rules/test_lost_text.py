@@ -69,3 +69,11 @@ def test_a_file_of_many_blocks(depot):
     filler = b"".join(b"Key%d=Value\n" % n for n in range(150_000))
     depot.open("a.ini", filler + LOST, depot.revision("a.ini", filler + TEXT.encode()))
     assert places(findings(depot)) == [("lost-text", 150_002), ("lost-text", 150_003)]
+
+
+def test_new_words_in_a_save_that_took_accents_only_warn(depot):
+    old = "A=Tür schließen\nB=Grün\nC=Öffnen\nD=Zurück\n"
+    new = "A=Tur schließen\nB=Grun\nC=Offnen\nD=Zuruck\nE=Weiter gehen\n"
+    depot.open("a.ini", new.encode(), depot.revision("a.ini", old.encode()))
+    found = findings(depot, preset="utf8")
+    assert (len(places(found)), places(found, "warning")) == (4, [("lost-text", 5)])

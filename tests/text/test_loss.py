@@ -442,7 +442,9 @@ def test_a_new_row_with_marks_in_its_words_is_refused_after_the_rest_is_restored
     assert [loss.line for loss in find_losses(GERMAN, f'{GERMAN}C="{lost}"\n')] == [2]
 
 
-@pytest.mark.parametrize("typed", ["https://example.com/hilfe?seite=2", "hilfe?seite=2", "Wirklich?Ja", "^colou?r$"])
+@pytest.mark.parametrize(
+    "typed", ["https://example.com/hilfe?seite=2", "hilfe?seite=2", "Wirklich?Ja", "^colou?r$", "f(){a=b?c d:e}"]
+)
 def test_a_typed_question_mark_in_a_new_row(typed):
     assert find_losses(GERMAN, f'{GERMAN}C="{typed}"\n') == []
 

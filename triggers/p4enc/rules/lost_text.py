@@ -53,6 +53,8 @@ def _losses(block: Block) -> "Losses":
 
 def _describe(block: Block, offset: int) -> Description:
     loss, (source, _, change, _), end = _losses(block).at(offset)
+    if loss.is_doubtful:
+        return Description("This new text may have lost its accents in the same save.", "check it", (offset, end))
     other_file = source.file.name if source.file.path != block.file.path else ""
     revision = f"{other_file}#{source.file.revision.decode()}"
     harm = f"Change {change} destroyed text" if change else "This edit destroys text"
@@ -111,14 +113,14 @@ RULE = Rule(
     damage.applies,
     (
         Check(
-            lambda block: _losses(block).offsets(is_old=False) if block.earlier else (),
+            lambda block: _losses(block).offsets(are_errors=True) if block.earlier else (),
             _describe,
             _repair,
             Scope.DAMAGE,
             is_handed_down=lambda block, offset: _losses(block).is_handed_down(offset),
         ),
         Check(
-            lambda block: _losses(block).offsets(is_old=True) if block.lineage else (),
+            lambda block: _losses(block).offsets(are_errors=False) if block.earlier or block.lineage else (),
             _describe,
             _repair,
             Scope.DAMAGE,

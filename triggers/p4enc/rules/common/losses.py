@@ -38,7 +38,7 @@ class Losses:
             losses = comparison.losses
             if change:
                 # That marks stand where text once stood proves little, many revisions later.
-                losses = [loss for loss in losses if loss.accident]
+                losses = [loss for loss in losses if loss.accident and not loss.is_doubtful]
             elif losses and earlier is not block.earlier[0]:
                 had = self._lines_also_in([block.earlier[0]], losses)  # A merge is not to blame for its target.
                 losses = [loss for loss in losses if loss.line not in had]
@@ -75,8 +75,10 @@ class Losses:
         codec, data = source.comparison.new.codec, self._block.data[offset : offset + 4 * characters]
         return len(data.decode(codec, "surrogateescape")[:characters].encode(codec, "surrogateescape"))
 
-    def offsets(self, is_old: bool) -> list[int]:
-        return [offset for offset, (_, source) in self._by_offset.items() if bool(source.change) == is_old]
+    def offsets(self, are_errors: bool) -> list[int]:
+        """Old damage and doubts only warn."""
+        found = self._by_offset.items()
+        return [offset for offset, (loss, source) in found if bool(source.change or loss.is_doubtful) != are_errors]
 
     def at(self, offset: int) -> tuple[Loss, Source, int]:
         """With the offset at which it ends."""

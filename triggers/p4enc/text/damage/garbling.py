@@ -71,7 +71,9 @@ class Examiner:
                 return Garbling(*_span_of(form, text, offset), True, Accident("utf-8", read_as)), 0
         undoing = _undo(text, self.known) if self.known or _undo(_outline(text), None) else None
         if undoing and undoing.lead >= (_LEAD_ONCE_KNOWN if undoing.accident == self.known else LIKELY):
-            is_evident = undoing.lead >= EVIDENT or undoing.accident == self.known
+            # Any two signs make one character of a code page.
+            is_one_pair = undoing.accident.actual in DOUBLE_BYTE and len(re.findall("[^\0-\x7f]", text)) <= 2
+            is_evident = (undoing.lead >= EVIDENT and not is_one_pair) or undoing.accident == self.known
             if is_evident or REPLACEMENT not in text:
                 return _difference(text, undoing, offset, is_evident), undoing.lead
         if REPLACEMENT in text and not means_replacement(text, self._has_narrow_characters):

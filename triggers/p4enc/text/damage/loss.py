@@ -29,6 +29,7 @@ _ROW_OF_MARKS = r"(?<![\w?])(?!(?:\?{3} *)+(?![ ,.]*\?))(?:\?{2,}(?: \?+)* \?{2,
 # Nor a mark between the letters of a word. A URL's query and a pattern have signs beside them.
 _LETTER = "A-Za-zÀ-ÖØ-öø-ԯḀ-ỿ"
 _MARK_IN_A_WORD = rf"""(?<![^\s"'>=,;])[{_LETTER}]+(?:\?[a-zß-öø-ſά-ώа-џ]+)+\??(?![^\s"'<,;.!:])"""
+_SCRIPT = r"\)[{;]|=>"  # In a web page, where a?b is the start of a choice.
 
 
 class Loss(NamedTuple):
@@ -40,6 +41,7 @@ class Loss(NamedTuple):
     before: str | None  # None if the old revision does not show what it was.
     after: str
     accident: Accident | None
+    is_doubtful: bool = False  # It is new text, which the accident may have spared.
 
 
 class Comparison:
@@ -65,7 +67,8 @@ class Comparison:
             if index in by_line:
                 found = sorted(by_line[index])
                 restored = spliced(line, [Splice(each.column, each.column + len(each.old), each.new) for each in found])
-                if self._first_damaged(unescaped(restored, self.new.dialect), is_restored=True):
+                text = unescaped(restored, self.new.dialect)
+                if self._first_damaged(text, is_restored=True) or self._first_doubtful(text):
                     by_line[index] = [each._replace(leaves_damage=True) for each in found]
         return list(chain.from_iterable(by_line.values()))
 
@@ -186,16 +189,17 @@ class Comparison:
             return
         for index, line in new.changed_lines():
             text = unescaped(line, new.dialect)
-            if self._is_proved:
-                found = self._first_damaged(text)
-            else:
-                rows = re.finditer(self._untyped_marks, text)
-                found = next((row for row in rows if row[0].split()[0] in self._changes.came), None)
-            if found:
+            found = self._first_damaged(text) if self._is_proved else self._first_untyped(text)
+            doubtful = self._first_doubtful(text) if self._is_proved and not found else None
+            if found := found or doubtful:
                 start, end = (
                     _spelt_at(line, column, new.dialect) if text != line else column for column in found.span()
                 )
-                yield Loss(index, start, end, None, text.strip(), self._accident(text))
+                yield Loss(index, start, end, None, text.strip(), self._accident(text), bool(doubtful))
+
+    def _first_untyped(self, line: str) -> re.Match[str] | None:
+        marks = (each for each in re.finditer(self._untyped_marks, line) if each[0].split()[0] in self._changes.came)
+        return next((each for each in marks if each[0][0] == "?" or not re.search(_SCRIPT, line)), None)
 
     @cached_property
     def _untyped_marks(self) -> str:
@@ -208,14 +212,14 @@ class Comparison:
 
     def _first_damaged(self, line: str, is_restored: bool = False) -> re.Match[str] | None:
         """In a file that has met an accident. What was typed in the same edit has met it too."""
-        typed = []
-        for word in WORD.finditer(line):
-            times, is_fresh = self._changes.came.get(word[0]), word[0] not in self.old.words
-            if times and (is_fresh or not is_restored) and self._is_damaged(word):
-                return word
-            # Nothing shows whether new words had accents. One that is alone, or recurs, may be a name or a status.
-            if times == 1 and is_fresh and self._takes_accents and word[0].isalpha():
-                typed.append(word)
+        words = (word for word in WORD.finditer(line) if word[0] in self._changes.came)
+        fresh = (word for word in words if not (is_restored and word[0] in self.old.words))
+        return next(filter(self._is_damaged, fresh), None)
+
+    def _first_doubtful(self, line: str) -> re.Match[str] | None:
+        """Nothing shows whether new words had accents. One that is alone, or recurs, may be a name or a status."""
+        words = (word for word in WORD.finditer(line if self._takes_accents else "") if word[0].isalpha())
+        typed = [word for word in words if self._changes.came[word[0]] == 1 and word[0] not in self.old.words]
         return typed[0] if len(typed) > 1 else None
 
     def _is_damaged(self, found: re.Match[str]) -> bool:
