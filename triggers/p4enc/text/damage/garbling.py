@@ -73,9 +73,10 @@ class Examiner:
         if undoing and undoing.lead >= (_LEAD_ONCE_KNOWN if undoing.accident == self.known else LIKELY):
             # Any two signs make one character of a code page.
             is_one_pair = undoing.accident.actual in DOUBLE_BYTE and len(re.findall("[^\0-\x7f]", text)) <= 2
-            is_evident = (undoing.lead >= EVIDENT and not is_one_pair) or undoing.accident == self.known
+            lead = min(undoing.lead, LIKELY) if is_one_pair else undoing.lead
+            is_evident = lead >= EVIDENT or undoing.accident == self.known
             if is_evident or REPLACEMENT not in text:
-                return _difference(text, undoing, offset, is_evident), undoing.lead
+                return _difference(text, undoing, offset, is_evident), lead
         if REPLACEMENT in text and not means_replacement(text, self._has_narrow_characters):
             return Garbling(*_span_of(REPLACEMENT, text, offset), True), 0
         return None, 0

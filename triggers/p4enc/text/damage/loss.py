@@ -67,8 +67,8 @@ class Comparison:
             if index in by_line:
                 found = sorted(by_line[index])
                 restored = spliced(line, [Splice(each.column, each.column + len(each.old), each.new) for each in found])
-                text = unescaped(restored, self.new.dialect)
-                if self._first_damaged(text, is_restored=True) or self._first_doubtful(text):
+                restored = unescaped(restored, self.new.dialect)
+                if self._first_damaged(restored, is_restored=True) or self._first_doubtful(restored):
                     by_line[index] = [each._replace(leaves_damage=True) for each in found]
         return list(chain.from_iterable(by_line.values()))
 
