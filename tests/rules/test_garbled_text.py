@@ -336,5 +336,5 @@ def test_question_marks_that_were_typed(text):
 
 
 def test_two_signs_are_no_proof_of_one_character_in_a_code_page():
-    line = '<command name="Convert (CRLF, ¤¶)" description="Converts the line delimiters"/>\n'
+    line = '<command name="Convert (CRLF, ¤¶)" description="Converts to (CRLF, ¤¶)"/>\n'
     assert places(found(line * 3, "a.xml")) == []

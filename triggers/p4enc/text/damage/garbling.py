@@ -72,7 +72,7 @@ class Examiner:
         undoing = _undo(text, self.known) if self.known or _undo(_outline(text), None) else None
         if undoing and undoing.lead >= (_LEAD_ONCE_KNOWN if undoing.accident == self.known else LIKELY):
             # Any two signs make one character of a code page.
-            is_one_pair = undoing.accident.actual in DOUBLE_BYTE and len(re.findall("[^\0-\x7f]", text)) <= 2
+            is_one_pair = undoing.accident.actual in DOUBLE_BYTE and sum(each > "\x7f" for each in set(text)) <= 2
             lead = min(undoing.lead, LIKELY) if is_one_pair else undoing.lead
             is_evident = lead >= EVIDENT or undoing.accident == self.known
             if is_evident or REPLACEMENT not in text:
