@@ -79,3 +79,8 @@ def test_a_word_that_both_sides_of_a_merge_have_excuses_one():
 )
 def test_an_edit_that_makes_old_text_harmful_is_new(old, new):
     assert verdict("utf8", "a.cpp", new.encode(), old.encode())[0]
+
+
+def test_a_line_of_several_megabytes_hands_down_too():
+    old = "café ".encode() * 500_000
+    assert verdict("default", "a.txt", old + b"\nmore\n", old)[0] == []

@@ -173,7 +173,9 @@ class _OldFindings:
             # Judged where it lay: a file in a skipped path had no findings to hand down.
             if not (checklist := self._checklists.of(self._older)).skip_reason:
                 self._store.fetch([self._older] if checklist.reads_content else [])
-                self._store.feed(collector := _HitCollector(self._older, checklist))
+                # In the same blocks as the new revision, or a very long line would be cut differently.
+                is_whole = checklist.compares and self._store.content(self._older) is not None
+                self._store.feed(collector := _HitCollector(self._older, checklist, is_whole))
                 return collector.found
         except CouldNotCheck as error:
             self._tally.note(f"no findings count as inherited from {_name_of(self._older)}: {error}")
@@ -181,8 +183,8 @@ class _OldFindings:
 
 
 class _HitCollector(FileCheck):
-    def __init__(self, file: File, checklist: Checklist) -> None:
-        super().__init__(file, checklist, COUNT_ONLY)
+    def __init__(self, file: File, checklist: Checklist, in_one_block: bool) -> None:
+        super().__init__(file, checklist, COUNT_ONLY, in_one_block=in_one_block)
         self.found: list[OldHits] = []
 
     def record(self, block: Block, all_hits: Iterable[Hits]) -> None:
