@@ -120,7 +120,9 @@ def _zone(zone: Zone, settings: Sequence[str], offers_compiler: bool = True) -> 
     yield _sample(zone)
     if not zone.is_sure:
         doubt = "the files disagree" if zone.has_enough else "too little text"
-        yield _comment(f"Not sure: {doubt}. To use it, remove each # below.")
+        yield _comment(f"Not sure: {doubt}. So text beyond ASCII only warns here.")
+        yield from entry_lines(_patterns(zone.folder, zone.extensions), ["rules: {non-ascii: warning}"])
+        yield _comment("To use the encoding, remove each # below.")
     entry = entry_lines(_patterns(zone.folder, zone.extensions), settings)
     yield from entry if zone.is_sure else map(_commented_out, entry)
     if zone.is_sure:
