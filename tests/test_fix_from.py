@@ -73,6 +73,13 @@ def test_the_user_can_insist(fix, p4enc):
     assert Path("a.txt").read_text("utf-8-sig") == content.decode("cp932")
 
 
+def test_to_insist_on_an_encoding_takes_no_guess_in_any_file(fix):
+    content = "A=Café crème\nB=CafÃ© noir é\n".encode()
+    run, after = fix("a.ini", content, "extends: utf8", "--from", "cp1252", "--insist")
+    assert (run.status, after, "that would be a guess" in run.out) == (1, content, True)
+    assert "--from" not in command_after("+B=Café noir é", run.out.replace("If that", "if that"))
+
+
 def test_too_little_text_decides_nothing_unless_the_policy_agrees(fix):
     content = "; 김성민\n".encode("cp949")
     run, after = fix("a.txt", content, ANY_TEXT, *ALL_THREE)

@@ -39,6 +39,16 @@ def test_each_run_goes_on_from_where_the_last_one_stopped(p4enc, monkeypatch, tm
         assert (run.status, AGAIN in run.out) == ((1, True) if left else (0, False))
 
 
+def test_literals_past_the_limit_are_owned_up_to_and_the_next_run_takes_them(p4enc, policy, monkeypatch, tmp_path):
+    monkeypatch.setattr("p4enc.rules.common.cpp_source.MAX_FOUND", 6)
+    monkeypatch.setattr(allowance, "_ALLOWANCE", 10)
+    (tmp_path / "a.cpp").write_bytes('f("Wait… now");\n'.encode() * 9)
+    fix = ("fix", "--write", "--config", policy("extends: utf8"), "a.cpp")
+    run = p4enc(*fix)
+    assert (run.status, AGAIN in run.out, "a.cpp:7:" in run.out) == (1, True, True), run
+    assert (p4enc(*fix).status, (tmp_path / "a.cpp").read_bytes()) == (0, b'f("Wait\\xE2\\x80\\xA6 now");\n' * 9)
+
+
 def test_no_limit_on_work_stops_destroyed_text_from_coming_back_whole(p4enc, policy, monkeypatch, tmp_path):
     monkeypatch.setattr(draft, "MAX_TRIED", 4)
     monkeypatch.setattr(allowance, "_ALLOWANCE", 10)

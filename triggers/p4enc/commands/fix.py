@@ -53,7 +53,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--insist",
         action="store_true",
-        help="make repairs that are only guesses; with --from, convert even if the text looks like another encoding",
+        help="make repairs that are only guesses; or with --from, only convert, whatever the text looks like",
     )
     parser.add_argument(
         "--ambiguous-as", type=_codec, metavar="ENCODING", help="how to read lines that are valid both ways"

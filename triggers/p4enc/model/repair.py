@@ -76,7 +76,12 @@ class Request(NamedTuple):
     target: str | None = None
     source: str | None = None  # As `--from` takes it: one encoding, or several with commas between.
     ambiguous_as: str | None = None  # For lines that are valid both as UTF-8 and in `source`.
-    insists: bool = False  # On guesses, and on the encoding that is named, whatever the text looks like.
+    insists: bool = False  # On `source`, whatever the text looks like. With none, on guesses.
+
+    @property
+    def takes_guesses(self) -> bool:
+        """Whoever vouches for an encoding has not seen the guesses."""
+        return self.insists and not self.source
 
     @property
     def candidates(self) -> tuple[str, ...]:

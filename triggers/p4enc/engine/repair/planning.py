@@ -30,7 +30,7 @@ def plan_repair(original: Draft, request: Request) -> Plan:
         declined = [unfinished(draft is not original), *(each for each in declined if isinstance(each, LinesLeft))]
     elif draft.has_untried_findings:
         declined.append(Declined(f"it has over {MAX_TRIED:,} findings, and repairs were tried only for the first"))
-    if draft.findings and not request.insists:
+    if draft.findings and not request.takes_guesses:
         offers = (*draft.offered_repairs(for_damage=True), *draft.offered_repairs(for_damage=False))
         declined += (Unproved(repair) for repair in offers if repair.is_guess)
     return Plan(draft, list({str(reason): reason for reason in declined}.values()))
@@ -42,7 +42,7 @@ def _planned(original: Draft, request: Request, allowance: Allowance) -> Plan:
     is_masked = original.check.is_masked
     readable = search(original, original, Request(), allowance) if is_masked else Plan(original, [])
     start = _gone_back(readable.draft, request, is_slip=True).draft if is_masked else original
-    start, unproved, _ = restored(start, request.insists)
+    start, unproved, _ = restored(start, request.takes_guesses)
     start, stuck, _ = _gone_back(start, request, is_masked)
     if request.target and (draft := _converted(start, request, allowance)) is not start:
         plan = search(draft, start, request, allowance, has_repaired=not is_worse(draft, start))

@@ -13,14 +13,14 @@ from p4enc.rules.common.rule import Scope
 _MOST_ROUNDS = 8  # A file can have met several accidents, one after another.
 
 
-def restored(start: Draft, insists: bool) -> Plan:
+def restored(start: Draft, takes_guesses: bool) -> Plan:
     """The draft with the least damage left, and why that is left."""
     draft, left = start, _damaged_lines(start)
     declined: list[Declined] = []
     for _ in range(_MOST_ROUNDS):
         # Of equals, the first that the rules offer: an old revision knows better than a line alone.
         choices = []
-        for step in _steps(draft, start, insists, declined) if left else ():
+        for step in _steps(draft, start, takes_guesses, declined) if left else ():
             choices.append((_still_left(left, step.edits[len(draft.edits) :]) | _damaged_lines(step), step))
             if not step.errors:
                 break
@@ -30,9 +30,9 @@ def restored(start: Draft, insists: bool) -> Plan:
     return Plan(draft, [*(declined[-1:] if draft is start else []), *([LinesLeft(left)] if left else [])])
 
 
-def _steps(draft: Draft, start: Draft, insists: bool, declined: list[Declined]) -> Iterator[Draft]:
+def _steps(draft: Draft, start: Draft, takes_guesses: bool, declined: list[Declined]) -> Iterator[Draft]:
     for repair in draft.offered_repairs(for_damage=True):
-        if repair.is_guess and not insists:
+        if repair.is_guess and not takes_guesses:
             continue
         try:
             step = applied(draft, repair, Request())

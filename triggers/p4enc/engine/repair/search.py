@@ -57,7 +57,7 @@ def _to_try(draft: Draft, request: Request) -> list[Repair]:
         repair
         for repair in draft.offered_repairs(for_damage=False)
         if repair.needed_target in (None, request.target)
-        and (request.insists or not repair.is_guess)
+        and (request.takes_guesses or not repair.is_guess)
         and not (repair.bom is False and request.target == UTF8_WITH_BOM)
     ]
 
