@@ -97,6 +97,10 @@ def test_the_type_goes_back_too(types, content):
     assert (draft.content, draft.file.type.decode()) == (content, types[0])
 
 
+def test_a_file_that_a_crash_zeroed_is_not_given_its_bom_back():
+    assert repaired("a.ini", JA.encode(SIG), bytes(100)).draft.content == bytes(100)
+
+
 def test_a_merge_may_bring_its_sources_form():
     depot, new = MemoryDepot(), "a\n".encode(SIG)
     depot.open("a.dlg", new, depot.revision("a.dlg", b"a\n"), depot.revision("main/a.dlg", new))

@@ -153,3 +153,33 @@ def test_a_save_that_destroys_text_and_makes_utf16_is_undone_in_one_run(desk, co
     type_command(desk, outcome.output)
     assert (desk.root / "any/shop.ks").read_bytes() == JA.format(2).encode(codec)
     require_clean_submit(desk, change)
+
+
+def merge_down(desk, codec, brought, typed=b""):
+    """From a branch in Shift-JIS, into one that was converted."""
+    desk.commit({"main/a.txt": JA.encode("cp932")})
+    desk.run("populate", "//depot/main/...", "//depot/dev/...")
+    desk.run("sync")
+    desk.edit("dev/a.txt", JA.encode(codec))
+    desk.edit("main/a.txt", JA.encode("cp932") + brought)
+    desk.commit()
+    desk.switch_on()
+    desk.run("integrate", "//depot/main/...", "//depot/dev/...")
+    desk.run("resolve", "-af")
+    desk.edit("dev/a.txt", JA.encode(codec) + brought + typed)
+    return desk.number()
+
+
+@pytest.mark.parametrize("codec", ["utf-8", SIG])
+def test_lines_that_merge_down_into_a_converted_file_take_one_command(desk, codec):
+    change = merge_down(desk, codec, "道=橋は通行止め\r\n".encode("cp932"))
+    type_command(desk, desk.submit("-c", change).output)
+    assert (desk.root / "dev/a.txt").read_bytes() == f"{JA}道=橋は通行止め\r\n".encode(codec)
+    require_clean_submit(desk, change)
+
+
+def test_a_merge_proves_nothing_of_a_line_that_it_did_not_bring(desk):
+    change = merge_down(desk, "utf-8", "道=橋は通行止め\r\n".encode("cp932"), "a=创建窗口\r\n".encode("gbk"))
+    content = (desk.root / "dev/a.txt").read_bytes()
+    assert desk.p4enc("fix", "--write", "-c", change).status == 1
+    assert (desk.root / "dev/a.txt").read_bytes() == content

@@ -7,7 +7,7 @@ from p4enc.model.repair import TARGETS, UTF8, UTF8_WITH_BOM, UTF16, Repair
 from p4enc.reading.block import Block
 from p4enc.syntax.kinds import Form, Outcome
 from p4enc.targets.cpp.code_pages import UTF8 as UTF8_PAGE
-from p4enc.text.encodings import if_code_page, is_wide, label
+from p4enc.text.encodings import if_code_page, is_valid, is_wide, label
 
 
 class Change(NamedTuple):
@@ -27,8 +27,8 @@ def change_of(block: Block) -> Change | None:
 
 
 def _change(old: Block, new: Block) -> Change | None:
-    # Each workspace chooses the encoding and the BOM of a `unicode` file.
-    if not (old.data and new.data) or "unicode" in (old.traits.type.base, new.traits.type.base):
+    # Each workspace chooses the encoding and the BOM of a `unicode` file. One that a crash has zeroed has neither.
+    if not (old.data and new.data.lstrip(b"\0")) or "unicode" in (old.traits.type.base, new.traits.type.base):
         return None
     was, now = _form_of(old), _form_of(new)
     if was is now is Form.UTF16:
@@ -149,7 +149,7 @@ def vouched_target(block: Block) -> str | None:
 
 def ways_back(block: Block) -> list[Repair]:
     """To the form that it had before this edit, and to the policy's code page. Of equals, the first is right."""
-    ways = list(_to_earlier_form(block))
+    ways = [*_to_earlier_form(block), *_to_the_targets_form(block)]
     codec = _policys_code_page(block)
     is_unicode = needs_code_page(block) or (_form_of(block) is Form.UTF8 and block.form.declared != UTF8)
     if codec and is_unicode and block.traits.type.base != "unicode":
@@ -182,6 +182,19 @@ def _to_earlier_form(block: Block) -> Iterator[Repair]:
     earlier_type = None if keeps_type else old.traits.type.respelled(bases[0])
     is_back = _is_ascii(block) or was not in (None, Form.CODE_PAGE) or target not in TARGETS
     yield Repair(summary, convert_to=target, convert_from=source, bom=has_bom, type=earlier_type, goes_back=is_back)
+
+
+def _to_the_targets_form(block: Block) -> Iterator[Repair]:
+    """A merge can bring lines in a code page to a converted file. The words that both sides have prove which."""
+    if len(block.earlier) < 2 or block.is_utf8 or not block.earlier[0].is_utf8:
+        return
+    from p4enc.text import recoding
+
+    target, *sources = block.earlier
+    for source in sources:
+        own_lines = set(block.data.splitlines()).difference(source.data.splitlines())
+        if is_valid(b"\n".join(own_lines), UTF8) and (codec := recoding.code_page_to_read(source.data, target.data)):
+            yield Repair("", convert_to=UTF8_WITH_BOM if target.bom_length else UTF8, convert_from=codec)
 
 
 def _earlier_target(block: Block, change: Change) -> str | None:
