@@ -7,6 +7,7 @@ from p4enc.model.file import File
 from p4enc.reading.reader import BLOCK_SIZE, read_whole
 from p4enc.rules import garbled_text
 from p4enc.text.damage.accident import MISREADINGS, read
+from support.fonts import GLYPH_RANGES, glyphs
 from support.judging import checklists_for, judge, places, plan
 
 ANY_TEXT = "rules: {non-ascii: off}"
@@ -228,34 +229,17 @@ def test_a_program_that_is_garbled_keeps_the_mojibake_that_it_looks_for():
     assert offer(looks + misread(rest), "a.py") == (looks + rest, True)
 
 
-def glyphs(codec, first, last):
-    codes = (code.to_bytes(1 + (code > 0xFF), "big") for code in range(first, last + 1))
-    return [glyph for code in codes if len(glyph := code.decode(codec, "replace")) == 1 and glyph.isprintable()]
-
-
-LISTS = [
-    ("euc_kr", 0xB0A1, 0xC8FE),
-    ("cp932", 0x889F, 0x9872),
-    ("cp932", 0x989F, 0xEAA4),
-    ("gb2312", 0xB0A1, 0xF7FE),
-    ("cp950", 0xA440, 0xC67E),
-    ("cp932", 0xA1, 0xDF),
-    ("latin-1", 0xA1, 0xBF),
-    *((page, 0x80, 0xFF) for page in ("cp1252", "cp1250", "cp1251", "cp437", "cp850", "mac-roman")),
-]
-
-
-@pytest.mark.parametrize(("codec", "first", "last"), LISTS)
+@pytest.mark.parametrize(("codec", "first", "last"), GLYPH_RANGES)
 @pytest.mark.parametrize(("separator", "per_line"), [("", 10_000), ("", 50), ("", 1), (" ", 16), (",", 3)])
 def test_a_fonts_list_of_glyphs(codec, first, last, separator, per_line):
-    listed = [glyph for glyph in glyphs(codec, first, last) if glyph != "\ufffd"]
+    listed = glyphs(codec, first, last)
     for order in listed, sorted(listed):
         lines = (separator.join(order[at : at + per_line]) for at in range(0, len(order), per_line))
         assert found("\n".join(lines) + "\n") == []
 
 
 def test_a_list_in_no_order():
-    listed = [glyph for glyph in glyphs("euc_kr", 0xB0A1, 0xC8FE) if glyph != "\ufffd"]
+    listed = glyphs("euc_kr", 0xB0A1, 0xC8FE)
     random.Random(1).shuffle(listed)
     assert found("\n".join("".join(listed[at : at + 4]) for at in range(0, len(listed), 4))) == []
 

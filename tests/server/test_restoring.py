@@ -225,3 +225,15 @@ def test_a_table_that_was_saved_in_a_code_page_shows_what_is_restored_and_what_i
     assert (run.status, lines.count("-row7,扉を開ける,?? ??"), "日本語だけ" in run.out) == (1, 1, False), run.out
     assert [line[1:] for line in lines if line.startswith("+")] == table.splitlines()[1:-1]
     assert run.out.index("the text was on line 33.") < run.out.index("@@ line 2: row0")
+
+
+def test_a_name_that_was_hidden_on_purpose_is_not_put_back_by_any_command(desk, p4enc, policy):
+    hidden = TEXT.replace("勇者", "???")
+    desk.commit({"a.ini": TEXT.encode()})
+    desk.edit("a.ini", hidden.encode())
+    desk.commit()
+    assert p4enc("audit", "//depot/...", "--config", policy(POLICY), *desk.flags).status == 0
+    assert desk.p4enc("fix", "--open", "--write", "//depot/...").status == 0 and not desk.run("opened")
+    desk.edit("a.ini", edited := hidden.replace("Level=1", "Level=2").encode())
+    runs = desk.p4enc("precheck"), desk.p4enc("fix", "--write"), desk.p4enc("fix", "--write", "a.ini")
+    assert ([run.status for run in runs], desk.content("a.ini")) == ([0, 0, 0], edited)

@@ -55,6 +55,18 @@ def test_an_accident_is_named_and_undone(text, actual, read_as, saved_as):
     assert restored(old, new) == text
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A=Mented az előrehaladást?\nB=Válassz hőst\nC=Gyújts tüzet, mielőtt sötétedik\n",
+        "A=Młot kowala;Smedens slägga\nB=Wieś;Château\nC=Zapisać postęp;Poço\nD=Most je uzavřený;Fermé\n",
+    ],
+)
+def test_a_close_code_page_that_changes_few_letters(text):
+    garbled = text.encode("cp1250").decode("cp1252")
+    assert (restored(text, garbled), find_losses(garbled, text)) == (text, [])
+
+
 def test_utf8_opened_and_saved_as_gbk():
     old = CHINESE.encode()
     new = old.decode("gbk", "replace").encode("gbk", "replace")

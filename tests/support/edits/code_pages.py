@@ -68,16 +68,34 @@ def from_nls(folder, number):
 
 @cache
 def recorded(number):
-    """Python's own table, with the best fits that were recorded for phrases.txt. It lacks the user-defined areas."""
+    """Python's own table, with Windows' private characters, and the best fits that were recorded for phrases.txt."""
     decode = import_module("encodings." + ("gbk" if number == 936 else f"cp{number}")).getregentry().decode
     singles = {bytes([byte]): decode(bytes([byte]), "ignore")[0] for byte in range(256)}
     if number in DOUBLE_BYTE:
         pairs = [lead + bytes([trail]) for lead, read in singles.items() if not read for trail in range(0x40, 0xFF)]
         readings = singles | {pair: decode(pair, "replace")[0] for pair in pairs}
         reads = {code: read for code, read in readings.items() if len(read) == 1 and read != "\ufffd"}
+        reads |= _only_in_windows(number, reads)
     else:
         reads = {code: read or chr(code[0]) for code, read in singles.items()}
     writes = {read: code for code, read in reversed(reads.items())}
     best_fits = json.loads((DATA / "best-fit.json").read_bytes()).get(str(number), {})
     writes |= {wanted: writes[written] for wanted, written in best_fits.items()}
     return CodePage(reads, writes, "・" if number == 932 else "?")
+
+
+def _only_in_windows(number, known):
+    """It numbers the user-defined areas from U+E000, and then whatever else GBK leaves empty."""
+
+    def area(leads, first=0xA1, last=0xFE):
+        return [bytes([lead, trail]) for lead in leads for trail in range(first, last + 1) if trail != 0x7F]
+
+    if number == 936:
+        codes = area([*range(0xAA, 0xB0), *range(0xF8, 0xFF)]) + area(range(0xA1, 0xA8), 0x40, 0xA0)
+        codes += (code for code in area(range(0x81, 0xFF), 0x40) if code not in known)
+        singles = {b"\x80": "€", b"\xff": "\uf8f5"}
+    elif number == 949:
+        codes, singles = area([0xC9, 0xFE]), {b"\x80": "\x80", b"\xff": "\uf8f7"}
+    else:
+        return {}
+    return singles | {code: chr(point) for point, code in enumerate(dict.fromkeys(codes), 0xE000)}

@@ -13,6 +13,8 @@ NONE = "none"
 EDITS = ("row added", "reworded", "row deleted", "row replaced", "rows swapped", "English changed", "number changed")
 # What a sound save does in place of an accident.
 SOUND_SAVES = (NONE, "converted to UTF-8", "converted to own page", "translated", "retranslated", "name hidden")
+REARRANGING = {"rows sorted", "rows swapped", "row replaced"}
+LEAVE_MARKS = ("saved as 1252", "saved as 1251", "saved as 932", "saved as ASCII", "read as UTF-8")
 
 
 class Recipe(NamedTuple):
@@ -41,7 +43,11 @@ class Tables:
     def sound(self, seed):
         return self._draw(f"sound {seed}", SOUND_SAVES)
 
-    def _draw(self, name, saves):
+    def rearranged(self, seed):
+        """Rows change places, in a save that leaves little but the length of each text."""
+        return self._draw(f"rearranged {seed}", LEAVE_MARKS, lambda recipe: not REARRANGING.isdisjoint(recipe))
+
+    def _draw(self, name, saves, is_wanted=bool):
         """A case and its recipe. It draws again until the parts fit together, and an accident has lost something."""
         chance = random.Random(name)
         save = chance.choice(saves)
@@ -54,7 +60,7 @@ class Tables:
             languages = tuple(chance.sample(sorted(catalogue), min(count, len(catalogue))))
             edit = chance.choice(EDITS) if chance.random() < 0.5 else NONE
             recipe = Recipe(save, form, chance.choice(rewritings), edit, languages)
-            if case := self._make(name, recipe, catalogue, chance):
+            if is_wanted(recipe) and (case := self._make(name, recipe, catalogue, chance)):
                 return case, recipe
 
     def _make(self, name, recipe, catalogue, chance):

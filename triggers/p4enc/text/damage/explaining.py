@@ -21,6 +21,7 @@ _MOST_ACCIDENTS = 3  # In one edit. A file of mixed encodings can meet more than
 _LEAD_FOR_A_CHARACTER = 1.2  # In bits. A long text adds up the measure's small errors too.
 # A misread byte can take the space after it, and leave "?", "・", or on Japanese Windows "E".
 _UP_TO_AN_EATEN_SPACE = re.compile(r"(?:(?<!\?)\?+|・|(?<=[^\0-\x7f])E)(?=[^?]{2})")
+_SIGN_IN_A_WORD = "[A-Za-z][£¥¯±³¶¹¼¾¿][a-z]"  # Western code pages have these where Central ones have letters.
 
 
 class Explanation(NamedTuple):
@@ -136,7 +137,8 @@ class WordChanges:
         differences = Counter(after) - Counter(before)
         least = max(CLEAR_LEAD + 2 * CODE_PAGES.get(actual, 0), _LEAD_FOR_A_CHARACTER * differences.total())
         was, is_now = ("".join(filter(str.isalpha, text + rest)) for text in (before, after))
-        if len(differences) >= PAST_CHANCE < len(words) and is_one_latin_alphabet(was) > is_one_latin_alphabet(is_now):
+        breaks_words = re.search(_SIGN_IN_A_WORD, after) and not re.search(_SIGN_IN_A_WORD, before)
+        if len(words) >= PAST_CHANCE and (breaks_words or is_one_latin_alphabet(was) > is_one_latin_alphabet(is_now)):
             least = 0  # Close code pages differ in few letters, which one language has together and no other.
         return lead >= least and not lists_letters(before) and max(map(len, words)) > 1
 
