@@ -491,3 +491,15 @@ def test_a_quote_that_a_misreading_parsed_and_took():
         for each in (texts, [read(text.encode(), "gbk", as_windows=True) for text in texts])
     )
     assert restored(old, new) == old
+
+
+def test_a_pattern_for_file_names():
+    old, new = '// 古い記録を消す\nFind(L"a.dat");\n', '// 記録を探す\nFind(L"????????.dat");\n'
+    assert compare(old, new, dialect=Dialect.PROGRAM).losses == []
+
+
+@pytest.mark.parametrize("dialect", [Dialect.PROGRAM, Dialect.DATA])
+def test_a_minified_script_that_is_built_again(dialect):
+    old = 'start();var t=["〜","‖","−","⑴","㌃"];f(a)?(1):(2)\n'
+    new = 'start();var t=["⑴","㌃"];f(a)?(1):g(b)?(2):h(c)?(3):i(d)?(4):(5)\n'
+    assert compare(old, new, dialect=dialect).losses == []

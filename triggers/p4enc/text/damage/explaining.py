@@ -63,7 +63,7 @@ class WordChanges:
             came[marked(word)] += times
             for start in islice(_UP_TO_AN_EATEN_SPACE.finditer(marked(word)), 2):
                 came[marked(word)[: start.end()]] += times
-        as_spelt = {marked(word): word for word in self.came if not word.isascii()}
+        as_spelt = {marked(word): word for word in self.came if marked(word) not in self.came}
         is_first = True
         for _ in range(_MOST_ACCIDENTS):
             replay = best_replay(self._clues(gone, suspects), gone, came) if suspects and gone else ()

@@ -24,8 +24,8 @@ _BLANK_FORM = r"\?\?(?=[:/.-]\?)|(?<=\?[:/.-])\?\?"  # As a time or a date that 
 _OPERATOR = r"""(?:(?<=[\w)\]"'] )|(?<=[\w)\]])|(?<=\s\s))\?\?(?==|\s*[\w("'`\[{$@!-]|$)"""
 _MARKS_IN_BYTES = rb"\?|\xbf\xbf|\xef\xbf\xbd|\x81E|[\x81-\x9f].E(?![A-Za-z])"
 _TYPED = "???"  # An unknown speaker, or a secret.
-# No person types these, and no language has them as operators.
-_ROW_OF_MARKS = r"(?<![\w?])(?!(?:\?{3} *)+(?![ ,.]*\?))(?:\?{2,}(?: \?+)* \?{2,}|\?{6,})(?![\w?])"
+# No person types these, but in a pattern for file names, and no language has them as operators.
+_ROW_OF_MARKS = r"(?<![\w?])(?!(?:\?{3} *)+(?![ ,.]*\?))(?:\?{2,}(?: \?+)* \?{2,}|\?{6,})(?![\w?]|\.\w)"
 # Nor a mark between the letters of a word. A URL's query and a pattern have signs beside them.
 _LETTER = "A-Za-zÀ-ÖØ-öø-ԯḀ-ỿ"
 _MARK_IN_A_WORD = rf"""(?<![^\s"'>=,;])[{_LETTER}]+(?:\?[a-zß-öø-ſά-ώа-џ]+)+\??(?![^\s"'<,;.!:])"""
@@ -167,7 +167,9 @@ class Comparison:
         if not any(each > "\x7f" for each in Counter(marked(before)) - Counter(after)):
             return False
         if not after.isascii() and after.count("?") > before.count("?") + 1:
-            return marked(after) != after or not looks_written(after)
+            # One long line of a script gains operators, but none in its words.
+            mixed = [word for word in WORD.findall(after) if word in self._changes.came and not word.isascii()]
+            return any(marked(word) != word or ("?" in word and not looks_written(after)) for word in mixed)
         came = [word for word in WORD.findall(after) if word in self._changes.came and "?" in word]
         is_all_marks = (
             after.isascii()
