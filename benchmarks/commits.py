@@ -27,13 +27,14 @@ from projects import files_of, is_kept
 from replay import type_of
 
 from p4enc.engine.filters import DisplayLimit
-from p4enc.engine.source_check import check_source
+from p4enc.engine.source_check import Options, check_source
 from p4enc.engine.tally import Tally
 from p4enc.model.paths import escape_name, path_text
 from p4enc.model.server_traits import ServerTraits
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.editing import with_entry
 from p4enc.policy.loading import load_policy
+from p4enc.repair.remedies import with_remedies
 from p4enc.text.sniffing import detect_type
 from support.memory_depot import MemoryDepot
 from support.p4d import BOT, P4ENC, REQUEST
@@ -166,7 +167,13 @@ class Replay(Bench):
             else:
                 depot.add(*stored(path, content))
         results = []
-        check_source(depot, self._checklists, tally := Tally(results.append), DisplayLimit(1, 50))
+        check_source(
+            depot,
+            self._checklists,
+            tally := Tally(results.append),
+            DisplayLimit(1, 50),
+            Options(remedies=with_remedies),
+        )
         errors = [(result, each) for result in results for each in result.findings if each.severity == "error"]
         lines = [f"{result.name}:{each.line} {each.rule}: {each.excerpt.strip()[:90]!r}" for result, each in errors]
         return [*lines[:4], *(f"{failure.name}: {failure.reason}" for failure in tally.unchecked[:2])]

@@ -20,12 +20,13 @@ from typing import NamedTuple
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
 
 from p4enc.engine.filters import DisplayLimit
-from p4enc.engine.repair.source_repair import repair_source
-from p4enc.engine.source_check import check_source
+from p4enc.engine.source_check import Options, check_source
 from p4enc.engine.tally import Tally
 from p4enc.model.file import File, LocalCopy
 from p4enc.model.repair import Request
 from p4enc.model.source import PIECE_SIZE
+from p4enc.repair.remedies import with_remedies
+from p4enc.repair.source_repair import repair_source
 from p4enc.report.console import Console
 from p4enc.report.fix_report import FixReport
 from p4enc.sources.local import read_local_copies
@@ -126,7 +127,7 @@ def _checking(shape, size, checklists, tally):
     earlier = [] if shape.way == "add" else [depot.revision(shape.name, before, shape.type)]
     depot.open(shape.name, content, *earlier, type=shape.type)
     started = time.process_time()
-    check_source(depot, checklists, tally, DisplayLimit(10))
+    check_source(depot, checklists, tally, DisplayLimit(10), Options(remedies=with_remedies))
     return time.process_time() - started
 
 

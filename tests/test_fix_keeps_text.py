@@ -194,7 +194,7 @@ def test_termination_leaves_no_temporary_file(p4enc, mocker):
 
 def test_a_repair_that_would_change_other_text_is_not_written(p4enc, mocker):
     Path("a.c").write_bytes("// it’s\nf();\n".encode())
-    mocker.patch("p4enc.engine.repair.document.Document.edited", return_value=b"// it's\ng();\n")
+    mocker.patch("p4enc.repair.document.Document.edited", return_value=b"// it's\ng();\n")
     run = p4enc("fix", "--write", "a.c")
     assert (Path("a.c").read_text("utf-8"), "would not read back" in run.out) == ("// it’s\nf();\n", True)
 

@@ -10,11 +10,11 @@ from xml.dom import minidom
 import pytest
 
 from p4enc.engine.file_check import Ancestry
-from p4enc.engine.repair.draft import Draft
-from p4enc.engine.repair.planning import plan_repair
 from p4enc.model.file import File, LocalCopy
 from p4enc.model.repair import Request
 from p4enc.reading.reader import read_whole
+from p4enc.repair.draft import Draft
+from p4enc.repair.planning import plan_repair
 from p4enc.text.encodings import is_valid
 from support import msvc_model
 from support.cpp_generator import Generator

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from p4enc.engine.repair import backups, saving
+from p4enc.repair import backups, saving
 from support.p4d import P4ENC
 from support.platforms import needs_modes, not_on_windows, typed_words
 
@@ -199,7 +199,7 @@ def killed(command, at, beside=False):
     program = f"""
 import itertools, os, sys
 from p4enc import cli
-from p4enc.engine.repair import backups, saving
+from p4enc.repair import backups, saving
 calls = itertools.count(1)
 os.fsync = lambda descriptor: next(calls) == {at} and os._exit(9)
 if {beside}:

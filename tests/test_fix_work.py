@@ -2,7 +2,7 @@
 
 import pytest
 
-from p4enc.engine.repair import allowance, draft
+from p4enc.repair import allowance, draft
 from p4enc.report.preview import preview_lines
 from p4enc.text import lines
 from support.judging import plan

@@ -3,8 +3,8 @@
 import pytest
 
 from p4enc.engine import file_check, store
-from p4enc.engine.repair import planning
 from p4enc.policy.patterns import Pattern
+from p4enc.repair import planning
 from p4enc.rules.common import cpp_source
 from p4enc.syntax import effort
 from p4enc.targets.cpp.uses import MAX_OUTLINED

@@ -169,4 +169,4 @@ def test_the_trigger_imports_nothing_slow(serve):
     script = "import sys; from p4enc.cli import main; assert main(sys.argv[1:]) == 0; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script, *relay.trigger], text=True).split()
     assert "p4enc.gate" in modules
-    assert not {"rich", "json", "dataclasses", "difflib", "p4enc.syntax.c_lexer", "p4enc.engine.repair"} & set(modules)
+    assert not {"rich", "json", "dataclasses", "difflib", "p4enc.syntax.c_lexer", "p4enc.repair"} & set(modules)

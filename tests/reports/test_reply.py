@@ -6,9 +6,10 @@ from pathlib import Path
 import pytest
 
 from p4enc.engine.filters import SHOWN_PER_RULE, DisplayLimit
-from p4enc.engine.source_check import check_source
+from p4enc.engine.source_check import Options, check_source
 from p4enc.engine.tally import Tally
 from p4enc.model.source import Whereabouts
+from p4enc.repair.remedies import with_remedies
 from p4enc.report.console import without_rows_of_escapes
 from p4enc.report.reply import MAX_BYTES, compose_reply
 from p4enc.rules import RULE_NAMES
@@ -81,7 +82,7 @@ CASES = [
 def reply_to(depot, checklists, encoding="ascii"):
     results = []
     tally = Tally(results.append)
-    check_source(depot, checklists, tally, DisplayLimit(SHOWN_PER_RULE, 50))
+    check_source(depot, checklists, tally, DisplayLimit(SHOWN_PER_RULE, 50), Options(remedies=with_remedies))
     assert tally.unchecked == []
     return compose_reply("1234", tally, results, "build-team@example.com", tally.verdict, encoding=encoding)
 

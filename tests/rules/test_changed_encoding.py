@@ -3,12 +3,12 @@ from itertools import product
 import pytest
 
 from p4enc.engine.file_check import Ancestry
-from p4enc.engine.repair.as_needed import plan_as_needed
-from p4enc.engine.repair.draft import Draft
-from p4enc.engine.repair.planning import plan_repair
 from p4enc.model.file import File, LocalCopy
 from p4enc.model.repair import Request
 from p4enc.reading.reader import read_whole
+from p4enc.repair.as_needed import plan_as_needed
+from p4enc.repair.draft import Draft
+from p4enc.repair.planning import plan_repair
 from support.judging import checklists_for
 from support.memory_depot import MemoryDepot
 

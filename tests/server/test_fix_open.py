@@ -7,9 +7,8 @@ import subprocess
 
 import pytest
 
-from p4enc.admin import debt
 from p4enc.engine.file_check import FileCheck
-from p4enc.engine.repair import backups
+from p4enc.repair import backups, depot_repair
 from support.p4d import P4ENC, Workspace
 from support.terminal import on_a_terminal
 
@@ -135,7 +134,7 @@ def test_nobody_loses_work(ws, fix_open):
 @pytest.mark.parametrize("stops_at", ["replace_content", "retype"])
 def test_it_can_be_stopped_and_run_again(ws, fix_open, monkeypatch, stops_at):
     ws.commit({f"Ue3/{number}.int": SJIS for number in range(4)})
-    owner = backups if stops_at == "replace_content" else debt.RepairChangelist
+    owner = backups if stops_at == "replace_content" else depot_repair.RepairChangelist
     real, calls = getattr(owner, stops_at), []
 
     def stop(*arguments):

@@ -2,9 +2,7 @@
 
 from p4enc.engine.file_check import NO_ANCESTRY
 from p4enc.engine.filters import DisplayLimit
-from p4enc.engine.repair.draft import Draft
-from p4enc.engine.repair.planning import plan_repair
-from p4enc.engine.source_check import check_source
+from p4enc.engine.source_check import Options, check_source
 from p4enc.engine.tally import Tally
 from p4enc.model.file import File, LocalCopy
 from p4enc.model.repair import Request
@@ -13,6 +11,9 @@ from p4enc.model.source import Whereabouts
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import read_local_file
 from p4enc.policy.schema import parse_policy
+from p4enc.repair.draft import Draft
+from p4enc.repair.planning import plan_repair
+from p4enc.repair.remedies import with_remedies
 from p4enc.report.advice import advice_lines, commands_for
 
 
@@ -63,7 +64,13 @@ def result_of(
     local = None if stored else LocalCopy(name, line_end)
     file = File(b"//depot/" + name.encode(), type.encode(), local=local)
     source = MemorySource(file, [content] if isinstance(content, bytes) else content)
-    check_source(source, checklists or checklists_for(preset, entry), tally, DisplayLimit(10_000))
+    check_source(
+        source,
+        checklists or checklists_for(preset, entry),
+        tally,
+        DisplayLimit(10_000),
+        Options(remedies=with_remedies),
+    )
     for failure in tally.unchecked:
         raise failure.crash or AssertionError(failure.reason)
     return results[0] if results else None

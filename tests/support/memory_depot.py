@@ -1,10 +1,11 @@
 """A source with a history, all in memory."""
 
 from p4enc.engine.filters import DisplayLimit
-from p4enc.engine.source_check import check_source
+from p4enc.engine.source_check import Options, check_source
 from p4enc.engine.tally import Tally
 from p4enc.model.file import File
 from p4enc.model.source import Whereabouts
+from p4enc.repair.remedies import with_remedies
 
 
 class MemoryDepot:
@@ -71,5 +72,5 @@ class MemoryDepot:
         """The tally, and every finding."""
         results = []
         tally = Tally(results.append)
-        check_source(self, checklists, tally, DisplayLimit(1000, in_all))
+        check_source(self, checklists, tally, DisplayLimit(1000, in_all), Options(remedies=with_remedies))
         return tally, [finding for result in results for finding in result.findings]

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from p4enc.engine.repair.source_repair import repair_source
 from p4enc.engine.tally import Tally
 from p4enc.model.file import File, LocalCopy
 from p4enc.model.repair import Request
+from p4enc.repair.source_repair import repair_source
 from support.edits.case import is_utf16, text_of
 from support.edits.judge import Played
 from support.judging import checklists_for

@@ -20,6 +20,7 @@ from p4enc.perforce.protections import describe_blind_spot, own_protections
 from p4enc.perforce.revisions import Revisions
 from p4enc.perforce.server import Server
 from p4enc.policy.checklists import Checklists
+from p4enc.repair.remedies import with_remedies
 from p4enc.report.audit_totals import AuditTotals, show_comparison, show_relieved
 from p4enc.report.console import progress_of
 from p4enc.report.formats.text import TextReport
@@ -71,10 +72,11 @@ def _audit(arguments: Namespace, report: Report, tally: Tally, limit: DisplayLim
     if arguments.history:
         # Copies differ in their history, so none stands for another.
         with _progress(report, source, tally):
-            check_source(source, checklists, tally, limit, Options(past=Revisions(server)))
+            check_source(source, checklists, tally, limit, Options(past=Revisions(server), remedies=with_remedies))
         return
     if arguments.compare is None:
-        with _progress(report, source, tally), closing(SharedContent(source, source.digests)) as content:
+        content = SharedContent(source, source.digests, with_remedies)
+        with _progress(report, source, tally), closing(content):
             for listing in source.listings():
                 content.check(listing, checklists, tally, limit)
         return
@@ -83,7 +85,7 @@ def _audit(arguments: Namespace, report: Report, tally: Tally, limit: DisplayLim
     comparison = Comparison(checklists, proposed, tally, partial(show_relieved, report))
     with tally.catching_failures(), _progress(report, source, tally), TemporaryFile() as store:
         kept = ReadOnce(source, store)
-        with closing(SharedContent(kept, source.digests)) as content:
+        with closing(SharedContent(kept, source.digests, with_remedies)) as content:
             for files in kept.listings():
                 comparison.check(files, content, limit)
     show_comparison(report, comparison, arguments.compare)

@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from p4enc.commands import local_files, options, reporting
-from p4enc.engine.source_check import check_source
+from p4enc.engine.source_check import Options, check_source
+from p4enc.repair.remedies import with_remedies
 from p4enc.report.advice import FEW_NAMES
 
 
@@ -19,6 +20,6 @@ def run(arguments: Namespace) -> int:
         report.everything = arguments.locations if len(arguments.locations) <= FEW_NAMES else ()
         checklists = local_files.checklists_from(arguments)
         source = local_files.source_from(arguments, arguments.locations, tally)
-        check_source(source, checklists, tally, limit)
+        check_source(source, checklists, tally, limit, Options(remedies=with_remedies))
         local_files.note_unmapped(source, checklists, tally)
     return tally.exit_status

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from p4enc.commands import connecting, local_files, options
-from p4enc.engine.repair.backups import Workspace
-from p4enc.engine.repair.source_repair import Retype
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.paths import path_bytes
@@ -14,6 +12,8 @@ from p4enc.model.source import Source
 from p4enc.perforce.server import Server
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import is_depot_path
+from p4enc.repair.backups import Workspace
+from p4enc.repair.source_repair import Retype
 from p4enc.sources.located import LocatedSource, why_no_workspace
 from p4enc.sources.workspace import WorkspaceSource
 

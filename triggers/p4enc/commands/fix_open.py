@@ -2,15 +2,15 @@
 
 from argparse import Namespace
 
-from p4enc.admin.debt import Debt
 from p4enc.commands import connecting, fix_files, reporting
-from p4enc.engine.repair.backups import Backup
 from p4enc.engine.tally import Tally
 from p4enc.engine.verdict import REFUSED, worst
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.paths import path_bytes
 from p4enc.model.repair import Request
 from p4enc.policy.loading import is_depot_path
+from p4enc.repair.backups import Backup
+from p4enc.repair.depot_repair import Debt
 from p4enc.report.console import open_console, progress_of
 from p4enc.report.debt_report import DebtReport
 from p4enc.report.shell import p4enc_word

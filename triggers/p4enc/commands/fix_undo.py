@@ -5,12 +5,12 @@ from argparse import Namespace
 from collections import Counter
 from contextlib import suppress
 
-from p4enc.admin.undoing import Here, Result, Undoing, last_run
 from p4enc.commands import connecting
-from p4enc.engine.repair.backups import Run, tidy_after_kills
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.words import plural
 from p4enc.perforce.server import Login, Server
+from p4enc.repair.backups import Run, tidy_after_kills
+from p4enc.repair.undo import Here, Result, Undoing, last_run
 from p4enc.report.console import open_console
 from p4enc.sources.workspace import WorkspaceSource
 

@@ -11,9 +11,9 @@ from xml.etree.ElementTree import Element
 
 from p4enc.admin.machine import this_program
 from p4enc.admin.shipped import shipped_folder
-from p4enc.engine.repair.saving import replace_content, why_unwritable
 from p4enc.model.errors import CouldNotCheck
 from p4enc.perforce.charsets import codec_of
+from p4enc.repair.saving import replace_content, why_unwritable
 from p4enc.report.console import open_console
 from p4enc.sources.workspace import FROM_P4V
 

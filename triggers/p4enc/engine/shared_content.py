@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from p4enc.engine.filters import DisplayLimit
-from p4enc.engine.source_check import Options, check_source, select
+from p4enc.engine.source_check import Options, Remedies, check_source, select
 from p4enc.engine.tally import Tally
 from p4enc.model.file import File
 from p4enc.model.finding import FileResult
@@ -20,10 +20,11 @@ _CLEAN = b""
 class SharedContent:
     """Files are judged as they stand, with no history, since copies differ in theirs."""
 
-    def __init__(self, source: Source, digests: Mapping[bytes, bytes]) -> None:
+    def __init__(self, source: Source, digests: Mapping[bytes, bytes], remedies: Remedies) -> None:
         """`digests` is kept up to date by the source, which has no history, for the paths of its latest listing."""
         self._source = source
         self._digests = digests
+        self._remedies = remedies
         self._judgings: list[tuple[FileTraits, DisplayLimit]] = []
         self._number_of = lru_cache(10_000)(self._find_number)
         # A temporary database, which moves to disk as it grows.
@@ -82,7 +83,7 @@ class SharedContent:
 
         failures_before = len(tally.unchecked)
         with tally.watching(keep):
-            check_source(self._source, checklists, tally, limit, Options(list(keys)))
+            check_source(self._source, checklists, tally, limit, Options(list(keys), remedies=self._remedies))
         failed = {failure.name for failure in tally.unchecked[failures_before:]}
         self._outcomes.executemany(
             "INSERT OR IGNORE INTO outcomes VALUES (?, ?)",

@@ -1,6 +1,6 @@
 """Checks all the files of a source. Every command that checks or repairs does so through here."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import repeat
@@ -14,11 +14,13 @@ from p4enc.engine.store import Store
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File
-from p4enc.model.finding import Unchecked
+from p4enc.model.finding import FileResult, Unchecked
 from p4enc.model.source import Past, Source
 from p4enc.policy.checklists import Checklist, Checklists
 from p4enc.reading.block import Block
 from p4enc.text.plain import may_show_damage
+
+Remedies = Callable[[FileCheck, bytes | None, Checklists], FileResult]  # Says which findings `fix` would repair.
 
 
 class Options(NamedTuple):
@@ -26,6 +28,7 @@ class Options(NamedTuple):
     copied_from: CopiedFrom | None = None  # With it, the inherited warnings of exact copies may be left out.
     past: Past | None = None  # With it, damage that only history shows is found too.
     wants_plain: bool = False  # Plain text is judged and given too, though no rule objects to it.
+    remedies: Remedies | None = None  # Without it, no finding names `fix`.
 
 
 USUAL = Options()
@@ -37,10 +40,8 @@ def check_source(
     for check, content in checks_of(source, checklists, tally, limit, options):
         result = check.result
         limit.spend(result.findings)
-        if any(limit.lists_inherited or not finding.is_inherited for finding in result.findings):
-            from p4enc.engine.repair.remedies import with_remedies
-
-            result = with_remedies(check, content, checklists)
+        if options.remedies and any(limit.lists_inherited or not finding.is_inherited for finding in result.findings):
+            result = options.remedies(check, content, checklists)
         if result.counts or result.excuses:
             with suppress(CouldNotCheck):
                 result = result._replace(whereabouts=source.whereabouts)

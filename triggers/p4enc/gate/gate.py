@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from p4enc.engine.copies import CopiedFrom
+from p4enc.engine.file_check import FileCheck
 from p4enc.engine.filters import DisplayLimit
 from p4enc.engine.source_check import Options, check_source
 from p4enc.engine.tally import Tally
@@ -50,8 +51,9 @@ class Gate:
         if blind_spot:
             tally.unchecked.append(Unchecked(None, blind_spot))
         results: list[FileResult] = []
+        options = Options(copied_from=copied_from, remedies=_with_remedies)
         with tally.watching(lambda result: results.append(result._replace(findings=[]))):
-            check_source(submission, self._checklists_of(policy), tally, limit, Options(copied_from=copied_from))
+            check_source(submission, self._checklists_of(policy), tally, limit, options)
         if tally.errors:
             tally.waiver = sparse_exemption(submission)
         if tally.exit_status:
@@ -92,3 +94,9 @@ class Gate:
 
     def _blind_spot(self, policy: Policy) -> str | None:
         return describe_blind_spot(self._server, self._protections, self._checklists_of(policy))
+
+
+def _with_remedies(check: FileCheck, stored: bytes | None, checklists: Checklists) -> FileResult:
+    from p4enc.repair.remedies import with_remedies  # Only a submit with findings waits for it.
+
+    return with_remedies(check, stored, checklists)

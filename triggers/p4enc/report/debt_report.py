@@ -4,12 +4,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from p4enc.engine.repair.conversion import DoubtfulEncoding, UnknownEncoding
-from p4enc.engine.repair.invariant import WouldBreak
-from p4enc.engine.repair.source_repair import Outcome
 from p4enc.engine.tally import Tally
 from p4enc.model.repair import Declined, LinesLeft, Request, Unproved
 from p4enc.model.words import plural
+from p4enc.repair.conversion import DoubtfulEncoding, UnknownEncoding
+from p4enc.repair.invariant import WouldBreak
+from p4enc.repair.source_repair import Outcome
 from p4enc.report import lines
 from p4enc.report.console import Console
 from p4enc.report.fix_report import FixReport, without_guessed_lines

@@ -5,12 +5,12 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from p4enc.engine.filters import SHOWN_PER_RULE
-from p4enc.engine.repair.as_needed import asks_to_convert
-from p4enc.engine.repair.conversion import DoubtfulEncoding, TwoReadings, UnknownEncoding
-from p4enc.engine.repair.source_repair import Outcome
 from p4enc.engine.tally import Tally
 from p4enc.model.repair import Declined, LinesLeft, Request, Unproved
 from p4enc.model.words import line_spans, plural
+from p4enc.repair.as_needed import asks_to_convert
+from p4enc.repair.conversion import DoubtfulEncoding, TwoReadings, UnknownEncoding
+from p4enc.repair.source_repair import Outcome
 from p4enc.report import lines
 from p4enc.report.advice import change_flags, fix_command, retype_command
 from p4enc.report.console import Console

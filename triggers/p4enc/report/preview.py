@@ -5,10 +5,10 @@ from itertools import chain, compress, count, groupby, islice, repeat
 from operator import ne
 from typing import NamedTuple
 
-from p4enc.engine.repair.document import as_string
-from p4enc.engine.repair.draft import Draft
 from p4enc.model.repair import Edit
 from p4enc.model.words import plural
+from p4enc.repair.document import as_string
+from p4enc.repair.draft import Draft
 from p4enc.report.console import Style, styled
 from p4enc.text.encodings import is_wide, label
 from p4enc.text.lines import count_lines, decoded_lines, lines_of

@@ -6,16 +6,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from p4enc.engine.repair.backups import FORMAT, Entry, Run, digest, runs
-from p4enc.engine.repair.saving import why_unwritable
 from p4enc.model.errors import CouldNotCheck, ServerError
 from p4enc.model.file import File
 from p4enc.model.file_type import parse_type
 from p4enc.model.paths import path_bytes
-from p4enc.perforce.repair_changelist import RepairChangelist
 from p4enc.perforce.server import Record, Server
 from p4enc.policy.loading import is_depot_path
 from p4enc.policy.patterns import Pattern
+from p4enc.repair.backups import FORMAT, Entry, Run, digest, runs
+from p4enc.repair.changelist import RepairChangelist
+from p4enc.repair.saving import why_unwritable
 
 
 class Here(NamedTuple):

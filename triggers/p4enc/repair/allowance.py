@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from p4enc.engine.filters import Hits
-from p4enc.engine.repair.draft import Draft
 from p4enc.model.repair import Declined, Repair
+from p4enc.repair.draft import Draft
 from p4enc.rules.common.rule import Rank, Scope
 
 _ALLOWANCE = 1_500_000  # A unit is about a microsecond.

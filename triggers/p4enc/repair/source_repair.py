@@ -5,13 +5,6 @@ from typing import NamedTuple
 
 from p4enc.engine.file_check import MAX_WHOLE_FILE, FileCheck
 from p4enc.engine.filters import COUNT_ONLY, SHOWN_PER_RULE, DisplayLimit
-from p4enc.engine.repair.as_needed import plan_as_needed
-from p4enc.engine.repair.backups import Backup, CouldNotBackUp
-from p4enc.engine.repair.draft import Draft
-from p4enc.engine.repair.planning import plan_repair
-from p4enc.engine.repair.remedies import with_remedies
-from p4enc.engine.repair.saving import why_unwritable
-from p4enc.engine.repair.search import Plan
 from p4enc.engine.source_check import Options, checks_of
 from p4enc.engine.store import Store
 from p4enc.engine.tally import Tally
@@ -21,6 +14,13 @@ from p4enc.model.finding import FileResult, Unchecked
 from p4enc.model.repair import Declined, LinesLeft, Request, Unproved
 from p4enc.model.source import Past, Source
 from p4enc.policy.checklists import Checklists
+from p4enc.repair.as_needed import plan_as_needed
+from p4enc.repair.backups import Backup, CouldNotBackUp
+from p4enc.repair.draft import Draft
+from p4enc.repair.planning import plan_repair
+from p4enc.repair.remedies import with_remedies
+from p4enc.repair.saving import why_unwritable
+from p4enc.repair.search import Plan
 
 Retype = Callable[[bytes, bytes], None]  # Gives an opened file another type.
 

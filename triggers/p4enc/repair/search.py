@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from p4enc.engine.repair.allowance import Allowance
-from p4enc.engine.repair.draft import MAX_TRIED, Draft, size_of
-from p4enc.engine.repair.invariant import require_no_worse, require_same_text
 from p4enc.model.file import File
 from p4enc.model.repair import UTF8_WITH_BOM, Declined, Repair, Request
+from p4enc.repair.allowance import Allowance
+from p4enc.repair.draft import MAX_TRIED, Draft, size_of
+from p4enc.repair.invariant import require_no_worse, require_same_text
 
 _MAX_DRAFTS = 16
 
@@ -132,7 +132,7 @@ def applied(start: Draft, repair: Repair, request: Request) -> Draft:
     if repair.recover and (content := repair.recover(draft.content)) != draft.content:
         draft = draft.recovered(content)
     if repair.convert_to and not repair.on_request:
-        from p4enc.engine.repair.conversion import convert  # Most refusals need no ranking of code pages.
+        from p4enc.repair.conversion import convert  # Most refusals need no ranking of code pages.
 
         source = None if request.source else repair.convert_from
         proved = Request(repair.convert_to, source, source, insists=True)

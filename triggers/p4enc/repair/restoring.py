@@ -3,11 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from p4enc.engine.repair.draft import Draft
-from p4enc.engine.repair.invariant import require_no_worse, require_same_text
-from p4enc.engine.repair.search import Plan, applied
 from p4enc.model.repair import Declined, Edit, LinesLeft, Request
 from p4enc.model.settings import ERROR
+from p4enc.repair.draft import Draft
+from p4enc.repair.invariant import require_no_worse, require_same_text
+from p4enc.repair.search import Plan, applied
 from p4enc.rules.common.rule import Scope
 
 _MOST_ROUNDS = 8  # A file can have met several accidents, one after another.

@@ -1,11 +1,11 @@
 """Plans a file's repair: makes it readable, restores its text and form, converts it, and repairs what is left."""
 
-from p4enc.engine.repair.allowance import Allowance, unfinished
-from p4enc.engine.repair.draft import MAX_TRIED, Draft
-from p4enc.engine.repair.invariant import is_worse, require_no_worse, require_same_text
-from p4enc.engine.repair.restoring import restored
-from p4enc.engine.repair.search import Plan, applied, search
 from p4enc.model.repair import UTF8, Declined, LinesLeft, Repair, Request, Unproved
+from p4enc.repair.allowance import Allowance, unfinished
+from p4enc.repair.draft import MAX_TRIED, Draft
+from p4enc.repair.invariant import is_worse, require_no_worse, require_same_text
+from p4enc.repair.restoring import restored
+from p4enc.repair.search import Plan, applied, search
 from p4enc.syntax.kinds import Form, Outcome
 from p4enc.targets.forms import ways_back
 

@@ -9,25 +9,25 @@ from functools import cached_property
 
 from p4enc.engine.file_check import Ancestry, FileCheck
 from p4enc.engine.filters import COUNT_ONLY, OldHits
-from p4enc.engine.repair.as_needed import asks_to_convert, is_in_a_code_page, plan_as_needed
-from p4enc.engine.repair.backups import Backup, CouldNotBackUp
-from p4enc.engine.repair.draft import Draft
-from p4enc.engine.repair.saving import holds, why_unwritable
-from p4enc.engine.repair.search import Plan
-from p4enc.engine.repair.source_repair import Outcome, draft_of, drafts_of, failure_of
 from p4enc.engine.source_check import Options, checks_of
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File, LocalCopy
 from p4enc.model.repair import Declined, Request
 from p4enc.model.words import plural
-from p4enc.perforce.repair_changelist import RepairChangelist
 from p4enc.perforce.revisions import Revisions
 from p4enc.perforce.server import Server
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.patterns import Pattern
 from p4enc.reading.reader import read_whole
 from p4enc.reading.synced import as_synced
+from p4enc.repair.as_needed import asks_to_convert, is_in_a_code_page, plan_as_needed
+from p4enc.repair.backups import Backup, CouldNotBackUp
+from p4enc.repair.changelist import RepairChangelist
+from p4enc.repair.draft import Draft
+from p4enc.repair.saving import holds, why_unwritable
+from p4enc.repair.search import Plan
+from p4enc.repair.source_repair import Outcome, draft_of, drafts_of, failure_of
 from p4enc.sources.depot import DepotSource
 from p4enc.sources.workspace import WorkspaceSource, written_form
 

@@ -1,10 +1,10 @@
 """Plans a repair when the conversion, if any, has to be chosen for each file."""
 
-from p4enc.engine.repair.draft import Draft
-from p4enc.engine.repair.planning import plan_repair
-from p4enc.engine.repair.search import Plan
 from p4enc.model.repair import Declined, Request
 from p4enc.reading.block import Block
+from p4enc.repair.draft import Draft
+from p4enc.repair.planning import plan_repair
+from p4enc.repair.search import Plan
 from p4enc.targets.forms import vouched_target
 
 _NOT_VOUCHED = "nothing says which other encoding its reader takes. If you know, name it with --to"

@@ -1,10 +1,10 @@
 """What must hold before a repair is offered or written: the text is kept, and the verdict is no worse."""
 
-from p4enc.engine.repair.draft import Draft
 from p4enc.model.repair import Declined
 from p4enc.model.settings import ERROR
 from p4enc.reading.block import Block
 from p4enc.reading.reader import read_whole
+from p4enc.repair.draft import Draft
 from p4enc.targets import tools
 from p4enc.text.encodings import is_wide
 

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Container
 
 from p4enc.engine.file_check import FileCheck
-from p4enc.engine.repair.draft import Draft
-from p4enc.engine.repair.planning import plan_repair
-from p4enc.engine.repair.search import Plan
 from p4enc.model.file import LocalCopy
 from p4enc.model.finding import FileResult, Finding
 from p4enc.model.repair import LinesLeft, Remedy, Repair, Request
 from p4enc.policy.checklists import Checklists
 from p4enc.reading.synced import as_synced
+from p4enc.repair.draft import Draft
+from p4enc.repair.planning import plan_repair
+from p4enc.repair.search import Plan
 from p4enc.rules.common.rule import Scope
 from p4enc.targets.forms import ways_back
 

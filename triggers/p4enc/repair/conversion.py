@@ -3,9 +3,9 @@
 from functools import cached_property, lru_cache
 from operator import indexOf
 
-from p4enc.engine.repair.document import redeclared, saved_as
-from p4enc.engine.repair.draft import Draft
 from p4enc.model.repair import UTF8, UTF8_WITH_BOM, UTF16, Declined, Request
+from p4enc.repair.document import redeclared, saved_as
+from p4enc.repair.draft import Draft
 from p4enc.syntax.declarations import Declaration
 from p4enc.text.damage.accident import DOUBLE_BYTE
 from p4enc.text.encodings import UTF8_BOM, if_code_page, is_valid, is_wide, label

@@ -16,10 +16,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from p4enc.engine.repair.saving import replace_content, termination_as_interrupt, write_new
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File
 from p4enc.model.paths import path_text
+from p4enc.repair.saving import replace_content, termination_as_interrupt, write_new
 
 FORMAT = 1
 STATE_VARIABLE = "P4ENC_STATE_DIR"

@@ -1,1 +1,0 @@
-"""The one step that applies repairs, and proves that they keep the text."""

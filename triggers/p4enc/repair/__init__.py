@@ -1,0 +1,1 @@
+"""The work of `fix`: plans repairs, proves that they keep the text, writes them, and undoes them."""
