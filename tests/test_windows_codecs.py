@@ -69,5 +69,5 @@ def test_any_bytes_come_back(codec):
 def test_such_a_file_passes_and_converts():
     content, entry = b"price=5\x80 \xaa\xa1\n", "encoding: gbk, rules: {non-ascii: off}"
     assert judge(content, "a.txt", entry=entry) == []
-    _, draft = plan(content, "a.txt", "text", checklists_for(entry=entry), "utf-8-bom", "gbk", None, True)
+    _, draft = plan(content, "a.txt", "text", checklists_for("utf8"), "utf-8-bom", "gbk", None, True)
     assert draft.content.decode("utf-8-sig") == "price=5€ \ue000\n"
