@@ -71,3 +71,8 @@ def test_binary_sources_count_and_assets_do_not():
 def test_a_path_that_must_be_utf16():
     assert places(judge(b"A=1\n", entry="encoding: utf-16")) == [("invalid-encoding", 1)]
     assert judge("A=1\n".encode("utf-16"), type="utf16", entry="encoding: utf-16") == []
+
+
+@pytest.mark.parametrize("name", ["Text.shader", "Text.cginc"])
+def test_unitys_shaders_keep_their_bom_in_a_folder_with_a_code_page(name):
+    assert judge(b"\xef\xbb\xbfstruct vertex;\n", name, entry=f"encoding: cp949, {QUIET}") == []

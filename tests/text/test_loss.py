@@ -503,3 +503,23 @@ def test_a_minified_script_that_is_built_again(dialect):
     old = 'start();var t=["〜","‖","−","⑴","㌃"];f(a)?(1):(2)\n'
     new = 'start();var t=["⑴","㌃"];f(a)?(1):g(b)?(2):h(c)?(3):i(d)?(4):(5)\n'
     assert compare(old, new, dialect=dialect).losses == []
+
+
+def test_signs_that_an_accident_would_break_a_word_into_prove_nothing():
+    words = [
+        "поэтому",
+        "кнопку",
+        "список",
+        "прокрутка",
+        "окно",
+        "заголовок",
+        "таблица",
+        "колесо",
+        "область",
+        "рамка",
+        "запуск",
+        "опция",
+    ]
+    old = "".join(f"// {word} {word}ами ради{word}\n" for word in words)
+    new = '// новое\nvar y = a ? p : b ?? "…";\nvar t = c ? d : e;\n'
+    assert compare(old, new, dialect=Dialect.PROGRAM).losses == []

@@ -69,7 +69,7 @@ class WordChanges:
             replay = best_replay(self._clues(gone, suspects), gone, came) if suspects and gone else ()
             if not (words := explained(replay, gone, came) if replay else {}):
                 return
-            afters = ((word, "".join(as_spelt.get(each, each) for each in pieces)) for word, pieces in words.items())
+            afters = ((word, as_spelt.get(piece, piece)) for word, pieces in words.items() for piece in pieces)
             gains = ([each for each in after if each not in word] for word, after in afters)
             foreign = max((len(gain) for gain in gains if max(gain, default="") > "\x7f"), default=0)
             if self._is_harm(explanation := Explanation(replay, words, foreign), is_first):
