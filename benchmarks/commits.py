@@ -29,11 +29,11 @@ from replay import type_of
 from p4enc.engine.filters import DisplayLimit
 from p4enc.engine.source_check import Options, check_source
 from p4enc.engine.tally import Tally
-from p4enc.model.paths import escape_name, path_text
-from p4enc.model.server_traits import ServerTraits
+from p4enc.model.file import escape_name, path_text
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.editing import with_entry
 from p4enc.policy.loading import load_policy
+from p4enc.reading.traits import ServerTraits
 from p4enc.repair.remedies import with_remedies
 from p4enc.text.sniffing import detect_type
 from support.memory_depot import MemoryDepot

@@ -14,9 +14,9 @@ from charset_normalizer import from_bytes
 from p4enc.engine.file_check import NO_ANCESTRY
 from p4enc.model.file import File, LocalCopy
 from p4enc.model.repair import UTF8, Declined, Request
-from p4enc.model.server_traits import ServerTraits
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import load_policy, read_local_file
+from p4enc.reading.traits import ServerTraits
 from p4enc.repair.conversion import convert
 from p4enc.repair.draft import Draft
 from p4enc.text.encodings import is_valid

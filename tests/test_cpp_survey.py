@@ -26,7 +26,7 @@ def random_sources():
 
 
 def all_findings():
-    return [(each, [list(search(source.Source(*each))) for search in SEARCHES]) for each in random_sources()]
+    return [(each, [list(search(source.CppSource(*each))) for search in SEARCHES]) for each in random_sources()]
 
 
 def test_findings_are_the_same_with_tiny_windows(monkeypatch):
@@ -50,13 +50,13 @@ def test_findings_are_the_same_when_every_token_is_visited(monkeypatch):
 
 
 def test_the_first_finding_costs_no_more_than_its_own_stretch():
-    large = source.Source("// 中\nf();\n".encode() * 100_000, "utf-8", [936])
+    large = source.CppSource("// 中\nf();\n".encode() * 100_000, "utf-8", [936])
     assert next(hazards.find_hazards(large)).offset == 6
     assert len(large._surveyed) == 1
 
 
 def test_knowing_that_a_file_is_valid_changes_no_hazard():
     valid = [each for each in random_sources() if each[1] and is_valid(each[0], each[1])]
-    found = [list(hazards.find_hazards(source.Source(*each, is_valid=True))) for each in valid]
-    assert found == [list(hazards.find_hazards(source.Source(*each))) for each in valid]
+    found = [list(hazards.find_hazards(source.CppSource(*each, is_valid=True))) for each in valid]
+    assert found == [list(hazards.find_hazards(source.CppSource(*each))) for each in valid]
     assert any(hazards_found for each, hazards_found in zip(valid, found, strict=True) if each[1:3] == ("cp932", [932]))

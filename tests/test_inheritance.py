@@ -2,9 +2,9 @@
 
 import pytest
 
-from p4enc.model.server_traits import ServerTraits
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import load_policy
+from p4enc.reading.traits import ServerTraits
 from support.memory_depot import MemoryDepot
 
 

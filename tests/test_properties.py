@@ -7,7 +7,7 @@ import re
 import P4
 import pytest
 
-from p4enc.model.paths import extension_of
+from p4enc.model.file import extension_of
 from p4enc.perforce.wildcards import cover
 from p4enc.policy.patterns import Pattern, PatternSet
 from p4enc.reading import reader

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from p4enc.model.paths import escape_name
+from p4enc.model.file import escape_name
 from support.p4d import Workspace
 from support.platforms import symlink
 from support.relay import Relay

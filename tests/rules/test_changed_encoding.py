@@ -6,9 +6,8 @@ from p4enc.engine.file_check import Ancestry
 from p4enc.model.file import File, LocalCopy
 from p4enc.model.repair import Request
 from p4enc.reading.reader import read_whole
-from p4enc.repair.as_needed import plan_as_needed
 from p4enc.repair.draft import Draft
-from p4enc.repair.planning import plan_repair
+from p4enc.repair.planning import plan_best, plan_repair
 from support.judging import checklists_for
 from support.memory_depot import MemoryDepot
 
@@ -133,7 +132,7 @@ def test_a_named_target_outranks_history():
 )
 def test_with_no_target_only_a_form_that_is_vouched_for_is_written(name, codec):
     content = JA.encode("cp932")
-    plan = repaired(name, content, content, request=Request(None, "cp932"), planner=plan_as_needed)
+    plan = repaired(name, content, content, request=Request(None, "cp932"), planner=plan_best)
     assert (plan.draft.content, plan.is_refused) == (JA.encode(codec), codec == "cp932")
 
 
@@ -156,7 +155,7 @@ def test_new_text_in_an_ascii_file_gets_the_form_that_its_kind_needs(name, codec
 def test_no_repair_gives_an_unknown_kind_a_utf8_bom_unasked(entry, now):
     requests = [Request(), Request("utf-8"), Request("utf-8", "cp932"), Request(None, "cp932")]
     olds = [b"a\n", JA.encode("cp932"), JA.encode()]
-    for request, old, planner in product(requests, olds, [plan_repair, plan_as_needed]):
+    for request, old, planner in product(requests, olds, [plan_repair, plan_best]):
         draft = repaired("a.dlg", old, JA.encode(now), entry, request=request, planner=planner).draft
         assert not draft.content.startswith("".encode(SIG)) and draft.file.type != b"utf8"
 

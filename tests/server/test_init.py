@@ -7,11 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from p4enc.model.file import File
-from p4enc.model.paths import path_text
-from p4enc.model.server_traits import ServerTraits
+from p4enc.model.file import File, path_text
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import load_policy, read_local_file
+from p4enc.reading.traits import ServerTraits
 from support.p4d import BOT, REQUEST, Workspace
 from support.relay import Relay
 from support.terminal import on_a_terminal

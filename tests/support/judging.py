@@ -6,11 +6,11 @@ from p4enc.engine.source_check import Options, check_source
 from p4enc.engine.tally import Tally
 from p4enc.model.file import File, LocalCopy
 from p4enc.model.repair import Request
-from p4enc.model.server_traits import ServerTraits
 from p4enc.model.source import Whereabouts
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import read_local_file
 from p4enc.policy.schema import parse_policy
+from p4enc.reading.traits import ServerTraits
 from p4enc.repair.draft import Draft
 from p4enc.repair.planning import plan_repair
 from p4enc.repair.remedies import with_remedies

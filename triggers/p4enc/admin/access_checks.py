@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from p4enc.admin.setup import FAIL, NEEDS_SUPER, OK, UNKNOWN, WARN, Diagnosis
-from p4enc.model.paths import path_text
+from p4enc.model.file import path_text
 from p4enc.perforce.protections import (
     Protection,
     checked_examples,

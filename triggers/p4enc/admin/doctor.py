@@ -21,7 +21,7 @@ from p4enc.admin.trigger_lines import (
     wanted_lines,
 )
 from p4enc.model.errors import CouldNotCheck
-from p4enc.model.paths import path_text
+from p4enc.model.file import path_text
 from p4enc.model.words import listed
 from p4enc.perforce.depot_policy import load_from_server
 from p4enc.perforce.forms import TableForm, read_table, words_of

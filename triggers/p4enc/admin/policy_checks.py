@@ -8,7 +8,7 @@ from p4enc.admin.policy_secrets import Exposure, describe_outsiders, some_of, wi
 from p4enc.admin.policy_submit import revisions_of
 from p4enc.admin.setup import FAIL, NEEDS_SUPER, NOTE, OK, UNKNOWN, WARN, Diagnosis, Setup
 from p4enc.admin.steps import typed
-from p4enc.model.paths import path_text
+from p4enc.model.file import path_text
 from p4enc.perforce.forms import line_of, read_table
 from p4enc.perforce.protections import WRITE_LEVELS, protection_from
 from p4enc.perforce.server import Server, text_of

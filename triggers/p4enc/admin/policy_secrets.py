@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from functools import cache
 from typing import NamedTuple
 
-from p4enc.model.paths import path_text
+from p4enc.model.file import path_text
 from p4enc.model.words import listed
 from p4enc.perforce.forms import TableForm
 from p4enc.perforce.protections import Protection, is_about_files, may_list_some, may_read, may_write, may_write_some

@@ -10,8 +10,7 @@ from collections.abc import Iterator
 from p4enc.admin.policy_secrets import Exposure, describe_outsiders, without_samples
 from p4enc.admin.steps import Step
 from p4enc.model.errors import CouldNotCheck, PolicyError
-from p4enc.model.file import WITHOUT_CONTENT, File
-from p4enc.model.paths import path_text
+from p4enc.model.file import WITHOUT_CONTENT, File, path_text
 from p4enc.model.source import Collector
 from p4enc.perforce.depot_policy import load_from_server, read_head
 from p4enc.perforce.forms import quoted, read_table

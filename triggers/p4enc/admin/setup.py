@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from p4enc.model.paths import path_text
+from p4enc.model.file import path_text
 from p4enc.perforce.published import Published
 from p4enc.perforce.server import Login, Server
 

@@ -18,7 +18,7 @@ from p4enc.admin.machine import servers_of_kind
 from p4enc.admin.setup import Setup
 from p4enc.admin.steps import Rollback
 from p4enc.model.errors import CouldNotCheck, ServerError
-from p4enc.model.paths import path_bytes, path_text
+from p4enc.model.file import path_bytes, path_text
 from p4enc.perforce.depot_policy import load_from_server
 from p4enc.perforce.forms import TableForm, quoted, read_table, without_comment, words_of
 from p4enc.perforce.published import LAST_COMMAND, LAST_ON_SHELVE, Published, read_properties

@@ -7,9 +7,8 @@ from p4enc.admin.shipped import damage_policy
 from p4enc.engine.file_check import check_whole
 from p4enc.engine.filters import COUNT_ONLY
 from p4enc.model.errors import CouldNotCheck
-from p4enc.model.file import File
+from p4enc.model.file import File, path_text
 from p4enc.model.file_type import parse_type
-from p4enc.model.paths import path_text
 from p4enc.model.settings import ERROR
 from p4enc.perforce.forms import TableForm, line_of
 from p4enc.perforce.protections import examples, is_checked

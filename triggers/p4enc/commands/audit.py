@@ -8,13 +8,13 @@ from functools import partial
 from tempfile import TemporaryFile
 
 from p4enc.commands import connecting, options, reporting
-from p4enc.engine.comparison import Comparison
+from p4enc.engine.comparison import PolicyComparison
 from p4enc.engine.filters import DisplayLimit
 from p4enc.engine.shared_content import SharedContent
 from p4enc.engine.source_check import Options, check_source
 from p4enc.engine.tally import Tally
+from p4enc.model.file import path_bytes, path_text
 from p4enc.model.finding import Unchecked
-from p4enc.model.paths import path_bytes, path_text
 from p4enc.perforce.depot_policy import load_from_server
 from p4enc.perforce.protections import describe_blind_spot, own_protections
 from p4enc.perforce.revisions import Revisions
@@ -82,7 +82,7 @@ def _audit(arguments: Namespace, report: Report, tally: Tally, limit: DisplayLim
         return
     report.fix_flags = reporting.flags_for_fix(Namespace(**vars(arguments) | {"config": arguments.compare}))
     proposed = _checklists(server, arguments.compare, source, tally)
-    comparison = Comparison(checklists, proposed, tally, partial(show_relieved, report))
+    comparison = PolicyComparison(checklists, proposed, tally, partial(show_relieved, report))
     with tally.catching_failures(), _progress(report, source, tally), TemporaryFile() as store:
         kept = ReadOnce(source, store)
         with closing(SharedContent(kept, source.digests, with_remedies)) as content:

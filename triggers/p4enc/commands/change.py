@@ -14,7 +14,7 @@ from p4enc.model.words import plural
 from p4enc.perforce.server import Server
 from p4enc.report import lines
 from p4enc.report.fields import json_text
-from p4enc.report.report import Report, Table, by_rule
+from p4enc.report.report import Report, TotalsTable, by_rule
 from p4enc.sources.change import ChangeSource
 
 _POINT = r"@?(\d{4}/\d\d?/\d\d?(?:[: ]\d\d:\d\d:\d\d)?|\d{1,9}|now)"
@@ -79,7 +79,7 @@ def _judge_each(
         refused[user] += tally.verdict == REFUSED
     if report.is_summary:
         rows = {user or "(unknown)": (count, judged[user]) for user, count in refused.most_common()}
-        report.tables.append(Table("By user", ("refused", "changes"), rows))
+        report.tables.append(TotalsTable("By user", ("refused", "changes"), rows))
     report.conclusions.append(f"{refused.total():,} of {plural(len(numbers), 'change')} would be refused.")
 
 

@@ -4,13 +4,13 @@ from argparse import ArgumentParser, Namespace
 
 from p4enc.commands import options
 from p4enc.model.errors import CouldNotCheck
-from p4enc.model.paths import path_bytes, path_text
-from p4enc.model.server_traits import ServerTraits
+from p4enc.model.file import path_bytes, path_text
 from p4enc.model.settings import OFF, Settings
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.document import unknown_word
 from p4enc.policy.loading import is_depot_path, load_policy
 from p4enc.policy.model import RULE_PREFIX
+from p4enc.reading.traits import ServerTraits
 from p4enc.report.console import Console, open_console
 from p4enc.report.kinds_page import kinds_page
 from p4enc.rules import RULE_NAMES, rule_named

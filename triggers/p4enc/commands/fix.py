@@ -12,8 +12,8 @@ from p4enc.engine.tally import Tally
 from p4enc.engine.verdict import REFUSED, worst
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.repair import TARGETS, Request
-from p4enc.repair.as_needed import asks_to_convert
 from p4enc.repair.backups import Backup
+from p4enc.repair.planning import asks_to_convert
 from p4enc.repair.source_repair import repair_source
 from p4enc.report.console import open_console
 from p4enc.report.fix_report import FixReport

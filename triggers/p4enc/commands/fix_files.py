@@ -7,7 +7,7 @@ from typing import NamedTuple
 from p4enc.commands import connecting, local_files, options
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
-from p4enc.model.paths import path_bytes
+from p4enc.model.file import path_bytes
 from p4enc.model.source import Source
 from p4enc.perforce.server import Server
 from p4enc.policy.checklists import Checklists

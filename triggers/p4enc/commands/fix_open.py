@@ -6,13 +6,13 @@ from p4enc.commands import connecting, fix_files, reporting
 from p4enc.engine.tally import Tally
 from p4enc.engine.verdict import REFUSED, worst
 from p4enc.model.errors import CouldNotCheck
-from p4enc.model.paths import path_bytes
+from p4enc.model.file import path_bytes
 from p4enc.model.repair import Request
 from p4enc.policy.loading import is_depot_path
 from p4enc.repair.backups import Backup
-from p4enc.repair.depot_repair import Debt
+from p4enc.repair.depot_repair import DepotRepair
 from p4enc.report.console import open_console, progress_of
-from p4enc.report.debt_report import DebtReport
+from p4enc.report.fix_open_report import FixOpenReport
 from p4enc.report.shell import p4enc_word
 from p4enc.sources.depot import DepotSource
 from p4enc.sources.located import why_no_workspace
@@ -28,18 +28,18 @@ def run(arguments: Namespace, request: Request, backup: Backup | None) -> int:
         backup.workspace = fix_files.workspace_of(server)
     depots = [DepotSource(server, path_bytes(location)) for location in arguments.locations]
     flags = reporting.flags_for_fix(arguments)
-    report = DebtReport(
+    report = FixOpenReport(
         open_console(), request, flags, arguments.write, arguments.locations, arguments.change, arguments.all
     )
     tally = Tally(report.add)
-    debt = Debt(server, checklists, request, tally, arguments.change, backup)
+    work = DepotRepair(server, checklists, request, tally, arguments.change, backup)
 
     def total() -> int:
         return sum(depot.count(depot.pattern.text) for depot in depots)
 
     try:
         with tally.catching_failures(), progress_of(tally, total, report.console):
-            for outcome in debt.pay(depots):
+            for outcome in work.repair(depots):
                 report.show(outcome)
     except KeyboardInterrupt:
         report.show_repairs()
@@ -47,12 +47,12 @@ def run(arguments: Namespace, request: Request, backup: Backup | None) -> int:
         raise
     files_open = 0
     with tally.catching_failures():
-        files_open = debt.changelist.count()
-    report.close_debt(tally, files_open)
-    if files_open and debt.changelist.number and not debt.holds_cut_off_copy:
+        files_open = work.changelist.count()
+    report.close_with_totals(tally, files_open)
+    if files_open and work.changelist.number and not work.holds_cut_off_copy:
         named = {"-p": arguments.port, "-u": arguments.user, "-c": arguments.client}
         p4_flags = [f"{flag} {p4enc_word(value)}" for flag, value in named.items() if value]
-        report.show_changelist(debt.changelist.number, files_open, p4_flags)
+        report.show_changelist(work.changelist.number, files_open, p4_flags)
     if backup and backup.files:
         report.offer_to_undo()
     return worst([tally.verdict, *[REFUSED] * report.is_unfinished]).exit_status

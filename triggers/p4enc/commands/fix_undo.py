@@ -9,8 +9,8 @@ from p4enc.commands import connecting
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.words import plural
 from p4enc.perforce.server import Login, Server
-from p4enc.repair.backups import Run, tidy_after_kills
-from p4enc.repair.undo import Here, Result, Undoing, last_run
+from p4enc.repair.backups import FixRun, tidy_after_kills
+from p4enc.repair.undo import Here, Undo, UndoneFile, last_run
 from p4enc.report.console import open_console
 from p4enc.sources.workspace import WorkspaceSource
 
@@ -48,7 +48,7 @@ def _undo(here: Here, server: Server, timeout: int | None) -> int:
     statuses: Counter[int] = Counter()
     with last.held():
         console.line(f"Undoing the fix --write of {_time_of(last)}.")
-        for result in Undoing(last, here.locations, server).put_back():
+        for result in Undo(last, here.locations, server).put_back():
             for line in _lines(result, last):
                 console.line(line)
             statuses[2 if result.has_failed else 1 if result.obstacle else 0] += 1
@@ -60,11 +60,11 @@ def _undo(here: Here, server: Server, timeout: int | None) -> int:
     return max(statuses, default=0)
 
 
-def _time_of(run: Run) -> str:
+def _time_of(run: FixRun) -> str:
     return time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(run.header.time))
 
 
-def _lines(result: Result, run: Run) -> list[str]:
+def _lines(result: UndoneFile, run: FixRun) -> list[str]:
     entry = result.entry
     if not result.obstacle:
         with_type = f", with the type {entry.type_before}" if entry.type_before else ""

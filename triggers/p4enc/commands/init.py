@@ -9,7 +9,7 @@ from p4enc.admin.survey.policy_text import Sample, policy_lines
 from p4enc.commands import connecting, options
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
-from p4enc.model.paths import path_bytes
+from p4enc.model.file import path_bytes
 from p4enc.model.words import plural
 from p4enc.report.console import Console, ascii_line, progress_of
 from p4enc.report.lines import unchecked_line

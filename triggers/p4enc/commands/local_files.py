@@ -7,12 +7,11 @@ from collections.abc import Sequence
 from p4enc.commands import options
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck, PolicyError
-from p4enc.model.file import LocalCopy
+from p4enc.model.file import LocalCopy, path_text
 from p4enc.model.file_type import parse_type
-from p4enc.model.paths import path_text
-from p4enc.model.server_traits import ServerTraits
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import load_policy, read_local_file
+from p4enc.reading.traits import ServerTraits
 from p4enc.report.shell import path_named_by
 from p4enc.sources.local import LocalSource
 

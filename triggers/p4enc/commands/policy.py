@@ -10,7 +10,7 @@ from p4enc.admin.policy_submit import POLICY_NAME, PolicyChange, text_to_submit
 from p4enc.commands import connecting, options
 from p4enc.commands.trigger_setup import setup_of_command
 from p4enc.model.errors import CouldNotCheck
-from p4enc.model.paths import path_bytes
+from p4enc.model.file import path_bytes
 from p4enc.perforce.published import LAST_COMMAND, read_properties
 from p4enc.perforce.server import Server
 from p4enc.policy.editing import with_entry

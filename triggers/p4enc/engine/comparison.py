@@ -12,7 +12,7 @@ from p4enc.model.finding import FileResult
 from p4enc.policy.checklists import Checklists
 
 
-class Comparison:
+class PolicyComparison:
     """The tally gets the results of newly refused files alone. A file that either policy cannot check is neither."""
 
     def __init__(

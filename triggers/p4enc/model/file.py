@@ -1,12 +1,11 @@
-"""The file record that every source yields."""
+"""The file record that every source yields. Its depot path is bytes, in no known encoding."""
 
 from typing import NamedTuple
-
-from p4enc.model.paths import path_text
 
 DELETES = frozenset({b"delete", b"move/delete"})
 NEW_PATHS = frozenset({b"add", b"branch", b"move/add", b"import"})
 WITHOUT_CONTENT = DELETES | {b"purge", b"archive"}
+_ESCAPES = ((b"%", b"%25"), (b"@", b"%40"), (b"#", b"%23"), (b"*", b"%2A"))
 
 
 class LocalCopy(NamedTuple):
@@ -42,3 +41,23 @@ class File(NamedTuple):
         if self.local and not self.local.in_workspace:
             return self.local.location
         return self.native_name or path_text(self.path)
+
+
+def path_text(path: bytes) -> str:
+    return path.decode("utf-8", "surrogateescape")
+
+
+def path_bytes(path: str) -> bytes:
+    return path.encode("utf-8", "surrogateescape")
+
+
+def extension_of(path: bytes) -> bytes:
+    _, dot, extension = path.rpartition(b".")
+    return extension if dot and b"/" not in extension else b""
+
+
+def escape_name(name: bytes) -> bytes:
+    """A local name as the depot spells it."""
+    for character, escape in _ESCAPES:
+        name = name.replace(character, escape)
+    return name

@@ -11,8 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from urllib.parse import unquote_to_bytes
 
-from p4enc.model.file import File
-from p4enc.model.paths import path_bytes, path_text
+from p4enc.model.file import File, path_bytes, path_text
 from p4enc.perforce.revisions import Revisions
 
 _MAX_SEARCHES = 8  # Each can scan the whole depot.

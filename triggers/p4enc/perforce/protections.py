@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
-from p4enc.model.paths import path_text
+from p4enc.model.file import path_text
 from p4enc.perforce.server import Record, Server, text_of
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.model import settings_from

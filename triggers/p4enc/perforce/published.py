@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from p4enc.model.paths import path_bytes, path_text
+from p4enc.model.file import path_bytes, path_text
 from p4enc.perforce.server import Server, text_of
 
 # These outlive the trigger lines, so that off and on again gives the same gate.

@@ -10,11 +10,11 @@ import P4
 
 from p4enc import DEFAULT_TIMEOUT, __version__
 from p4enc.model.errors import RequestTooLarge, ServerError
-from p4enc.model.paths import path_bytes, path_text
-from p4enc.model.server_traits import ServerTraits
+from p4enc.model.file import path_bytes, path_text
 from p4enc.perforce.charsets import native_bytes, native_text
 from p4enc.perforce.variables import Login as Login
-from p4enc.perforce.variables import Variables, is_utf8
+from p4enc.perforce.variables import Variables, is_encodable
+from p4enc.reading.traits import ServerTraits
 
 Record = dict[str, Any]
 
@@ -74,7 +74,7 @@ class Server:
 
     def in_workspace(self, name: str) -> "Server":
         """The server as that workspace sees it: with its opened files, and the whole of its task stream."""
-        if not (is_utf8(name) and is_utf8(self.client)):
+        if not (is_encodable(name) and is_encodable(self.client)):
             exact = name if self.is_unicode else native_text(path_bytes(name))
             return Server(self._login._replace(client=exact))  # P4Python could not set it, or put it back.
         from copy import copy  # A plain submit needs no view, and it would cost each 1 ms.
@@ -175,8 +175,8 @@ class Server:
         if path.isascii():
             return path
         if self.is_unicode:
-            return path if is_utf8(text) else path.decode(self._variables.codec_of_names, "replace").encode()
-        return native_bytes(text) if os.name == "nt" and is_utf8(text) else path
+            return path if is_encodable(text) else path.decode(self._variables.codec_of_names, "replace").encode()
+        return native_bytes(text) if os.name == "nt" and is_encodable(text) else path
 
     def as_read_by_p4(self, name: str) -> bytes:
         """A depot path as the p4 program reads it from a file. UnicodeEncodeError if it cannot be spelled so."""

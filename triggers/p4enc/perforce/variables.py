@@ -14,7 +14,7 @@ from typing import NamedTuple
 import P4
 
 from p4enc.model.errors import ServerError
-from p4enc.model.paths import path_bytes, path_text
+from p4enc.model.file import path_bytes, path_text
 from p4enc.perforce.charsets import codec_of_names, native_bytes, native_text
 from p4enc.text.encodings import UTF8_BOM
 
@@ -110,13 +110,13 @@ class Variables:
             _set_environment(previous)
 
 
-def is_utf8(name: str) -> bool:
+def is_encodable(name: str) -> bool:
     """P4Python crashes the interpreter on a string that is not."""
     return not any("\ud800" <= character <= "\udfff" for character in name)
 
 
 def _exact(value: str) -> Value:
-    return value if is_utf8(value) else path_bytes(value)
+    return value if is_encodable(value) else path_bytes(value)
 
 
 def _set_environment(values: Mapping[str, str | None]) -> None:

@@ -2,16 +2,13 @@
 
 from functools import cached_property
 
-from p4enc.model.file import NEW_PATHS, WITHOUT_CONTENT, File
+from p4enc.model.file import NEW_PATHS, WITHOUT_CONTENT, File, extension_of
 from p4enc.model.file_type import parse_type
-from p4enc.model.font import Font
-from p4enc.model.paths import extension_of
-from p4enc.model.server_traits import ServerTraits
 from p4enc.model.settings import ERROR, WARNING
 from p4enc.policy.loading import load_font
 from p4enc.policy.model import Assignment, Policy, settings_from
 from p4enc.policy.patterns import PatternSet
-from p4enc.reading.traits import FileTraits
+from p4enc.reading.traits import FileTraits, Font, ServerTraits
 from p4enc.rules import rules_named
 from p4enc.rules.common.rule import Check, Needs, Rank, Rule
 from p4enc.syntax.kinds import CPP, MEDIA_WHEN_BINARY, UNKNOWN, Kind, key_of, kind_by_key

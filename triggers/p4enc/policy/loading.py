@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from p4enc.model.errors import PolicyError
-from p4enc.model.font import Font
-from p4enc.model.paths import path_bytes
+from p4enc.model.file import path_bytes
 from p4enc.policy.document import MAX_BYTES
-from p4enc.policy.model import Match, Policy
+from p4enc.policy.model import PathMatch, Policy
 from p4enc.policy.schema import parse_policy, preset_entries
+from p4enc.reading.traits import Font
 from p4enc.targets.sci.font import DamagedFont, read_font
 
 ReadFile = Callable[[str], bytes]
@@ -26,7 +26,7 @@ def load_policy(location: str | None, read_depot_file: ReadFile) -> Policy:
     policy = parse_policy(read_file(location), location, read_file)
     if is_depot_path(location):
         # Parsing is its check, so that no rule can stand in the way of its repair.
-        return policy.skipping([Match(path_bytes(location), False, "it is the policy file")])
+        return policy.skipping([PathMatch(path_bytes(location), False, "it is the policy file")])
     return policy
 
 

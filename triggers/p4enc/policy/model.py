@@ -9,7 +9,7 @@ from p4enc.syntax.kinds import Kind
 RULE_PREFIX = "rules."
 
 
-class Match(NamedTuple):
+class PathMatch(NamedTuple):
     pattern: bytes
     is_exclusion: bool
     place: str
@@ -21,7 +21,7 @@ class Assignment(NamedTuple):
 
 
 class Entry(NamedTuple):
-    matches: tuple[Match, ...]
+    matches: tuple[PathMatch, ...]
     languages: frozenset[str]  # Empty for every file.
     assignments: Mapping[str, Assignment]  # By policy key; a rule's key has RULE_PREFIX.
     starts_afresh: bool = False  # It drops what earlier entries have set.
@@ -47,7 +47,7 @@ class Policy(NamedTuple):
     extensions: tuple[tuple[bytes, Kind], ...] = ()  # Those that it gives to a language or a kind.
 
     @property
-    def matches(self) -> list[Match]:
+    def matches(self) -> list[PathMatch]:
         return [match for entry in self.entries for match in entry.matches]
 
     @property
@@ -60,9 +60,9 @@ class Policy(NamedTuple):
         if not paths:
             return self
         place = "the trigger's --path"
-        return self.skipping([Match(b"//...", False, place), *(Match(path, True, place) for path in paths)])
+        return self.skipping([PathMatch(b"//...", False, place), *(PathMatch(path, True, place) for path in paths)])
 
-    def skipping(self, matches: Sequence[Match]) -> "Policy":
+    def skipping(self, matches: Sequence[PathMatch]) -> "Policy":
         entry = Entry(tuple(matches), frozenset(), {"skip": Assignment(True, matches[0].place)})
         return self._replace(entries=(*self.entries, entry))
 

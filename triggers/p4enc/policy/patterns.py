@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from p4enc.model.paths import extension_of
+from p4enc.model.file import extension_of
 
 MAX_WILDCARDS = 10  # The server's own limit.
 MAX_LENGTH = 2048

@@ -9,7 +9,7 @@ from typing import Any
 
 from p4enc.model.settings import ERROR, OFF, WARNING
 from p4enc.policy.document import Node, parse_document
-from p4enc.policy.model import RULE_PREFIX, Assignment, Bypass, Entry, Match, Policy
+from p4enc.policy.model import RULE_PREFIX, Assignment, Bypass, Entry, PathMatch, Policy
 from p4enc.policy.patterns import Pattern, problem_with
 from p4enc.rules import RULE_NAMES
 from p4enc.syntax.kinds import CPP, KINDS, LANGUAGES, LOCALISATION, Kind, kind_in_language, kind_named_by
@@ -122,7 +122,7 @@ def _entries(node: Node, location: str, earlier: Sequence[Entry], extended: Sequ
     return [head, *(entry._replace(within=entry.within or distance) for distance, entry in enumerate(inner, 1))]
 
 
-def _moved(entries: Sequence[Entry], like: Node, targets: Sequence[Match]) -> list[Entry]:
+def _moved(entries: Sequence[Entry], like: Node, targets: Sequence[PathMatch]) -> list[Entry]:
     """The entries that bear on one folder, rewritten for others."""
     source = like.text().encode().removesuffix(b"...")
     if problem_with(like.text()) or not like.text().endswith("/...") or Pattern(source).wildcards:
@@ -134,7 +134,7 @@ def _moved(entries: Sequence[Entry], like: Node, targets: Sequence[Match]) -> li
     positions: dict[int, int] = {}
     for index, entry in enumerate(entries):
         matches = tuple(
-            Match(folder + rest, match.is_exclusion, f"'like' at {like.place}")
+            PathMatch(folder + rest, match.is_exclusion, f"'like' at {like.place}")
             for match in entry.matches
             for rest in Pattern(match.pattern).within(source)
             for folder in folders
@@ -168,18 +168,18 @@ def _kinds(fields: Mapping[str, Node], languages: frozenset[str], extended: Sequ
     return _words(fields, "kind", KINDS)
 
 
-def _everywhere(node: Node) -> tuple[Match, ...]:
-    return (Match(b"//...", False, node.place),)
+def _everywhere(node: Node) -> tuple[PathMatch, ...]:
+    return (PathMatch(b"//...", False, node.place),)
 
 
-def _matches(node: Node) -> tuple[Match, ...]:
+def _matches(node: Node) -> tuple[PathMatch, ...]:
     matches = []
     for item in node.items():
         text = item.text()
         pattern = text.removeprefix("-").strip()
         if problem := problem_with(pattern):
             item.fail(f"pattern '{text[:200]}': {problem}")
-        matches.append(Match(pattern.encode(), text.startswith("-"), item.place))
+        matches.append(PathMatch(pattern.encode(), text.startswith("-"), item.place))
     if all(match.is_exclusion for match in matches):
         node.fail("'match' needs a pattern that is not an exclusion; to leave files unchecked, use skip: true")
     return tuple(matches)

@@ -8,7 +8,7 @@ from contextlib import suppress
 from p4enc.model.file import File
 from p4enc.model.file_type import FileType
 from p4enc.reading.block import Block, SavedForm
-from p4enc.reading.keywords import without_keyword_values
+from p4enc.reading.synced import without_keyword_values
 from p4enc.reading.traits import FileTraits
 from p4enc.syntax.kinds import kind_shown_by
 from p4enc.text import sniffing

@@ -3,13 +3,26 @@
 from typing import NamedTuple
 
 from p4enc.model.file_type import FileType
-from p4enc.model.font import Font
-from p4enc.model.server_traits import ServerTraits
 from p4enc.model.settings import Settings
 from p4enc.syntax.kinds import Kind
 from p4enc.syntax.syntaxes import Syntax
 
 _UTF8_PAGE = 65001
+
+
+class Font(NamedTuple):
+    """The glyphs that a game's font has."""
+
+    slots: range
+    blank_slots: frozenset[int] = frozenset()
+
+
+class ServerTraits(NamedTuple):
+    """What a server's kind changes about a check. The defaults stand for a server that is not known."""
+
+    ignores_case: bool = False
+    has_utf8_type: bool = True  # From 2015.2.
+    is_unicode: bool | None = None
 
 
 class FileTraits(NamedTuple):

@@ -17,8 +17,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from p4enc.model.errors import CouldNotCheck
-from p4enc.model.file import File
-from p4enc.model.paths import path_text
+from p4enc.model.file import File, path_text
 from p4enc.repair.saving import replace_content, termination_as_interrupt, write_new
 
 FORMAT = 1
@@ -39,7 +38,7 @@ class Workspace(NamedTuple):
     client: str
 
 
-class Entry(NamedTuple):
+class SavedFile(NamedTuple):
     """What a run did to one file, or was about to do when it was killed."""
 
     location: str
@@ -75,19 +74,19 @@ def digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-class Run:
+class FixRun:
     def __init__(self, folder: Path, header: Header) -> None:
         self.folder = folder
         self.header = header
 
-    def entries(self) -> dict[int, Entry]:
+    def entries(self) -> dict[int, SavedFile]:
         """Those that have not been undone, by number."""
         entries = {}
         for record in self.folder.glob("*.json"):
             try:
                 if record.stem.isdecimal():
                     fields = json.loads(record.read_bytes())
-                    entries[int(record.stem)] = Entry(*(fields[name] for name in Entry._fields))
+                    entries[int(record.stem)] = SavedFile(*(fields[name] for name in SavedFile._fields))
             except FileNotFoundError:
                 continue  # Another process has just undone or dropped it.
             except _DAMAGED as error:
@@ -119,7 +118,7 @@ class Run:
             busy.unlink(missing_ok=True)
 
 
-def runs() -> Iterator[Run]:
+def runs() -> Iterator[FixRun]:
     """The newest first."""
     for folder in _run_folders():
         try:
@@ -130,7 +129,7 @@ def runs() -> Iterator[Run]:
             continue  # It has written nothing yet.
         except _DAMAGED:
             header = Header(0, 0, "", None, "")
-        yield Run(folder, header)
+        yield FixRun(folder, header)
 
 
 def _run_folders() -> list[Path]:
@@ -154,14 +153,14 @@ class Backup(ExitStack):
         self.workspace: Workspace | None = None
         self.files = 0
         self._numbers = count(1)
-        self._run: Run | None = None
+        self._run: FixRun | None = None
         tidy_after_kills()
 
-    def start(self) -> Run:
+    def start(self) -> FixRun:
         if self._run is None:
             with _backing_up():
                 header = Header(FORMAT, time.time(), os.getcwd(), self.workspace, f".p4enc-{secrets.token_hex(6)}")
-                run = Run(_new_folder(), header)
+                run = FixRun(_new_folder(), header)
                 self.callback(self._finish, run)
                 self.enter_context(run.held())
                 workspace = self.workspace and self.workspace._asdict()
@@ -177,7 +176,7 @@ class Backup(ExitStack):
         record = run.folder / f"{number}.json"
         # The extension lets an editor open it, and the end of a long name has that.
         copy = f"{number}-saved-{os.path.basename(location)[-40:]}" if new != old else None
-        entry = Entry(
+        entry = SavedFile(
             os.path.join(os.path.realpath(os.path.dirname(location)), os.path.basename(location)),
             digest(old),
             digest(new),
@@ -201,7 +200,7 @@ class Backup(ExitStack):
             raise
         self.files += 1
 
-    def _finish(self, run: Run) -> None:
+    def _finish(self, run: FixRun) -> None:
         with suppress(OSError):
             if any(run.folder.glob("[0-9]*")):
                 _prune()

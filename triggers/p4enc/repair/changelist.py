@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from p4enc.model.errors import CouldNotCheck
-from p4enc.model.file import File
-from p4enc.model.paths import path_text
+from p4enc.model.file import File, path_text
 from p4enc.model.words import listed
 from p4enc.perforce.server import Record, Server, text_of
 
@@ -15,7 +14,7 @@ _CUT_OFF = "the sync did not write all of it, so the copy was removed. Make room
 _MARK = "p4enc fix --open"  # By this a later run knows the changelist.
 
 
-class Place(NamedTuple):
+class WorkspacePlace(NamedTuple):
     """Where a file is or will be on the disk, or what keeps it from being opened."""
 
     location: str = ""
@@ -47,7 +46,7 @@ class RepairChangelist:
             raise CouldNotCheck("the server changed the new changelist's description. Name that changelist with -c")
         return self.number
 
-    def places(self, files: Sequence[File]) -> dict[File, Place]:
+    def places(self, files: Sequence[File]) -> dict[File, WorkspacePlace]:
         """Changes nothing."""
         records = self._status(files)
         places = {file: self._place(file, records.get(file, {})) for file in files}
@@ -57,14 +56,16 @@ class RepairChangelist:
         changed = {record["depotFile"] for record in differing if isinstance(record, dict)}
         for file in synced:
             if file.path in changed:
-                places[file] = Place(obstacle="your copy has changes, but is not open. Submit them, or undo them")
+                places[file] = WorkspacePlace(
+                    obstacle="your copy has changes, but is not open. Submit them, or undo them"
+                )
             elif error := _error_about(file, places[file], errors):
-                places[file] = Place(obstacle=error)
+                places[file] = WorkspacePlace(obstacle=error)
         return places
 
-    def _place(self, file: File, record: Record) -> Place:
+    def _place(self, file: File, record: Record) -> WorkspacePlace:
         if "clientFile" not in record:
-            return Place(obstacle="it is not in this workspace's view")
+            return WorkspacePlace(obstacle="it is not in this workspace's view")
         location = self._server.local_path(record["clientFile"])
         is_on_disk = os.path.lexists(location)
         others = listed(map(text_of, record["otherOpen"]), "and") if "otherOpen" in record else None
@@ -81,10 +82,10 @@ class RepairChangelist:
         elif is_on_disk and "haveRev" not in record:
             obstacle = "a sync would overwrite a file on your disk that Perforce did not put there"
         else:
-            return Place(location, is_current=is_on_disk and record["haveRev"] == file.revision)
-        return Place(obstacle=obstacle)
+            return WorkspacePlace(location, is_current=is_on_disk and record["haveRev"] == file.revision)
+        return WorkspacePlace(obstacle=obstacle)
 
-    def open(self, places: dict[File, Place]) -> dict[File, Place]:
+    def open(self, places: dict[File, WorkspacePlace]) -> dict[File, WorkspacePlace]:
         """Syncs each file to its revision, and opens it for edit. One that failed gets an obstacle."""
         number, errors = self._made(), []
         stale = {file: os.path.lexists(place.location) for file, place in places.items() if not place.is_current}
@@ -103,7 +104,7 @@ class RepairChangelist:
         result = {}
         for file, place in places.items():
             said = _CUT_OFF if file in cut_off else _error_about(file, place, [*errors, *refusals, *remarks])
-            result[file] = place if file.path in opened and not said else Place(obstacle=said or _NOT_OPENED)
+            result[file] = place if file.path in opened and not said else WorkspacePlace(obstacle=said or _NOT_OPENED)
         self.release([file for file in places if file.path in opened and result[file].obstacle])
         return result
 
@@ -153,7 +154,7 @@ class RepairChangelist:
         return {file: by_path[folded(file.path)] for file in files if folded(file.path) in by_path}
 
 
-def _error_about(file: File, place: Place, messages: Sequence[str]) -> str | None:
+def _error_about(file: File, place: WorkspacePlace, messages: Sequence[str]) -> str | None:
     names = (f"{path_text(file.path)} ", f"{path_text(file.path)}#", f"{place.location} ", f"{place.location}:")
     said = next((message for message in messages if any(name in f"{message} " for name in names)), None)
     return said and "Perforce said: " + " ".join(said.split()).rstrip(".")

@@ -9,7 +9,7 @@ from p4enc.repair.draft import Draft
 from p4enc.syntax.declarations import Declaration
 from p4enc.text.damage.accident import DOUBLE_BYTE
 from p4enc.text.encodings import UTF8_BOM, if_code_page, is_valid, is_wide, label
-from p4enc.text.lines import count_lines, decoded_lines, joined, lines_at, lines_of, pieces_of
+from p4enc.text.lines import count_lines, decoded_lines, join_pieces, lines_at, lines_of, pieces_of
 from p4enc.text.ranking import Doubt, Evidence, legacy_lines
 from p4enc.text.readings import fitting_encodings
 from p4enc.text.utf16_recovery import is_sound
@@ -68,7 +68,7 @@ def convert(draft: Draft, request: Request) -> Draft:
     content = saved_as(codec, redeclared(text, declaration, codec))
     if code_page in read_as:  # Its lines keep their bytes, since some characters have two spellings.
         lines = zip(read_as, lines_of(body), lines_of(saved_as(codec, text)), strict=True)
-        content = redeclared(joined(old if was == codec else new for was, old, new in lines), declaration, codec)
+        content = redeclared(join_pieces(old if was == codec else new for was, old, new in lines), declaration, codec)
     if request.target == UTF8_WITH_BOM or (codec == UTF8 and document.has_bom and not document.wide):
         content = UTF8_BOM + content
     base = "utf16" if codec.startswith(UTF16) else "text"
@@ -112,7 +112,7 @@ def _read(draft: Draft, body: bytes, declaration: Declaration | None, request: R
     read_as = _encodings(body, legacy, request.ambiguous_as, is_valid_utf8, document.has_bom)
     if doubts:
         raise doubts[0]
-    return joined(decoded_lines(body, read_as)), read_as
+    return join_pieces(decoded_lines(body, read_as)), read_as
 
 
 def _weighed(

@@ -21,13 +21,13 @@ from p4enc.policy.checklists import Checklists
 from p4enc.policy.patterns import Pattern
 from p4enc.reading.reader import read_whole
 from p4enc.reading.synced import as_synced
-from p4enc.repair.as_needed import asks_to_convert, is_in_a_code_page, plan_as_needed
 from p4enc.repair.backups import Backup, CouldNotBackUp
 from p4enc.repair.changelist import RepairChangelist
 from p4enc.repair.draft import Draft
+from p4enc.repair.planning import asks_to_convert, is_in_a_code_page, plan_best
 from p4enc.repair.saving import holds, why_unwritable
 from p4enc.repair.search import Plan
-from p4enc.repair.source_repair import Outcome, draft_of, drafts_of, failure_of
+from p4enc.repair.source_repair import FileRepair, draft_of, drafts_of, failure_of
 from p4enc.sources.depot import DepotSource
 from p4enc.sources.workspace import WorkspaceSource, written_form
 
@@ -36,7 +36,7 @@ _DISK_BLOCK = 512  # A full disk ends a file at a multiple of this, and a person
 _CUT_OFF = "your open copy is only the start of the file, as a sync to a full disk leaves it. Undo it with p4 revert"
 
 
-class Debt:
+class DepotRepair:
     def __init__(
         self,
         server: Server,
@@ -58,7 +58,7 @@ class Debt:
         self.holds_cut_off_copy = False  # Then the changelist must not be submitted.
         self.changelist = RepairChangelist(server, change)
 
-    def pay(self, depots: Sequence[DepotSource]) -> Iterator[Outcome]:
+    def repair(self, depots: Sequence[DepotSource]) -> Iterator[FileRepair]:
         folded = self._server.folded
         # An earlier run may have been stopped, and a person may have edited its files since.
         earlier = self._opened().listing if self.changelist.number else []
@@ -107,8 +107,8 @@ class Debt:
     def _form(self) -> LocalCopy:
         return written_form(self._server, needs_charset=self._server.is_unicode)
 
-    def _at_head(self, outcomes: Sequence[Outcome]) -> Iterator[Outcome]:
-        ready: dict[File, Outcome] = {}
+    def _at_head(self, outcomes: Sequence[FileRepair]) -> Iterator[FileRepair]:
+        ready: dict[File, FileRepair] = {}
         for outcome in outcomes:
             if outcome.plan.draft is outcome.original:
                 yield outcome
@@ -130,7 +130,7 @@ class Debt:
                 to_save.append((location, outcome))
         yield from self._saved(to_save)
 
-    def _from_disk(self) -> Iterator[Outcome]:
+    def _from_disk(self) -> Iterator[FileRepair]:
         opened, untouched = self._opened(), []
         opened.listing = [
             file for file in opened.listing if self._server.folded(file.path) in self._on_disk and file.is_edited
@@ -148,10 +148,10 @@ class Debt:
         if self._backup:
             self.changelist.release(untouched)
 
-    def _planned(self, drafts: Iterable[Draft]) -> Iterator[Outcome]:
+    def _planned(self, drafts: Iterable[Draft]) -> Iterator[FileRepair]:
         for original in drafts:
             try:
-                plan = plan_as_needed(original, self._request)
+                plan = plan_best(original, self._request)
             except Exception as error:
                 self._tally.unchecked.append(failure_of(original.file, error))
                 continue
@@ -159,11 +159,11 @@ class Debt:
                 # One such file would keep the whole changelist out.
                 errors = plural(plan.draft.errors, "error")
                 reason = Declined(f"a repair would leave {errors}, so the submit would be refused")
-                yield Outcome(original, plan._replace(draft=original, declined=plan.declined or [reason]), False)
+                yield FileRepair(original, plan._replace(draft=original, declined=plan.declined or [reason]), False)
             else:
-                yield Outcome(original, plan, plan.draft.traits.type != original.traits.type)
+                yield FileRepair(original, plan, plan.draft.traits.type != original.traits.type)
 
-    def _saved(self, outcomes: Sequence[tuple[str, Outcome]]) -> Iterator[Outcome]:
+    def _saved(self, outcomes: Sequence[tuple[str, FileRepair]]) -> Iterator[FileRepair]:
         """Content comes before type: if this is stopped between them, the next run sees that the type is wrong."""
         if not self._backup:
             yield from (outcome for _, outcome in outcomes)
@@ -189,7 +189,7 @@ class Debt:
             for file_type, paths in by_type.items():
                 self.changelist.retype(paths, file_type)
 
-    def _write(self, backup: Backup, location: str, outcome: Outcome) -> None:
+    def _write(self, backup: Backup, location: str, outcome: FileRepair) -> None:
         original, draft = outcome.original, outcome.plan.draft
         if draft.content != original.content and (obstacle := why_unwritable(location)):
             raise CouldNotCheck(obstacle)
@@ -198,7 +198,7 @@ class Debt:
         backup.write(original.file, location, original.content, draft.content, new_type, opened_in)
 
 
-def _batches(outcomes: Iterable[Outcome]) -> Iterator[list[Outcome]]:
+def _batches(outcomes: Iterable[FileRepair]) -> Iterator[list[FileRepair]]:
     """Small enough to hold in memory."""
     batch, size = [], 0
     for outcome in outcomes:
@@ -224,5 +224,5 @@ def _is_cut_off(opened: Draft) -> bool:
     )
 
 
-def _left_alone(original: Draft, reason: Declined) -> Outcome:
-    return Outcome(original, Plan(original, [reason], is_refused=True), is_retyped=False)
+def _left_alone(original: Draft, reason: Declined) -> FileRepair:
+    return FileRepair(original, Plan(original, [reason], is_refused=True), is_retyped=False)

@@ -10,11 +10,11 @@ from itertools import chain, groupby
 
 from p4enc.model.repair import Declined, Edit
 from p4enc.reading.block import Block
-from p4enc.reading.keywords import indexes_with_values
+from p4enc.reading.synced import indexes_with_values
 from p4enc.rules.common.wording import name_character
 from p4enc.syntax.declarations import Declaration
 from p4enc.text.encodings import UTF8_BOM, is_wide, label
-from p4enc.text.lines import count_lines, from_wide, joined, lines_at, lines_of, pieces_of, with_changed_lines
+from p4enc.text.lines import count_lines, from_wide, join_pieces, lines_at, lines_of, pieces_of, with_changed_lines
 from p4enc.text.sniffing import wide_codec
 
 _UNPLACED = "p4enc cannot be sure where the edits belong"
@@ -47,7 +47,7 @@ class Document:
         return body.removeprefix(UTF8_BOM)
 
     def text(self) -> bytes:
-        return self.body() if self.wide else joined(self._text_pieces())
+        return self.body() if self.wide else join_pieces(self._text_pieces())
 
     def reads_as(self, text: bytes) -> bool:
         at = 0
@@ -145,7 +145,7 @@ def _held(text: str) -> bytes:
 def encoded_as(codec: str, text: bytes, has_bom: bool = False) -> bytes:
     """Surrogates stand for bytes that are in that encoding already."""
     pieces = chain([UTF8_BOM * has_bom], pieces_of(text))
-    return joined(as_string(piece).encode(codec, "surrogateescape") for piece in pieces)
+    return join_pieces(as_string(piece).encode(codec, "surrogateescape") for piece in pieces)
 
 
 def saved_as(codec: str, text: bytes) -> bytes:

@@ -14,10 +14,9 @@ from p4enc.model.finding import FileResult, Unchecked
 from p4enc.model.repair import Declined, LinesLeft, Request, Unproved
 from p4enc.model.source import Past, Source
 from p4enc.policy.checklists import Checklists
-from p4enc.repair.as_needed import plan_as_needed
 from p4enc.repair.backups import Backup, CouldNotBackUp
 from p4enc.repair.draft import Draft
-from p4enc.repair.planning import plan_repair
+from p4enc.repair.planning import plan_best, plan_repair
 from p4enc.repair.remedies import with_remedies
 from p4enc.repair.saving import why_unwritable
 from p4enc.repair.search import Plan
@@ -25,7 +24,7 @@ from p4enc.repair.search import Plan
 Retype = Callable[[bytes, bytes], None]  # Gives an opened file another type.
 
 
-class Outcome(NamedTuple):
+class FileRepair(NamedTuple):
     original: Draft
     plan: Plan
     is_retyped: bool  # Or will be, with --write. Otherwise a new type is left to the user.
@@ -55,12 +54,12 @@ def repair_source(
     backup: Backup | None,
     retype: Retype | None,
     past: Past | None = None,
-) -> Iterator[Outcome]:
+) -> Iterator[FileRepair]:
     """It writes only through `backup`. What is left goes to the tally.
 
     With `past`, damage that only history shows is restored too.
     """
-    plan_for = plan_as_needed if request.source and not request.target else plan_repair
+    plan_for = plan_best if request.source and not request.target else plan_repair
     for original in drafts_of(source, checklists, request, tally, past):
         file, content = original.file, original.content
         try:
@@ -76,7 +75,7 @@ def repair_source(
         except Exception as error:
             tally.unchecked.append(failure_of(file, error))
             continue
-        yield Outcome(original, plan, is_retyped, past is not None)
+        yield FileRepair(original, plan, is_retyped, past is not None)
         if draft.findings:
             left = _what_is_left(original, plan, request, checklists)._replace(whereabouts=source.whereabouts)
             # A command with the changelist would not see what only history shows.

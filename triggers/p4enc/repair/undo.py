@@ -7,13 +7,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from p4enc.model.errors import CouldNotCheck, ServerError
-from p4enc.model.file import File
+from p4enc.model.file import File, path_bytes
 from p4enc.model.file_type import parse_type
-from p4enc.model.paths import path_bytes
 from p4enc.perforce.server import Record, Server
 from p4enc.policy.loading import is_depot_path
 from p4enc.policy.patterns import Pattern
-from p4enc.repair.backups import FORMAT, Entry, Run, digest, runs
+from p4enc.repair.backups import FORMAT, FixRun, SavedFile, digest, runs
 from p4enc.repair.changelist import RepairChangelist
 from p4enc.repair.saving import why_unwritable
 
@@ -27,8 +26,8 @@ class Here(NamedTuple):
     locations: Sequence[str]
 
 
-class Result(NamedTuple):
-    entry: Entry
+class UndoneFile(NamedTuple):
+    entry: SavedFile
     is_changed: bool = False
     obstacle: str | None = None
     has_failed: bool = False  # The obstacle is a failure, and not something that the user did.
@@ -38,7 +37,7 @@ class _Left(Exception):
     """Why a file is left as it is."""
 
 
-def last_run(here: Here) -> Run | None:
+def last_run(here: Here) -> FixRun | None:
     """The newest that has something to undo."""
     folder = os.getcwd()
     for run in runs():
@@ -55,7 +54,7 @@ def last_run(here: Here) -> Run | None:
     return None
 
 
-def _chosen(run: Run, locations: Sequence[str]) -> dict[int, Entry]:
+def _chosen(run: FixRun, locations: Sequence[str]) -> dict[int, SavedFile]:
     patterns = [Pattern(path_bytes(location)) for location in locations if is_depot_path(location)]
     named = {Path(os.path.realpath(location)) for location in locations if not is_depot_path(location)}
     return {
@@ -67,36 +66,36 @@ def _chosen(run: Run, locations: Sequence[str]) -> dict[int, Entry]:
     }
 
 
-class Undoing:
-    def __init__(self, run: Run, locations: Sequence[str], server: Server) -> None:
+class Undo:
+    def __init__(self, run: FixRun, locations: Sequence[str], server: Server) -> None:
         """`server` is the run's own. It is asked only about files that were open."""
         self._run = run
         self._server = server
         self._entries = _chosen(run, locations)
 
-    def put_back(self) -> Iterator[Result]:
+    def put_back(self) -> Iterator[UndoneFile]:
         """It can be stopped at any point, and run again."""
-        opened_by_run: dict[int, Entry] = {}
+        opened_by_run: dict[int, SavedFile] = {}
         for number, entry in self._entries.items():
             try:
                 is_changed = self._put_back(entry)
             except _Left as reason:
-                yield Result(entry, obstacle=str(reason))
+                yield UndoneFile(entry, obstacle=str(reason))
             except (OSError, CouldNotCheck) as error:
-                yield Result(entry, obstacle=getattr(error, "strerror", None) or str(error), has_failed=True)
+                yield UndoneFile(entry, obstacle=getattr(error, "strerror", None) or str(error), has_failed=True)
             else:
                 if entry.opened_in:
                     opened_by_run[number] = entry
                 else:
                     self._run.mark_undone(number)
-                yield Result(entry, is_changed)
+                yield UndoneFile(entry, is_changed)
         for change in {entry.opened_in for entry in opened_by_run.values()}:
             files = [File(path_bytes(entry.depot_path or ""), b"") for entry in opened_by_run.values()]
             RepairChangelist(self._server, change).withdraw(files)
         for number in opened_by_run:
             self._run.mark_undone(number)
 
-    def _put_back(self, entry: Entry) -> bool:
+    def _put_back(self, entry: SavedFile) -> bool:
         """False if it was back already."""
         if not os.path.isfile(entry.location):
             raise _Left("it has been moved or deleted since")
@@ -120,7 +119,7 @@ class Undoing:
             self._server.run("reopen", "-t", str(entry.type_before), str(entry.depot_path))
         return True
 
-    def _status_of(self, entry: Entry) -> Record | None:
+    def _status_of(self, entry: SavedFile) -> Record | None:
         if entry.depot_path is None:
             return None
         try:
@@ -136,7 +135,7 @@ class Undoing:
         return {self._server.folded(record["depotFile"]): record for record in self._server.run("fstat", paths)}
 
 
-def _needs_type(entry: Entry, status: Record) -> bool:
+def _needs_type(entry: SavedFile, status: Record) -> bool:
     now = status.get("type") or status.get("headType")
     if not (now and entry.type_before and entry.type_after):
         return False

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from p4enc.model.file import File
+from p4enc.model.file import File, extension_of
 from p4enc.model.finding import FileResult, Finding
-from p4enc.model.paths import extension_of
 from p4enc.model.repair import Remedy, Request
 from p4enc.model.source import Whereabouts
 from p4enc.report.shell import p4_word, p4enc_word

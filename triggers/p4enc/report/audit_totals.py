@@ -2,13 +2,13 @@
 
 from collections import Counter
 
-from p4enc.engine.comparison import Comparison
+from p4enc.engine.comparison import PolicyComparison
 from p4enc.engine.tally import Tally
 from p4enc.model.finding import FileResult
 from p4enc.model.words import plural
 from p4enc.report.console import Style, joined, styled
 from p4enc.report.fields import json_text
-from p4enc.report.report import Report, Table, by_rule
+from p4enc.report.report import Report, TotalsTable, by_rule
 
 
 class AuditTotals:
@@ -37,8 +37,8 @@ class AuditTotals:
         shared = [(*roots, count, self._shared_files[roots]) for roots, count in self._shared_findings.most_common()]
         self._report.tables += [
             by_rule(tally),
-            Table("By folder", ("findings", "files"), folders, is_breakdown=True),
-            Table(
+            TotalsTable("By folder", ("findings", "files"), folders, is_breakdown=True),
+            TotalsTable(
                 "Copies, whose findings are listed only once",
                 ("findings", "files"),
                 {f"{copy}, the same as in {first}": figures for copy, first, *figures in shared},
@@ -76,10 +76,10 @@ def show_relieved(report: Report, result: FileResult) -> None:
         report.record("no_longer_refused", item, [line])
 
 
-def show_comparison(report: Report, comparison: Comparison, policy: str) -> None:
+def show_comparison(report: Report, comparison: PolicyComparison, policy: str) -> None:
     now, proposed = comparison.errors_now, comparison.errors_proposed
     rules = {rule: (now[rule], proposed[rule]) for rule, _ in (now + proposed).most_common()}
-    report.tables.insert(0, Table("Errors in all files", ("now", "proposed"), rules))
+    report.tables.insert(0, TotalsTable("Errors in all files", ("now", "proposed"), rules))
     report.conclusions += [
         f"{policy} would newly refuse {plural(comparison.newly_refused, 'file')}, and stop refusing "
         f"{comparison.no_longer_refused:,}. Both policies refuse {comparison.still_refused:,}.",

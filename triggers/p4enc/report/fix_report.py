@@ -8,9 +8,9 @@ from p4enc.engine.filters import SHOWN_PER_RULE
 from p4enc.engine.tally import Tally
 from p4enc.model.repair import Declined, LinesLeft, Request, Unproved
 from p4enc.model.words import line_spans, plural
-from p4enc.repair.as_needed import asks_to_convert
 from p4enc.repair.conversion import DoubtfulEncoding, TwoReadings, UnknownEncoding
-from p4enc.repair.source_repair import Outcome
+from p4enc.repair.planning import asks_to_convert
+from p4enc.repair.source_repair import FileRepair
 from p4enc.report import lines
 from p4enc.report.advice import change_flags, fix_command, retype_command
 from p4enc.report.console import Console
@@ -38,7 +38,7 @@ class FixReport(TextReport):
         self._of_text, self._of_form = LineSpool(), LineSpool()
         self.is_unfinished = False  # Errors or damage remain on the disk, or a conversion was declined.
 
-    def show(self, outcome: Outcome) -> None:
+    def show(self, outcome: FileRepair) -> None:
         original, (draft, declined, is_refused), is_retyped, _ = outcome
         self._hold_repair(outcome)
         if draft.traits.type != original.traits.type and not is_retyped:
@@ -54,7 +54,7 @@ class FixReport(TextReport):
         self.say(*_lines_left(outcome))
         self.is_unfinished |= is_refused and asks_to_convert(self._request)
 
-    def _hold_repair(self, outcome: Outcome) -> None:
+    def _hold_repair(self, outcome: FileRepair) -> None:
         original, (draft, _, _), is_retyped, _ = outcome
         self.is_unfinished |= outcome.leaves_damage or (original.has_damage and not self._writes)
         is_rewritten = draft.content != original.content
@@ -85,11 +85,11 @@ class FixReport(TextReport):
     def _command(self, names: Sequence[str], request: Request, writes: bool, flags: Sequence[str] = ()) -> str:
         return fix_command(names, request, [*self.fix_flags, *flags, *["--insist"] * request.insists], writes)
 
-    def _command_for(self, outcome: Outcome, request: Request, writes: bool) -> str:
+    def _command_for(self, outcome: FileRepair, request: Request, writes: bool) -> str:
         file = outcome.original.file
         return self._command([file.name], request, writes, [] if outcome.has_past else change_flags(file))
 
-    def _declined_lines(self, outcome: Outcome, reason: Declined, is_left_alone: bool) -> Iterator[str]:
+    def _declined_lines(self, outcome: FileRepair, reason: Declined, is_left_alone: bool) -> Iterator[str]:
         """With the readings to choose from, if there are any, and the command for each."""
         request = self._request
         yield f"{outcome.original.file.name}: {'left alone' if is_left_alone else 'not repaired'}: {reason}."
@@ -154,7 +154,7 @@ def without_guessed_lines(declined: Sequence[Declined]) -> Iterator[Declined]:
             yield LinesLeft(rest)
 
 
-def _lines_left(outcome: Outcome) -> Iterator[str]:
+def _lines_left(outcome: FileRepair) -> Iterator[str]:
     """Where there are too many findings to describe each."""
     draft, declined, _ = outcome.plan
     if draft.findings <= SHOWN_PER_RULE:

@@ -33,7 +33,7 @@ class LoggedExcuse(NamedTuple):
     reason: str
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     time: str
     day: date
     change: int | None
@@ -56,7 +56,7 @@ class _NoEntry(Exception):
     pass
 
 
-def entries_of(location: str, on_failure: Callable[[Unchecked], None]) -> Iterator[Entry]:
+def entries_of(location: str, on_failure: Callable[[Unchecked], None]) -> Iterator[LogEntry]:
     try:
         with _open(location) as stream:
             for number, line in enumerate(_lines(stream), 1):
@@ -85,7 +85,7 @@ def _lines(stream: TextIO) -> Iterator[str]:
             line = read()
 
 
-def _entries_in(line: str, place: str, on_failure: Callable[[Unchecked], None]) -> Iterator[Entry]:
+def _entries_in(line: str, place: str, on_failure: Callable[[Unchecked], None]) -> Iterator[LogEntry]:
     # After a write that was cut short, the next entry is on the same line.
     before, *starts = line.split(_ENTRY_START)
     for text in [before] * bool(before.strip(_BLANK)) + [_ENTRY_START + start for start in starts]:
@@ -100,7 +100,7 @@ def _entries_in(line: str, place: str, on_failure: Callable[[Unchecked], None]) 
             )
 
 
-def _entry(fields: Any) -> Entry:
+def _entry(fields: Any) -> LogEntry:
     if not isinstance(fields, dict) or type(fields.get("format")) is not int:
         raise _NoEntry("it is not a p4enc log entry")
     if fields["format"] > FORMAT_VERSION:
@@ -112,7 +112,7 @@ def _entry(fields: Any) -> Entry:
     )
     if verdict not in VERDICTS:
         raise _NoEntry(f"its 'verdict' is not one of {', '.join(VERDICTS)}")
-    return Entry(
+    return LogEntry(
         time.isoformat(timespec="seconds").replace("+00:00", "Z"),
         time.date(),
         _field(fields, "change", int, None),

@@ -7,8 +7,8 @@ from typing import Any
 
 from p4enc.model.words import plural
 from p4enc.report.console import Style, styled
-from p4enc.report.log_reading import VERDICTS, Entry, LoggedExcuse
-from p4enc.report.report import Table
+from p4enc.report.log_reading import VERDICTS, LogEntry, LoggedExcuse
+from p4enc.report.report import TotalsTable
 
 _UNKNOWN_USER = "(unknown)"
 _SUBMITS = ("submits", *VERDICTS)
@@ -31,12 +31,12 @@ class LogSummary:
         self._unnamed = 0  # Findings whose file the log does not name.
         self._partly_counted = 0  # Submits in which the trigger stopped counting.
         self._would_refuse: dict[str, list[int]] = defaultdict(lambda: [0] * len(_WOULD_REFUSE))
-        self._latest_warned: dict[str, Entry] = {}
-        self._bypasses: list[Entry] = []
+        self._latest_warned: dict[str, LogEntry] = {}
+        self._bypasses: list[LogEntry] = []
         self._excused = 0
         self._excuses: dict[tuple[str, str, str], tuple[str, str, LoggedExcuse]] = {}
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: LogEntry) -> None:
         if entry.is_shelf:
             self.shelves += 1
             return
@@ -58,7 +58,7 @@ class LogSummary:
             key, seen = (excuse.path, excuse.rule, excuse.reason), (entry.time, user, excuse)
             self._excuses[key] = min(self._excuses.get(key, seen), seen)
 
-    def _add_findings(self, entry: Entry) -> None:
+    def _add_findings(self, entry: LogEntry) -> None:
         self._partly_counted += entry.is_lower_bound
         for rule, count in entry.rules.items():
             figures = self._rules[rule]
@@ -72,7 +72,7 @@ class LogSummary:
             figures[2] += 1
             self._unnamed -= errors + warnings
 
-    def _tables(self) -> dict[str, Table]:
+    def _tables(self) -> dict[str, TotalsTable]:
         def submits(verdicts: Counter[str]) -> list[int]:
             return [verdicts.total(), *(verdicts[verdict] for verdict in VERDICTS)]
 
@@ -80,10 +80,12 @@ class LogSummary:
         weeks = sorted(self._weeks.items(), reverse=True)
         at_least = ", at least" if self._partly_counted else ""
         return {
-            "weeks": Table("By week, from its Monday (UTC)", _SUBMITS, {week: submits(row) for week, row in weeks}),
-            "users": Table("By user", _SUBMITS, {user: submits(row) for user, row in users}),
-            "rules": Table(f"By rule{at_least}", _RULES, _largest_first(self._rules)),
-            "paths": Table(f"By path{at_least}", _PATHS, _largest_first(self._paths)),
+            "weeks": TotalsTable(
+                "By week, from its Monday (UTC)", _SUBMITS, {week: submits(row) for week, row in weeks}
+            ),
+            "users": TotalsTable("By user", _SUBMITS, {user: submits(row) for user, row in users}),
+            "rules": TotalsTable(f"By rule{at_least}", _RULES, _largest_first(self._rules)),
+            "paths": TotalsTable(f"By path{at_least}", _PATHS, _largest_first(self._paths)),
         }
 
     def fields(self) -> dict[str, Any]:
@@ -111,7 +113,7 @@ class LogSummary:
             ],
         }
 
-    def _newest_bypasses(self) -> list[Entry]:
+    def _newest_bypasses(self) -> list[LogEntry]:
         return sorted(self._bypasses, key=lambda entry: entry.time, reverse=True)
 
     def _newest_excuses(self) -> list[tuple[str, str, LoggedExcuse]]:
@@ -140,9 +142,9 @@ class LogSummary:
             f"{user}; latest: {self._latest_warned[user].day}, {_submit(self._latest_warned[user])}": row
             for user, row in _largest_first(self._would_refuse).items()
         }
-        yield from Table("Submits that enforcing would have refused", ("with errors", "not checked"), refused).lines(
-            limit
-        )
+        yield from TotalsTable(
+            "Submits that enforcing would have refused", ("with errors", "not checked"), refused
+        ).lines(limit)
         yield from self._conclusions()
 
     def _conclusions(self) -> Iterator[str]:
@@ -164,11 +166,11 @@ def _largest_first(rows: Mapping[str, list[int]]) -> dict[str, list[int]]:
     return dict(sorted(sorted(rows.items()), key=lambda item: item[1], reverse=True))
 
 
-def _submit(entry: Entry) -> str:
+def _submit(entry: LogEntry) -> str:
     return f"change {entry.change or '(unknown)'}" + (f" in the workspace {entry.client}" if entry.client else "")
 
 
-def _submit_fields(entry: Entry) -> dict[str, Any]:
+def _submit_fields(entry: LogEntry) -> dict[str, Any]:
     return {"time": entry.time, "change": entry.change, "user": entry.user, "client": entry.client}
 
 

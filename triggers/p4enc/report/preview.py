@@ -21,7 +21,7 @@ _TELLING_BYTES = 20  # So much beyond ASCII shows a reader whether the encoding 
 _ASCII = bytes(range(128))
 
 
-class Change(NamedTuple):
+class ShownChange(NamedTuple):
     place: str
     old: str
     new: str
@@ -35,7 +35,7 @@ def preview_lines(original: Draft, draft: Draft, limit: int | None = None) -> It
             yield f"  line {number}, read as {label(codec)}: {as_string(line).strip()}"
 
 
-def change_lines(changes: Iterator[Change], limit: int | None) -> Iterator[str]:
+def change_lines(changes: Iterator[ShownChange], limit: int | None) -> Iterator[str]:
     longest = None if limit is None else _LONGEST_PART
     for place, old, new in islice(changes, limit):
         unseen = ", in the spaces at its end" if old.rstrip() == new.rstrip() else ""
@@ -52,7 +52,7 @@ def _cut(text: str, longest: int | None) -> str:
     return f"{text[:longest]} (and {plural(len(text) - longest, 'more character')}: add --all)"
 
 
-def guessed_changes(draft: Draft, edits: Iterable[Edit]) -> Iterator[Change]:
+def guessed_changes(draft: Draft, edits: Iterable[Edit]) -> Iterator[ShownChange]:
     """What these edits would do to it."""
     edits_by_line = _by_line(edits)
     for number, line in enumerate(_lines_after(draft), 1):
@@ -63,7 +63,7 @@ def guessed_changes(draft: Draft, edits: Iterable[Edit]) -> Iterator[Change]:
             else:
                 edits_by_line[number] = its_edits  # They count columns in another reading of the line.
     for number, its_edits in sorted(edits_by_line.items()):
-        yield from (Change(_place(number, [edit]), edit.old, edit.new) for edit in its_edits)
+        yield from (ShownChange(_place(number, [edit]), edit.old, edit.new) for edit in its_edits)
 
 
 def _by_line(edits: Iterable[Edit]) -> dict[int, list[Edit]]:
@@ -87,7 +87,7 @@ def _converted_lines(draft: Draft) -> Iterator[tuple[int, str, bytes]]:
                 yield number, codec, line
 
 
-def _changes(original: Draft, draft: Draft) -> Iterator[Change]:
+def _changes(original: Draft, draft: Draft) -> Iterator[ShownChange]:
     edits_by_line, after = _by_line(draft.edits), _lines_after(draft)
     for number, before in enumerate(chain(_lines_before(original, draft), repeat(None)), 1):
         edits = edits_by_line.get(number, [])
@@ -107,19 +107,21 @@ def _place(line: int, edits: Sequence[Edit], column: int | None = None) -> str:
     return f"line {line}" + (f", column {column}" if column else "") + (f": {keys}" if keys else "")
 
 
-def _parts(number: int, old: str, new: str, edits: Sequence[Edit]) -> Iterator[Change]:
+def _parts(number: int, old: str, new: str, edits: Sequence[Edit]) -> Iterator[ShownChange]:
     """Of a long line: each edit with what stands around it, if the edits are the whole difference."""
     if max(len(old), len(new)) <= _WHOLE_LINE:
-        yield Change(_place(number, edits), old, new)
+        yield ShownChange(_place(number, edits), old, new)
         return
     if _edited(old, edits) != new:
-        yield Change(_place(number, edits), *_trimmed(old, new))
+        yield ShownChange(_place(number, edits), *_trimmed(old, new))
         return
     for edit in edits:
         start = edit.column - 1
         end = start + len(edit.old)
         left, right = old[max(0, start - _CONTEXT - 1) : start], old[end : end + _CONTEXT + 1]
-        yield Change(_place(number, [edit], edit.column), *_trimmed(left + edit.old + right, left + edit.new + right))
+        yield ShownChange(
+            _place(number, [edit], edit.column), *_trimmed(left + edit.old + right, left + edit.new + right)
+        )
 
 
 def _edited(line: str, edits: Sequence[Edit]) -> str:

@@ -7,8 +7,8 @@ from tempfile import SpooledTemporaryFile
 from typing import Any, NamedTuple
 
 from p4enc.engine.tally import Tally
+from p4enc.model.file import path_bytes
 from p4enc.model.finding import FileResult
-from p4enc.model.paths import path_bytes
 from p4enc.model.words import plural
 from p4enc.report.console import Console, Style, joined, parts_of, styled
 
@@ -32,7 +32,7 @@ class Report(ABC):
         self.change: int | None = None  # The change whose results are arriving, when there are several.
         self.spell_for_p4: Callable[[str], bytes] = path_bytes  # A depot path.
         self.conclusions: list[str] = []  # Sentences for people, beside the last line.
-        self.tables: list[Table] = []  # Totals for people,
+        self.tables: list[TotalsTable] = []  # Totals for people,
         self.fields: dict[str, Any] = {}  # and for programs.
 
     @abstractmethod
@@ -45,7 +45,7 @@ class Report(ABC):
     def finish(self, tally: Tally) -> None: ...
 
 
-class Table(NamedTuple):
+class TotalsTable(NamedTuple):
     """Totals for people: columns of figures, with a name at the end of each row, where its width does not matter."""
 
     heading: str
@@ -71,9 +71,9 @@ class Table(NamedTuple):
         yield ""
 
 
-def by_rule(tally: Tally) -> Table:
+def by_rule(tally: Tally) -> TotalsTable:
     rows = {rule: (count, tally.files_by_rule[rule]) for rule, count in tally.by_rule.items()}
-    return Table("By rule", ("findings", "files"), rows, is_breakdown=True)
+    return TotalsTable("By rule", ("findings", "files"), rows, is_breakdown=True)
 
 
 class Spool:

@@ -5,8 +5,7 @@ import re
 import sys
 from functools import lru_cache
 
-from p4enc.model.file import File
-from p4enc.model.paths import escape_name, path_bytes, path_text
+from p4enc.model.file import File, escape_name, path_bytes, path_text
 
 # No quoting keeps these from every shell. PowerShell takes curly quotes for plain ones.
 _UNQUOTABLE = '["$`!\\\\\u201c-\u201e]'

@@ -26,7 +26,7 @@ from p4enc.rules.common import damage, wording
 from p4enc.rules.common.rule import Description, Needs, Rank, Rule, always, file_check
 from p4enc.syntax.kinds import Form, Outcome
 from p4enc.targets import forms
-from p4enc.targets.forms import Change
+from p4enc.targets.forms import FormChange
 from p4enc.text.encodings import if_code_page, is_wide
 
 # An error of one of these already says what is wrong with the new form.
@@ -41,7 +41,7 @@ def _fault(block: Block) -> str | None:
     return "changed" if change and not (_is_asked_for(block, change) or _reads_both(block, change)) else None
 
 
-def _is_asked_for(block: Block, change: Change) -> bool:
+def _is_asked_for(block: Block, change: FormChange) -> bool:
     (old, was, now), settings = change, block.traits.settings
     asks_for_utf8 = settings.encoding == UTF8 and settings.is_on("invalid-encoding")
     is_for_utf8 = asks_for_utf8 and was in (Form.CODE_PAGE, Form.UTF16)
@@ -55,7 +55,7 @@ def _is_asked_for(block: Block, change: Change) -> bool:
     return is_for_utf8 or had_unwanted_bom or (now is None and forms.needs_code_page(old) is not None)
 
 
-def _reads_both(block: Block, change: Change) -> bool:
+def _reads_both(block: Block, change: FormChange) -> bool:
     old, was, now = change
     if not _works(block, now):
         return False

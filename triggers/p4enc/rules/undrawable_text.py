@@ -29,7 +29,7 @@ Save the file as UTF-8 without a BOM, with type `text`.
 import re
 from collections.abc import Callable, Iterator
 
-from p4enc.model.paths import extension_of
+from p4enc.model.file import extension_of
 from p4enc.model.repair import UTF8, Repair
 from p4enc.reading.block import Block
 from p4enc.rules.common import repairs, wording

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from p4enc.model.errors import CouldNotCheck
-from p4enc.model.file import WITHOUT_CONTENT, File
-from p4enc.model.paths import path_bytes, path_text
+from p4enc.model.file import WITHOUT_CONTENT, File, path_bytes, path_text
 from p4enc.model.source import Receiver, Whereabouts
 from p4enc.perforce.history import ServerHistory, Sources, sources_of_opened, sources_of_submitted
 from p4enc.perforce.printing import listed_files, print_matching, print_revisions

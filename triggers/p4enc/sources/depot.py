@@ -7,8 +7,7 @@ from itertools import chain
 
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck, RequestTooLarge
-from p4enc.model.file import DELETES, File
-from p4enc.model.paths import path_text
+from p4enc.model.file import DELETES, File, path_text
 from p4enc.model.source import Receiver, Whereabouts
 from p4enc.perforce.printing import listed_files, print_matching, print_revisions
 from p4enc.perforce.revisions import DIGEST_FIELDS

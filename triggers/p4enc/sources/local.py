@@ -6,9 +6,8 @@ import stat
 from collections.abc import Iterator, Sequence
 
 from p4enc.engine.tally import Tally
-from p4enc.model.file import File, LocalCopy
+from p4enc.model.file import File, LocalCopy, escape_name
 from p4enc.model.finding import Unchecked
-from p4enc.model.paths import escape_name
 from p4enc.model.source import PIECE_SIZE, Receiver, Whereabouts
 from p4enc.policy.checklists import UNMAPPED_ROOT
 from p4enc.text.sniffing import HEAD_SIZE, detect_type

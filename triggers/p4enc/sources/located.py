@@ -4,8 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 
 from p4enc.model.errors import ServerError
-from p4enc.model.file import File
-from p4enc.model.paths import escape_name, path_bytes
+from p4enc.model.file import File, escape_name, path_bytes
 from p4enc.model.source import Receiver, Whereabouts
 from p4enc.perforce.server import Server
 from p4enc.sources.local import LocalSource, read_local_copies

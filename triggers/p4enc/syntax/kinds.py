@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from enum import Enum
 from typing import NamedTuple
 
-from p4enc.model.paths import extension_of
+from p4enc.model.file import extension_of
 from p4enc.syntax import syntaxes
 from p4enc.syntax.syntaxes import Syntax
 from p4enc.text.escapes import Dialect

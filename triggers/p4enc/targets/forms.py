@@ -10,7 +10,7 @@ from p4enc.targets.cpp.code_pages import UTF8 as UTF8_PAGE
 from p4enc.text.encodings import if_code_page, is_valid, is_wide, label
 
 
-class Change(NamedTuple):
+class FormChange(NamedTuple):
     """Of an edit. A form of None is ASCII with no BOM."""
 
     old: Block
@@ -18,7 +18,7 @@ class Change(NamedTuple):
     now: Form | None
 
 
-def change_of(block: Block) -> Change | None:
+def change_of(block: Block) -> FormChange | None:
     """A merge may bring its source's form, and an added file owes nothing to those that its text came from."""
     is_added = block.file.action == b"add"
     earlier = [old for old in block.earlier if not is_added or old.file.path == block.file.path]
@@ -26,7 +26,7 @@ def change_of(block: Block) -> Change | None:
     return changes[0] if changes and all(changes) else None
 
 
-def _change(old: Block, new: Block) -> Change | None:
+def _change(old: Block, new: Block) -> FormChange | None:
     # Each workspace chooses the encoding and the BOM of a `unicode` file. One that a crash has zeroed has neither.
     if not (old.data and new.data.lstrip(b"\0")) or "unicode" in (old.traits.type.base, new.traits.type.base):
         return None
@@ -42,7 +42,7 @@ def _change(old: Block, new: Block) -> Change | None:
         )
     else:
         is_changed = was is not now and not ({was, now} <= {None, Form.UTF8} or {was, now} == {None, Form.CODE_PAGE})
-    return Change(old, was, now) if is_changed and not (old.is_binary or new.is_binary) else None
+    return FormChange(old, was, now) if is_changed and not (old.is_binary or new.is_binary) else None
 
 
 def _form_of(block: Block) -> Form | None:
@@ -197,7 +197,7 @@ def _to_the_targets_form(block: Block) -> Iterator[Repair]:
             yield Repair("", convert_to=UTF8_WITH_BOM if target.bom_length else UTF8, convert_from=codec)
 
 
-def _earlier_target(block: Block, change: Change) -> str | None:
+def _earlier_target(block: Block, change: FormChange) -> str | None:
     old, was, now = change
     encoding = block.traits.settings.encoding
     if was is Form.UTF16:
@@ -219,7 +219,7 @@ def _earlier_target(block: Block, change: Change) -> str | None:
     return recoding.code_page_to_save(block.data, like=old.data)
 
 
-def _code_page_now(block: Block, change: Change) -> str | None:
+def _code_page_now(block: Block, change: FormChange) -> str | None:
     from p4enc.text import recoding
 
     if change.was is Form.CODE_PAGE:

@@ -21,7 +21,7 @@ _remembered = lru_cache(1 << 16)
 
 
 @_remembered
-def kind_of(character: str) -> str:
+def class_of(character: str) -> str:
     if character.isascii():
         return "ASCII lower" if character.islower() else "ASCII upper" if character.isupper() else PLAIN
     if "\u3400" <= character <= "\u9fff" or "\uf900" <= character <= "\ufaff" or character == "々":
@@ -55,7 +55,7 @@ def kind_of(character: str) -> str:
 @_remembered
 def rarity(character: str) -> float:
     """For an ideograph, in the language where it is least rare."""
-    kind = kind_of(character)
+    kind = class_of(character)
     if character.isascii():
         return 0
     if kind == HAN:

@@ -37,7 +37,7 @@ def decoded_lines(data: bytes, codecs: Iterable[str], errors: str = "strict") ->
 def from_wide(content: bytes, codec: str) -> bytes:
     """UTF-16 or UTF-32 as UTF-8."""
     slices = (content[start : start + _PIECE_SIZE] for start in range(0, len(content), _PIECE_SIZE))
-    return joined(map(str.encode, iterdecode(slices, codec, "replace")))
+    return join_pieces(map(str.encode, iterdecode(slices, codec, "replace")))
 
 
 def count_lines(data: bytes) -> int:
@@ -45,7 +45,7 @@ def count_lines(data: bytes) -> int:
     return line_ends + (data[-1:] not in b"\r\n")
 
 
-def joined(pieces: Iterable[bytes]) -> bytes:
+def join_pieces(pieces: Iterable[bytes]) -> bytes:
     """Unlike `bytes.join`, it does not hold all the pieces beside the result."""
     result = io.BytesIO()
     result.writelines(pieces)
@@ -63,7 +63,7 @@ def with_changed_lines(data: bytes, changes: Mapping[int, T], change: Callable[[
                 lines[index - first] = change(lines[index - first], changes[index])
             yield b"".join(lines)
 
-    return joined(pieces())
+    return join_pieces(pieces())
 
 
 def _by_piece(data: bytes, indexes: Iterable[int]) -> Iterator[tuple[int, list[bytes], list[int]]]:

@@ -17,8 +17,8 @@ from p4enc.text.characters import (
     RARE_SIGN,
     SIGN,
     WIDE_SIGN,
+    class_of,
     ideograph_rarities,
-    kind_of,
     rarity,
 )
 
@@ -68,7 +68,7 @@ def surprise(text: str) -> float:
 def looks_written(text: str) -> bool:
     """Whether a person could have written this, with no other reading to compare it with."""
     beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    ideographs = sum(kind_of(character) == HAN for character in text)
+    ideographs = sum(class_of(character) == HAN for character in text)
     return _oddness(text) <= _FOR_ANY_TEXT + _FOR_A_CHARACTER * beyond_ascii + _MORE_FOR_AN_IDEOGRAPH * ideographs
 
 
@@ -80,7 +80,7 @@ def reads_as_writing(text: str) -> bool:
         return True
     characters = re.sub("[^\x80-\uffff]", "", sample)
     # cp932 also maps the private use area, and euc_kr spells rare syllables in eight bytes.
-    sizes = ([len(c.encode(codec, "ignore")) for c in characters if kind_of(c) != JUNK] for codec in _NATIONAL_SETS)
+    sizes = ([len(c.encode(codec, "ignore")) for c in characters if class_of(c) != JUNK] for codec in _NATIONAL_SETS)
     return any(each.count(1) + each.count(2) >= len(characters) * _NEARLY_ALL for each in sizes)
 
 
@@ -99,7 +99,7 @@ def lists_letters(text: str) -> bool:
 
 def _oddness(text: str) -> float:
     text = re.sub(_INNER_ASCII, "", f" {text} ")
-    kinds = list(map(kind_of, text))
+    kinds = list(map(class_of, text))
     bits = sum(map(rarity, text)) + sum(map(_surprise_of_joining, kinds, kinds[1:]))
     bits -= _discount_for_repeats(text)
     scripts = {kind.partition(" ")[0] for kind in set(kinds)} - {"", "ASCII", "LATIN"}
@@ -116,7 +116,7 @@ def _discount_for_repeats(text: str) -> float:
     """Rules and borders repeat one sign, which surprises only once. Letters are repeated less often."""
     discount = 0.0
     for run in re.finditer(r"([^\0-\x9f\ufffd])\1{2,}", text):
-        character, kind = run[1], kind_of(run[1])
+        character, kind = run[1], class_of(run[1])
         each = rarity(character) + _surprise_of_joining(kind, kind) - (7 if character.isalpha() else 1)
         discount += (len(run[0]) - 1) * max(each, 0)
     return discount

@@ -8,7 +8,7 @@ from p4enc.admin.survey.census import Census
 from p4enc.admin.survey.folders import Folder, fold_branches
 from p4enc.admin.survey.titles import Title, take_titles
 from p4enc.admin.survey.zones import Marked, Zone, marked_folders, zones_of
-from p4enc.model.paths import path_text
+from p4enc.model.file import path_text
 from p4enc.model.words import listed, plural
 from p4enc.policy.editing import entry_lines, readable
 from p4enc.policy.evidence import LEAST_FILES, LICENCE, PERHAPS_THIRD_PARTY, Literals

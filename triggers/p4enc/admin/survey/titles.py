@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from p4enc.admin.survey.folders import Folder
-from p4enc.model.paths import extension_of, path_text
+from p4enc.model.file import extension_of, path_text
 from p4enc.model.words import plural
 
 _ONLY_IN = {"ue5": (b"uproject", b"uplugin", b"uasset", b"umap"), "ue3": (b"uc", b"upk", b"udk")}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from p4enc.admin.survey.folders import Folder
-from p4enc.model.paths import extension_of
+from p4enc.model.file import extension_of
 from p4enc.policy.evidence import LEAST_FILES, Clue
 from p4enc.syntax.kinds import kind_named_by
 

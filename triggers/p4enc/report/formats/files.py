@@ -5,8 +5,8 @@ import sys
 from collections.abc import Sequence
 
 from p4enc.engine.tally import Tally
+from p4enc.model.file import escape_name
 from p4enc.model.finding import FileResult, Unchecked
-from p4enc.model.paths import escape_name
 from p4enc.report import lines
 from p4enc.report.console import Console
 from p4enc.report.report import Report

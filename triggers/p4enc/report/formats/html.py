@@ -12,8 +12,8 @@ from jinja2.utils import htmlsafe_json_dumps
 
 from p4enc import __version__
 from p4enc.engine.tally import Tally
+from p4enc.model.file import path_bytes, path_text
 from p4enc.model.finding import FileResult, Finding
-from p4enc.model.paths import path_bytes, path_text
 from p4enc.report import lines
 from p4enc.report.advice import advice_lines, commands_for
 from p4enc.report.console import Console, printable

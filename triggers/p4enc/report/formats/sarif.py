@@ -11,8 +11,8 @@ from urllib.parse import quote, unquote_to_bytes
 
 from p4enc import __version__
 from p4enc.engine.tally import Tally
+from p4enc.model.file import path_bytes
 from p4enc.model.finding import FileResult, Finding
-from p4enc.model.paths import path_bytes
 from p4enc.model.settings import ERROR
 from p4enc.report import lines
 from p4enc.report.console import Console, printable

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from p4enc.model.paths import extension_of
+from p4enc.model.file import extension_of
 from p4enc.model.repair import Edit, Repair
 from p4enc.reading.block import Block
 from p4enc.rules.common import wording
@@ -12,7 +12,7 @@ from p4enc.rules.common.cpp_wording import assumptions, has_only_wide_literals
 from p4enc.rules.common.trust import is_in_its_encoding, reads_well
 from p4enc.syntax.c_lexer import CHARACTER, RAW_STRING, Lexer, Token
 from p4enc.syntax.kinds import CPP
-from p4enc.targets.cpp.escaping import Change, Spelling, respell
+from p4enc.targets.cpp.escaping import Rewrite, Spelling, respell
 from p4enc.targets.cpp.literals import is_exempt, may_have_wide_literals
 from p4enc.targets.cpp.uses import BYTES, CHARACTERS, MAX_OUTLINED, MESSAGE, NAME, Use, Uses
 from p4enc.text.encodings import count_high_bytes
@@ -188,7 +188,7 @@ def _can_be_typed(text: str) -> bool:
     return len(text) <= _MAX_TYPED and escapes <= _MOST_ESCAPES and text.isascii() and text.isprintable()
 
 
-def _typed(block: Block, token: Token, changes: list[Change]) -> str:
+def _typed(block: Block, token: Token, changes: list[Rewrite]) -> str:
     pieces, copied = [], token.start - (token.kind == RAW_STRING)
     for start, end, new in changes:
         pieces += [block.decoded(copied, start), new]

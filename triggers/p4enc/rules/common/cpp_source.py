@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
-from p4enc.model.paths import extension_of
+from p4enc.model.file import extension_of
 from p4enc.model.repair import UTF8_WITH_BOM, Repair
 from p4enc.reading.block import Block
 from p4enc.rules.common import repairs
@@ -11,7 +11,7 @@ from p4enc.syntax.kinds import CPP
 
 if TYPE_CHECKING:
     from p4enc.syntax.c_lexer import Token
-    from p4enc.targets.cpp.source import Source
+    from p4enc.targets.cpp.source import CppSource
 
 MAX_FOUND = 30_000  # By one search of one file.
 _REACH = 300
@@ -34,14 +34,14 @@ def is_surely_c(block: Block) -> bool:
     return block.traits.syntax.is_proved_by(block.data)
 
 
-def source_of(block: Block) -> "Source | None":
+def source_of(block: Block) -> "CppSource | None":
     """None for ASCII, which most files are. They need not wait for the lexer's patterns to compile."""
     if block.data[block.bom_length :].isascii():
         return None
-    from p4enc.targets.cpp.source import Source
+    from p4enc.targets.cpp.source import CppSource
 
     settings = block.traits.settings
-    return Source(
+    return CppSource(
         block.data,
         block.codec,
         # Shader compilers read byte by byte on every machine.

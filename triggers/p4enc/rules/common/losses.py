@@ -17,7 +17,7 @@ from p4enc.text.lines import lines_at, lines_of
 _SOURCES_TRIED = 3  # For one step of a repair.
 
 
-class Source(NamedTuple):
+class EarlierRevision(NamedTuple):
     """An earlier revision that had some of the text."""
 
     block: Block
@@ -29,8 +29,8 @@ class Source(NamedTuple):
 class Losses:
     def __init__(self, block: Block) -> None:
         self._block = block
-        self._sources: list[Source] = []
-        self._by_line: dict[int, tuple[Loss, Source]] = {}
+        self._sources: list[EarlierRevision] = []
+        self._by_line: dict[int, tuple[Loss, EarlierRevision]] = {}
         for earlier, change in (*((each, None) for each in block.earlier), *block.lineage):
             if any(0 in each.data and not each.traits.type.is_textual for each in (earlier, block)):
                 continue
@@ -42,7 +42,7 @@ class Losses:
             elif losses and earlier is not block.earlier[0]:
                 had = self._lines_also_in([block.earlier[0]], losses)  # A merge is not to blame for its target.
                 losses = [loss for loss in losses if loss.line not in had]
-            source = Source(earlier, comparison, change, {loss.line for loss in losses})
+            source = EarlierRevision(earlier, comparison, change, {loss.line for loss in losses})
             self._sources += [source] if losses else []
             self._by_line = {loss.line: (loss, source) for loss in losses} | self._by_line
 
@@ -60,7 +60,7 @@ class Losses:
         return {index for index, line in lines.items() if line in found}
 
     @cached_property
-    def _by_offset(self) -> dict[int, tuple[Loss, Source]]:
+    def _by_offset(self) -> dict[int, tuple[Loss, EarlierRevision]]:
         if not self._by_line:
             return {}
         starts = list(accumulate(map(len, lines_of(self._block.data)), initial=0))
@@ -70,7 +70,7 @@ class Losses:
             for index, (loss, source) in sorted(self._by_line.items())
         }
 
-    def _size(self, offset: int, characters: int, source: Source) -> int:
+    def _size(self, offset: int, characters: int, source: EarlierRevision) -> int:
         """In bytes, of so many characters of the file."""
         codec, data = source.comparison.new.codec, self._block.data[offset : offset + 4 * characters]
         return len(data.decode(codec, "surrogateescape")[:characters].encode(codec, "surrogateescape"))
@@ -80,7 +80,7 @@ class Losses:
         found = self._by_offset.items()
         return [offset for offset, (loss, source) in found if bool(source.change or loss.is_doubtful) != are_errors]
 
-    def at(self, offset: int) -> tuple[Loss, Source, int]:
+    def at(self, offset: int) -> tuple[Loss, EarlierRevision, int]:
         """With the offset at which it ends."""
         loss, source = self._by_offset[offset]
         return loss, source, offset + self._size(offset, loss.end - loss.start, source)
@@ -99,7 +99,7 @@ class Losses:
         if offset == next(iter(self._by_offset)):
             yield from chain.from_iterable(islice(filter(None, map(self._repairs_from, self._sources)), _SOURCES_TRIED))
 
-    def _repairs_from(self, source: Source) -> list[Repair]:
+    def _repairs_from(self, source: EarlierRevision) -> list[Repair]:
         """In the form that the file had, or else in UTF-8, or else in the form that it has."""
         block, (earlier, comparison, change, lines) = self._block, source
         old, new, restorations = comparison.old, comparison.new, comparison.restorations(lines)

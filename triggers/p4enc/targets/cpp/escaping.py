@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from p4enc.syntax.c_lexer import CHARACTER, RAW_STRING, SPLICE, Token
 from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, LEADS_BY_PAGE, UTF8
-from p4enc.targets.cpp.source import Source
+from p4enc.targets.cpp.source import CppSource
 from p4enc.targets.cpp.uses import BYTES, CHARACTERS, Use
 from p4enc.text.encodings import is_valid
 from p4enc.text.lazy_pattern import lazy_pattern
@@ -21,14 +21,14 @@ _FIRST_NAMEABLE = "\xa0"  # C has no \u for what comes before.
 _remembered = lru_cache(1 << 14)  # The East Asian codecs are slow to call, and characters recur.
 
 
-class Change(NamedTuple):
+class Rewrite(NamedTuple):
     start: int
     end: int
     new: str
 
 
 class Spelling(NamedTuple):
-    changes: list[Change]  # In order, and each within a line.
+    changes: list[Rewrite]  # In order, and each within a line.
     hides_words: bool
 
 
@@ -39,7 +39,7 @@ class _Character(NamedTuple):
     value: bytes
 
 
-def respell(source: Source, token: Token, use: Use, escapes_all: bool, with_comments: bool) -> Spelling | None:
+def respell(source: CppSource, token: Token, use: Use, escapes_all: bool, with_comments: bool) -> Spelling | None:
     """None where no escape can keep the value. A comment keeps the words that escapes would hide."""
     runs = _runs(source, token)
     if not runs or (use.kind != BYTES and (not source.codec or min(map(_first, runs)) < _FIRST_NAMEABLE)):
@@ -52,16 +52,16 @@ def respell(source: Source, token: Token, use: Use, escapes_all: bool, with_comm
         pieces = runs if escapes_all else [piece for run in runs for piece in _to_escape(source, run)]
     hides_words = _hides_words(pieces, runs)
     opening = token.start - (token.kind == RAW_STRING)
-    changes = [Change(opening, opening, use.opener)] if use.lacks_opener else []
+    changes = [Rewrite(opening, opening, use.opener)] if use.lacks_opener else []
     if token.kind == RAW_STRING:
         changes += (_out_of_raw(source.data, token, piece, use, with_comments) for piece in pieces)
         return Spelling(changes, hides_words)
     for piece in pieces:
         is_before_digit = bool(_HEX_DIGIT.match(source.data, piece[-1].end))
-        changes.append(Change(piece[0].start, piece[-1].end, _escapes(piece, use, is_before_digit)))
+        changes.append(Rewrite(piece[0].start, piece[-1].end, _escapes(piece, use, is_before_digit)))
     if hides_words and with_comments and source.codec:
         end = _SUFFIX.match(source.data, token.end).end()  # type: ignore[union-attr]
-        changes.append(Change(end, end, _comment(_words(source.data, runs))))
+        changes.append(Rewrite(end, end, _comment(_words(source.data, runs))))
     return Spelling(changes, hides_words)
 
 
@@ -69,7 +69,7 @@ def _first(run: Sequence[_Character]) -> str:
     return min(character.text for character in run)
 
 
-def _runs(source: Source, token: Token) -> list[list[_Character]] | None:
+def _runs(source: CppSource, token: Token) -> list[list[_Character]] | None:
     """Of characters beyond ASCII. With no known encoding, each byte stands for one."""
     data, codec, is_raw = source.data, source.codec or "latin-1", token.kind == RAW_STRING
     runs, offset = list[list[_Character]](), token.start
@@ -95,7 +95,7 @@ def _decoded(data: bytes, codec: str) -> tuple[str, bytes] | None:
     return next(((part.decode(codec), part) for part in parts if is_valid(part, codec)), None)
 
 
-def _to_escape(source: Source, run: list[_Character]) -> Iterator[list[_Character]]:
+def _to_escape(source: CppSource, run: list[_Character]) -> Iterator[list[_Character]]:
     """The characters with a 5C; and of the text between them nothing, or its last character, or all."""
     if _survives(source, run):
         return
@@ -111,7 +111,7 @@ def _to_escape(source: Source, run: list[_Character]) -> Iterator[list[_Characte
         yield escaped
 
 
-def _survives(source: Source, kept: list[_Character], part: list[_Character] | None = None) -> bool:
+def _survives(source: CppSource, kept: list[_Character], part: list[_Character] | None = None) -> bool:
     """Whether every compiler keeps these bytes, and sees what follows them. That is an escape if `part` goes on."""
     if not kept:
         return True
@@ -143,7 +143,7 @@ def _escapes(piece: Sequence[_Character], use: Use, is_before_digit: bool = Fals
     return "".join(f"\\{byte:03o}" if is_before_digit else f"\\x{byte:02X}" for each in piece for byte in each.value)
 
 
-def _out_of_raw(data: bytes, token: Token, piece: list[_Character], use: Use, with_comments: bool) -> Change:
+def _out_of_raw(data: bytes, token: Token, piece: list[_Character], use: Use, with_comments: bool) -> Rewrite:
     """Ends the raw string, adds an ordinary one, and starts the raw string again."""
     delimiter = data[token.start + 1 : data.index(b"(", token.start)].decode()
     start, end, new = piece[0].start, piece[-1].end, f'"{_escapes(piece, use)}"'
@@ -154,9 +154,9 @@ def _out_of_raw(data: bytes, token: Token, piece: list[_Character], use: Use, wi
     else:
         new = f'){delimiter}"{gap}{new}'
     if end != token.end - len(delimiter) - 2:
-        return Change(start, end, f'{new}{comment}{gap}R"{delimiter}(')
+        return Rewrite(start, end, f'{new}{comment}{gap}R"{delimiter}(')
     suffix = _SUFFIX.match(data, token.end)[0]  # type: ignore[index]
-    return Change(start, token.end + len(suffix), new + suffix.decode() + comment)
+    return Rewrite(start, token.end + len(suffix), new + suffix.decode() + comment)
 
 
 def _as_number(token: Token, runs: list[list[_Character]], data: bytes, with_comments: bool) -> Spelling | None:
@@ -167,7 +167,7 @@ def _as_number(token: Token, runs: list[list[_Character]], data: bytes, with_com
     if not is_alone or len(first.value) > 3 or _SUFFIX.match(data, token.end)[0]:  # type: ignore[index]
         return None
     comment = _comment(first.text) if with_comments else ""
-    return Spelling([Change(token.start, token.end, f"(0x{first.value.hex().upper()}{comment})")], hides_words=False)
+    return Spelling([Rewrite(token.start, token.end, f"(0x{first.value.hex().upper()}{comment})")], hides_words=False)
 
 
 def _hides_words(pieces: Sequence[Sequence[_Character]], runs: Sequence[Sequence[_Character]]) -> bool:

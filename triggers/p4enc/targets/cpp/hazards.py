@@ -21,7 +21,7 @@ from p4enc.syntax.c_lexer import (
 from p4enc.syntax.effort import STEP
 from p4enc.targets.cpp.code_pages import CLANG, GCC, MSVC, has_bytewise_page
 from p4enc.targets.cpp.pairing import disputes
-from p4enc.targets.cpp.source import Source
+from p4enc.targets.cpp.source import CppSource
 from p4enc.targets.cpp.trails import BACKSLASH
 from p4enc.text.lazy_pattern import lazy_pattern
 
@@ -54,7 +54,7 @@ class _Harm(NamedTuple):
     only: tuple[str, ...] = (MSVC, GCC, CLANG)
 
 
-def find_hazards(source: Source, is_wanted: Callable[[str], bool] = lambda _rule: True) -> Iterator[Hazard]:
+def find_hazards(source: CppSource, is_wanted: Callable[[str], bool] = lambda _rule: True) -> Iterator[Hazard]:
     """In order."""
     if not source.disputing_pages:
         return
@@ -73,7 +73,7 @@ def find_hazards(source: Source, is_wanted: Callable[[str], bool] = lambda _rule
 
 
 class _Judge:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: CppSource) -> None:
         self._source = source
         self._text = source.intended
         self.lexer = source.lexer()

@@ -11,7 +11,7 @@ from p4enc.syntax.c_survey import Stretch, tokens_outside_comments
 from p4enc.syntax.effort import STEP
 from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, LEADS_BY_PAGE, UTF8
 from p4enc.targets.cpp.pairing import unpaired
-from p4enc.targets.cpp.source import Source
+from p4enc.targets.cpp.source import CppSource
 from p4enc.text.encodings import ASCII_BYTES, is_valid
 from p4enc.text.lazy_pattern import lazy_pattern
 
@@ -44,17 +44,17 @@ class GarbledLiteral(NamedTuple):
     effect: str
 
 
-def find_garbled_literals(source: Source) -> Iterator[GarbledLiteral]:
+def find_garbled_literals(source: CppSource) -> Iterator[GarbledLiteral]:
     """In order, those that are certain."""
     return _find(source, (WIDE, JOINED_TO_WIDE, NARROW) if not source.has_bom else (JOINED_TO_WIDE,))
 
 
-def find_narrowed_literals(source: Source) -> Iterator[GarbledLiteral]:
+def find_narrowed_literals(source: CppSource) -> Iterator[GarbledLiteral]:
     """In order, those that are NOT_IN_PAGE."""
     return _find(source, (NARROW,)) if source.has_bom else iter(())
 
 
-def _find(source: Source, widths: tuple[str, ...]) -> Iterator[GarbledLiteral]:
+def _find(source: CppSource, widths: tuple[str, ...]) -> Iterator[GarbledLiteral]:
     pages, lexer = _pages_that_may_garble(source), source.lexer()
     for stretch in source.stretches() if pages else ():
         if not _may_have_one(source, stretch, pages, widths):
@@ -84,13 +84,13 @@ def may_have_wide_literals(text: bytes, start: int, end: int) -> bool:
     return any(pattern.search(text, start, end) for pattern in _MAY_OPEN_WIDE)
 
 
-def _pages_that_may_garble(source: Source) -> list[int]:
+def _pages_that_may_garble(source: CppSource) -> list[int]:
     if source.has_bom:
         return [page for page in source.pages if page != UTF8]
     return [page for page in source.pages if CODEC_BY_PAGE[page] != source.codec]
 
 
-def _may_have_one(source: Source, stretch: Stretch, pages: list[int], widths: tuple[str, ...]) -> bool:
+def _may_have_one(source: CppSource, stretch: Stretch, pages: list[int], widths: tuple[str, ...]) -> bool:
     if stretch.wide_literals and WIDE in widths:
         return True
     if not stretch.other_literals:
@@ -104,7 +104,7 @@ def _may_have_one(source: Source, stretch: Stretch, pages: list[int], widths: tu
     return literals is None or UTF8 in pages or not all(_narrow_survives(source, literals, page) for page in pages)
 
 
-def _judge(source: Source, token: Token, width: str, pages: list[int]) -> GarbledLiteral | None:
+def _judge(source: CppSource, token: Token, width: str, pages: list[int]) -> GarbledLiteral | None:
     literal = source.data[token.start : token.end]
     if source.has_bom:
         effect = NOT_IN_PAGE if width == NARROW else UNPREFIXED
@@ -115,13 +115,13 @@ def _judge(source: Source, token: Token, width: str, pages: list[int]) -> Garble
     return GarbledLiteral(token.end - len(literal.lstrip(ASCII_BYTES)), token, effect)
 
 
-def garbling_pages(source: Source, found: GarbledLiteral) -> tuple[int, ...]:
+def garbling_pages(source: CppSource, found: GarbledLiteral) -> tuple[int, ...]:
     """The search stops at the first, since few literals are described."""
     literal = source.data[found.token.start : found.token.end]
     return tuple(_failing_pages(source, literal, found.effect, _pages_that_may_garble(source)))
 
 
-def _failing_pages(source: Source, literal: bytes, effect: str, pages: list[int]) -> Iterable[int]:
+def _failing_pages(source: CppSource, literal: bytes, effect: str, pages: list[int]) -> Iterable[int]:
     if effect == MISREAD:
         return _misreading_pages(literal, source.codec, pages)
     return (page for page in pages if not _narrow_survives(source, literal, page))
@@ -131,7 +131,7 @@ def ends_in_cut_utf8(literal: bytes) -> bool:
     return bool(_CUT_UTF8_AT_END.search(literal[-4:]))
 
 
-def _narrow_survives(source: Source, literal: bytes, page: int) -> bool:
+def _narrow_survives(source: CppSource, literal: bytes, page: int) -> bool:
     codec = CODEC_BY_PAGE[page]
     if page == UTF8:
         # Other bad bytes pass, but these take the quote or the backslash with them.
@@ -160,7 +160,7 @@ def _misreading_pages(literal: bytes, codec: str | None, pages: list[int]) -> It
     return (page for page in pages if literal.decode(CODEC_BY_PAGE[page], "replace") != meant)
 
 
-def _is_never_compiled(source: Source, lexer: Lexer, token: Token) -> bool:
+def _is_never_compiled(source: CppSource, lexer: Lexer, token: Token) -> bool:
     return is_exempt(lexer, token) or source.disabled.covers(token.start, token.start)
 
 

@@ -6,7 +6,7 @@ from functools import cache
 
 from p4enc.syntax.c_survey import WINDOW, Stretch
 from p4enc.targets.cpp.code_pages import LEADS_BY_PAGE
-from p4enc.targets.cpp.source import Source
+from p4enc.targets.cpp.source import CppSource
 from p4enc.targets.cpp.trails import MASK
 from p4enc.text.lazy_pattern import lazy_pattern
 
@@ -18,7 +18,7 @@ _TRAIL_ANYWHERE, _TRAIL_AT_COMMENT_END = rb"\xff", rb"\xff(?=[ \t\f\v\r]*(?:\n|\
 _RUN_OF_LEADS = lazy_pattern(rb"[\x80-\xfe]*")
 
 
-def disputes(source: Source, stretch: Stretch) -> Iterator[tuple[int, tuple[int, ...]]]:
+def disputes(source: CppSource, stretch: Stretch) -> Iterator[tuple[int, tuple[int, ...]]]:
     """In order, the bytes that may matter, each with the code pages that read it otherwise."""
     groups = _pages_by_leads(source.disputing_pages)
     outside = stretch.wide_literals + stretch.other_literals + stretch.code
@@ -48,7 +48,7 @@ def unpaired(text: bytes, leads: bytes) -> bytes:
     return text.translate(_classes(leads)).replace(_LEAD + _LEAD, _OTHER + _OTHER)
 
 
-def _disputed(source: Source, text: bytes, leads: bytes, is_anywhere: bool) -> Iterator[re.Match[bytes]]:
+def _disputed(source: CppSource, text: bytes, leads: bytes, is_anywhere: bool) -> Iterator[re.Match[bytes]]:
     hidden, trail = _patterns(is_anywhere, source.has_lf)
     if leads:
         text = unpaired(text, leads)

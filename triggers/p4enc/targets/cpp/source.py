@@ -13,7 +13,7 @@ from p4enc.targets.cpp.trails import MASK, mask_trails, unmask_doubled
 from p4enc.text.encodings import LEADS_BY_CODEC, UTF8_BOM
 
 
-class Source:
+class CppSource:
     def __init__(
         self,
         data: bytes,

@@ -8,7 +8,7 @@ from p4enc.syntax.c_lexer import CODE, HEADER_DIRECTIVES
 from p4enc.syntax.c_survey import WINDOW, Stretch, tokens_outside_comments
 from p4enc.syntax.effort import STEP
 from p4enc.targets.cpp.code_pages import LEADS_BY_PAGE
-from p4enc.targets.cpp.source import Source
+from p4enc.targets.cpp.source import CppSource
 from p4enc.targets.cpp.words import NAME_BYTE, Stray, judge_word
 from p4enc.text.encodings import FULL_RANGE_LEADS, LEADS_BY_CODEC
 
@@ -18,7 +18,7 @@ _ASSEMBLY = rb"_asm(?:\s*\{[^}]*|[ \t]+(?!volatile|__volatile)\w[^\n}(]*)"  # A 
 _LONGEST_ASSEMBLY = 1 << 15
 
 
-def find_strays(source: Source) -> Iterator[Stray]:
+def find_strays(source: CppSource) -> Iterator[Stray]:
     """In order, and at most one a word. U+FEFF is left to the caller, since it is stray in any text."""
     judge = _Judge(source)
     for stretch in source.stretches():
@@ -27,7 +27,7 @@ def find_strays(source: Source) -> Iterator[Stray]:
 
 
 class _Judge:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: CppSource) -> None:
         self._source = source
         self._lexer = source.lexer()
         self._words = _word_pattern(LEADS_BY_CODEC.get(source.codec, b"") if source.codec else FULL_RANGE_LEADS)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from p4enc.targets.cpp import names
 from p4enc.targets.cpp.code_pages import CLANG, CODEC_BY_PAGE, GCC, LEADS_BY_PAGE, MSVC, UTF8, has_bytewise_page
-from p4enc.targets.cpp.source import Source
+from p4enc.targets.cpp.source import CppSource
 from p4enc.text.encodings import is_valid
 from p4enc.text.lazy_pattern import lazy_pattern
 
@@ -29,12 +29,12 @@ class Stray(NamedTuple):
     is_in_pragma: bool = False
 
 
-def judge_word(source: Source, word: bytes, after: bytes, is_in_pragma: bool) -> Stray | None:
+def judge_word(source: CppSource, word: bytes, after: bytes, is_in_pragma: bool) -> Stray | None:
     """`after` is the next two bytes. The offset is within the word."""
     return _in_itself(source, word, is_in_pragma) or (None if is_in_pragma else _joined(source, word, after))
 
 
-def _in_itself(source: Source, word: bytes, is_in_pragma: bool) -> Stray | None:
+def _in_itself(source: CppSource, word: bytes, is_in_pragma: bool) -> Stray | None:
     pages, compilers = _who_rejects(source, word, is_in_pragma)
     misread = Stray(0, len(word), MISREAD, pages, compilers, is_in_pragma) if compilers else None
     codec = source.codec
@@ -59,7 +59,7 @@ def _in_itself(source: Source, word: bytes, is_in_pragma: bool) -> Stray | None:
     return misread
 
 
-def _who_rejects(source: Source, word: bytes, is_in_pragma: bool) -> tuple[tuple[int, ...], tuple[str, ...]]:
+def _who_rejects(source: CppSource, word: bytes, is_in_pragma: bool) -> tuple[tuple[int, ...], tuple[str, ...]]:
     pages = tuple(page for page in source.pages if _msvc_rejects(word, UTF8 if source.has_bom else page, is_in_pragma))
     # gcc and clang ignore a pragma that they do not know, though gcc 12 lexes it in C++.
     others = _others_that_reject(word, source.is_c) if has_bytewise_page(source.pages) and not is_in_pragma else ()
@@ -111,7 +111,7 @@ def _others_that_reject(word: bytes, is_c: bool) -> tuple[str, ...]:
     return (GCC,) * by_gcc + (CLANG,) * by_clang
 
 
-def _joined(source: Source, word: bytes, after: bytes) -> Stray | None:
+def _joined(source: CppSource, word: bytes, after: bytes) -> Stray | None:
     if source.has_bom or not after or after[0] in _LEFT_TO_HAZARDS:
         return None
     if after[:1].isspace() and not re.match(NAME_BYTE, after[1:]):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from p4enc.model.font import Font
+from p4enc.reading.traits import Font
 from p4enc.text.encodings import label
 
 # First character, last character, and the slot that the first is drawn from.

@@ -2,7 +2,7 @@
 
 import struct
 
-from p4enc.model.font import Font
+from p4enc.reading.traits import Font
 
 _FONT_RESOURCE = 0x87
 _LARGEST_FILE = 2 + 255 + (1 << 16)

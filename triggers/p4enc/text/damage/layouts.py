@@ -8,7 +8,7 @@ from functools import cache, partial
 from itertools import islice
 from typing import NamedTuple
 
-from p4enc.text.damage.words import WORD, is_plain
+from p4enc.text.damage.words import WORD, is_unmarked_ascii
 from p4enc.text.escapes import Dialect, unescaped
 
 COMMENT_STARTS = ("//", "/*", "*", "#", ";", "--", "<!--", "'")
@@ -66,10 +66,11 @@ def trees_of(old: str, new: str, dialect: Dialect, is_table: bool) -> tuple[list
     return reader(old), reader(new)
 
 
-def lines_of(text: str) -> list[Node]:
+def line_nodes(text: str) -> list[Node]:
     """Each is labelled with its words that no accident changes."""
     return [
-        Node(" ".join(filter(is_plain, WORD.findall(line[0]))), *line.span()) for line in re.finditer(r"\S.*", text)
+        Node(" ".join(filter(is_unmarked_ascii, WORD.findall(line[0]))), *line.span())
+        for line in re.finditer(r"\S.*", text)
     ]
 
 
@@ -131,7 +132,7 @@ def _xml(text: str) -> list[Node]:
         elif token[4]:
             attributes = list(re.compile(_ATTRIBUTE).finditer(text, *token.span(5)))
             names = [each[2] or each[3] or "" for each in attributes if re.search("(?i)(name|id|key|lang)$", each[1])]
-            _opened(stack, " ".join([token[4], *sorted(filter(is_plain, names))]), token.start())
+            _opened(stack, " ".join([token[4], *sorted(filter(is_unmarked_ascii, names))]), token.start())
             stack[-1] += (Node(each[1], *each.span(each.lastindex or 0)) for each in attributes)
             if token[5].endswith("/"):
                 stack.pop()
@@ -182,7 +183,7 @@ def _outline(text: str, dialect: Dialect) -> list[Node]:
             close_to(depth)
             folded = re.compile(_FOLDED % (depth + 1), re.M).match(text, entry.end()) if key else None
             done = folded.end() if folded and dialect is Dialect.YAML else entry.end()
-            if is_plain(label) and (label or dash):
+            if is_unmarked_ascii(label) and (label or dash):
                 leaf = Node(label or ".", entry.start(5), done)
                 stack[-1].append(_scalar(text, leaf) if dialect is Dialect.YAML else leaf)
     return stack[0]
@@ -209,7 +210,7 @@ class _Table:
         width = Counter(map(len, spans)).most_common(1)[0][0] if spans else 0
         rows = [[text[start:end].strip() for start, end in row] for row in spans if len(row) == width]
         self.heading = next((row for row in rows if all(row)), rows[0] if rows else [])  # A title has empty cells.
-        self.is_translated = [not all(is_plain(row[column]) for row in rows) for column in range(width)]
+        self.is_translated = [not all(is_unmarked_ascii(row[column]) for row in rows) for column in range(width)]
         self.labels = [f"column {column}" for column in range(width)]
 
     def _regularity(self, delimiter: str) -> tuple[int, int]:
@@ -249,7 +250,7 @@ def _tables(old_text: str, new_text: str) -> tuple[list[Node], list[Node]]:
     sources = {
         new.heading.index(name): column
         for column, name in enumerate(old.heading)
-        if is_plain(name) and old.heading.count(name) == new.heading.count(name) == 1
+        if is_unmarked_ascii(name) and old.heading.count(name) == new.heading.count(name) == 1
     }
     olds = [column for column in range(len(old.labels)) if column not in sources.values()]
     news = [column for column in range(len(new.labels)) if column not in sources]

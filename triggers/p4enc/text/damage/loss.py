@@ -14,7 +14,7 @@ from p4enc.text.damage.putting_back import PuttingBack, Restoration
 from p4enc.text.damage.replay import Replay, is_misreading, outcome, undone
 from p4enc.text.damage.revisions import Revision, set_aside_shared
 from p4enc.text.damage.tracing import Splice, spliced
-from p4enc.text.damage.words import WORD, is_plain, marked, may_be_a_question
+from p4enc.text.damage.words import WORD, is_unmarked_ascii, marked, may_be_a_question
 from p4enc.text.escapes import Dialect, escapes_in, may_have_escapes, unescaped
 from p4enc.text.writing import CODE_PAGES, looks_written
 
@@ -229,7 +229,7 @@ class Comparison:
         if (word == _TYPED and word not in self._sources) or self._could_be_an_operator(word):
             return False
         if word in self._sources or marked(word) != word or not self._mojibake.isdisjoint(word):
-            return not is_plain(word) or len(word) > 1
+            return not is_unmarked_ascii(word) or len(word) > 1
         if "??" in word or (re.search(r"\?\w", word) and not found.string.startswith(("=", ":"), found.end())):
             return True  # Not a URL's query, or a ternary.
         if "?" in word and word[:1] > "\u3000" and not self._asks_in_ascii:
@@ -252,7 +252,7 @@ class Comparison:
 
     @cached_property
     def _takes_accents(self) -> bool:
-        return not self._is_code and any(is_plain(new) and new.isalpha() for new in self._sources)
+        return not self._is_code and any(is_unmarked_ascii(new) and new.isalpha() for new in self._sources)
 
     def _accident(self, after: str) -> Accident | None:
         own = self.old.codec

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from p4enc.text.damage.alignment import align
 from p4enc.text.damage.layouts import COMMENT_STARTS, Node
-from p4enc.text.damage.words import WORD, is_plain, is_telling, loosely, marked
+from p4enc.text.damage.words import WORD, is_telling, is_unmarked_ascii, loosely, marked
 
 _DEEPEST = 100
 _TELLING_WORDS = 3  # A rewording seldom keeps the lengths of so many.
@@ -102,7 +102,7 @@ class Pairing:
                 continue
             above, below = is_held[0][j], is_held[1][j]
             is_comment = self._new.text.startswith(COMMENT_STARTS, node.start)
-            is_shapely = j in unique and sum(not is_plain(word) for word in now[j].split()) >= _TELLING_WORDS
+            is_shapely = j in unique and sum(not is_unmarked_ascii(word) for word in now[j].split()) >= _TELLING_WORDS
             is_sure = (below and (above or is_comment)) or (is_shapely and (above or below))
             if is_sure or above or below or (j in unique and is_telling(now[j])):
                 yield Pair(olds[i], node, is_sure=is_sure)
@@ -110,7 +110,7 @@ class Pairing:
 
 def plain_part(text: str) -> str:
     """What any accident leaves as it was."""
-    return WORD.sub(lambda word: word[0] if is_plain(word[0]) else "", text)
+    return WORD.sub(lambda word: word[0] if is_unmarked_ascii(word[0]) else "", text)
 
 
 def _shape(label: str, text: str) -> str:

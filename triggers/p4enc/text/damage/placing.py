@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
-from p4enc.text.damage.layouts import Node, comments_of, lines_of, trees_of
+from p4enc.text.damage.layouts import Node, comments_of, line_nodes, trees_of
 from p4enc.text.damage.pairing import Pair, Pairing, Side, is_replaced, leaves, plain_part
 from p4enc.text.damage.replay import AS_MARKS, Manner, Replay, is_misreading, outcome
 from p4enc.text.damage.revisions import Revision
@@ -68,8 +68,8 @@ class Placing:
         if not is_code:
             placed += self._judged(pairing.by_surroundings(*self.leaves, damage), settled, has_key)
             for leaf in self.leaves[1]:
-                cover(has_key, leaf)
-        olds, news = self._joined_as_by_the_accident(lines_of(old)), lines_of(new)
+                mark_span(has_key, leaf)
+        olds, news = self._joined_as_by_the_accident(line_nodes(old)), line_nodes(new)
         bare = [[line._replace(label="") for line in side] for side in (olds, news)]
         pairs = chain(
             pairing.by_labels(olds, news),
@@ -126,9 +126,9 @@ class Placing:
             if was_keyed and (splices is None or not is_telling(after, before)):
                 continue
             if splices is not None:
-                cover(settled, pair.new)
+                mark_span(settled, pair.new)
             if pair.key or pair.record >= 0:
-                cover(has_key, pair.new)
+                mark_span(has_key, pair.new)
             if splices != [] and not before.isascii():
                 yield Placed(pair, before, after, splices)
 
@@ -172,7 +172,7 @@ class Placing:
         return self.revisions[1].excerpt[1][index], offset - self._line_starts[index]
 
 
-def cover(mask: bytearray, node: Node) -> None:
+def mark_span(mask: bytearray, node: Node) -> None:
     mask[node.start : node.end] = b"\1" * (node.end - node.start)
 
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from p4enc.text.damage.layouts import Node, lines_of
+from p4enc.text.damage.layouts import Node, line_nodes
 from p4enc.text.damage.pairing import Pair
-from p4enc.text.damage.placing import Placing, cover
+from p4enc.text.damage.placing import Placing, mark_span
 from p4enc.text.damage.replay import outcome, undone
 from p4enc.text.damage.tracing import Splice
-from p4enc.text.damage.words import WORD, is_plain, is_telling, marked
+from p4enc.text.damage.words import WORD, is_telling, is_unmarked_ascii, marked
 
 # Where this share of a row's or a file's texts was reworded, others may have been too, and have kept their lengths.
 _REWORDED_SHARE = 0.25
@@ -62,7 +62,7 @@ class PuttingBack:
         for pair, before, after, splices in self._placing.placed:
             is_sure = pair.is_sure and pair.record not in doubted and not is_much_reworded
             if splices and (is_sure or is_telling(after, before)):
-                cover(restored, pair.new)
+                mark_span(restored, pair.new)
                 yield pair, splices
         if self._placing.replays:
             for node in self._unrestored(restored):
@@ -76,15 +76,15 @@ class PuttingBack:
         if self._placing.is_any_left(restored):
             covered = bytearray(len(restored))
             for leaf in self._placing.leaves[1]:
-                cover(covered, leaf)
-            lines = (line for line in lines_of(self._placing.texts[1]) if covered.find(1, line.start, line.end) < 0)
+                mark_span(covered, leaf)
+            lines = (line for line in line_nodes(self._placing.texts[1]) if covered.find(1, line.start, line.end) < 0)
             yield from (
                 node for node in (*self._placing.leaves[1], *lines) if restored.find(0, node.start, node.end) >= 0
             )
 
     def _words_that_prove_themselves(self, line: str) -> Iterator[Splice]:
         """Wherever they now stand. Mojibake that is in no old text is undone only where all of a passage can be."""
-        for passage in () if is_plain(line) else re.finditer(r'[^"\t,;]+', line):
+        for passage in () if is_unmarked_ascii(line) else re.finditer(r'[^"\t,;]+', line):
             words = [each for each in _BYTES_OF_A_WORD.finditer(line, *passage.span()) if not each[0].isascii()]
             splices = [Splice(*each.span(), text) for each in words if (text := undone(each[0], self._placing.replays))]
             if words and len(splices) == len(words):

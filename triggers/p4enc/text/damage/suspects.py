@@ -15,7 +15,7 @@ from p4enc.text.characters import (
     NARROW_KANA,
     NARROW_SUFFIX,
     RARE_SIGN,
-    kind_of,
+    class_of,
     rarity,
 )
 
@@ -104,7 +104,7 @@ def _is_telling(character: str) -> bool:
         return False
     if character in "Ѕ锟쏙嚙":  # From U+FFFD, read wrongly.
         return True
-    kind = kind_of(character)
+    kind = class_of(character)
     if kind in (HAN, HANGUL):
         return rarity(character) > EVERYDAY_IDEOGRAPH + 1 or character in _misread_accents()
     return kind in (JUNK, RARE_SIGN, NARROW_KANA, NARROW_SUFFIX)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from p4enc.text.damage.best_fit import look_alikes
 from p4enc.text.damage.replay import Replay, is_misreading, outcome
-from p4enc.text.damage.words import IN_WORD, WORD, is_plain, is_telling, marked
+from p4enc.text.damage.words import IN_WORD, WORD, is_telling, is_unmarked_ascii, marked
 
 # Tools add and drop these when they write a file anew.
 _LAYOUT_OF_A_TEXT = frozenset(" \t\n\"'\\")
@@ -61,7 +61,7 @@ def trace(old: str, new: str, replays: Sequence[Replay], are_lines: bool = False
 
 def trace_words(old: str, new: str, replays: Sequence[Replay]) -> list[Splice] | None:
     """For a text whose author changed its ASCII too: the words that have more than that must all agree."""
-    olds, news = ([word for word in WORD.finditer(text) if not is_plain(word[0])] for text in (old, new))
+    olds, news = ([word for word in WORD.finditer(text) if not is_unmarked_ascii(word[0])] for text in (old, new))
     if len(olds) != len(news):
         return None
     splices = []
@@ -154,4 +154,4 @@ def _end_of_stand_ins(word: str, new: str, at: int) -> int:
 
 def _is_alone(word: str, index: int) -> bool:
     """Among ASCII letters, a row of marks can only be the one character's bytes."""
-    return len(word) > 1 and is_plain(word[max(0, index - 1) : index] + word[index + 1 : index + 2])
+    return len(word) > 1 and is_unmarked_ascii(word[max(0, index - 1) : index] + word[index + 1 : index + 2])

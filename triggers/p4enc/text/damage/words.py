@@ -39,7 +39,7 @@ def spread(items: Sequence[T], most: int) -> list[T]:
     return list(items[:: -(-len(items) // most)]) if items else []
 
 
-def is_plain(text: str) -> bool:
+def is_unmarked_ascii(text: str) -> bool:
     """Whether it has neither text to lose nor a mark."""
     return text.isascii() and "?" not in text
 
@@ -61,7 +61,7 @@ def is_telling(damaged: str, was: str = "") -> bool:
 
     A little mojibake is enough, since each of its characters shows bytes of the text that it `was`.
     """
-    words = "".join(word for word in WORD.findall(marked(damaged)) if not is_plain(word))
+    words = "".join(word for word in WORD.findall(marked(damaged)) if not is_unmarked_ascii(word))
     words = words if words.isascii() else words.translate(_misread_marks())
     is_mojibake = was and sum(each > "\x7f" and each not in was for each in words) >= 2
     return bool(is_mojibake) or words.count("?") * 2 < len(words) or not words

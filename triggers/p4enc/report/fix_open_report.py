@@ -9,7 +9,7 @@ from p4enc.model.repair import Declined, LinesLeft, Request, Unproved
 from p4enc.model.words import plural
 from p4enc.repair.conversion import DoubtfulEncoding, UnknownEncoding
 from p4enc.repair.invariant import WouldBreak
-from p4enc.repair.source_repair import Outcome
+from p4enc.repair.source_repair import FileRepair
 from p4enc.report import lines
 from p4enc.report.console import Console
 from p4enc.report.fix_report import FixReport, without_guessed_lines
@@ -20,7 +20,7 @@ _FILES_A_CAUSE = 10
 _FILES_AN_ENCODING = 3
 
 
-class DebtReport(FixReport):
+class FixOpenReport(FixReport):
     edits_shown = 3
 
     def __init__(
@@ -42,7 +42,7 @@ class DebtReport(FixReport):
         self._has_list = False
         self._left_alone = self._with_findings = 0
 
-    def show(self, outcome: Outcome) -> None:
+    def show(self, outcome: FileRepair) -> None:
         original, (draft, declined, is_refused), _, _ = outcome
         self._hold_repair(outcome)
         self._left_alone += bool(declined) and draft is original
@@ -65,7 +65,7 @@ class DebtReport(FixReport):
             self.say("These files need a look:")
         self._has_list = True
 
-    def close_debt(self, tally: Tally, files_open: int) -> None:
+    def close_with_totals(self, tally: Tally, files_open: int) -> None:
         for (cause, codec), count in sorted(self._counts.items(), key=lambda item: item[0][0]):
             self._open_list()
             self.say(*self._examples[cause, codec])
