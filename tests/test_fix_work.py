@@ -31,7 +31,7 @@ def test_the_size_of_the_pieces_changes_no_repair(monkeypatch):
 def test_each_run_goes_on_from_where_the_last_one_stopped(p4enc, monkeypatch, tmp_path, counted):
     monkeypatch.setattr("p4enc.engine.file_check.MAX_FINDINGS", counted)
     monkeypatch.setattr(draft, "MAX_TRIED", 4)
-    monkeypatch.setattr(allowance, "_ALLOWANCE", 10)
+    monkeypatch.setattr(allowance, "MAX_REPAIR_WORK", 10)
     (tmp_path / "a.cpp").write_bytes(QUOTE * 10)
     for left in (6, 2, 0):
         run = p4enc("fix", "--write", "a.cpp")
@@ -40,8 +40,8 @@ def test_each_run_goes_on_from_where_the_last_one_stopped(p4enc, monkeypatch, tm
 
 
 def test_literals_past_the_limit_are_owned_up_to_and_the_next_run_takes_them(p4enc, policy, monkeypatch, tmp_path):
-    monkeypatch.setattr("p4enc.rules.common.cpp_source.MAX_FOUND", 6)
-    monkeypatch.setattr(allowance, "_ALLOWANCE", 10)
+    monkeypatch.setattr("p4enc.rules.common.cpp_source.MAX_CPP_FINDINGS", 6)
+    monkeypatch.setattr(allowance, "MAX_REPAIR_WORK", 10)
     (tmp_path / "a.cpp").write_bytes('f("Wait… now");\n'.encode() * 9)
     fix = ("fix", "--write", "--config", policy("extends: utf8"), "a.cpp")
     run = p4enc(*fix)
@@ -51,7 +51,7 @@ def test_literals_past_the_limit_are_owned_up_to_and_the_next_run_takes_them(p4e
 
 def test_no_limit_on_work_stops_destroyed_text_from_coming_back_whole(p4enc, policy, monkeypatch, tmp_path):
     monkeypatch.setattr(draft, "MAX_TRIED", 4)
-    monkeypatch.setattr(allowance, "_ALLOWANCE", 10)
+    monkeypatch.setattr(allowance, "MAX_REPAIR_WORK", 10)
     line = "Café crème brûlée\n"
     (tmp_path / "a.txt").write_bytes(line.encode().decode("cp1252").encode() * 6)
     fix = ("fix", "--write", "--config", policy("extends: utf8"), "a.txt")
@@ -61,7 +61,7 @@ def test_no_limit_on_work_stops_destroyed_text_from_coming_back_whole(p4enc, pol
 def test_a_plan_that_gets_nowhere_leaves_the_file_as_it_is(p4enc, policy, monkeypatch, tmp_path):
     content = "a\xa0/ b\xa0/ c\xa0/ d;\n".encode()  # Each draft repairs one space, and shows the next.
     (tmp_path / "a.cpp").write_bytes(content)
-    monkeypatch.setattr(allowance, "_ALLOWANCE", 10)
+    monkeypatch.setattr(allowance, "MAX_REPAIR_WORK", 10)
     run = p4enc("fix", "--write", "--config", policy("extends: ue5"), "a.cpp")
     assert (run.status, "the limit for one run. Split it first" in run.out) == (1, True), run
     assert (tmp_path / "a.cpp").read_bytes() == content

@@ -3,11 +3,11 @@
 import pytest
 
 from p4enc.engine import file_check, store
+from p4enc.model.limits import MAX_OUTLINED
 from p4enc.policy.patterns import Pattern
 from p4enc.repair import planning
 from p4enc.rules.common import cpp_source
 from p4enc.syntax import effort
-from p4enc.targets.cpp.uses import MAX_OUTLINED
 from support.judging import checklists_for, judge, plan
 
 MANY = 25_000
@@ -52,19 +52,19 @@ def test_repeated_openers(p4enc, policy, tmp_path, unit, errors):
     ],
 )
 def test_sound_tables_and_comments_take_no_step_for_each_token(monkeypatch, start, unit, saved_as, pages):
-    monkeypatch.setattr(effort, "_MAX_STEPS", MANY // 2)
+    monkeypatch.setattr(effort, "MAX_CLOSE_LOOKS", MANY // 2)
     checklists = checklists_for("cjk-source", f"encoding: {saved_as}, compiler-code-pages: {pages}")
     assert judge((start + unit * MANY).encode(saved_as), "a.cpp", checklists=checklists) == []
 
 
 def test_past_the_limit_of_effort_a_file_is_not_passed(monkeypatch):
-    monkeypatch.setattr(effort, "_MAX_STEPS", 100)
+    monkeypatch.setattr(effort, "MAX_CLOSE_LOOKS", 100)
     with pytest.raises(AssertionError, match="too many places that need a close look"):
         judge(("// é.\n" + 'R"()" ' * 200).encode(), "a.cpp", preset="cjk-source")
 
 
 def test_past_the_limit_of_findings_only_a_sure_refusal_is_a_verdict(monkeypatch):
-    monkeypatch.setattr(cpp_source, "MAX_FOUND", 5)
+    monkeypatch.setattr(cpp_source, "MAX_CPP_FINDINGS", 5)
     content = ("// 中\nf();\n" * 9 + "/*中*/\nf();\n").encode()
     assert len(judge(content, "a.cpp", preset="cjk-source")) == 5
     assert len(judge(content, "a.cpp", preset="cjk-source", entry="rules: {swallowed-newline: off}")) == 1
@@ -112,7 +112,7 @@ def test_past_the_cap_a_count_is_a_lower_bound(p4enc, monkeypatch, tmp_path):
 
 @pytest.mark.parametrize("flags", [[], ["--to", "utf-8", "--from", "cp1252"]])
 def test_fix_leaves_a_file_of_too_many_lines_as_it_is(p4enc, monkeypatch, tmp_path, flags):
-    monkeypatch.setattr(planning, "MAX_LINES", 5)
+    monkeypatch.setattr(planning, "MAX_REPAIRED_LINES", 5)
     content = b"tea\n" * 5 + b"caf\xe9\n"
     (tmp_path / "a.txt").write_bytes(content)
     run = p4enc("fix", "--write", *flags, "a.txt")
@@ -122,7 +122,7 @@ def test_fix_leaves_a_file_of_too_many_lines_as_it_is(p4enc, monkeypatch, tmp_pa
 
 @pytest.mark.parametrize(("quotes", "is_repaired"), [(5, True), (6, False)])
 def test_fix_leaves_a_line_of_too_many_edits_as_it_is(p4enc, monkeypatch, tmp_path, quotes, is_repaired):
-    monkeypatch.setattr("p4enc.rules.non_ascii._MOST_EDITS", 5)
+    monkeypatch.setattr("p4enc.rules.non_ascii.MAX_EDITS_ON_A_LINE", 5)
     (tmp_path / "a.cpp").write_bytes("/* it’s */".encode() * quotes)
     assert p4enc("fix", "--write", "a.cpp").status == int(not is_repaired)
     assert (tmp_path / "a.cpp").read_bytes() == ("/* it's */" if is_repaired else "/* it’s */").encode() * quotes

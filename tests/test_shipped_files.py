@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 import pytest
 
 from p4enc.commands.explain import rule_reference
+from p4enc.model import limits
 from p4enc.report.kinds_page import kinds_page
 from p4enc.rules import RULE_NAMES, rule_named
 from support.p4d import BOT, Workspace
@@ -30,6 +31,16 @@ def test_the_readmes_demonstration(p4enc, monkeypatch):
 
 def test_the_rule_reference_is_current():
     assert (ROOT / "docs/rules.md").read_text("utf-8") == rule_reference(), "run: p4enc explain --all > docs/rules.md"
+
+
+def test_each_limit_has_its_figure_in_the_docs():
+    page = (ROOT / "docs/limits.md").read_text("utf-8")
+    # The page gives the first in findings, and the others are part of a method that other pages describe.
+    elsewhere = {"MAX_REPAIR_WORK", "IN_MEMORY", "MAX_REVISIONS"}
+    figures = re.findall(r"(\d[\d,]*)(?: ([KM])iB)?", page)
+    stated = {int(digits.replace(",", "")) << {"": 0, "K": 10, "M": 20}[unit] for digits, unit in figures}
+    in_force = {name: value for name, value in vars(limits).items() if re.fullmatch("[A-Z][A-Z_]+", name)}
+    assert {name for name, value in in_force.items() if value not in stated} <= elsewhere < set(in_force)
 
 
 @pytest.mark.parametrize("name", RULE_NAMES)

@@ -4,7 +4,8 @@ import random
 import pytest
 
 from p4enc.model.file import File
-from p4enc.reading.reader import BLOCK_SIZE, read_whole
+from p4enc.model.limits import BLOCK_SIZE
+from p4enc.reading.reader import read_whole
 from p4enc.rules import garbled_text
 from p4enc.text.damage.accident import MISREADINGS, read
 from support.fonts import GLYPH_RANGES, glyphs

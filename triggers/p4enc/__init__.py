@@ -1,5 +1,3 @@
 """Perforce triggers that keep badly encoded text out of a depot."""
 
 __version__ = "1.1.0"
-
-DEFAULT_TIMEOUT = 60  # Seconds of silence from the server.

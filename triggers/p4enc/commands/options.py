@@ -3,8 +3,8 @@
 import os
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 
-from p4enc import DEFAULT_TIMEOUT
 from p4enc.model.file import path_bytes
+from p4enc.model.limits import DEFAULT_TIMEOUT
 from p4enc.policy.patterns import problem_with
 from p4enc.report.shell import path_named_by
 

@@ -6,12 +6,13 @@ from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from p4enc.engine.file_check import MAX_WHOLE_FILE, Ancestry, FileCheck
+from p4enc.engine.file_check import Ancestry, FileCheck
 from p4enc.engine.filters import COUNT_ONLY, Hits, OldHits
 from p4enc.engine.store import Store
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import DELETES, WITHOUT_CONTENT, File
+from p4enc.model.limits import MAX_WHOLE_FILE
 from p4enc.model.source import History, Past
 from p4enc.policy.checklists import Checklist, Checklists
 from p4enc.reading.block import Block

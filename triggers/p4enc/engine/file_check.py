@@ -10,6 +10,7 @@ from p4enc.engine.filters import DisplayLimit, Hits, Inheritance, OldHits, Overl
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File
 from p4enc.model.finding import Cause, FileResult, Finding
+from p4enc.model.limits import MAX_FINDINGS, MAX_WHOLE_FILE
 from p4enc.model.settings import ERROR
 from p4enc.policy.checklists import Checklist
 from p4enc.reading.block import Block
@@ -19,8 +20,6 @@ from p4enc.text.plain import is_plain_text
 if TYPE_CHECKING:
     from p4enc.engine.excuses import Excuses
 
-MAX_WHOLE_FILE = 64 << 20
-MAX_FINDINGS = 500_000  # Counted in one file.
 
 _EXCERPT_REACH = 150
 

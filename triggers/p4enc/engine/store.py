@@ -7,13 +7,13 @@ from functools import cached_property
 from tempfile import TemporaryFile
 from typing import IO
 
-from p4enc.engine.file_check import MAX_WHOLE_FILE, FileCheck
+from p4enc.engine.file_check import FileCheck
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File
+from p4enc.model.limits import IN_MEMORY, MAX_WHOLE_FILE
 from p4enc.model.source import Past, Source
 from p4enc.text.plain import LONGEST_SIGN, is_plain_text
 
-IN_MEMORY = 32 << 20  # The rest goes to a temporary file.
 _NEVER_ARRIVED = "its content never arrived"
 
 

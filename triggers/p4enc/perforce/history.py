@@ -6,6 +6,7 @@ from itertools import zip_longest
 from typing import Protocol
 
 from p4enc.model.file import DELETES, WITHOUT_CONTENT, File
+from p4enc.model.limits import MAX_KEYWORD_REVISIONS
 from p4enc.model.source import Receiver
 from p4enc.perforce.revisions import Revision, Revisions, digests_by_reading, has_keywords
 from p4enc.perforce.server import Record
@@ -14,7 +15,6 @@ Sources = Mapping[bytes, Sequence[Revision]]
 
 _REPLACING_ACTIONS = (b"edit", b"integrate", b"delete")
 _TAKING_TEXT_AWAY = (b"edit", b"delete", b"move/add")
-_MAX_READ = 10  # Earlier revisions of a file with keywords, which have to be read to be compared.
 
 
 class Origins(Protocol):
@@ -78,7 +78,7 @@ class ServerHistory:
                 revision for revision in by_path[folded(file.path)] if self._origins.is_earlier(revision, file)
             ]
             if revisions:
-                earlier[file] = revisions[:_MAX_READ] if has_keywords(file) else revisions
+                earlier[file] = revisions[:MAX_KEYWORD_REVISIONS] if has_keywords(file) else revisions
         to_read = [revision for file in filter(has_keywords, earlier) for revision in earlier[file]]
         stored |= digests_by_reading(self.read, to_read)
         digests = self._origins.digests(list(earlier)) if earlier else {}

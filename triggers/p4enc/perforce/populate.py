@@ -12,10 +12,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from urllib.parse import unquote_to_bytes
 
 from p4enc.model.file import File, path_bytes, path_text
+from p4enc.model.limits import MAX_EQUAL_FILES, MAX_SOURCE_TREES
 from p4enc.perforce.revisions import Revisions
 
-_MAX_SEARCHES = 8  # Each can scan the whole depot.
-_MAX_TWINS = 5
 _VIEW_LINE = re.compile(r'\s*("[^"]*"|\S+)\s+("[^"]*"|\S+)')
 
 _Digests = Mapping[bytes, bytes]
@@ -41,7 +40,7 @@ def populate_sources(
         at_any_time = [re.split(b"[@#]", name)[0] for name in named]
         sources = _matched(digests, revisions.with_digests(at_any_time, "-Of")) | sources
     left = {path: digest for path, digest in digests.items() if path not in sources}
-    for _ in range(_MAX_SEARCHES):
+    for _ in range(MAX_SOURCE_TREES):
         if not left:
             break
         sample = next(iter(left))
@@ -111,7 +110,7 @@ def _searched(revisions: Revisions, digests: _Digests, sample: bytes) -> dict[by
             file for file, _ in revisions.with_digests([wildcard], *flags, "-F", b"digest=" + digests[sample])
         ]:
             break
-    twins = _most_alike(sample, list({file.path: file for file in twins}.values()))[:_MAX_TWINS]
+    twins = _most_alike(sample, list({file.path: file for file in twins}.values()))[:MAX_EQUAL_FILES]
     guesses = defaultdict(list)
     for twin in twins:
         shared = _shared_end(sample, twin.path)

@@ -6,6 +6,7 @@ from itertools import islice, pairwise, takewhile, zip_longest
 from typing import Any
 
 from p4enc.model.file import NEW_PATHS, WITHOUT_CONTENT, File
+from p4enc.model.limits import MAX_REVISIONS
 from p4enc.model.source import Receiver
 from p4enc.perforce.printing import NAMES_A_COMMAND, listed_files, print_revisions
 from p4enc.perforce.server import Record, Server
@@ -14,7 +15,6 @@ from p4enc.perforce.streams import Streams
 Revision = tuple[bytes, bytes]  # A depot path, and a revision number or b"head".
 
 DIGEST_FIELDS = "depotFile,headType,headAction,headRev,digest"
-_MOST_REVISIONS = 200  # Of one lineage, each of which may have to be read.
 
 
 class Revisions:
@@ -62,7 +62,7 @@ class Revisions:
         previous: dict[Revision, Revision] = {}
         sources: dict[Revision, Revision] = {}
         # The records do not say which name they answer, so each lineage is followed through them all.
-        for record in self.ask(["filelog", "-i", "-s", f"-m{_MOST_REVISIONS}"], names):
+        for record in self.ask(["filelog", "-i", "-s", f"-m{MAX_REVISIONS}"], names):
             path, numbers = record["depotFile"], record["rev"]
             previous |= {(path, number): (path, before) for number, before in pairwise(numbers)}
             fields = (record.get(name, ()) for name in ("change", "action", "type", "how", "file", "erev"))
@@ -82,7 +82,7 @@ class Revisions:
         return {
             file: [
                 each
-                for each in islice(lineage((file.path, file.revision)), _MOST_REVISIONS)
+                for each in islice(lineage((file.path, file.revision)), MAX_REVISIONS)
                 if each[0].action not in WITHOUT_CONTENT
             ]
             for file in newest

@@ -8,9 +8,10 @@ from typing import Any
 
 import P4
 
-from p4enc import DEFAULT_TIMEOUT, __version__
+from p4enc import __version__
 from p4enc.model.errors import RequestTooLarge, ServerError
 from p4enc.model.file import path_bytes, path_text
+from p4enc.model.limits import DEFAULT_TIMEOUT
 from p4enc.perforce.charsets import native_bytes, native_text
 from p4enc.perforce.variables import Login as Login
 from p4enc.perforce.variables import Variables, is_encodable

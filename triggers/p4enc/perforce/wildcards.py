@@ -9,9 +9,10 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-# An argument costs about 0.1 microsecond a file: these allow for 40 ms, or 2/3 of a full print.
+from p4enc.model.limits import PRINT_WILDCARDS
+
+# An argument costs about 0.1 microsecond a file: this allows for 40 ms, and PRINT_WILDCARDS for 2/3 of a full print.
 _FILE_VISITS = 400_000
-_ARGUMENTS_ANYWAY = 100
 
 
 class _Group(NamedTuple):
@@ -29,7 +30,7 @@ def cover(wanted: Sequence[str], unwanted: Mapping[str, int]) -> list[str]:
     """`unwanted` gives the cost of reading each such file by accident."""
     if not unwanted:
         return ["//..."]
-    spare = max(_ARGUMENTS_ANYWAY, _FILE_VISITS // (len(wanted) + len(unwanted))) - 1
+    spare = max(PRINT_WILDCARDS, _FILE_VISITS // (len(wanted) + len(unwanted))) - 1
 
     def waste(*groups: _Group) -> int:
         return sum(unwanted[path] for group in groups for path in group.unwanted)

@@ -10,10 +10,7 @@ from typing import NoReturn
 import yaml
 
 from p4enc.model.errors import PolicyError
-
-MAX_BYTES = 1 << 20
-MAX_DEPTH = 16
-MAX_ALIASES = 1000
+from p4enc.model.limits import MAX_ALIASES, MAX_POLICY_BYTES, MAX_POLICY_DEPTH
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _LOOK_ALIKES = {
@@ -82,8 +79,8 @@ class Node:
     def _with_merged(self, seen: set[int]) -> Iterator["Node"]:
         """This mapping, then those that `<<` brings in, each once."""
         if id(self._node) not in seen:
-            if len(seen) > MAX_DEPTH:
-                self.fail(f"a mapping may merge at most {MAX_DEPTH} others")
+            if len(seen) > MAX_POLICY_DEPTH:
+                self.fail(f"a mapping may merge at most {MAX_POLICY_DEPTH} others")
             seen.add(id(self._node))
             yield self
             for key, value in self._pairs():
@@ -110,8 +107,8 @@ def unknown_word(word: str, valid: Collection[str], what: str) -> str:
 
 
 def parse_document(data: bytes, file: str) -> Node | None:
-    if len(data) > MAX_BYTES:
-        raise PolicyError(f"{file}: a policy may be at most {MAX_BYTES >> 20} MiB")
+    if len(data) > MAX_POLICY_BYTES:
+        raise PolicyError(f"{file}: a policy may be at most {MAX_POLICY_BYTES >> 20} MiB")
     try:
         _enforce_limits(data, file)
         root = yaml.compose(data, _LOADER)
@@ -130,8 +127,8 @@ def _enforce_limits(data: bytes, file: str) -> None:
     for event in yaml.parse(data, _LOADER):
         depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
         aliases += isinstance(event, yaml.AliasEvent)
-        if depth > MAX_DEPTH:
-            raise PolicyError(f"{file}: a policy may nest at most {MAX_DEPTH} levels deep")
+        if depth > MAX_POLICY_DEPTH:
+            raise PolicyError(f"{file}: a policy may nest at most {MAX_POLICY_DEPTH} levels deep")
         if aliases > MAX_ALIASES:
             raise PolicyError(f"{file}: a policy may use at most {MAX_ALIASES} YAML aliases")
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from p4enc.model.errors import PolicyError
 from p4enc.model.file import path_bytes
-from p4enc.policy.document import MAX_BYTES
+from p4enc.model.limits import MAX_POLICY_BYTES
 from p4enc.policy.model import PathMatch, Policy
 from p4enc.policy.schema import parse_policy, preset_entries
 from p4enc.reading.traits import Font
@@ -33,7 +33,7 @@ def load_policy(location: str | None, read_depot_file: ReadFile) -> Policy:
 def read_local_file(location: str) -> bytes:
     try:
         with open(location, "rb") as file:
-            return file.read(MAX_BYTES + 1)
+            return file.read(MAX_POLICY_BYTES + 1)
     except (OSError, ValueError) as error:
         raise PolicyError(f"cannot read {location}: {getattr(error, 'strerror', error)}") from error
 

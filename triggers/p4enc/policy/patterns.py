@@ -6,9 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 
 from p4enc.model.file import extension_of
-
-MAX_WILDCARDS = 10  # The server's own limit.
-MAX_LENGTH = 2048
+from p4enc.model.limits import MAX_PATTERN_LENGTH, MAX_WILDCARDS
 
 _CODE_PAGES = ("cp932", "gbk", "cp949", "cp950", "cp1252", "cp1250", "cp1251", "euc_jp")
 _WILDCARD = re.compile(rb"(\.\.\.|\*|%%[0-9])")
@@ -81,8 +79,8 @@ def problem_with(pattern: str) -> str | None:
         return f"depot paths use forward slashes: write {pattern.replace(chr(92), '/')}"
     if not pattern.startswith("//"):
         return "a pattern is a depot path and starts with //, as in //depot/Game/... or //....cpp"
-    if len(pattern) > MAX_LENGTH:
-        return f"a pattern may have at most {MAX_LENGTH} characters"
+    if len(pattern) > MAX_PATTERN_LENGTH:
+        return f"a pattern may have at most {MAX_PATTERN_LENGTH} characters"
     if "\u2026" in pattern:
         return "it has an ellipsis character (U+2026) where the wildcard is three full stops"
     if "**" in pattern:

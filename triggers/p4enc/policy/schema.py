@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
+from p4enc.model.limits import MAX_PATTERNS
 from p4enc.model.settings import ERROR, OFF, WARNING
 from p4enc.policy.document import Node, parse_document
 from p4enc.policy.model import RULE_PREFIX, Assignment, Bypass, Entry, PathMatch, Policy
@@ -17,7 +18,6 @@ from p4enc.targets.cpp.code_pages import KNOWN_PAGES
 from p4enc.text.encodings import codec_named
 
 PRESETS = ("default", "cjk-source", "utf8", "ue3", "ue5", "sci11", "none")
-MAX_PATTERNS = 10_000
 
 _TOP_KEYS = ("extends", "contact", "paths", "languages", "kinds", "bypass", "exempt-users")
 _SYNONYMS = {"false": OFF, "no": OFF, "warn": WARNING, "c": CPP, "cpp": CPP, "localization": LOCALISATION}

@@ -165,13 +165,6 @@ class Block:
         result: T = self._shared[analyse]
         return result
 
-    def for_the_file(self, make: Callable[[], T]) -> T:
-        """What a rule carries from one block of a file to the next."""
-        if make not in self.memory:
-            self.memory[make] = make()
-        result: T = self.memory[make]
-        return result
-
     def lines_with(self, marker: bytes = _HIGH, start: int = 0) -> Iterator[re.Match[bytes]]:
         """For each line with a marked byte (by default, one above 127): from that byte to the line's end."""
         # A pattern that starts with a literal is searched many times faster than a character class.

@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from p4enc.model.file import File
 from p4enc.model.file_type import FileType
+from p4enc.model.limits import BLOCK_SIZE
 from p4enc.reading.block import Block, SavedForm
 from p4enc.reading.synced import without_keyword_values
 from p4enc.reading.traits import FileTraits
@@ -14,7 +15,6 @@ from p4enc.syntax.kinds import kind_shown_by
 from p4enc.text import sniffing
 from p4enc.text.encodings import UTF8_BOM, if_code_page, is_valid, is_wide
 
-BLOCK_SIZE = 1 << 20
 ODD_BYTE = b"\xff"  # Stands for half a UTF-16 unit: it is not UTF-8, so it cannot pass.
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from p4enc.engine.filters import Hits
+from p4enc.model.limits import MAX_REPAIR_WORK
 from p4enc.model.repair import Declined, Repair
 from p4enc.repair.draft import Draft
 from p4enc.rules.common.rule import Rank, Scope
 
-_ALLOWANCE = 1_500_000  # A unit is about a microsecond.
 _FOR_A_KILOBYTE, _FOR_A_SCANNED_KILOBYTE = 25, 100
 _FOR_A_FINDING, _FOR_A_PROGRAM_FINDING, _FOR_DAMAGE = 2, 15, 200
 _FOR_AN_EDIT = 12
@@ -26,7 +26,7 @@ class Allowance:
 
     def refuses(self) -> bool:
         """To be asked only when there is more to try."""
-        self.has_run_out = self._spent > _ALLOWANCE
+        self.has_run_out = self._spent > MAX_REPAIR_WORK
         return self.has_run_out
 
 

@@ -7,6 +7,7 @@ from itertools import accumulate, islice, repeat
 from p4enc.engine.file_check import Ancestry, FileCheck, check_whole
 from p4enc.engine.filters import COUNT_ONLY, Hits
 from p4enc.model.file import File
+from p4enc.model.limits import MAX_TRIED
 from p4enc.model.repair import UTF8, UTF16, Declined, Edit, Repair
 from p4enc.model.settings import ERROR
 from p4enc.policy.checklists import Checklists
@@ -15,8 +16,6 @@ from p4enc.repair.document import Document, redeclared, saved_as, with_edits
 from p4enc.rules.common.rule import Scope
 from p4enc.targets.forms import ways_back
 from p4enc.text.encodings import is_valid
-
-MAX_TRIED = 100_000  # The findings or edits of one draft whose repairs are asked for.
 
 
 class Draft:

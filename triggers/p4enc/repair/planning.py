@@ -1,16 +1,16 @@
 """Plans a file's repair: makes it readable, restores its text and form, converts it, and repairs what is left."""
 
+from p4enc.model.limits import MAX_REPAIRED_LINES, MAX_TRIED
 from p4enc.model.repair import UTF8, Declined, LinesLeft, Repair, Request, Unproved
 from p4enc.reading.block import Block
 from p4enc.repair.allowance import Allowance, unfinished
-from p4enc.repair.draft import MAX_TRIED, Draft
+from p4enc.repair.draft import Draft
 from p4enc.repair.invariant import is_worse, require_no_worse, require_same_text
 from p4enc.repair.restoring import restored
 from p4enc.repair.search import Plan, applied, search
 from p4enc.syntax.kinds import Form, Outcome
 from p4enc.targets.forms import vouched_target, ways_back
 
-MAX_LINES = 1_000_000
 _NOT_VOUCHED = "nothing says which other encoding its reader takes. If you know, name it with --to"
 
 
@@ -19,8 +19,8 @@ def plan_repair(original: Draft, request: Request) -> Plan:
         return Plan(original, [])
     if original.block.is_binary:
         request = Request()  # It has no encoding to convert from.
-    if len(original.content) > MAX_LINES and max(map(original.content.count, b"\r\n")) > MAX_LINES:
-        reason = Declined(f"it has over {MAX_LINES:,} lines, the limit for a repair. Split it first")
+    if len(original.content) > MAX_REPAIRED_LINES and max(map(original.content.count, b"\r\n")) > MAX_REPAIRED_LINES:
+        reason = Declined(f"it has over {MAX_REPAIRED_LINES:,} lines, the limit for a repair. Split it first")
         return Plan(original, [reason], is_refused=request.target is not None)
     allowance = Allowance()
     try:

@@ -6,6 +6,7 @@ from collections.abc import Container
 from p4enc.engine.file_check import FileCheck
 from p4enc.model.file import LocalCopy
 from p4enc.model.finding import FileResult, Finding
+from p4enc.model.limits import MAX_REMEDY_BYTES, MAX_REMEDY_FINDINGS, MAX_REMEDY_LEGACY_BYTES
 from p4enc.model.repair import LinesLeft, Remedy, Repair, Request
 from p4enc.policy.checklists import Checklists
 from p4enc.reading.synced import as_synced
@@ -15,9 +16,6 @@ from p4enc.repair.search import Plan
 from p4enc.rules.common.rule import Scope
 from p4enc.targets.forms import ways_back
 
-_MAX_FINDINGS = 5000  # In a file with more, the plans would hold up the report.
-_MAX_BYTES = 2 << 20  # So would a larger file,
-_MAX_LEGACY_BYTES = 256 << 10  # or weighing each line of one that is not UTF-8.
 _ANY_WORKSPACE = LocalCopy("", "unix")
 
 
@@ -26,9 +24,9 @@ def with_remedies(
 ) -> FileResult:
     """`tried` has the `--to`, or None, of a run of `fix` that could do nothing with this file."""
     result = check.result
-    if stored is None or len(stored) > _MAX_BYTES or result.counts.total() > _MAX_FINDINGS:
+    if stored is None or len(stored) > MAX_REMEDY_BYTES or result.counts.total() > MAX_REMEDY_FINDINGS:
         return _with_untried_remedies(check, tried)
-    if len(stored) > _MAX_LEGACY_BYTES and check.block and not check.block.is_utf8:
+    if len(stored) > MAX_REMEDY_LEGACY_BYTES and check.block and not check.block.is_utf8:
         return _with_untried_remedies(check, tried)
     file, content = check.file, stored
     if not file.local:

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from p4enc.model.file import File
+from p4enc.model.limits import MAX_TRIED
 from p4enc.model.repair import UTF8_WITH_BOM, Declined, Repair, Request
 from p4enc.repair.allowance import Allowance
-from p4enc.repair.draft import MAX_TRIED, Draft, size_of
+from p4enc.repair.draft import Draft, size_of
 from p4enc.repair.invariant import require_no_worse, require_same_text
 
 _MAX_DRAFTS = 16

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from p4enc.engine.file_check import MAX_WHOLE_FILE, FileCheck
+from p4enc.engine.file_check import FileCheck
 from p4enc.engine.filters import COUNT_ONLY, SHOWN_PER_RULE, DisplayLimit
 from p4enc.engine.source_check import Options, checks_of
 from p4enc.engine.store import Store
@@ -11,6 +11,7 @@ from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File
 from p4enc.model.finding import FileResult, Unchecked
+from p4enc.model.limits import MAX_WHOLE_FILE
 from p4enc.model.repair import Declined, LinesLeft, Request, Unproved
 from p4enc.model.source import Past, Source
 from p4enc.policy.checklists import Checklists

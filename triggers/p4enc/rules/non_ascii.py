@@ -30,6 +30,7 @@ import re
 from collections.abc import Iterator
 
 from p4enc.model.finding import Cause
+from p4enc.model.limits import MAX_EDITS_ON_A_LINE
 from p4enc.model.repair import UTF8, UTF16, Edit, Repair
 from p4enc.reading.block import Block, byte_marker
 from p4enc.rules.common import repairs, wording
@@ -45,7 +46,6 @@ _ASCII_FOR_PUNCTUATION = {
     "\u2026": "...",
 }
 _ASCII_FOR_SIGNS = {"\xa9": "(c)", "\xae": "(R)", "\u2122": "(TM)", "\xa0": "a space", "\u3000": "a space"}
-_MOST_EDITS = 50_000  # On one line.
 _FORBIDDEN = byte_marker(bytes(range(1, 256)).translate(None, PLAIN_ASCII))
 
 
@@ -126,7 +126,7 @@ def _punctuation_edits(block: Block, offset: int) -> tuple[Edit, ...]:
     for found in re.finditer(r"([\t\r -~]*)([^\t\r -~])", block.decoded(offset, end).rstrip(PLAIN_ASCII.decode())):
         offset, character = offset + found.start(2) - found.start(), found[2]
         region = block.region_at(offset) if character in _ASCII_FOR_PUNCTUATION else None
-        if region is None or region.kind != COMMENT or len(edits) == _MOST_EDITS:
+        if region is None or region.kind != COMMENT or len(edits) == MAX_EDITS_ON_A_LINE:
             return ()
         start, offset = offset, offset + len(character.encode(block.codec))
         edits.append(block.edit(start, offset, _ASCII_FOR_PUNCTUATION[character]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from p4enc.model.limits import MAX_OUTLINED, MAX_REGIONS
 from p4enc.model.repair import Declined
 from p4enc.reading.block import Block
 from p4enc.syntax.kinds import Form, Outcome
@@ -9,8 +10,6 @@ from p4enc.syntax.regions import COMMENT, LITERAL, Region, regions_of
 from p4enc.targets.cpp.code_pages import UTF8
 from p4enc.targets.forms import needs_bom, needs_code_page
 from p4enc.text.encodings import count_high_bytes, if_code_page, label
-
-MAX_REGIONS = 500_000
 
 
 def holds_bytes(block: Block, literal: Region) -> bool:
@@ -114,7 +113,7 @@ def require_same_literals(before: Block, after: Block, codec: str, is_recoded: b
 def _first_quoted(block: Block) -> tuple[int, str] | None:
     """A literal in the argument of a macro that may make a string of it, and the macro."""
     from p4enc.syntax.c_lexer import CHARACTER, STRING, Token
-    from p4enc.targets.cpp.uses import MAX_OUTLINED, Uses
+    from p4enc.targets.cpp.uses import Uses
 
     regions = _regions_in(block) if len(block.data) <= MAX_OUTLINED else ()
     literals = [region for region in regions if region.kind == LITERAL]

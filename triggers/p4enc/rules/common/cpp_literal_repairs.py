@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from p4enc.model.file import extension_of
+from p4enc.model.limits import MAX_LITERAL_BYTES, MAX_OUTLINED
 from p4enc.model.repair import Edit, Repair
 from p4enc.reading.block import Block
 from p4enc.rules.common import wording
@@ -14,12 +15,11 @@ from p4enc.syntax.c_lexer import CHARACTER, RAW_STRING, Lexer, Token
 from p4enc.syntax.kinds import CPP
 from p4enc.targets.cpp.escaping import Rewrite, Spelling, respell
 from p4enc.targets.cpp.literals import is_exempt, may_have_wide_literals
-from p4enc.targets.cpp.uses import BYTES, CHARACTERS, MAX_OUTLINED, MESSAGE, NAME, Use, Uses
+from p4enc.targets.cpp.uses import BYTES, CHARACTERS, MESSAGE, NAME, Use, Uses
 from p4enc.text.encodings import count_high_bytes
 
 _SUMMARY = "write literals so that every compiler reads them alike"
 _MAX_FILE = 5 * MAX_OUTLINED  # Escapes and their comment make text five times as long, and a repair must finish.
-_MAX_LITERAL = 1 << 16  # MSVC takes no longer one.
 _MAX_TYPED = 80  # Characters. Nobody types more from a message.
 _MOST_ESCAPES = 6  # Nor reads a longer row of them.
 _FEW_BYTES = 8  # Beyond ASCII, in all the literals of a file. Their escapes are a smaller change than a conversion.
@@ -87,7 +87,7 @@ def _uses(block: Block) -> Uses | None:
 
 def _use_of(block: Block, token: Token) -> Use | None:
     uses = block.shared(_uses)
-    if not uses or token.end - token.start > _MAX_LITERAL:
+    if not uses or token.end - token.start > MAX_LITERAL_BYTES:
         return None
     use, source = uses.of(token), block.shared(source_of)
     # Only in a narrow literal does a doubled 5C make a character.

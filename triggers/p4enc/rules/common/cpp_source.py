@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
 from p4enc.model.file import extension_of
+from p4enc.model.limits import MAX_CPP_FINDINGS
 from p4enc.model.repair import UTF8_WITH_BOM, Repair
 from p4enc.reading.block import Block
 from p4enc.rules.common import repairs
@@ -13,7 +14,6 @@ if TYPE_CHECKING:
     from p4enc.syntax.c_lexer import Token
     from p4enc.targets.cpp.source import CppSource
 
-MAX_FOUND = 30_000  # By one search of one file.
 _REACH = 300
 
 
@@ -54,7 +54,7 @@ def source_of(block: Block) -> "CppSource | None":
 
 
 def by_offset(block: Block, search: Iterable[F], may_be_errors: bool = True) -> dict[int, F]:
-    return {each.offset: each for each in block.take(search, MAX_FOUND, may_be_errors)}
+    return {each.offset: each for each in block.take(search, MAX_CPP_FINDINGS, may_be_errors)}
 
 
 def line_near(block: Block, offset: int) -> bytes:

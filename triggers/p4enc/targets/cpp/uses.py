@@ -17,7 +17,6 @@ BYTES, CHARACTERS = "bytes", "characters"
 MESSAGE = "message"  # Only the compiler shows it. From C++26 it may not have a \x.
 NAME = "name"  # Of a file, say, or code for an assembler. Escapes do not work.
 
-MAX_OUTLINED = 4 << 20  # A larger file would hold up the report.
 _MOST_USES = 200  # Followed from one literal, through the macros that hold it.
 _SURROUNDINGS = "the code around it"
 _TEXT_MACRO = lazy_pattern(rb"_{0,2}TEXT|__?T|wxT")

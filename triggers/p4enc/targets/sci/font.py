@@ -2,10 +2,11 @@
 
 import struct
 
+from p4enc.model.limits import MAX_FONT_BYTES
 from p4enc.reading.traits import Font
 
 _FONT_RESOURCE = 0x87
-_LARGEST_FILE = 2 + 255 + (1 << 16)
+_LARGEST_FILE = 2 + 255 + MAX_FONT_BYTES  # With its header.
 
 
 class DamagedFont(ValueError):
@@ -17,7 +18,7 @@ def read_font(file: bytes) -> Font:
     if len(file) < 2 or file[0] != _FONT_RESOURCE:
         raise DamagedFont("it does not start with byte 87, as a loose SCI font does")
     if len(file) > _LARGEST_FILE:
-        raise DamagedFont("it is over 64 KiB, more than the engine can load")
+        raise DamagedFont(f"it is over {MAX_FONT_BYTES >> 10} KiB, more than the engine can load")
     data = file[2 + file[1] :]
     if len(data) < 6:
         raise DamagedFont("it ends inside its header")
