@@ -4,7 +4,7 @@ import random
 import re
 
 from p4enc.syntax import c_survey
-from p4enc.targets.cpp import hazards, literals, pairing, source, strays
+from p4enc.targets.cpp import hazards, literals, source, strays
 from p4enc.text.encodings import is_valid
 from support.random_files import SCALE
 
@@ -32,7 +32,7 @@ def all_findings():
 def test_findings_are_the_same_with_tiny_windows(monkeypatch):
     expected = all_findings()
     monkeypatch.setattr(c_survey, "WINDOW", 7)
-    monkeypatch.setattr(pairing, "WINDOW", 5)
+    monkeypatch.setattr(hazards, "WINDOW", 5)
     assert all_findings() == expected
 
 

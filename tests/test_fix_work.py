@@ -40,7 +40,7 @@ def test_each_run_goes_on_from_where_the_last_one_stopped(p4enc, monkeypatch, tm
 
 
 def test_literals_past_the_limit_are_owned_up_to_and_the_next_run_takes_them(p4enc, policy, monkeypatch, tmp_path):
-    monkeypatch.setattr("p4enc.rules.common.cpp_source.MAX_CPP_FINDINGS", 6)
+    monkeypatch.setattr("p4enc.rules.common.cpp.MAX_CPP_FINDINGS", 6)
     monkeypatch.setattr(allowance, "MAX_REPAIR_WORK", 10)
     (tmp_path / "a.cpp").write_bytes('f("Wait… now");\n'.encode() * 9)
     fix = ("fix", "--write", "--config", policy("extends: utf8"), "a.cpp")

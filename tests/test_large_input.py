@@ -6,8 +6,8 @@ from p4enc.engine import file_check, store
 from p4enc.model.limits import MAX_OUTLINED
 from p4enc.policy.patterns import Pattern
 from p4enc.repair import planning
-from p4enc.rules.common import cpp_source
-from p4enc.syntax import effort
+from p4enc.rules.common import cpp
+from p4enc.syntax import c_lexer
 from support.judging import checklists_for, judge, plan
 
 MANY = 25_000
@@ -52,19 +52,19 @@ def test_repeated_openers(p4enc, policy, tmp_path, unit, errors):
     ],
 )
 def test_sound_tables_and_comments_take_no_step_for_each_token(monkeypatch, start, unit, saved_as, pages):
-    monkeypatch.setattr(effort, "MAX_CLOSE_LOOKS", MANY // 2)
+    monkeypatch.setattr(c_lexer, "MAX_CLOSE_LOOKS", MANY // 2)
     checklists = checklists_for("cjk-source", f"encoding: {saved_as}, compiler-code-pages: {pages}")
     assert judge((start + unit * MANY).encode(saved_as), "a.cpp", checklists=checklists) == []
 
 
 def test_past_the_limit_of_effort_a_file_is_not_passed(monkeypatch):
-    monkeypatch.setattr(effort, "MAX_CLOSE_LOOKS", 100)
+    monkeypatch.setattr(c_lexer, "MAX_CLOSE_LOOKS", 100)
     with pytest.raises(AssertionError, match="too many places that need a close look"):
         judge(("// é.\n" + 'R"()" ' * 200).encode(), "a.cpp", preset="cjk-source")
 
 
 def test_past_the_limit_of_findings_only_a_sure_refusal_is_a_verdict(monkeypatch):
-    monkeypatch.setattr(cpp_source, "MAX_CPP_FINDINGS", 5)
+    monkeypatch.setattr(cpp, "MAX_CPP_FINDINGS", 5)
     content = ("// 中\nf();\n" * 9 + "/*中*/\nf();\n").encode()
     assert len(judge(content, "a.cpp", preset="cjk-source")) == 5
     assert len(judge(content, "a.cpp", preset="cjk-source", entry="rules: {swallowed-newline: off}")) == 1

@@ -13,7 +13,7 @@ from p4enc.policy.patterns import Pattern, PatternSet
 from p4enc.reading import reader
 from p4enc.rules import RULE_NAMES
 from p4enc.syntax.c_lexer import Lexer
-from p4enc.targets.sci.font import DamagedFont, read_font
+from p4enc.targets.sci import DamagedFont, read_font
 from p4enc.text import sniffing
 from support.fonts import font_file
 from support.judging import checklists_for, judge

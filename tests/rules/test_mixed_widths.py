@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from p4enc.text.mixed_widths import in_one_width
+from p4enc.text.utf16 import in_one_width
 from support.judging import checklists_for, judge, places, plan
 
 HEAD = "[Core]\r\nFirstSetting=Value\r\nSecondSetting=Value\r\nThirdSetting=Value\r\nFourthSetting=Value\r\n"

@@ -1,6 +1,6 @@
 import pytest
 
-from p4enc.targets.sci.font import DamagedFont, read_font
+from p4enc.targets.sci import DamagedFont, read_font
 from support.fonts import font_file
 from support.judging import judge
 

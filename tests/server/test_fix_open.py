@@ -287,7 +287,7 @@ def test_a_suspect_is_judged_as_it_is_stored_and_as_it_would_be_synced(
 
 
 def test_an_opened_file_that_cannot_be_checked_does_not_stop_the_others(ws, p4enc, policy, monkeypatch):
-    monkeypatch.setattr("p4enc.syntax.effort.MAX_CLOSE_LOOKS", 100)
+    monkeypatch.setattr("p4enc.syntax.c_lexer.MAX_CLOSE_LOOKS", 100)
     ws.add("a.cpp", ("// é.\n" + 'R"()" ' * 200).encode())
     ws.add("b.cpp", "// 終了\nf();\n".encode())
     run = p4enc("fix", "--config", policy("extends: cjk-source"), *ws.flags, "--client", ws.name)

@@ -17,7 +17,7 @@ from p4enc.model.source import History, Past
 from p4enc.policy.checklists import Checklist, Checklists
 from p4enc.reading.block import Block
 from p4enc.reading.reader import read_whole
-from p4enc.text.plain import may_show_damage
+from p4enc.text.bulk import may_show_damage
 
 if TYPE_CHECKING:
     from p4enc.engine.donors import Donors

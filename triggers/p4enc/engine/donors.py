@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 from p4enc.model.file import File
-from p4enc.text.plain import is_plain_text
+from p4enc.text.bulk import is_plain_text
 
 # ASCII words outlast every accident, and any change of quotes or order.
 _ONLY_WORDS = bytes(byte if bytes([byte]).isalnum() or byte == ord("_") else ord(" ") for byte in range(256))

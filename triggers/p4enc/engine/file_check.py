@@ -15,7 +15,7 @@ from p4enc.model.settings import ERROR
 from p4enc.policy.checklists import Checklist
 from p4enc.reading.block import Block
 from p4enc.reading.reader import Reader
-from p4enc.text.plain import is_plain_text
+from p4enc.text.bulk import is_plain_text
 
 if TYPE_CHECKING:
     from p4enc.engine.excuses import Excuses

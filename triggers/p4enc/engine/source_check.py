@@ -18,7 +18,7 @@ from p4enc.model.finding import FileResult, Unchecked
 from p4enc.model.source import Past, Source
 from p4enc.policy.checklists import Checklist, Checklists
 from p4enc.reading.block import Block
-from p4enc.text.plain import may_show_damage
+from p4enc.text.bulk import may_show_damage
 
 Remedies = Callable[[FileCheck, bytes | None, Checklists], FileResult]  # Says which findings `fix` would repair.
 

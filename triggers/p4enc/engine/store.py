@@ -12,7 +12,7 @@ from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File
 from p4enc.model.limits import IN_MEMORY, MAX_WHOLE_FILE
 from p4enc.model.source import Past, Source
-from p4enc.text.plain import LONGEST_SIGN, is_plain_text
+from p4enc.text.bulk import LONGEST_SIGN, is_plain_text
 
 _NEVER_ARRIVED = "its content never arrived"
 

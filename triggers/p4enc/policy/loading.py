@@ -8,7 +8,7 @@ from p4enc.model.limits import MAX_POLICY_BYTES
 from p4enc.policy.model import PathMatch, Policy
 from p4enc.policy.schema import parse_policy, preset_entries
 from p4enc.reading.traits import Font
-from p4enc.targets.sci.font import DamagedFont, read_font
+from p4enc.targets.sci import DamagedFont, read_font
 
 ReadFile = Callable[[str], bytes]
 

@@ -102,7 +102,7 @@ class Block:
         """Whether the file is not text in any encoding."""
         if not self.is_first or self.form.wide or not sniffing.may_be_binary(self.data):
             return False
-        from p4enc.text.mixed_widths import first_wide_line
+        from p4enc.text.utf16 import first_wide_line
 
         head = self.data[: sniffing.HEAD_SIZE]
         wide_from = first_wide_line(head)
@@ -122,7 +122,7 @@ class Block:
             return False
         if not self.is_utf8 or self.traits.type.base == "unicode":
             return True
-        from p4enc.text.readings import is_plainly_utf8
+        from p4enc.text.ranking import is_plainly_utf8
 
         return not is_plainly_utf8(self.data, self.declared_codec)
 

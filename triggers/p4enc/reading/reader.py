@@ -151,7 +151,7 @@ def _is_really_utf8(data: bytes, declared: str) -> bool:
     """As after an editor has saved the file, and left its declaration alone."""
     if declared == "utf-8" or not is_valid(data, "utf-8"):
         return False
-    from p4enc.text.readings import is_plainly_utf8
+    from p4enc.text.ranking import is_plainly_utf8
 
     return is_plainly_utf8(data, declared)
 

@@ -10,9 +10,8 @@ from p4enc.syntax.declarations import Declaration
 from p4enc.text.damage.accident import DOUBLE_BYTE
 from p4enc.text.encodings import UTF8_BOM, if_code_page, is_valid, is_wide, label
 from p4enc.text.lines import count_lines, decoded_lines, join_pieces, lines_at, lines_of, pieces_of
-from p4enc.text.ranking import Doubt, Evidence, legacy_lines
-from p4enc.text.readings import fitting_encodings
-from p4enc.text.utf16_recovery import is_sound
+from p4enc.text.ranking import Doubt, Evidence, fitting_encodings, legacy_lines
+from p4enc.text.utf16 import is_sound
 from p4enc.text.writing import looks_written, reads_as_writing
 
 _LINES_REMEMBERED = 1000  # Sources and tables repeat their lines.

@@ -62,7 +62,7 @@ class Document:
 
     @cached_property
     def _is_sound(self) -> bool:
-        from p4enc.text.utf16_recovery import is_sound
+        from p4enc.text.utf16 import is_sound
 
         return is_sound(self._content, self.wide or "")
 

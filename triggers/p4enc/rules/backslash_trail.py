@@ -31,8 +31,7 @@ from typing import TYPE_CHECKING
 from p4enc.model.repair import Repair
 from p4enc.reading.block import Block
 from p4enc.reading.traits import FileTraits
-from p4enc.rules.common.cpp_hazards import hazard_check, hazards_in, may_lack_bom
-from p4enc.rules.common.cpp_source import by_offset, line_near
+from p4enc.rules.common.cpp import by_offset, hazard_check, hazards_in, line_near, may_lack_bom
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, always
 from p4enc.syntax.kinds import CPP, SHADER
 from p4enc.syntax.syntaxes import LUA
@@ -74,7 +73,7 @@ def _lua_escapes(block: Block, offset: int) -> str:
 
 
 def _repair_in_lua(block: Block, offset: int) -> Iterator[Repair]:
-    from p4enc.rules.common.trust import is_in_its_encoding, reads_well
+    from p4enc.rules.common.literals import is_in_its_encoding, reads_well
 
     # A backslash after it may double the 5C on purpose, and one before it would escape the escape.
     is_after_backslash = block.data[offset - 2] == ord("\\") and offset - 2 not in block.shared(_lua_trails)

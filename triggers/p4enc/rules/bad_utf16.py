@@ -37,13 +37,20 @@ from collections.abc import Iterator
 from p4enc.model.repair import UTF16, Repair
 from p4enc.reading.block import Block
 from p4enc.rules.common import repairs, wording
-from p4enc.rules.common.mixed_widths import JOIN_WIDTHS, WIDE_LINES
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, file_check
+from p4enc.rules.wrong_type import WIDE_LINES
 from p4enc.text import sniffing
 from p4enc.text.encodings import PLAIN_ASCII, UTF8_BOM, label
-from p4enc.text.misread_utf16 import EIGHT_BIT, SWAPPED, Misreading, find_misreading
-from p4enc.text.mixed_widths import eight_bit_runs
-from p4enc.text.utf16_recovery import has_inserted_crs, with_swapped_bom, without_false_bom
+from p4enc.text.utf16 import (
+    EIGHT_BIT,
+    SWAPPED,
+    Misreading,
+    eight_bit_runs,
+    find_misreading,
+    has_inserted_crs,
+    with_swapped_bom,
+    without_false_bom,
+)
 
 _REFUSED_BY_CLIENT = rb"\xef\xb7[\x90-\xaf]"  # U+FDD0 to U+FDEF
 _SHORT = 200
@@ -98,7 +105,7 @@ def _repair_misreading(block: Block) -> Iterator[Repair]:
     if _misread_as(block, is_certain=True) in EIGHT_BIT:
         summary = "remove the false UTF-16 BOM" if block.form.has_bom else ""
         as_text = block.traits.type.respelled("text") if block.traits.type.base == "utf16" else None
-        yield JOIN_WIDTHS
+        yield repairs.JOIN_WIDTHS
         yield Repair(summary, recover=without_false_bom, type=as_text)
         yield repairs.convert(UTF16)
     elif not block.form.has_bom:
@@ -141,7 +148,7 @@ def _describe_missing_bom(block: Block) -> Description:
 
 def _repair_missing_bom(block: Block) -> Iterator[Repair]:
     wide = sniffing.wide_codec(block.form.head)
-    yield JOIN_WIDTHS
+    yield repairs.JOIN_WIDTHS
     if wide and "16" in wide:
         yield repairs.ADD_BOM
     elif block.form.head.startswith(UTF8_BOM) or not block.form.head.translate(None, PLAIN_ASCII):
@@ -196,7 +203,7 @@ RULE = Rule(
         ),
         file_check(_missing_bom, _describe_missing_bom, _repair_missing_bom, Scope.WHOLE_MEANING),
         file_check(lambda block: _misread_as(block, False), _describe_misreading, only_warns=True),
-        Check(_find_damage, _describe_damage, lambda _block, _offset: [JOIN_WIDTHS]),
+        Check(_find_damage, _describe_damage, lambda _block, _offset: [repairs.JOIN_WIDTHS]),
         WIDE_LINES,
     ),
     Needs.CONTENT | Needs.EARLIER_REVISIONS,

@@ -16,6 +16,7 @@ With U+202E in a comment, a `return` that follows the comment is drawn inside it
 Delete the character. Where a string needs it, write an escape such as `\\u202E`.
 """
 
+import re
 from collections.abc import Iterator
 
 from p4enc.reading.block import Block
@@ -23,19 +24,18 @@ from p4enc.rules.common import wording
 from p4enc.rules.common.rule import Check, Description, Rank, Rule, always
 from p4enc.text.bulk import high_bytes
 from p4enc.text.encodings import is_valid
-from p4enc.text.lazy_pattern import lazy_pattern
 
-_CONTROL_AND_REST_OF_LINE = lazy_pattern(rb"\xe2(?:\x80[\xaa-\xae]|\x81[\xa6-\xa9])[^\n]*")
+_CONTROL_AND_REST_OF_LINE = rb"\xe2(?:\x80[\xaa-\xae]|\x81[\xa6-\xa9])[^\n]*"
 
 
 def _may_find(block: Block) -> object:
     """Its first bytes may have shown that a file is not the source that its name suggests."""
     is_source = block.traits.kind.is_program
-    return is_source and 0xE2 in block.data and _CONTROL_AND_REST_OF_LINE.search(high_bytes(block.data))
+    return is_source and 0xE2 in block.data and re.search(_CONTROL_AND_REST_OF_LINE, high_bytes(block.data))
 
 
 def _find(block: Block) -> Iterator[int]:
-    for match in _CONTROL_AND_REST_OF_LINE.finditer(block.data):
+    for match in re.finditer(_CONTROL_AND_REST_OF_LINE, block.data):
         # In a legacy encoding these bytes can be parts of ordinary characters.
         if block.form.is_unicode or is_valid(block.line_at(match.start()), "utf-8") or block.codec is None:
             yield match.start()

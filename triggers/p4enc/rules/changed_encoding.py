@@ -22,7 +22,7 @@ If you meant the change, submit it: this is said only once.
 
 from p4enc.model.repair import UTF8
 from p4enc.reading.block import Block
-from p4enc.rules.common import damage, wording
+from p4enc.rules.common import wording
 from p4enc.rules.common.rule import Description, Needs, Rank, Rule, always, file_check
 from p4enc.syntax.kinds import Form, Outcome
 from p4enc.targets import forms
@@ -107,7 +107,7 @@ RULE = Rule(
     "changed-encoding",
     __doc__,
     Rank.HISTORY,
-    damage.applies,
+    lambda traits: traits.may_hold_text,
     (file_check(_fault, _describe)._replace(yields_to=_RULES_OF_FORM),),
     Needs.CONTENT | Needs.EARLIER_REVISIONS,
     passes_plain_text=always,

@@ -40,8 +40,16 @@ from p4enc.model.repair import Repair
 from p4enc.model.settings import ERROR
 from p4enc.reading.block import Block
 from p4enc.rules.common import wording
-from p4enc.rules.common.cpp_hazards import hazards_in
-from p4enc.rules.common.cpp_source import bom_repairs, by_offset, has_bom, is_surely_c, literal_near, source_of
+from p4enc.rules.common.cpp import (
+    assumptions,
+    bom_repairs,
+    by_offset,
+    has_bom,
+    hazards_in,
+    is_surely_c,
+    literal_near,
+    source_of,
+)
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, always
 from p4enc.syntax.kinds import CPP
 from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, UTF8
@@ -86,7 +94,7 @@ def _identify(search: Callable[[Block], dict[int, "GarbledLiteral"]], block: Blo
 
 def _describe(block: Block, offset: int) -> Description:
     from p4enc.rules.common import cpp_wording
-    from p4enc.rules.common.cpp_literal_repairs import advise_literal, has_choices
+    from p4enc.rules.common.literals import advise_literal, has_choices
     from p4enc.targets.cpp import literals
 
     found = block.shared(_certain).get(offset) or block.shared(_likely)[offset]
@@ -122,7 +130,7 @@ def _describe(block: Block, offset: int) -> Description:
         advice = "put the prefix before every part of the literal" if is_certain else "put u8 or L before it"
     is_its_own = found.effect != literals.MISREAD and has_choices(block, token)
     cause = None if is_its_own else block.shared(cpp_wording.cause_in_file)
-    message = " ".join(sentences + cpp_wording.assumptions(block))
+    message = " ".join(sentences + assumptions(block))
     return Description(message, cpp_wording.easier_of(advice, cause), (offset, end), cause)
 
 
@@ -139,7 +147,7 @@ def _as_read(block: Block, found: "GarbledLiteral", pages: tuple[int, ...]) -> s
 
 
 def _repair(block: Block, offset: int) -> Iterator[Repair]:
-    from p4enc.rules.common.cpp_literal_repairs import literal_repairs
+    from p4enc.rules.common.literals import literal_repairs
     from p4enc.targets.cpp.literals import MISREAD
 
     found = block.shared(_certain)[offset]

@@ -34,7 +34,7 @@ from p4enc.model.finding import Cause
 from p4enc.model.repair import Edit, Repair
 from p4enc.reading.block import Block
 from p4enc.reading.spelt_text import SpeltText
-from p4enc.rules.common import damage, wording
+from p4enc.rules.common import wording
 from p4enc.rules.common.rule import Check, Description, Rank, Rule, Scope, always
 from p4enc.syntax.kinds import CPP
 from p4enc.text.bulk import high_bytes, lines_beyond_ascii
@@ -144,7 +144,7 @@ def _describe(block: Block, offset: int) -> Description:
     garbled, recovered = (wording.quote(text) for text in (block.decoded(offset, end), recovered))
     return Description(
         f"Readers {'will' if is_evident else 'may'} see garbled text. {garbled} was "
-        f"{'' if is_sure else 'probably '}{recovered}. {damage.name_accident(accident)}",
+        f"{'' if is_sure else 'probably '}{recovered}. {wording.name_accident(accident)}",
         # A client may show ? for the right text, so the advice never depends on it.
         "type the text again" if is_sure else "check the text, and type it again if it is wrong",
         (offset, end),
@@ -222,7 +222,7 @@ RULE = Rule(
     "garbled-text",
     __doc__,
     Rank.DAMAGE,
-    damage.applies,
+    lambda traits: traits.may_hold_text,
     (
         Check(_find_zeros, _describe_zeros, scope=Scope.DAMAGE),
         Check(lambda block: _find(block, True), _describe, _repair, Scope.DAMAGE),

@@ -27,7 +27,7 @@ from p4enc.model.finding import Cause
 from p4enc.model.repair import Repair
 from p4enc.model.words import name_script
 from p4enc.reading.block import Block
-from p4enc.rules.common import damage, wording
+from p4enc.rules.common import wording
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, always
 from p4enc.text.encodings import label
 
@@ -62,7 +62,7 @@ def _describe(block: Block, offset: int) -> Description:
     if loss.accident:
         kept = source.shared(_characters).encode(loss.accident.saved_as, "ignore").decode(loss.accident.saved_as)
         script = name_script(set(source.shared(_characters)) - set(kept))
-        cause = damage.name_accident(loss.accident, "UTF-16" if source.form.wide else None, script)
+        cause = wording.name_accident(loss.accident, "UTF-16" if source.form.wide else None, script)
     if loss.before is None:
         # The line may be new in this edit, and then no revision has it.
         difference = f"It is now {wording.quote(block.decoded(offset, block.line_span(offset, 400)[1]))}."
@@ -110,7 +110,7 @@ RULE = Rule(
     "lost-text",
     __doc__,
     Rank.LOSS,
-    damage.applies,
+    lambda traits: traits.may_hold_text,
     (
         Check(
             lambda block: _losses(block).offsets(are_errors=True) if block.earlier else (),

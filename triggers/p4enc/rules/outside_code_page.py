@@ -18,12 +18,10 @@ change a narrow literal.
 """
 
 from p4enc.reading.block import Block
-from p4enc.rules.common.cpp_hazards import may_lack_bom
-from p4enc.rules.common.cpp_source import bom_repairs, has_bom
+from p4enc.rules.common.cpp import assumptions, bom_repairs, has_bom, may_lack_bom
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, always
 from p4enc.syntax.kinds import CPP
-from p4enc.targets.cpp.code_pages import UTF8
-from p4enc.targets.cpp.validity import OutsideCodePage, find_outside_code_page
+from p4enc.targets.cpp.code_pages import UTF8, OutsideCodePage, find_outside_code_page
 
 
 def _outside(block: Block) -> OutsideCodePage | None:
@@ -46,7 +44,7 @@ def _describe(block: Block, offset: int) -> Description:
     sentences = [
         f"A build with /WX will fail. {cpp_wording.name_compilers(found.pages)} gives warning "
         f"{'C4828' if found.pages == (UTF8,) else 'C4819'}, because it cannot read some bytes of this file.",
-        *cpp_wording.assumptions(block),
+        *assumptions(block),
     ]
     cause = block.shared(cpp_wording.cause_in_file)
     advice = cause.advice if cause and cause.message else cpp_wording.advise_bom_or(block, "write it in ASCII")

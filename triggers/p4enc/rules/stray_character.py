@@ -41,8 +41,16 @@ from p4enc.model.repair import Repair
 from p4enc.model.settings import ERROR
 from p4enc.reading.block import Block
 from p4enc.rules.common import repairs, wording
-from p4enc.rules.common.cpp_hazards import hazards_in
-from p4enc.rules.common.cpp_source import bom_repairs, by_offset, has_bom, is_surely_c, line_near, source_of
+from p4enc.rules.common.cpp import (
+    assumptions,
+    bom_repairs,
+    by_offset,
+    has_bom,
+    hazards_in,
+    is_surely_c,
+    line_near,
+    source_of,
+)
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, always
 from p4enc.syntax.kinds import CPP
 from p4enc.syntax.syntaxes import MAX_LEXED, NO_WIDTH, ODD_SPACES
@@ -163,7 +171,7 @@ def _find(block: Block) -> Iterator[int]:
 
 def _describe(block: Block, offset: int) -> Description:
     from p4enc.rules.common import cpp_wording
-    from p4enc.targets.cpp import names, words
+    from p4enc.targets.cpp import words
 
     stray = block.shared(_strays)[offset]
     found, character = wording.name_what_is_at(block, offset), block.character_at(offset) or ""
@@ -179,13 +187,13 @@ def _describe(block: Block, offset: int) -> Description:
         advice, cause = cpp_wording.advise_bom_or(block, "write it in ASCII"), block.shared(cpp_wording.cause_in_file)
     elif stray.effect == words.INVISIBLE:
         why, advice = f"It has {found}, which is invisible.", "delete it"
-    elif twin := "a space" if character.isspace() else names.ascii_twin(character):
+    elif twin := "a space" if character.isspace() else words.ascii_twin(character):
         why, advice = f"It has {found}, which looks like {twin}.", f"write {twin} (ASCII) in its place"
     else:
         why, advice = f"It has {found}, which is not allowed in code.", "delete it, or write it in ASCII"
     if stray.is_in_pragma:
         advice += ". A #pragma line can keep its text in a comment, after //"
-    message = " ".join([harm, why, *cpp_wording.assumptions(block)])
+    message = " ".join([harm, why, *assumptions(block)])
     return Description(message, advice, (offset, offset + stray.length), cause)
 
 

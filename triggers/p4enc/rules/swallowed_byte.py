@@ -24,6 +24,6 @@ MSVC convert narrow literals to the machine's code page.
 If every build passes `/utf-8`, set `compiler-code-pages: [65001]`.
 """
 
-from p4enc.rules.common.cpp_hazards import hazard_rule
+from p4enc.rules.common.cpp import hazard_rule
 
 RULE = hazard_rule("swallowed-byte", __doc__)

@@ -22,6 +22,6 @@ harmlessly; `binary` files get no CR). If every build passes `/utf-8`, set
 `compiler-code-pages: [65001]`.
 """
 
-from p4enc.rules.common.cpp_hazards import hazard_rule
+from p4enc.rules.common.cpp import hazard_rule
 
 RULE = hazard_rule("swallowed-newline", __doc__)

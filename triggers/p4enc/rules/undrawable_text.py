@@ -36,7 +36,7 @@ from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, file_check
 from p4enc.syntax import syntaxes
 from p4enc.syntax.kinds import SCI
-from p4enc.targets.sci.drawing import Engine, Trouble
+from p4enc.targets.sci import Engine, Trouble
 
 _STAGE_DIRECTION = r"\((?=[^()\n]*[^\0-\x7f])[^a-z()\n]*\)"
 

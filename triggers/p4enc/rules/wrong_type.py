@@ -24,12 +24,11 @@ from collections.abc import Iterator
 from p4enc.model.repair import UTF16, Repair
 from p4enc.reading.block import Block
 from p4enc.rules.common import repairs, wording
-from p4enc.rules.common.mixed_widths import JOIN_WIDTHS, WIDE_LINES
-from p4enc.rules.common.rule import Description, Rank, Rule, Scope, always, file_check
+from p4enc.rules.common.rule import Check, Description, Rank, Rule, Scope, always, file_check
 from p4enc.syntax.kinds import Form
 from p4enc.targets import forms
 from p4enc.text import sniffing
-from p4enc.text.utf16_recovery import has_inserted_crs
+from p4enc.text.utf16 import first_wide_line, has_inserted_crs
 
 
 def _can_stay_utf16(block: Block) -> bool:
@@ -55,7 +54,7 @@ def _describe(block: Block) -> Description:
 
 
 def _repair(block: Block) -> Iterator[Repair]:
-    yield JOIN_WIDTHS
+    yield repairs.JOIN_WIDTHS
     if has_inserted_crs(block.form.head):
         yield repairs.REMOVE_INSERTED_CRS
     elif not _can_stay_utf16(block):
@@ -66,6 +65,21 @@ def _repair(block: Block) -> Iterator[Repair]:
         yield repairs.retype(block, "utf16")
 
 
+def _find_wide_line(block: Block) -> list[int]:
+    offset = None if block.form.wide else first_wide_line(block.data)
+    return [] if offset is None else [offset]
+
+
+def _describe_wide_line(_block: Block, _offset: int) -> Description:
+    return Description(
+        "Programs cannot read this line. The file is 8-bit text, but a tool has added UTF-16 to it, "
+        "as >> does in Windows PowerShell.",
+        "delete the lines that were added, and type them again in an editor",
+    )
+
+
+# In a file of type binary, `bad-utf16` makes this check.
+WIDE_LINES = Check(_find_wide_line, _describe_wide_line, lambda *_: [repairs.JOIN_WIDTHS], Scope.WHOLE_MEANING)
 RULE = Rule(
     "wrong-type",
     __doc__,

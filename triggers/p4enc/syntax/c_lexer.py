@@ -2,10 +2,12 @@
 
 import re
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
-from p4enc.syntax.effort import STEP, Effort
-from p4enc.text.lazy_pattern import lazy_pattern
+from p4enc.model.errors import CouldNotCheck
+from p4enc.model.limits import MAX_CLOSE_LOOKS
+
+STEP = 8  # What a close look at one place costs. A unit is about a microsecond.
 
 CODE, LINE_COMMENT, BLOCK_COMMENT = "code", "line comment", "block comment"
 STRING, CHARACTER, RAW_STRING = "string", "character literal", "raw string"
@@ -26,6 +28,22 @@ _ESCAPE = rb"(?:%s|%s%s(?:[^\n\\]|%s))" % (_SPLICE, _BACKSLASH, _SPLICES, _BACKS
 LITERAL_BODY = {quote: rb"[^\n\\%c]*(?:%s[^\n\\%c]*){0,500}" % (quote, _ESCAPE, quote) for quote in b"\"'"}
 PLAIN_BLOCK_COMMENT = rb"/\*[^*]*\*\**(?:[^/*\\][^*]*\*\**){0,500}/"
 _CODE = rb"[^/\"']*"
+
+
+class _LazyPattern:
+    def __init__(self, pattern: bytes) -> None:
+        self.pattern = pattern
+
+    def __getattr__(self, name: str) -> Any:
+        attribute = getattr(re.compile(self.pattern), name)
+        setattr(self, name, attribute)
+        return attribute
+
+
+def lazy_pattern(pattern: bytes) -> re.Pattern[bytes]:
+    """Compiled at its first use. A sound file needs few of the patterns, and all of them take about 3 ms."""
+    return cast("re.Pattern[bytes]", _LazyPattern(pattern))
+
 
 SPLICE = lazy_pattern(_SPLICE)
 _LITERAL_BODIES = {quote: lazy_pattern(body) for quote, body in LITERAL_BODY.items()}
@@ -50,6 +68,21 @@ _WHOLE_TOKENS = lazy_pattern(
     rb"%s(?:(?://%s\n|%s|/(?![/*\\])|(?<!R)\"%s\"|(?<![\w.])'%s')%s){0,500}"
     % (_CODE, REST_OF_LINE, PLAIN_BLOCK_COMMENT, LITERAL_BODY[ord('"')], LITERAL_BODY[ord("'")], _CODE)
 )
+
+
+class Effort:
+    """Caps the work that Python does for one file. It counts no time, so every machine gives the same verdict."""
+
+    def __init__(self) -> None:
+        self._left = MAX_CLOSE_LOOKS * STEP
+
+    def spend(self, units: int) -> None:
+        self._left -= units
+        if self._left < 0:
+            raise CouldNotCheck(
+                f"it has too many places that need a close look (the limit is about {MAX_CLOSE_LOOKS:,}). "
+                "Split it, or have the policy skip it"
+            )
 
 
 class Token(NamedTuple):

@@ -9,15 +9,14 @@ from typing import NamedTuple
 
 from p4enc.syntax.c_lexer import CHARACTER, RAW_STRING, SPLICE, STRING, Lexer
 from p4enc.text.encodings import UTF8_BOM
-from p4enc.text.lazy_pattern import lazy_pattern
 
 _REACH = 400  # For a name, and the blanks beside it.
 _MOST_NESTED = 50
-_OPENER = lazy_pattern(rb"/[/*\\]|[\"']")
-_DIRECTIVE = lazy_pattern(rb"(?m)^[ \t]*#[ \t]*(?:define[ \t]+([\w$]+)(?:\([^)\n]*\))?|(pragma[ \t]+\w+|\w*))([^\n]*)")
-_STRINGS = lazy_pattern(rb'"["\s]*(?<=")')
-_WORD_OR_SIGN = lazy_pattern(rb"\s*([\w$]+|\S?)")
-_NAME = lazy_pattern(rb"[\w$]+")
+_OPENER = re.compile(rb"/[/*\\]|[\"']")
+_DIRECTIVE = re.compile(rb"(?m)^[ \t]*#[ \t]*(?:define[ \t]+([\w$]+)(?:\([^)\n]*\))?|(pragma[ \t]+\w+|\w*))([^\n]*)")
+_STRINGS = re.compile(rb'"["\s]*(?<=")')
+_WORD_OR_SIGN = re.compile(rb"\s*([\w$]+|\S?)")
+_NAME = re.compile(rb"[\w$]+")
 
 
 class Code:

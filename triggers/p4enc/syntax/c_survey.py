@@ -3,6 +3,7 @@
 A stretch's extracts can then be tested in bulk, and its tokens need visiting only if that test fails.
 """
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,13 +14,13 @@ from p4enc.syntax.c_lexer import (
     LITERAL_BODY,
     PLAIN_BLOCK_COMMENT,
     REST_OF_LINE,
+    STEP,
     STRING,
     UNCLOSED,
+    Effort,
     Lexer,
     Token,
 )
-from p4enc.syntax.effort import STEP, Effort
-from p4enc.text.lazy_pattern import lazy_pattern
 
 WINDOW = 1 << 15  # `re` keeps memory for each turn of a group, so it sees no more than this at once.
 
@@ -46,8 +47,8 @@ _GROUPS = (
     rb"(?s:.+)",  # From a token that needs the lexer, or that the window cuts.
 )
 _COMMENT, _WIDE, _OTHER_LITERAL, _IN_CODE, _REST = range(1, 6)
-_NEXT = lazy_pattern(rb"(?s:(?=.))%s(?:(%s))?" % (_DULL, b")|(".join(_GROUPS)))
-_UNCUT_CODE = lazy_pattern(rb"[\x80-\xff][^/\"'\n]*")
+_NEXT = re.compile(rb"(?s:(?=.))%s(?:(%s))?" % (_DULL, b")|(".join(_GROUPS)))
+_UNCUT_CODE = re.compile(rb"[\x80-\xff][^/\"'\n]*")
 
 
 class Stretch(NamedTuple):

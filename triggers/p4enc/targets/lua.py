@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from p4enc.syntax.effort import Effort
+from p4enc.syntax.c_lexer import Effort
 from p4enc.syntax.regions import LITERAL, regions_of
 from p4enc.syntax.syntaxes import Syntax
 from p4enc.targets.cpp.trails import BACKSLASH, MASK, mask_trails, unmask_doubled

@@ -1,14 +1,19 @@
-"""Passes over a whole block that several rules need, each made once."""
+"""Quick passes over a whole block. Those that several rules need are made once."""
 
 import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from p4enc.text.encodings import ASCII_BYTES, is_valid
+from p4enc.text.encodings import ASCII_BYTES, is_plain, is_valid
+from p4enc.text.escapes import may_have_escapes
 
 T = TypeVar("T")
 
 _MOST_SIFTED = 1 << 20  # A copy of more would cost memory.
+
+# XML is known by this line whatever the file's name, and its parser refuses ASCII that claims to be UTF-16.
+_DECLARES_ANOTHER_ENCODING = rb"""[^>]{0,120}?\sencoding\s*=\s*["'](?!(?i:utf-8))"""
+LONGEST_SIGN = 16  # Past the start, no sign that text is not plain is longer. Pieces overlap by this much.
 
 
 def once_for_each(work_out: Callable[[bytes], T]) -> Callable[[bytes], T]:
@@ -42,3 +47,15 @@ def lines_beyond_ascii(data: bytes) -> bytes:
         return data
     runs: list[bytes] = re.findall(rb"(?s).{1,300}[^\n]*", data)
     return b"".join([run for run in runs if not run.isascii()])
+
+
+def is_plain_text(data: bytes) -> bool:
+    """Printable ASCII that spells no other text, and has no row of question marks where some may have been."""
+    if data.startswith(b"<?xml") and re.match(_DECLARES_ANOTHER_ENCODING, data):
+        return False
+    return is_plain(data) and not may_have_escapes(data) and not (b"?" in data and b"??" in data)
+
+
+def may_show_damage(data: bytes) -> bool:
+    """Whether it has a mark of lost text, or anything that could be mojibake."""
+    return b"?" in data or not is_plain_text(data)

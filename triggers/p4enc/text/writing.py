@@ -7,10 +7,10 @@ like. Of two readings of the same bytes, the less surprising is the likelier, an
 import re
 from functools import cache
 
-from p4enc.text import frequent
 from p4enc.text.characters import (
     HAN,
     JUNK,
+    LATIN_ALPHABETS,
     NARROW_KANA,
     NARROW_SUFFIX,
     PLAIN,
@@ -54,7 +54,7 @@ _NATIONAL_SETS = ("cp932", "gb2312", "cp950", "euc_kr")
 _NEARLY_ALL = 0.9
 _ASCII = frozenset(map(chr, range(128)))
 _EAST_ASIAN = {"HAN", "KANA", "HANGUL", "NARROW"}
-_ALPHABETS = [frozenset(alphabet + alphabet.upper()) - {"S", "I"} for alphabet in frequent.LATIN_ALPHABETS]
+_ALPHABETS = [frozenset(alphabet + alphabet.upper()) - {"S", "I"} for alphabet in LATIN_ALPHABETS]
 _LONE_LETTER = r"(?<!\w)[ÆÐÑÞßæðñþ\u0100-\u017f](?!\w)"  # No language has one of these as a word.
 _INNER_ASCII = "(?<=[\0-\x7f])[\0-\x7f]+(?=[\0-\x7f])"
 

@@ -6,9 +6,10 @@ from p4enc.model.repair import Repair
 from p4enc.reading.block import Block
 from p4enc.syntax.syntaxes import MAX_LEXED
 from p4enc.text.encodings import UTF8_BOM
-from p4enc.text.utf16_recovery import without_inserted_crs
+from p4enc.text.utf16 import in_one_width, without_inserted_crs
 
 ADD_BOM = Repair("add a BOM", bom=True)
+JOIN_WIDTHS = Repair("put its UTF-16 lines and its 8-bit lines in one encoding", recover=in_one_width)
 REMOVE_INSERTED_CRS = Repair("remove the CR bytes that line-end translation put in", recover=without_inserted_crs)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from p4enc.model.finding import Cause
 from p4enc.model.settings import ERROR
@@ -10,6 +11,9 @@ from p4enc.syntax.kinds import CPP
 from p4enc.targets import forms
 from p4enc.targets.cpp.code_pages import UTF8 as UTF8_PAGE
 from p4enc.text.encodings import is_valid, label
+
+if TYPE_CHECKING:
+    from p4enc.text.damage.accident import Accident
 
 QUOTE_LENGTH = 60
 _LINES_SAMPLED, _LINE_REACH = 200, 500  # Enough to name an encoding.
@@ -99,8 +103,7 @@ def not_utf8(block: Block, demand: str) -> Cause:
 
 def _real_encoding(block: Block) -> tuple[str | None, bool]:
     """Of text that should be UTF-8: its code page if that is clear, and whether none of it is UTF-8."""
-    from p4enc.text.ranking import Evidence
-    from p4enc.text.readings import is_plainly_utf8
+    from p4enc.text.ranking import Evidence, is_plainly_utf8
     from p4enc.text.writing import CLEAR_LEAD, looks_written
 
     sample = islice(block.invalid_offsets("utf-8"), _LINES_SAMPLED)
@@ -117,3 +120,15 @@ def _real_encoding(block: Block) -> tuple[str | None, bool]:
 def must_be_ascii(block: Block) -> bool:
     """If so, advice that keeps other text would only lead to another refusal."""
     return block.traits.type.base == "text" and block.traits.settings.rules.get("non-ascii") == ERROR
+
+
+def name_accident(accident: "Accident", actual_label: str | None = None, script: str | None = None) -> str:
+    """`script` names the text that was lost, if it was saved in a code page that lacks it."""
+    actual, read_as, saved_as = accident
+    if read_as != actual:
+        return f"It was read as {label(read_as)}, but it was {actual_label or label(actual)}."
+    if saved_as == "utf-8":
+        return f"It was {actual_label or label(actual)}, and a tool replaced these characters."
+    page = "a code page that" if saved_as == "ascii" else f"{label(saved_as)}, which"
+    lack = f"has no {script}" if script else "lacks these characters"
+    return f"It was {actual_label or label(actual)}, and was saved in {page} {lack}."

@@ -1,5 +1,6 @@
 """Spells a literal so that every compiler gives it the value that was meant, with as few escapes as it can."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
@@ -10,12 +11,11 @@ from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, LEADS_BY_PAGE, UTF8
 from p4enc.targets.cpp.source import CppSource
 from p4enc.targets.cpp.uses import BYTES, CHARACTERS, Use
 from p4enc.text.encodings import is_valid
-from p4enc.text.lazy_pattern import lazy_pattern
 
-_HIGH_BYTE, _HIGH_BYTE_OR_ESCAPE = lazy_pattern(rb"[\x80-\xff]"), lazy_pattern(rb"[\x80-\xff]|\\[\0-\xff]")
-_HEX_DIGIT = lazy_pattern(rb"(?:%s)*[0-9A-Fa-f]" % SPLICE.pattern)
-_HARMLESS_TRAIL = lazy_pattern(rb"[@-\[\]-~]?")
-_SUFFIX = lazy_pattern(rb"[\w$]*")
+_HIGH_BYTE, _HIGH_BYTE_OR_ESCAPE = re.compile(rb"[\x80-\xff]"), re.compile(rb"[\x80-\xff]|\\[\0-\xff]")
+_HEX_DIGIT = re.compile(rb"(?:%s)*[0-9A-Fa-f]" % SPLICE.pattern)
+_HARMLESS_TRAIL = re.compile(rb"[@-\[\]-~]?")
+_SUFFIX = re.compile(rb"[\w$]*")
 _LAST_LATIN = "\u024f"  # A word stays readable with an escape for a letter up to here.
 _FIRST_NAMEABLE = "\xa0"  # C has no \u for what comes before.
 _remembered = lru_cache(1 << 14)  # The East Asian codecs are slow to call, and characters recur.

@@ -1,6 +1,11 @@
-"""Decides which disputed bytes change the program. Each is judged as if it were the only one."""
+"""Finds the bytes that are ASCII to one reader and half of a character to another, and which change the program.
 
+Each is judged as if it were the only one.
+"""
+
+import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from p4enc.syntax.c_lexer import (
@@ -14,16 +19,16 @@ from p4enc.syntax.c_lexer import (
     PROSE_DIRECTIVES,
     RAW_STRING,
     SPLICE,
+    STEP,
     STRING,
     UNCLOSED,
     Token,
+    lazy_pattern,
 )
-from p4enc.syntax.effort import STEP
-from p4enc.targets.cpp.code_pages import CLANG, GCC, MSVC, has_bytewise_page
-from p4enc.targets.cpp.pairing import disputes
+from p4enc.syntax.c_survey import WINDOW, Stretch
+from p4enc.targets.cpp.code_pages import CLANG, GCC, LEADS_BY_PAGE, MSVC, has_bytewise_page
 from p4enc.targets.cpp.source import CppSource
-from p4enc.targets.cpp.trails import BACKSLASH
-from p4enc.text.lazy_pattern import lazy_pattern
+from p4enc.targets.cpp.trails import BACKSLASH, LEAD, MASK, PAIRED, unpaired
 
 TRAIL, HIDDEN_BYTE, HIDDEN_NEWLINE = "backslash-trail", "swallowed-byte", "swallowed-newline"
 
@@ -34,6 +39,12 @@ CODE_BROKEN, ONE_BACKSLASH_TOO_MANY = "code broken", "doubled"
 
 _BLANKS_TO_LINE_END = lazy_pattern(rb"([ \t\f\v]*)\r?\n")
 _LINE_FEED, _STAR, _PERCENT, _BRACKET = b"\n*%)"
+
+# In what `unpaired` gives. Joining a blank line or a comment to a line loses nothing, whatever that line is.
+_HIDDEN_LINE_FEED = rb"|\n(?![ \t\r]*(?:\n|//))"
+_HIDDEN_ANYWHERE, _HIDDEN_AT_COMMENT_END = rb"""\x81(?:["'*\\%%)]%s)""", rb"\x81(?:\*(?=[/\\]|\Z)|\\%s)"
+_TRAIL_ANYWHERE, _TRAIL_AT_COMMENT_END = rb"\xff", rb"\xff(?=[ \t\f\v\r]*(?:\n|\Z))"
+_RUN_OF_LEADS = lazy_pattern(rb"[\x80-\xfe]*")
 
 
 class Hazard(NamedTuple):
@@ -60,7 +71,7 @@ def find_hazards(source: CppSource, is_wanted: Callable[[str], bool] = lambda _r
         return
     judge = _Judge(source)
     for stretch in source.stretches():
-        for offset, pages in disputes(source, stretch):
+        for offset, pages in _disputes(source, stretch):
             judge.lexer.skip_to(stretch.start)
             token = judge.lexer.token_at(offset - 1)
             if token.kind == UNCLOSED:
@@ -201,3 +212,50 @@ class _Judge:
         if directive in HEADER_DIRECTIVES or self._text[offset] in (_LINE_FEED, _BRACKET):
             return None
         return _Harm(CODE_BROKEN)
+
+
+def _disputes(source: CppSource, stretch: Stretch) -> Iterator[tuple[int, tuple[int, ...]]]:
+    """In order, the bytes that may matter, each with the code pages that read it otherwise."""
+    groups = _pages_by_leads(source.disputing_pages)
+    outside = stretch.wide_literals + stretch.other_literals + stretch.code
+    # With nothing in dispute outside them, only the ends of comments can matter.
+    is_anywhere = any(any(_disputed(source, outside, leads, True)) for leads in groups) if outside else False
+    if not is_anywhere and not any(any(_disputed(source, stretch.comments, leads, False)) for leads in groups):
+        return
+    start = stretch.start
+    while start < stretch.end:
+        # A window ends with a byte that is no lead, so that the next starts with a character.
+        end = _RUN_OF_LEADS.match(source.intended, min(start + WINDOW, stretch.end), stretch.end).end() + 1  # type: ignore[union-attr]
+        window, pages_by_offset = source.intended[start:end], dict[int, tuple[int, ...]]()
+        for leads, pages in groups.items():
+            for found in _disputed(source, window, leads, is_anywhere):
+                pages_by_offset[found.end()] = pages_by_offset.get(found.end(), ()) + pages
+        source.effort.spend(len(pages_by_offset))
+        for past, pages in sorted(pages_by_offset.items()):
+            offset = start + past - 1
+            if source.intended[offset] != MASK or source.is_trail(offset):
+                yield offset, pages
+        start = end
+
+
+def _disputed(source: CppSource, text: bytes, leads: bytes, is_anywhere: bool) -> Iterator[re.Match[bytes]]:
+    hidden, trail = _patterns(is_anywhere, source.has_lf)
+    if leads:
+        text = unpaired(text, leads)
+        yield from hidden.finditer(text)
+    if source.intended is not source.data and MASK in text:
+        yield from trail.finditer(text.replace(LEAD + b"\xff", PAIRED + PAIRED) if leads else text)
+
+
+@cache
+def _patterns(is_anywhere: bool, has_lf: bool) -> tuple[re.Pattern[bytes], re.Pattern[bytes]]:
+    """Each match ends with the disputed byte."""
+    hidden = _HIDDEN_ANYWHERE if is_anywhere else _HIDDEN_AT_COMMENT_END
+    trail = _TRAIL_ANYWHERE if is_anywhere else _TRAIL_AT_COMMENT_END
+    return re.compile(hidden % (_HIDDEN_LINE_FEED if has_lf else b"")), re.compile(trail)
+
+
+@cache
+def _pages_by_leads(pages: tuple[int, ...]) -> dict[bytes, tuple[int, ...]]:
+    leads = [LEADS_BY_PAGE.get(page, b"") for page in pages]
+    return {key: tuple(page for page, its in zip(pages, leads, strict=True) if its == key) for key in leads}

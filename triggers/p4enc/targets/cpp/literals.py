@@ -6,14 +6,12 @@ MSVC converts the source from its code page, and each narrow literal back to tha
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from p4enc.syntax.c_lexer import CODE, HEADER_DIRECTIVES, PROSE_DIRECTIVES, Lexer, Token
+from p4enc.syntax.c_lexer import CODE, HEADER_DIRECTIVES, PROSE_DIRECTIVES, STEP, Lexer, Token, lazy_pattern
 from p4enc.syntax.c_survey import Stretch, tokens_outside_comments
-from p4enc.syntax.effort import STEP
 from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, LEADS_BY_PAGE, UTF8
-from p4enc.targets.cpp.pairing import unpaired
 from p4enc.targets.cpp.source import CppSource
+from p4enc.targets.cpp.trails import unpaired
 from p4enc.text.encodings import ASCII_BYTES, is_valid
-from p4enc.text.lazy_pattern import lazy_pattern
 
 MISREAD = "misread"  # A Unicode literal in a file that is not in the page: mojibake.
 BYTES_CHANGED = "bytes changed"  # A narrow literal whose bytes do not survive the two conversions.

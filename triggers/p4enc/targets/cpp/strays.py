@@ -4,9 +4,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from p4enc.syntax.c_lexer import CODE, HEADER_DIRECTIVES
+from p4enc.syntax.c_lexer import CODE, HEADER_DIRECTIVES, STEP
 from p4enc.syntax.c_survey import WINDOW, Stretch, tokens_outside_comments
-from p4enc.syntax.effort import STEP
 from p4enc.targets.cpp.code_pages import LEADS_BY_PAGE
 from p4enc.targets.cpp.source import CppSource
 from p4enc.targets.cpp.words import NAME_BYTE, Stray, judge_word

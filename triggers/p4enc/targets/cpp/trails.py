@@ -1,22 +1,34 @@
-"""Finds each 5C that the author meant as the second half of a character, and masks it from the lexer."""
+"""Pairs bytes as a code page does, and masks from the lexer each 5C that was meant as half of a character."""
 
 import re
 from collections.abc import Sequence
 from functools import cache, reduce
 from operator import and_, or_
 
-from p4enc.syntax.effort import STEP, Effort
+from p4enc.syntax.c_lexer import STEP, Effort
 from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, LEADS_BY_PAGE, has_bytewise_page
 from p4enc.text.encodings import FULL_RANGE_LEADS, LEADS_BY_CODEC, SHIFT_JIS_LEADS, is_valid
-from p4enc.text.lazy_pattern import lazy_pattern
 
 BACKSLASH = 0x5C
 MASK = 0xFF  # Like 5C it is no lead byte, so the bytes around it pair up as before.
 
-_AFTER_HIGH_BYTE = lazy_pattern(rb"\\(?<=[\x81-\xfe]\\)")
+LEAD, PAIRED, _TRAIL = b"\x81", b"\x80", b"\x82"  # What `unpaired` leaves, and a byte that it never does.
+
+_AFTER_HIGH_BYTE = re.compile(rb"\\(?<=[\x81-\xfe]\\)")
 _MAX_SLICES = 1 << 12
 _ESCAPE_LETTERS = b"'?abefnrtvxuUN01234567"
-_FLIPS = bytes(BACKSLASH ^ MASK if byte == ord("T") else 0 for byte in range(256))
+_FLIPS = bytes(BACKSLASH ^ MASK if byte == _TRAIL[0] else 0 for byte in range(256))
+
+
+def unpaired(text: bytes, leads: bytes) -> bytes:
+    """The text with 81 for each lead byte that takes an ASCII byte, and 80 for most other non-ASCII bytes."""
+    # Any other byte ends a character, so a run of lead bytes pairs up from its start, as `replace` does.
+    return text.translate(_classes(leads)).replace(LEAD + LEAD, PAIRED + PAIRED)
+
+
+@cache
+def _classes(leads: bytes) -> bytes:
+    return bytes(LEAD[0] if byte in leads else PAIRED[0] if 0x80 <= byte < MASK else byte for byte in range(256))
 
 
 def mask_trails(data: bytes, codec: str | None, pages: Sequence[int]) -> bytes:
@@ -36,16 +48,10 @@ def _mask(data: bytes, leads: bytes) -> bytes:
         pieces.append(data[end:start])
         end = data.find(b"\n", found.start() + len(data) // _MAX_SLICES) + 1 or len(data)
         lines = data[start:end]
-        # Any other byte ends a character, so a run of lead bytes pairs up from its start, as `replace` does.
-        trails = lines.translate(_classes(leads)).replace(b"LL", b"..").replace(b"LB", b".T")
+        trails = unpaired(lines, leads).replace(LEAD + b"\\", PAIRED + _TRAIL)
         pieces.append(_flipped(lines, _number(trails.translate(_FLIPS))))
     masked = b"".join([*pieces, data[end:]]) if pieces else data
     return data if masked == data else masked
-
-
-@cache
-def _classes(leads: bytes) -> bytes:
-    return bytes(ord("L" if byte in leads else "B" if byte == BACKSLASH else ".") for byte in range(256))
 
 
 def _number(data: bytes) -> int:

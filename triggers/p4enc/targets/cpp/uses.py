@@ -11,7 +11,6 @@ from typing import NamedTuple
 from p4enc.syntax.c_lexer import CHARACTER, PROSE_DIRECTIVES, Token
 from p4enc.syntax.c_outline import Code, Outline, Place
 from p4enc.targets.cpp.literals import JOINED_TO_WIDE, NARROW, width_of
-from p4enc.text.lazy_pattern import lazy_pattern
 
 BYTES, CHARACTERS = "bytes", "characters"
 MESSAGE = "message"  # Only the compiler shows it. From C++26 it may not have a \x.
@@ -19,23 +18,23 @@ NAME = "name"  # Of a file, say, or code for an assembler. Escapes do not work.
 
 _MOST_USES = 200  # Followed from one literal, through the macros that hold it.
 _SURROUNDINGS = "the code around it"
-_TEXT_MACRO = lazy_pattern(rb"_{0,2}TEXT|__?T|wxT")
-_TAKES_NAME = lazy_pattern(
+_TEXT_MACRO = re.compile(rb"_{0,2}TEXT|__?T|wxT")
+_TAKES_NAME = re.compile(
     rb"_Pragma|__pragma|(?:__)?(?:asm|volatile)(?:__)?|goto|__has_include|__has_embed|extern|import"
 )
-_LOOKS_LIKE_MACRO = lazy_pattern(rb"[A-Z][A-Z0-9_$]*|_[\w$]*|wx[A-Z][A-Z0-9_]*|Q\w*Literal")
+_LOOKS_LIKE_MACRO = re.compile(rb"[A-Z][A-Z0-9_$]*|_[\w$]*|wx[A-Z][A-Z0-9_]*|Q\w*Literal")
 # The standard's, gettext's and those of the usual test frameworks. None makes a literal wide.
-_KEEPS_NARROW = lazy_pattern(
+_KEEPS_NARROW = re.compile(
     rb"(?:PRI|SCN)[diouxX]\w+|__(?:FILE|LINE|DATE|TIME|func|FUNCTION|VA_ARGS|VA_OPT)__|NULL|N_|FMT_(?:STRING|COMPILE)"
     rb"|(?:EXPECT|ASSERT)_(?:EQ|NE|[LG][TE]|STR(?:CASE)?(?:EQ|NE)|THAT)|(?:BOOST_)?(?:CHECK|REQUIRE)_(?:EQ|EQUAL|NE)"
     rb"|TEST_CASE|SECTION|SUBCASE|_v?(?:sn|sc)printf(?:_s)?|_str(?:n?icmp|dup)|_mbs\w+"
 )
-_NAMED_FOR_QUOTING = lazy_pattern(rb"(?i:\w*stringi[fzs]\w*)|_*(?:\w+_)?(?:X?STR|TO_?STR(?:ING)?|QUOTE|[GH]LSL)_*")
-_QUOTES = lazy_pattern(rb"(?<!#)#(?!#)")
+_NAMED_FOR_QUOTING = re.compile(rb"(?i:\w*stringi[fzs]\w*)|_*(?:\w+_)?(?:X?STR|TO_?STR(?:ING)?|QUOTE|[GH]LSL)_*")
+_QUOTES = re.compile(rb"(?<!#)#(?!#)")
 _PREFIX = rb"(?<![\w$])(u8|[LuU])"
-_MAY_WIDEN = lazy_pattern(rb'##(?!\s*__VA_ARGS__)|%s"' % _PREFIX)
-_PREFIX_AFTER, _PREFIX_BEFORE = lazy_pattern(rb'\s*%s"' % _PREFIX), lazy_pattern(rb"""%s["']""" % _PREFIX)
-_WORD = lazy_pattern(rb"[A-Za-z_$][\w$]*")
+_MAY_WIDEN = re.compile(rb'##(?!\s*__VA_ARGS__)|%s"' % _PREFIX)
+_PREFIX_AFTER, _PREFIX_BEFORE = re.compile(rb'\s*%s"' % _PREFIX), re.compile(rb"""%s["']""" % _PREFIX)
+_WORD = re.compile(rb"[A-Za-z_$][\w$]*")
 
 
 class Use(NamedTuple):

@@ -1,14 +1,29 @@
 """Judges one word of code that has a non-ASCII byte in it, as each compiler reads it."""
 
 import re
+import unicodedata
 from functools import cache
 from typing import NamedTuple
 
-from p4enc.targets.cpp import names
 from p4enc.targets.cpp.code_pages import CLANG, CODEC_BY_PAGE, GCC, LEADS_BY_PAGE, MSVC, UTF8, has_bytewise_page
 from p4enc.targets.cpp.source import CppSource
 from p4enc.text.encodings import is_valid
-from p4enc.text.lazy_pattern import lazy_pattern
+
+# Which characters a name may have, as measured over the Basic Multilingual Plane with MSVC 19.44, gcc 12 and clang 14.
+# MSVC and gcc follow C++11's Annex E, and so does clang in C. In C++, clang follows Unicode's XID properties.
+_OUTSIDE_ANNEX = re.compile(
+    "[\x80-\xa7\xa9\xab\xac\xae\xb0\xb1\xb6\xbb\xbf\xd7\xf7\u1680\u180e\u2000-\u200a\u200e-\u2029\u202f-\u203e"
+    "\u2041-\u2053\u2055-\u205f\u2190-\u245f\u2500-\u2775\u2794-\u2bff\u2e00-\u2e7f\u3000-\u3003\u3008-\u3020\u3030"
+    "\ue000-\uf8ff\ufd3e\ufd3f\ufdd0-\ufdef\ufe45\ufe46\ufffe\uffff\U000efffe-\U0010ffff]"
+    "|^[\u0300-\u036f\u1dc0-\u1dff\u20d0-\u20ff\ufe20-\ufe2f]"
+)
+_INVISIBLE = re.compile(
+    "[\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180d\u200b-\u200d\u2060-\u206f\u3164\ufe00-\ufe0f\uffa0]"
+)
+# Cyrillic and Greek letters that most fonts draw as Latin ones.
+_LATIN_TWINS = dict(
+    zip(map(ord, "аеорсухіјѕАВЕКМНОРСТХІЈЅοΑΒΕΖΗΙΚΜΝΟΡΤΥΧ"), "aeopcyxijsABEKMHOPCTXIJSoABEZHIKMNOPTYX", strict=True)
+)
 
 REJECTED = "rejected"  # No name may have this character.
 MISREAD = "misread"  # The name is sound, but the compiler reads other characters, which no name may have.
@@ -17,7 +32,41 @@ INVISIBLE, LOOK_ALIKE = "invisible", "look-alike"
 
 _LEFT_TO_HAZARDS = b"\n\"'*\\%"
 NAME_BYTE = rb"[\w$\x80-\xff]"
-_ASCII_PUNCTUATION = lazy_pattern(r"[?@\[-^`{-~]")  # A trail byte that is read alone may be one of these.
+_ASCII_PUNCTUATION = re.compile(r"[?@\[-^`{-~]")  # A trail byte that is read alone may be one of these.
+
+
+def outside_annex(word: str) -> int | None:
+    found = _OUTSIDE_ANNEX.search(word)
+    return found.start() if found else None
+
+
+def outside_xid(word: str) -> int | None:
+    if word[0].isascii():
+        word = "_" + word[1:]
+    if word.replace("$", "_").isidentifier():
+        return None
+    return next(at for at, each in enumerate(word) if each != "$" and not ("_" + each if at else each).isidentifier())
+
+
+def invisible(word: str) -> int | None:
+    found = _INVISIBLE.search(word)
+    return found.start() if found else None
+
+
+def posing_as_ascii(word: str) -> int | None:
+    """Full-width punctuation; or any look-alike, in a word that would pass for ASCII. `敵ＨＰ` poses as nothing."""
+    has_latin = any(each.isascii() and each.isalpha() for each in word)
+    looks = [(at, ascii_twin(each, has_latin)) for at, each in enumerate(word) if not each.isascii()]
+    if looks and all(twin for _, twin in looks):
+        return looks[0][0]
+    return next((at for at, twin in looks if twin and not twin.isalnum() and twin != "_"), None)
+
+
+def ascii_twin(character: str, among_latin: bool = True) -> str | None:
+    if "\uff01" <= character <= "\uff5e" or "\ufe50" <= character <= "\ufe6b" or character == "\u037e":
+        twin = unicodedata.normalize("NFKC", character)
+        return twin if twin.isascii() else None
+    return _LATIN_TWINS.get(ord(character)) if among_latin else None
 
 
 class Stray(NamedTuple):
@@ -41,10 +90,10 @@ def _in_itself(source: CppSource, word: bytes, is_in_pragma: bool) -> Stray | No
     if codec is None or not is_valid(word, codec):
         return misread
     meant = word.decode(codec)
-    tests = [(REJECTED, names.outside_annex)] if compilers or not is_in_pragma else []
+    tests = [(REJECTED, outside_annex)] if compilers or not is_in_pragma else []
     if not is_in_pragma:
-        tests += [(INVISIBLE, names.invisible), (LOOK_ALIKE, names.posing_as_ascii)]
-        tests += [(REJECTED, names.outside_xid)] if CLANG in compilers else []
+        tests += [(INVISIBLE, invisible), (LOOK_ALIKE, posing_as_ascii)]
+        tests += [(REJECTED, outside_xid)] if CLANG in compilers else []
     for effect, test in tests:
         if (at := test(meant)) is not None:
             offset, length = len(meant[:at].encode(codec)), len(meant[at].encode(codec))
@@ -75,7 +124,7 @@ def _msvc_rejects(word: bytes, page: int, is_in_pragma: bool) -> bool:
         return True
     parts = _ASCII_PUNCTUATION.split(text)
     is_broken = bool(re.search(r"[@`]|\\.", text)) if is_in_pragma else len(parts) > 1
-    return is_broken or any(names.outside_annex(part) is not None for part in parts)
+    return is_broken or any(outside_annex(part) is not None for part in parts)
 
 
 def _read_in_pairs(word: bytes, page: int) -> str:
@@ -105,8 +154,8 @@ def _others_that_reject(word: bytes, is_c: bool) -> tuple[str, ...]:
     if not is_valid(word, "utf-8"):
         return GCC, CLANG
     text = word.decode()
-    by_gcc = names.outside_annex(text) is not None
-    test = names.outside_annex if is_c else names.outside_xid
+    by_gcc = outside_annex(text) is not None
+    test = outside_annex if is_c else outside_xid
     by_clang = any(test(part) is not None for part in text.split())  # It takes any Unicode space for a space.
     return (GCC,) * by_gcc + (CLANG,) * by_clang
 

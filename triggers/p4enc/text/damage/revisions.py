@@ -11,8 +11,7 @@ from p4enc.text.damage.words import WORD, spread
 from p4enc.text.encodings import UTF8_BOM, count_high_bytes, is_valid, reads_in_pairs
 from p4enc.text.escapes import Dialect, unescaped
 from p4enc.text.lines import pieces_of
-from p4enc.text.ranking import Evidence, legacy_lines
-from p4enc.text.readings import fitting_encodings
+from p4enc.text.ranking import Evidence, fitting_encodings, legacy_lines
 from p4enc.text.writing import CODE_PAGES, looks_written
 
 CONTEXT = 200  # Shared lines that are kept around each change, and at the top: they hold keys and headings.

@@ -5,16 +5,19 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache, partial
 from heapq import merge
 
-from p4enc.text import frequent
 from p4enc.text.bulk import high_bytes
 from p4enc.text.characters import (
     EVERYDAY_IDEOGRAPH,
     HAN,
     HANGUL,
+    JAPANESE,
     JUNK,
+    KOREAN,
     NARROW_KANA,
     NARROW_SUFFIX,
     RARE_SIGN,
+    SIMPLIFIED,
+    TRADITIONAL,
     class_of,
     rarity,
 )
@@ -133,7 +136,7 @@ def are_unusual_ideographs(text: str) -> bool:
 @cache
 def _commonest() -> frozenset[str]:
     kana_and_jamo = "".join(map(chr, [*range(0x3041, 0x30FF), *range(0x3131, 0x3164)]))
-    return frozenset(frequent.JAPANESE + frequent.SIMPLIFIED + frequent.TRADITIONAL + frequent.KOREAN + kana_and_jamo)
+    return frozenset(JAPANESE + SIMPLIFIED + TRADITIONAL + KOREAN + kana_and_jamo)
 
 
 @cache

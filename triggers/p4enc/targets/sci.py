@@ -1,15 +1,55 @@
-"""How the engine turns a character into a glyph, and what can go wrong."""
+"""What the SCI11+ engine can draw: which glyphs a font has, and how a character finds its own."""
 
+import struct
+import unicodedata
 from typing import NamedTuple
 
+from p4enc.model.limits import MAX_FONT_BYTES
 from p4enc.reading.traits import Font
 from p4enc.text.encodings import label
+
+_FONT_RESOURCE = 0x87
+_LARGEST_FILE = 2 + 255 + MAX_FONT_BYTES  # With its header.
 
 # First character, last character, and the slot that the first is drawn from.
 _MOVED_BLOCKS = ((0x2000, 0x2044, 0x300), (0x3000, 0x30FF, 0x200))
 _MISMAPPED = "\xdf\xf0\xf1\xf2\xf3\xf4\xf5\xf6\xf8\xf9\xfa\xfb\xfc\xfd\xfe\u0106\u017e"
 _AS_SHOWN = "write the text in the case that it is shown in"
 _PRECOMPOSE = "use the precomposed letter (Unicode NFC)"
+
+
+class DamagedFont(ValueError):
+    pass
+
+
+def read_font(file: bytes) -> Font:
+    """Parses a loose `N.fon` resource."""
+    if len(file) < 2 or file[0] != _FONT_RESOURCE:
+        raise DamagedFont("it does not start with byte 87, as a loose SCI font does")
+    if len(file) > _LARGEST_FILE:
+        raise DamagedFont(f"it is over {MAX_FONT_BYTES >> 10} KiB, more than the engine can load")
+    data = file[2 + file[1] :]
+    if len(data) < 6:
+        raise DamagedFont("it ends inside its header")
+    first, count = struct.unpack_from("<HH", data)
+    table_end = 6 + 2 * count
+    if first >= count:
+        raise DamagedFont(f"its first slot, {first}, is not below its slot count, {count}")
+    if len(data) < table_end:
+        raise DamagedFont(f"it ends inside its table of {count} slots")
+    offsets = struct.unpack_from(f"<{count}H", data, 6)
+    slots = range(first, count)
+    return Font(slots, frozenset(slot for slot in slots if _is_blank(data, slot, offsets[slot], table_end)))
+
+
+def _is_blank(data: bytes, slot: int, offset: int, table_end: int) -> bool:
+    if not table_end <= offset <= len(data) - 2:
+        raise DamagedFont(f"slot {slot} points outside its glyphs")
+    width, height = data[offset : offset + 2]
+    end = offset + 2 + (width + 7) // 8 * height
+    if end > len(data):
+        raise DamagedFont(f"it ends inside the glyph of slot {slot}")
+    return width * height <= 1 or not data[offset + 2 : end].strip(b"\0")
 
 
 class Trouble(NamedTuple):
@@ -79,6 +119,4 @@ class Engine(NamedTuple):
 
 
 def _is_combining(code: int) -> bool:
-    import unicodedata
-
     return code >= 0x300 and unicodedata.category(chr(code)) in ("Mn", "Me")

@@ -1,30 +1,35 @@
-"""Repairs a C++ literal where its meaning is known, and says what to type where it is not."""
+"""Writes a literal with escapes where its meaning is known, and says what to type where it is not."""
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from p4enc.model.file import extension_of
 from p4enc.model.limits import MAX_LITERAL_BYTES, MAX_OUTLINED
 from p4enc.model.repair import Edit, Repair
 from p4enc.reading.block import Block
 from p4enc.rules.common import wording
-from p4enc.rules.common.cpp_source import is_surely_c, source_of
-from p4enc.rules.common.cpp_wording import assumptions, has_only_wide_literals
-from p4enc.rules.common.trust import is_in_its_encoding, reads_well
-from p4enc.syntax.c_lexer import CHARACTER, RAW_STRING, Lexer, Token
+from p4enc.rules.common.cpp import assumptions, is_surely_c, source_of
+from p4enc.syntax.c_lexer import CHARACTER, CODE, RAW_STRING, Lexer, Token
+from p4enc.syntax.c_survey import tokens_outside_comments
 from p4enc.syntax.kinds import CPP
 from p4enc.targets.cpp.escaping import Rewrite, Spelling, respell
-from p4enc.targets.cpp.literals import is_exempt, may_have_wide_literals
+from p4enc.targets.cpp.literals import WIDE, is_exempt, may_have_wide_literals, width_of
 from p4enc.targets.cpp.uses import BYTES, CHARACTERS, MESSAGE, NAME, Use, Uses
 from p4enc.text.encodings import count_high_bytes
+from p4enc.text.ranking import Doubt, Evidence
 
 _SUMMARY = "write literals so that every compiler reads them alike"
 _MAX_FILE = 5 * MAX_OUTLINED  # Escapes and their comment make text five times as long, and a repair must finish.
 _MAX_TYPED = 80  # Characters. Nobody types more from a message.
 _MOST_ESCAPES = 6  # Nor reads a longer row of them.
 _FEW_BYTES = 8  # Beyond ASCII, in all the literals of a file. Their escapes are a smaller change than a conversion.
+_MAX_LITERALS_SEEN = 1000  # Past these, a file is taken to have a narrow one.
 _NEVER_INCLUDED = (b"c", b"cc", b"cp", b"cpp", b"cxx", b"c++", b"m", b"mm", b"cu")
 _BY_BYTE, _BY_CHARACTER = "\\x escapes, one for each byte", "\\u escapes"
+
+_MAX_LINES_WEIGHED = 500
+_REACH = 1000
 
 
 def literal_repairs(block: Block, token: Token, hidden_end: int | None = None) -> list[Repair]:
@@ -194,3 +199,38 @@ def _typed(block: Block, token: Token, changes: list[Rewrite]) -> str:
         pieces += [block.decoded(copied, start), new]
         copied = end
     return "".join([*pieces, block.decoded(copied, token.end)])
+
+
+def has_only_wide_literals(block: Block) -> bool:
+    """Of those that are not ASCII."""
+    source = block.shared(source_of)
+    assert source
+    lexer, seen = source.lexer(), 0
+    for stretch in source.stretches():
+        for token in tokens_outside_comments(lexer, stretch) if stretch.other_literals else ():
+            seen += 1
+            is_text = token.kind != CODE and not block.data[token.start : token.end].isascii()
+            if seen > _MAX_LITERALS_SEEN or (is_text and width_of(block.data, token.start, token.end) != WIDE):
+                return False
+    return True
+
+
+def is_in_its_encoding(block: Block) -> bool:
+    return block.codec is not None and block.declared_codec in (None, block.confirmed_codec)
+
+
+def reads_well(block: Block, text: bytes) -> bool:
+    """Text can be valid in the policy's code page, and yet be written in another."""
+    if block.codec == "utf-8" or not (doubt := block.shared(_doubt_of_file)):
+        return True
+    return not doubt.is_whole_file and not _doubt(block, [text])
+
+
+def _doubt_of_file(block: Block) -> Doubt | None:
+    lines = islice(block.lines_with(), _MAX_LINES_WEIGHED)
+    return _doubt(block, [block.line_at(line.start(), _REACH) for line in lines])
+
+
+def _doubt(block: Block, lines: list[bytes]) -> Doubt | None:
+    assert block.codec
+    return Evidence(lines).choose([block.codec], block.codec)[1]

@@ -1,1 +1,0 @@
-"""What the SCI11+ engine can draw."""
