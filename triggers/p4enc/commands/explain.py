@@ -57,7 +57,7 @@ def _checklists(arguments: Namespace) -> Checklists:
     config = options.config_from(arguments)
     if config is not None and not is_depot_path(config) and not arguments.port:
         return Checklists(load_policy(config, lambda _: b""), ServerTraits(arguments.ignore_case))
-    from p4enc.commands import connecting
+    from p4enc.commands import connecting  # The rest needs no Perforce library.
 
     return connecting.find_checklists(arguments, connecting.connect(arguments))
 

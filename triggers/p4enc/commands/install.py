@@ -26,10 +26,10 @@ from p4enc.admin.trigger_lines import (
     wanted_lines,
     with_probe_line,
 )
-from p4enc.commands import options, trigger_setup
+from p4enc.commands import connecting, options, trigger_setup
 from p4enc.model.errors import CouldNotCheck
 from p4enc.perforce.forms import TableForm, read_table
-from p4enc.perforce.server import Login, Server
+from p4enc.perforce.server import Server
 from p4enc.policy.loading import is_depot_path
 from p4enc.policy.patterns import Pattern
 from p4enc.report.console import Console, open_console
@@ -70,7 +70,7 @@ def _depot_file(text: str) -> str:
 
 
 def run(arguments: Namespace) -> int:
-    console, admin = open_console(), _connect(arguments)
+    console, admin = open_console(), connecting.connect(arguments)
     rollback = Rollback(admin, arguments.backup_dir)
     try:
         return (_remove if arguments.remove else _install)(arguments, admin, rollback, console)
@@ -81,13 +81,9 @@ def run(arguments: Namespace) -> int:
             console.line(f"    {command}")
 
 
-def _connect(arguments: Namespace) -> Server:
-    return Server(Login(arguments.port, arguments.user, timeout=arguments.timeout))
-
-
 def _install(arguments: Namespace, admin: Server, rollback: Rollback, console: Console) -> int:
     setup, extras = _with_extras(_wanted_setup(arguments, admin), arguments, admin)
-    setup, steps = plan(setup, extras, lambda: _connect(arguments), rollback)
+    setup, steps = plan(setup, extras, lambda: connecting.connect(arguments), rollback)
     setup = with_credential_files(setup, admin)
     shown = _lines_to_show(wanted_lines(setup, admin), visible_table(admin))
     if arguments.write and steps:
@@ -104,7 +100,7 @@ def _install(arguments: Namespace, admin: Server, rollback: Rollback, console: C
         return 0
     with with_probe_line(setup, admin, rollback) if arguments.write else nullcontext():
         # A connection keeps the triggers that it began with.
-        diagnoses = diagnose(setup, _connect(arguments), is_installing=True, may_write=arguments.write)
+        diagnoses = diagnose(setup, connecting.connect(arguments), is_installing=True, may_write=arguments.write)
     trigger_setup.show_diagnoses(console, diagnoses)
     lines, table = wanted_lines(setup, admin), visible_table(admin)  # The policy, now in the depot, may name fonts.
     _show(console, _lines_to_show(lines, table))

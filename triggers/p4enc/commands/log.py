@@ -7,7 +7,7 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from datetime import date
 
-from p4enc.commands import options, output_file
+from p4enc.commands import options, reporting
 from p4enc.model.finding import Unchecked
 from p4enc.model.words import plural
 from p4enc.report.console import Style, joined, open_console, printable, styled
@@ -36,7 +36,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="rows in each table of the text; the rest are summed (default: %(default)s)",
     )
     parser.add_argument("--format", choices=("text", "json"), type=str.lower, default="text")
-    output_file.add_arguments(parser)
+    reporting.add_output(parser)
     options.add_connection(parser)
 
 
@@ -64,7 +64,7 @@ def run(arguments: Namespace) -> int:
         from p4enc.commands.trigger_setup import installed_log  # A named log needs no Perforce library.
 
         arguments.locations = [installed_log(arguments)]
-    with output_file.redirected(arguments):
+    with reporting.redirected(arguments):
         return _sum_up(arguments)
 
 

@@ -43,7 +43,8 @@ def run(arguments: Namespace) -> int:
         raise CouldNotCheck(f"cannot change P4V's list of tools, {location}: {error.strerror}") from error
     console = open_console()
     console.line(f"{'Removed from' if arguments.remove else 'Added to'} P4V: Check, Repair and Undo repair.")
-    console.line("Close P4V and start it again." + " Then right-click a pending changelist." * (not arguments.remove))
+    next_step = "" if arguments.remove else " Then right-click a pending changelist."
+    console.line(f"Close P4V and start it again.{next_step}")
     return 0
 
 

@@ -4,13 +4,15 @@ import os
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout, suppress
 from importlib import import_module
+from io import TextIOWrapper
+from tempfile import TemporaryFile
 
-from p4enc.commands import output_file
-from p4enc.commands.options import positive_number
+from p4enc.commands import options
 from p4enc.engine.filters import COUNT_ONLY, DisplayLimit
 from p4enc.engine.tally import Tally
+from p4enc.model.errors import CouldNotCheck
 from p4enc.report.console import open_console
 from p4enc.report.formats import FORMATS
 from p4enc.report.report import LISTED_PER_RULE, Report
@@ -19,10 +21,10 @@ from p4enc.report.shell import p4enc_word
 
 def add_arguments(parser: ArgumentParser, offers_summary: bool = False) -> None:
     parser.add_argument("--format", choices=FORMATS, type=str.lower, default="text")
-    output_file.add_arguments(parser)
+    add_output(parser)
     parser.add_argument(
         "--max-per-rule",
-        type=positive_number,
+        type=options.positive_number,
         metavar="N",
         help=f"list N findings of each rule in each file, and count the rest "
         f"(default: each cause once in text, else {LISTED_PER_RULE})",
@@ -37,7 +39,7 @@ def add_arguments(parser: ArgumentParser, offers_summary: bool = False) -> None:
 @contextmanager
 def reported(arguments: Namespace, subject: str) -> Iterator[tuple[Report, Tally, DisplayLimit]]:
     """Whatever goes wrong within, the report is finished, and says so."""
-    with output_file.redirected(arguments):
+    with redirected(arguments):
         format_module = import_module(f"p4enc.report.formats.{arguments.format}")
         report: Report = format_module.REPORT(open_console(), flags_for_fix(arguments))
         report.subject, report.is_summary = subject, getattr(arguments, "summary", False)
@@ -58,4 +60,31 @@ def flags_for_fix(arguments: Namespace) -> list[str]:
     }
     given["line_end"] = getattr(arguments, "line_end", None) == "unix" and "unix"
     flags = [f"--{name.replace('_', '-')} {p4enc_word(os.fsdecode(value))}" for name, value in given.items() if value]
-    return flags + ["--ignore-case"] * getattr(arguments, "ignore_case", False)
+    return [*flags, "--ignore-case"] if getattr(arguments, "ignore_case", False) else flags
+
+
+def add_output(parser: ArgumentParser) -> None:
+    """A shell's `>` would choose its own encoding."""
+    parser.add_argument("--output", metavar="FILE", help="write the report to this file, in UTF-8")
+
+
+@contextmanager
+def redirected(arguments: Namespace) -> Iterator[None]:
+    """The file is emptied at once and filled at the end, so a check of its folder finds nothing in it."""
+    location: str | None = arguments.output
+    if location is None:
+        yield
+        return
+    config = options.config_from(arguments) if "config" in arguments else None
+    for name in (*getattr(arguments, "locations", ()), config, getattr(arguments, "compare", None)):
+        with suppress(OSError):
+            if name and os.path.samefile(name, location):
+                raise CouldNotCheck(f"--output would overwrite {name}, which this command reads")
+    try:
+        with open(location, "wb") as output, TemporaryFile() as held, TextIOWrapper(held, "utf-8") as report:
+            with redirect_stdout(report):
+                yield
+            report.seek(0)
+            output.writelines(held)
+    except OSError as error:
+        raise CouldNotCheck(f"cannot write {location}: {error.strerror or error}") from error

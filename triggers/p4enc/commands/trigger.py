@@ -69,6 +69,7 @@ def run(arguments: Namespace) -> int:
     if not (tally.counts or tally.unchecked or tally.notes):
         return exchange.answer("", verdict.exit_status)
     try:
+        # A clean submit does not wait for these, and a failure to import them must not lose the verdict.
         from p4enc.gate.discretion import Discretion
         from p4enc.report.reply import compose_reply
 

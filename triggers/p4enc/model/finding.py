@@ -52,7 +52,7 @@ class Finding(NamedTuple):
     @property
     def fingerprint(self) -> str:
         """The same in every run, on every machine, until the offending text changes."""
-        import hashlib
+        import hashlib  # The trigger needs none, and it would cost every submit 9 ms.
 
         return hashlib.blake2b(b"%s\0%s" % (self.rule.encode(), self.identity), digest_size=8).hexdigest()
 

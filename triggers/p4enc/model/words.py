@@ -1,5 +1,6 @@
 """English that every layer writes."""
 
+import unicodedata
 from collections.abc import Iterable
 from itertools import groupby
 
@@ -23,8 +24,6 @@ def line_spans(numbers: Iterable[int]) -> str:
 
 def name_script(text: Iterable[str]) -> str | None:
     """Such as "Korean". None for Latin letters and signs."""
-    import unicodedata
-
     found = {unicodedata.name(character, "?").split()[0] for character in set(text)}
     return next((name for script, name in _SCRIPTS.items() if script in found), None)
 

@@ -143,7 +143,8 @@ class DepotRepair:
             elif outcome.plan.draft is not outcome.original and file.local:
                 yield from self._saved([(file.local.location, outcome)])
             else:
-                untouched += [file] * bool(outcome.plan.declined)
+                if outcome.plan.declined:
+                    untouched.append(file)
                 yield outcome
         if self._backup:
             self.changelist.release(untouched)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sys
 from functools import lru_cache
 
@@ -54,8 +55,6 @@ def with_typable_program(line: str) -> str:
 
 @lru_cache(1)
 def _frozen_program() -> str:
-    import shutil
-
     if (shutil.which("p4enc") or "").lower() == sys.executable.lower():
         return "p4enc"
     # To PowerShell, a word that starts with a quote is no command. Quotes within it suit cmd.exe too.

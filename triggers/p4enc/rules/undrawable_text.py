@@ -27,6 +27,7 @@ Save the file as UTF-8 without a BOM, with type `text`.
 """
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator
 
 from p4enc.model.file import extension_of
@@ -72,7 +73,6 @@ def _drawn_text(block: Block) -> str:
 
 def _as_compiled(source: str) -> str:
     """The message compiler skips comments, and composes accents. Tabs keep each line's length in bytes."""
-    import unicodedata
 
     def compiled(match: re.Match[str]) -> str:
         kept = "" if match[1] else unicodedata.normalize("NFC", match[0])

@@ -5,6 +5,7 @@ import re
 from functools import cache
 
 from p4enc.text import windows_codecs
+from p4enc.text.lines import join_pieces, pieces_of
 
 windows_codecs.install()
 
@@ -91,8 +92,6 @@ def without_ascii_trails(data: bytes, codec: str | None) -> bytes:
     """The same number of bytes, of which none is both ASCII and the second half of a character."""
     if not (leads := LEADS_BY_CODEC.get(codec or "")):
         return data
-    from p4enc.text.lines import join_pieces, pieces_of
-
     runs = re.compile(rb"(?:[%s][\x40-\xfe]){1,500}" % leads)
     # In pieces, because `sub` holds an object for each match.
     return join_pieces(runs.sub(lambda run: b"\x80" * len(run[0]), piece) for piece in pieces_of(data))

@@ -1,6 +1,7 @@
 """Phrases that several rules use."""
 
 import re
+import unicodedata
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -22,8 +23,6 @@ COMPILER_RULES = ("backslash-trail", "swallowed-byte", "swallowed-newline", "gar
 
 
 def name_character(character: str) -> str:
-    import unicodedata
-
     name = "byte order mark" if character == "\ufeff" else unicodedata.name(character, "").lower()
     code = f"U+{ord(character):04X}"
     return f"{code} ({name})" if name and not name.startswith("cjk") else code
