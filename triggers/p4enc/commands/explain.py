@@ -15,6 +15,16 @@ from p4enc.report.console import Console, open_console
 from p4enc.report.kinds_page import kinds_page
 from p4enc.rules import RULE_NAMES, rule_named
 
+_HEADING = """\
+# Rules
+
+This page is the output of `p4enc explain --all`. [Presets](policy.md#presets) turn rules on.
+
+Unless a rule names Perforce types, it looks at text of any type: source, config and localisation files count even as
+`binary`. Type `utf8` counts as having a BOM, because a sync adds one. *C-family sources* are C, C++, Objective-C and
+CUDA, with their headers. Most rules report only the first fault on a line.
+"""
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("topic", nargs="?", metavar="RULE|kinds|//DEPOT/PATH", help="with none, the rules are listed")
@@ -47,10 +57,7 @@ def _page(name: str) -> str:
 
 
 def rule_reference() -> str:
-    heading = (
-        "# Rules\n\nThis page is the output of `p4enc explain --all`. [Presets](policy.md#presets) turn rules on.\n"
-    )
-    return "\n".join([heading, *map(_page, RULE_NAMES)])
+    return "\n".join([_HEADING, *map(_page, RULE_NAMES)])
 
 
 def _checklists(arguments: Namespace) -> Checklists:

@@ -6,16 +6,15 @@ _INTRODUCTION = """\
 # Kinds of file
 
 `p4enc explain kinds` prints this table. A [policy](policy.md#languages-and-kinds) can name a kind, and add extensions
-to it. The four middle columns say what its reader does with text beyond ASCII, in a file that declares no encoding.
-[`tool-misread`](rules.md#tool-misread) refuses most forms that *fail*. *Varies* means by tool or by machine.
+to it. The four middle columns say what its reader does with non-ASCII text, where no encoding is declared: *varies* is
+by tool or machine, and ? is not known. [`tool-misread`](rules.md#tool-misread) refuses most forms that *fail*.
 
-For a kind that is marked *data*, and a file of no known kind, the policy's `encoding` decides, then the file's history,
-then the table: games read these with their own code. Any other kind may stay UTF-8 in a folder that has a code page, if
-UTF-8 works and a code page fails or is not known. Under `engine: ue5`, a kind that is marked *Unreal* works in every
-form but a code page.
-
-A basis of *run* is real tools on Linux ([results](../tests/data/reader_verdicts.txt)), with documents for what Windows
-does. *Documents* are a manual, source code or users' reports. No form is refused on a row that is *not checked*.
+- Games read *data*, and files of no known kind, with their own code. So the policy's `encoding` decides, then the
+  file's history, then the table.
+- Other kinds may stay UTF-8 in a folder that has a code page, if UTF-8 works and a code page fails or is not known.
+- Under `engine: ue5`, an *Unreal* kind works in every form but a code page.
+- *Run* means real tools on Linux ([results](../tests/data/reader_verdicts.txt)), and documents for Windows. *Documents*
+  are manuals, source code or users' reports. No form is refused on a row that is *not checked*.
 
 | Kind | Language | Known by | UTF-8 | UTF-8, BOM | UTF-16 | Code page | Reader | Basis |
 |---|---|---|---|---|---|---|---|---|

@@ -1,17 +1,13 @@
 r"""A double-byte character ends in byte 5C, and some compiler reads that as a backslash.
 
 ### Files
-C, C++, Objective-C and CUDA sources and headers, shaders and Lua scripts, of any Perforce type, unless
-they have a BOM. Only a hazard that changes the program is reported.
-
-The path's `encoding` says which bytes are characters, and `compiler-code-pages` which C++ compilers
-read them. With no `encoding`, in a file that is not UTF-8, any lead byte before 5C counts.
-A backslash doubled on purpose passes, unless a listed code page needs no doubling.
+C-family sources, shaders and Lua scripts with no BOM, where it changes the program. The path's `encoding` says which
+bytes are characters; with none, any lead byte before 5C counts, unless the file is UTF-8. A backslash doubled on
+purpose passes, unless one of the `compiler-code-pages` needs no doubling.
 
 ### Why it matters
-Shift-JIS has 52 such characters, GBK 118 and Big5 88. gcc, clang, MSVC on Western Windows, shader
-compilers and Lua read the file byte by byte. At the end of a `//` comment the 5C continues the comment,
-and the next line vanishes without an error. In a quoted string it starts an escape.
+Shift-JIS has 52 such characters, GBK 118 and Big5 88. gcc, clang, MSVC on Western Windows, shader compilers and Lua
+read byte by byte. The 5C silently joins the next line to a `//` comment, or starts an escape in a string.
 
 ### Example
 In Shift-JIS, U+80FD is `94 5C`, so `Lock();` is never compiled:
@@ -20,9 +16,9 @@ In Shift-JIS, U+80FD is `94 5C`, so `Lock();` is never compiled:
     Lock();
 
 ### How to fix it
-In a comment, add "." (ASCII period) after the character (`p4enc fix` does); a space is enough only for MSVC.
-In a narrow literal, write it as `\x94\x5C`, and in a wide one as `\u80FD`. In Lua, write `\148\092`.
-`p4enc fix` does that too, if the policy names the encoding. Or convert a C++ file: `p4enc fix --to utf-8-bom`.
+In a comment, add "." after the character; a space is enough only for MSVC. Write `\x94\x5C` in a narrow literal,
+`\u80FD` in a wide one, and `\148\092` in Lua. `p4enc fix` does these, if the policy names the encoding.
+Or convert a C++ file: `p4enc fix --to utf-8-bom`.
 """
 
 from collections.abc import Iterator

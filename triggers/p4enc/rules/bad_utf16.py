@@ -1,34 +1,24 @@
 """A file that is marked as UTF-16 is not real UTF-16.
 
 ### Files
-Those of type `utf16`, and source, config and localisation files stored as `binary` that start
-with a UTF-16 BOM or have UTF-16 lines in them. An empty file passes.
+Type `utf16`, and source, config and localisation files of type `binary` that have a UTF-16 BOM or UTF-16 lines.
+It finds ASCII, UTF-8, ANSI, byte-swapped and UTF-32 content, appended 8-bit lines, and line ends that were translated
+as 8-bit text. A few ideographs with no line end can also be ASCII: that only warns, unless the file's kind or previous
+revision settles it. An empty file passes.
 
-On disk (`check`, `precheck`) the file needs a BOM, in either byte order, an even length and
-paired surrogates. The server sees none of that: the client strips the BOM, converts the file
-to UTF-8, and itself refuses lone surrogates. It refuses an odd length too, or, as the 2017.1
-`p4` does, drops the last byte. So **only a local check can see a missing UTF-16LE BOM**,
-which harms nobody else, because a sync adds one.
-
-Everywhere, the rule recognises ASCII, UTF-8, ANSI, byte-swapped and UTF-32 content that was
-read as UTF-16, 8-bit lines appended to real UTF-16, and line ends that were translated as if
-the file were 8-bit text. A file of a few ideographs and no line end can be both real and ASCII.
-That only warns, unless the file's language or its previous revision settles it.
+`check` and `precheck` also want a BOM, an even length and paired surrogates. The server cannot see those: the client
+strips the BOM, refuses lone surrogates, and refuses or (in 2017.1) drops an odd byte. A missing UTF-16LE BOM harms
+nobody else, because a sync adds one.
 
 ### Why it matters
-The client pairs up the bytes of whatever it is given. `[Core]` becomes three CJK characters,
-and everyone who syncs gets the old bytes behind a BOM that makes them unreadable.
+The client pairs up whatever bytes it is given, so everyone who syncs gets `[Core]` as three CJK characters.
 
 ### Example
-Unreal saves an `.int` file as 8-bit when every character fits in a byte. Its type is still
-`utf16`, and the submit corrupts it.
+Unreal saves an `.int` file as 8-bit when every character fits in a byte, but its type is still `utf16`.
 
 ### How to fix it
-Save the file as UTF-16 with a BOM (`p4enc fix --to utf-16`), or give a new ASCII file its own
-type with `p4 reopen -t text FILE`. `p4enc fix` puts a file that was UTF-16 back into that. It also
-recovers 8-bit text from behind a false BOM,
-corrects a BOM of the wrong byte order, takes out the CR bytes of translated line ends, and
-converts appended lines that are ASCII or UTF-8.
+`p4enc fix` puts a file that was UTF-16 back into that. It also mends a false or swapped BOM, translated line ends, and
+appended ASCII or UTF-8. Otherwise run `p4enc fix --to utf-16`, or for ASCII `p4 reopen -t text FILE`.
 """
 
 import re

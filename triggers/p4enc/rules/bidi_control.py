@@ -1,19 +1,17 @@
-"""A program's source holds a character that changes the order in which text is shown.
+r"""A program's source holds a character that changes the order in which text is shown.
 
 ### Files
-Sources in C++, shaders, UnrealScript, SCI script and other programming languages, of any Perforce
-type, in UTF-8 or UTF-16. Localisation and config files are left alone: right-to-left text needs
-these characters. So is XML, such as Qt Linguist's `.ts`. They are U+202A to U+202E and U+2066 to U+2069.
+Programs and shaders in UTF-8 or UTF-16, for U+202A to U+202E and U+2066 to U+2069. Localisation, config and XML files
+pass: right-to-left text needs these characters.
 
 ### Why it matters
-They are invisible, and an editor or a review tool reorders the line around them. Code can then look
-like part of a comment or a string, and the other way round (CVE-2021-42574).
+They are invisible, and can make code look like part of a comment or a string to a reviewer (CVE-2021-42574).
 
 ### Example
 With U+202E in a comment, a `return` that follows the comment is drawn inside it.
 
 ### How to fix it
-Delete the character. Where a string needs it, write an escape such as `\\u202E`.
+Delete the character. Where a string needs it, write an escape such as `\u202E`.
 """
 
 import re

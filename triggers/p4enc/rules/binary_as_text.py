@@ -1,20 +1,18 @@
 """A file is not text at all, but its Perforce type is for text.
 
 ### Files
-Those of type `text`, `utf8` or `unicode` whose first 64 KiB have NULs and other control bytes all through them,
-HDR pictures, and raw ones that start plain. No other rule reports on such a file, and `p4enc fix` never changes
-its content.
+Types `text`, `utf8` and `unicode`, if the first 64 KiB have NULs and other control bytes all through them, or are an
+HDR or raw picture. No other rule reports on such a file, and `p4enc fix` never changes its content.
 
 ### Why it matters
-Perforce translates the line ends of a text file. In a binary file those bytes are data, so a sync on another
-system, or a merge, destroys it.
+Perforce translates the line ends of a text file, so a sync on another system, or a merge, destroys it.
 
 ### Example
 A typemap makes `.asset` files `text`, but Unity saves `LightingData.asset` as binary.
 
 ### How to fix it
-Give it type `binary`: `p4 reopen -t binary FILE`, or `p4enc fix`. If it has been submitted as text before,
-your copy may be damaged already. Then export it again from its tool.
+Run `p4enc fix`, or `p4 reopen -t binary FILE`. If it was ever submitted as text, your copy may be damaged: export it
+again from its tool.
 """
 
 from p4enc.reading.block import Block

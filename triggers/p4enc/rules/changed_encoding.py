@@ -1,19 +1,17 @@
 """An edit changed the file's encoding or BOM, and nothing says that its reader takes both.
 
 ### Files
-All text that is edited, renamed or merged. A BOM that comes or goes counts even on ASCII, and type `utf8` counts as
-having one, because a sync adds it. Type `unicode` is left out: each workspace chooses its encoding.
+All text that is edited, renamed or merged, except type `unicode`. A BOM counts even on ASCII. `check` and `audit`
+compare no revisions.
 
-It says nothing if the new form is the one that the policy asks for, or if the tool for this [kind](kinds.md) is known
-to read both. Games read data with their own code, so there both must be known to work. Where the tool or the policy
-rules the new form out, another rule gives an error instead. `check` and `audit` compare no revisions.
+A form that the policy asks for passes, and so does one that this [kind](kinds.md)'s tool is known to read; for a game's
+data, the old form must be known to work too. If the new form is ruled out, another rule gives an error instead.
 
 ### Why it matters
-Editors and scripts do this unasked, and a diff seldom shows it. The program that reads the file then takes the BOM
-for text, or shows other characters.
+Editors and scripts do this unasked, and a diff seldom shows it. The file's reader then fails, or shows other text.
 
 ### Example
-A script rewrites `items.json` from PowerShell, which adds a BOM. The game no longer loads any item.
+PowerShell rewrites `items.json` and adds a BOM. The game no longer loads any item.
 
 ### How to fix it
 `p4enc fix` puts back the earlier encoding, BOM and type, and keeps your edit. A table keeps a BOM that Excel needs.

@@ -1,20 +1,17 @@
 """Unreal Engine would load a file's text garbled.
 
 ### Files
-Localisation files (`.int`, `.jpn` and the rest), `.ini` files and shaders of any Perforce type, on paths
-whose `engine` is `ue3` or `ue5`; for `ue3`, UnrealScript too.
+Localisation files, `.ini` files and shaders, on paths with an `engine`. Both engines read UTF-16 with a BOM.
 
-- `ue3` reads UTF-16 with a BOM, and takes all else for the machine's code page, or on consoles for
-  Latin-1. It never recognises UTF-8. So these files must be ASCII or UTF-16. UnrealScript in a Windows code
-  page only warns: it works on machines of that locale. Shaders must not be UTF-16.
-- `ue5` (and 4) reads UTF-16 with a BOM, and takes all else for UTF-8, in `.uproject`, `.uplugin` and
-  `.po` files too.
+- `ue3` takes all else for the machine's code page, or on consoles for Latin-1, so files must be ASCII or UTF-16. That
+  goes for UnrealScript too, where a code page only warns. Shaders must not be UTF-16.
+- `ue5` (and 4) takes all else for UTF-8, in `.uproject`, `.uplugin` and `.po` files too.
 
 ### Why it matters
-Nothing fails. The text looks right in the editor, and the player sees other characters.
+The text looks right in the editor, and the player sees other characters.
 
 ### Example
-`Café` saved as UTF-8 in `Menu.fra` is shown by Unreal Engine 3 as `CafÃ©`.
+Unreal Engine 3 shows `Café`, saved as UTF-8 in `Menu.fra`, as `CafÃ©`.
 
 ### How to fix it
 For `ue3`: `p4enc fix --to utf-16 FILE`, and type `utf16`. For `ue5`: `p4enc fix --to utf-8 FILE`.

@@ -1,34 +1,29 @@
 r"""MSVC would compile a literal to other text than was written, on one of the path's `compiler-code-pages`.
 
 ### Files
-C, C++, Objective-C and CUDA sources and headers, of any Perforce type. Literals in `#if 0`,
-`#include`, `#pragma`, `#error` and a `static_assert`'s message are left alone.
+C-family sources. Literals in `#if 0`, `#include`, `#pragma`, `#error` and a `static_assert`'s message pass.
 
 ### Why it matters
-MSVC converts the source from the machine's code page, unless it has a BOM or MSVC is given `/utf-8`.
+Without a BOM or `/utf-8`, MSVC converts the source from the machine's code page.
 
 | Literal | File | Result |
 |---|---|---|
-| `L`, `u`, `U` or `u8`, or in `TEXT()` or `_T()` | no BOM, and not in that code page | mojibake |
+| `L`, `u`, `U`, `u8`, `TEXT()` or `_T()` | no BOM, and not in that code page | mojibake |
 | narrow | no BOM | a pair of bytes that the code page lacks is replaced |
 | with no prefix, beside a wide one | BOM | `?` for each character that the code page lacks |
 | narrow | BOM | the same; only a warning, because a macro may make it wide |
 
 ### Example
-In UTF-8 with no BOM, players of a build from Western Windows see `CafÃ©`:
-
-    Show(L"Café");
+In UTF-8 with no BOM, `Show(L"Café")` shows `CafÃ©` if it is built on Western Windows.
 
 ### How to fix it
-If every build passes `/utf-8`, set `compiler-code-pages: [65001]`. If all machines have one code page,
-list only that. Otherwise run `p4enc fix`. It adds a BOM if that keeps every literal's value. If not, it
-writes `\u` escapes in a wide literal and `\x` escapes in a narrow one, with a comment for any words
-that they hide:
+List only the `compiler-code-pages` that your builds use: `[65001]` for `/utf-8`. Otherwise `p4enc fix` adds a BOM, if
+that keeps every literal's value, or writes escapes, with a comment for the words that they hide:
 
     Show("Wait\xE2\x80\xA6", L"\u5236\u9650" /* 制限 */);
 
-It leaves a narrow literal that a macro may make wide, as in `LOG("Wait…")` or a header's `#define`.
-The finding then says what to write in each case, and `--insist` takes the literal to be narrow.
+It leaves a narrow literal that a macro may make wide, as in `LOG("Wait…")` or a header's `#define`. The finding says
+what to write in each case, and `--insist` takes it to be narrow.
 """
 
 import re

@@ -1,26 +1,22 @@
-"""A file holds text that is already damaged: mojibake, U+FFFD, a translation of question marks, or zero bytes.
+r"""A file holds text that is already damaged: mojibake, U+FFFD, a translation of question marks, or zero bytes.
 
 ### Files
-All text, of any Perforce type, and what it spells in escapes such as `\\u00e9` and `&#233;`. No earlier revision is
-needed, so new files, `check` and `audit` are covered too. Mojibake is found where text was read as Windows-1250,
-1251 or 1252, ISO 8859-1, MacRoman, the console's 437 or 850, Shift-JIS, GBK, CP949 or Big5, or a `char` was cast
-to a wide one. It is an error where it is evident, and a warning where it is only likely.
+All text, new or old, and what it spells in escapes such as `\u00e9` and `&#233;`. It knows text that was read as
+Windows-1250, 1251 or 1252, ISO 8859-1, MacRoman, 437, 850, Shift-JIS, GBK, CP949 or Big5, or cast from `char` to a wide
+type. Mojibake that is only likely warns.
 
-A font's list of characters passes. So do the examples in a file about encodings, U+FFFD alone in quotes (but not as
-a narrow character in C) or on a line that names it, and `???` as a placeholder.
+These pass: a font's list of characters, examples in a file about encodings, `???` as a placeholder, and U+FFFD on a
+line that names it or alone in quotes (but not as a narrow character in C).
 
 ### Why it matters
-The file is valid, so no tool complains, and players see the damage. Each further wrong save
-makes the text harder to get back.
+The file is valid, so no tool complains, and players see the damage. Each further wrong save makes it harder to undo.
 
 ### Example
-`Café` in UTF-8, read as Windows-1252 and saved as UTF-8, is `CafÃ©`. Shift-JIS that is read as UTF-8
-turns into U+FFFD, and those bytes are gone. A crash during a save can leave zero bytes in place of the text.
+`Café` in UTF-8, read as Windows-1252, becomes `CafÃ©`. Shift-JIS that is read as UTF-8 becomes U+FFFD for good.
 
 ### How to fix it
-`p4enc fix` undoes mojibake if one accident explains all of it and the whole file then makes sense. Any other undoing
-is a guess, which it shows, and makes only with `--insist`. For an opened file it also looks through the
-history for the last revision where each line was whole. Otherwise, type the text again.
+`p4enc fix` undoes mojibake if one accident explains the whole file. It shows any other undoing as a guess, and makes it
+only with `--insist`. For an opened file it also looks in the history. Otherwise, type the text again.
 """
 
 import re

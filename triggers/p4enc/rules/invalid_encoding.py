@@ -1,30 +1,28 @@
 """A file holds bytes that are not valid in the encoding that it is meant to have.
 
 ### Files
-Those of type `utf8` or `unicode`, and `text` files with a UTF-8 BOM, must be UTF-8. Other text
-files, and source, config and localisation files stored as `binary`, must be valid in the path's
-`encoding`, if it has one. A declaration in the file overrides `encoding`.
-The first bad byte on each line is reported.
+Types `utf8` and `unicode`, and `text` with a UTF-8 BOM, must be UTF-8. Other text must be valid in the encoding that it
+declares, or else in the path's `encoding`, if there is one. A `unicode` file must also fit in that `encoding`.
 
-Where `encoding` is a code page, UTF-8 is refused, even if its bytes are valid in that code page. So is UTF-8 with a
-BOM, unless the tool for this [kind](kinds.md) is known to honour one, as compilers do, or `missing-bom` is on. A game's
-data never counts as known. A kind that only UTF-8 is known to suit, such as Python or a Godot scene, may be UTF-8.
-Data may be UTF-16 only if its kind is known to work so.
+Where `encoding` is a code page:
 
-Workspaces get a `unicode` file in their own charset, so it must also fit in the path's `encoding`.
+- UTF-8 is refused even if its bytes are valid there, unless only UTF-8 is known to suit its [kind](kinds.md), as for
+  Python or a Godot scene.
+- UTF-8 with a BOM passes if `missing-bom` is on, or the file is not a game's data and its tool is known to honour one.
+- Data may be UTF-16 only if its kind is known to work so.
+
+Validity cannot tell one code page from another, so GBK may pass as Shift-JIS.
 
 ### Why it matters
-Editors replace such bytes when they save, and programs drop them or fail. It usually means that
-the file, or a line pasted into it, was saved in another encoding.
+Editors replace such bytes when they save, and programs drop them or fail.
 
 ### Example
 A path has `encoding: utf-8`, and someone's editor saves a file there in Shift-JIS.
 
 ### How to fix it
-`p4enc fix` converts Unicode to the path's code page, and puts an edited file back into its earlier encoding. For
-other files, name the encoding: `p4enc fix --from cp932 --to utf-8 FILE`. If the game needs the code page that the
-file is in, an administrator sets that as the path's `encoding`. Validity cannot tell one code page from another,
-so a GBK file may pass as Shift-JIS.
+`p4enc fix` converts Unicode to the path's code page, and puts an edited file back into its earlier encoding. For other
+files, name it: `p4enc fix --from cp932 --to utf-8 FILE`. If the game needs the file's code page, an administrator sets
+that as the path's `encoding`.
 """
 
 from collections.abc import Iterable, Iterator

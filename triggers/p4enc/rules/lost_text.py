@@ -1,23 +1,20 @@
-"""An edit turned text that the previous revision had into `?`, U+FFFD, mojibake or look-alikes.
+r"""An edit turned text that the previous revision had into `?`, U+FFFD, mojibake or look-alikes.
 
 ### Files
-All text, of any Perforce type, that is edited, renamed, split or merged, and what it spells in escapes
-such as `\\u653b`. No `encoding` is needed, and it does not matter how the save quoted, sorted or wrapped
-the file. A line is reported if one accident explains the words that went and the words that came, or if
-marks that nobody types stand where text was. So translations, right conversions and a typed `???` pass.
-Damage that a merge's source already had follows `inherited`. `check` compares no revisions, and `audit`
-does so only with `--history`.
+All text that is edited, renamed, split or merged, and what it spells in escapes such as `\u653b`. It needs no
+`encoding`, however the save quoted, sorted or wrapped the file. A line is reported if one accident explains the change,
+or marks that nobody types stand where text was. So translations, right conversions and a typed `???` pass.
+Damage from a merge's source follows `inherited`. `check` compares no revisions, and `audit` only with `--history`.
 
 ### Why it matters
-The result is valid, and often plain ASCII, so nothing else complains. After more edits and merges,
-getting the text back takes days.
+The result is valid, often plain ASCII, so nothing else complains. After more edits, getting the text back takes days.
 
 ### Example
 `Name="勇者"` in UTF-16, saved as ANSI on Western Windows, is `Name="??"`.
 
 ### How to fix it
-`p4enc fix` puts each text back under its key, and keeps your other edits. It lists the lines that it
-cannot be sure of. Then make your editor open and save the file in its real encoding.
+`p4enc fix` puts each text back under its key, keeps your other edits, and lists the lines that it cannot be sure of.
+Then make your editor open and save the file in its real encoding.
 """
 
 from collections.abc import Iterator

@@ -1,14 +1,11 @@
 """A file has no UTF-8 BOM, on a path whose policy asks for one.
 
 ### Files
-Off unless the policy turns it on. Then: text files, and source, config and localisation files stored
-as `binary`, ASCII ones too. Empty files and UTF-16 pass, and so does type `utf8`, which gets its BOM
-at sync, and a file that a BOM is known to break, such as a shell script, GLSL or Unity's `.meta`.
-Turning it on turns `unwanted-bom` off.
+All text, ASCII too, where the policy turns this rule on, which turns `unwanted-bom` off. Empty files and UTF-16 pass,
+and so do those that a BOM is known to break, such as shell scripts, GLSL and Unity's `.meta`. Type `utf8` has a BOM.
 
 ### Why it matters
-With a BOM, MSVC and Windows editors read the file as UTF-8 on every machine. Without one they use the
-machine's code page, and the first non-ASCII character that someone types is saved in that.
+Without one, MSVC and Windows editors use the machine's code page, and save the first non-ASCII character in that.
 
 ### Example
 A studio that builds in Tokyo and Montreal wants a BOM on all its C++:

@@ -1,29 +1,23 @@
 """A `text` file holds a byte other than printable ASCII, NUL, tab, CR or LF.
 
 ### Files
-Those of type `text`, with any modifiers. The first such byte on each line is reported.
-A UTF-8 BOM counts, except on a path where `missing-bom` asks for one.
+Type `text`. A UTF-8 BOM counts, unless `missing-bom` asks for one. The `cjk-source` preset turns this rule off for C++,
+and `utf8` and `ue5` for all files.
 
 ### Why it matters
-Perforce stores `text` byte for byte and records no encoding. Each editor, compiler and
-engine then reads the bytes in its own machine's code page, so the text changes from office
-to office, and the next save can destroy it.
+Perforce records no encoding for `text`. Each tool reads it in its own machine's code page, so the text changes from
+office to office, and the next save can destroy it.
 
 ### Example
-`Copyright (c)` typed with the real sign is A9 in Windows-1252, which Japanese Windows shows
-as a half-width katakana.
+`©` is A9 in Windows-1252, which Japanese Windows shows as a half-width katakana.
 
 ### How to fix it
-Write the character in ASCII; `p4enc fix` does so for curly quotes and dashes in comments.
-In a literal, write an escape. If the text is meant to be there, and the file's own tool can read
-it so, save the file as UTF-16 with type `utf16`, or as UTF-8 with type `utf8` (servers from
-2015.2). Both have a BOM at every sync, so p4enc offers them only for kinds of file that are known to
-take one. For scripts, JSON and unknown kinds, an administrator allows UTF-8 in the policy:
+Write it in ASCII, or as an escape in a literal; `p4enc fix` does so for curly quotes and dashes in comments.
+To keep the text, use UTF-16 with type `utf16`, or UTF-8 with type `utf8` (servers from 2015.2). Both get a BOM at every
+sync, so p4enc offers them only for kinds that are known to take one. For the rest, an administrator allows UTF-8:
 
     - match: //depot/Game/....tscn
       extends: utf8
-
-The `cjk-source` preset turns this rule off for C++, and `utf8` and `ue5` for all files.
 """
 
 import re

@@ -1,12 +1,11 @@
 """A new file's path is not ASCII, on a server that is not in unicode mode.
 
 ### Files
-Those of any type that are added, branched or moved. Only the path is looked at. A file that is only edited passes,
-and `check`, which knows no server, never reports it.
+Any that is added, branched or moved. `check` knows no server, and never reports it.
 
 ### Why it matters
-Such a server stores a name as the bytes that the submitter's machine sent. Windows sends its own code page, and macOS
-and Linux send UTF-8. Other machines then get another name, or cannot sync the file at all.
+Such a server stores the bytes that it is sent: a code page from Windows, and UTF-8 from macOS and Linux. Other machines
+get another name, or cannot sync the file.
 
 ### Example
 `設定.ini`, added on Japanese Windows, arrives on Western Windows as `Ý’è.ini`.

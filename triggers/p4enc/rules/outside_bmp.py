@@ -1,18 +1,16 @@
 """A file holds a character above U+FFFF.
 
 ### Files
-Those in UTF-8 or UTF-16 on paths where the rule is on. `ue3` turns it on for localisation, config and
-UnrealScript files, of any Perforce type. The first such character on each line is reported.
+Those in UTF-8 or UTF-16. `ue3` turns it on for localisation, config and UnrealScript.
 
 ### Why it matters
-Unreal Engine 3 strings are UCS-2. Such a character becomes two, which are drawn as boxes, counted
-twice, and can be cut apart.
+Unreal Engine 3 strings are UCS-2. Such a character becomes two, which are drawn as boxes and can be cut apart.
 
 ### Example
-An emoji, or U+20BB7, a form of U+5409 that is used in Japanese surnames.
+An emoji, or U+20BB7, which is used in Japanese surnames.
 
 ### How to fix it
-Use a character of the Basic Multilingual Plane, or draw an image.
+Use a character below U+10000, or an image.
 """
 
 import re

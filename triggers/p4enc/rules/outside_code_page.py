@@ -1,20 +1,17 @@
 """A source with no BOM is not valid in one of the path's `compiler-code-pages`, so MSVC warns of it.
 
 ### Files
-C, C++, Objective-C and CUDA sources and headers, of any Perforce type, unless they have a BOM.
-A file is reported once, at the first such byte. No preset turns this rule on: it is for paths that
-are built with `/WX`.
+C-family sources, once each. No preset turns it on: it is for paths that are built with `/WX`.
 
 ### Why it matters
-The warning is C4819, or C4828 with `/utf-8`, and a comment is enough to cause it. With `/WX` the build
-fails, but only on machines with that code page. Single-byte code pages take every byte.
+Even a comment gives warning C4819, or C4828 with `/utf-8`. Single-byte code pages take every byte, so the build fails
+only on some machines.
 
 ### Example
 A comment has `©`, saved in Windows-1252. The build passes in London and fails in Shanghai.
 
 ### How to fix it
-Save the file as UTF-8 with a BOM, or write it in ASCII. `p4enc fix` adds the BOM, unless that would
-change a narrow literal.
+Write it in ASCII, or save the file as UTF-8 with a BOM. `p4enc fix` does, unless that would change a narrow literal.
 """
 
 from p4enc.reading.block import Block

@@ -1,12 +1,11 @@
 """A text file is stored with CRLF line ends.
 
 ### Files
-Off unless the policy turns it on. Then: files of type `text`, `utf8` and `unicode`. The first such line in each MiB
-is reported. `check` judges CRLF as the LF that a Windows workspace would submit, unless it is given `--line-end unix`.
+Types `text`, `utf8` and `unicode`, where the policy turns this rule on; the first such line in each MiB.
+`check` takes CRLF for the LF that Windows would submit, unless it is given `--line-end unix`.
 
 ### Why it matters
-Perforce expects to store LF, and adds the CR when it syncs to Windows. A stored CRLF arrives there as CR CR LF, which
-editors show as blank lines, and which breaks a line continuation in C++ and in batch files.
+A sync to Windows adds another CR. Editors show blank lines, and line continuations break in C++ and batch files.
 
 ### Example
 A file made on Windows is copied to a Mac, and submitted from a workspace whose `LineEnd` is `local`.

@@ -1,35 +1,30 @@
-r"""A file holds a character that its tool rejects, that is invisible, or that poses as ASCII.
+"""A file holds a character that its tool rejects, that is invisible, or that poses as ASCII.
 
 ### Files
-C, C++, Objective-C and CUDA sources and headers, outside comments, literals, `#if 0`, `#include`
-and `#error`. A name in any script passes if the compilers of the path's `compiler-code-pages` take it;
-a single-byte page or 65001 stands for gcc and clang too. On a `#pragma` line, only what MSVC rejects counts.
+C-family sources, outside comments, literals, `#if 0`, `#include` and `#error`. A name in any script passes if the
+compilers of the `compiler-code-pages` take it; a single-byte page or 65001 stands for gcc and clang too. On a `#pragma`
+line, only what MSVC rejects counts.
 
-In other [kinds](kinds.md) of file, these are errors where the kind's tool rejects them:
+In other [kinds](kinds.md), these are errors where the kind's tool rejects them:
 
-- a no-break, ideographic or zero-width space, U+FEFF or a control character, outside comments and literals,
-  in files of up to 1 MiB, and in C++ of any size
+- a no-break, ideographic or zero-width space, U+FEFF or a control character in code, in files of up to 1 MiB
 - a control character anywhere, as in XML
 
 These warn in all text:
 
-- U+FEFF past the start of the file, but not in a comment, or in a kind that ignores it, such as C# or Markdown
-- a control character that an input method leaves: U+0008; or U+0010, U+001C or U+001D beside non-ASCII text
+- U+FEFF past the start, but not in a comment, or in a kind that ignores it, such as C# or Markdown
+- what an input method leaves: U+0008; or U+0010, U+001C or U+001D beside non-ASCII text
 
 ### Why it matters
-A no-break space, an ideographic space or a full-width `;` comes from a web page or an input method, and
-looks right. A name with a zero-width space or a Cyrillic `o` in it is another name. With no BOM, MSVC reads
-names in the machine's code page, and also the name of a `#pragma region`. A BOM that a paste has moved
-down the file breaks a compiler or a parser at that line.
+Such a character comes from a web page, an input method or a paste, and looks right. It breaks the build, or makes a
+name into another name. With no BOM, MSVC also reads names in the machine's code page.
 
 ### Example
-In UTF-8 with no BOM, MSVC on Western Windows fails with C3872:
-
-    #pragma region 初期化
+In UTF-8 with no BOM, `#pragma region 初期化` fails with C3872 on Western Windows.
 
 ### How to fix it
-Type the character again in ASCII, or delete it. `p4enc fix` replaces spaces, deletes U+FEFF, adds a
-BOM, or makes the name of a region a comment.
+Type it again in ASCII, or delete it. `p4enc fix` replaces spaces, deletes U+FEFF, adds a BOM, or makes the name of a
+region a comment.
 """
 
 import re

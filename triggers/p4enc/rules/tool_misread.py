@@ -1,30 +1,26 @@
 """A script, or a file that declares its encoding, would be read wrongly by its own tool.
 
 ### Files
-Of any Perforce type. Type `utf8` counts as having a BOM, because a sync adds one.
-
 | File | Refused when |
 |---|---|
 | any [kind](kinds.md) | it has a BOM, or is UTF-16, and the table says that this fails |
-| any script that starts with `#!` | it has a BOM, or is UTF-16 |
+| a script that starts with `#!` | it has a BOM, or is UTF-16 |
 | PowerShell with no BOM; `.vbs`; batch with no `chcp`; `.rc` with no `code_page` | it has UTF-8 outside comments |
-| PowerShell with no BOM | a comment's last byte takes the line feed with it, as in `swallowed-newline` |
+| PowerShell with no BOM | a comment hides its line feed, as in `swallowed-newline` |
 | XML, HTML, `.po`, `.rc`, `.bat`, Python and Ruby | it is not in the encoding that it declares |
 | XML and Python that declare nothing | it is not UTF-8; but `.xml` may be in the policy's `encoding` |
 | Python | it declares a name that Python lacks, or anything but `utf-8` beside a BOM |
 | Paradox's localisation | it has no BOM |
 
-A new file only warns if some of its kind's tools were seen to reject its BOM or UTF-16, as Lua 5.1 and node do.
-A declaration counts as the file's `encoding`, in place of the policy's. To Python, `shift_jis`, `gb2312`, `big5` and
-`euc-kr` mean the narrow sets. A script that asks for PowerShell 6 or later, with `#requires` or `#!`, may be UTF-8
-with no BOM.
+A new file warns if only some of its tools reject its BOM or UTF-16, as Lua 5.1 and node do. To Python, `shift_jis`,
+`gb2312`, `big5` and `euc-kr` mean the narrow sets. A script that asks for PowerShell 6 or later, with `#requires` or
+`#!`, may be UTF-8 with no BOM.
 
 ### Why it matters
-The file looks right in an editor, which guesses. Its tool does not guess: the script does not start, or it shows
-other text than you wrote. Windows PowerShell 5.1 even takes a byte of a UTF-8 dash for a quote.
+An editor guesses the encoding, and the tool does not. Windows PowerShell 5.1 takes a byte of a UTF-8 dash for a quote.
 
 ### Example
-A `.rc` file says `#pragma code_page(1252)`, and an editor saves it as UTF-8. The About box then shows `Â©`.
+A `.rc` file says `#pragma code_page(1252)`, and an editor saves it as UTF-8. The About box shows `Â©`.
 
 ### How to fix it
 `p4enc fix` adds or removes the BOM. `p4enc fix --to utf-8` converts the file, and rewrites its declaration.

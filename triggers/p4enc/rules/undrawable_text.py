@@ -1,29 +1,25 @@
 """SCI11+ cannot draw a character of the game's text.
 
 ### Files
-Text files on paths where the rule is on. `sci11` turns it on for scripts of any type (`.sc`, `.shm`, `.shp`), and
-for `.sh`, `.txt`, `.msg` and `.tex` files of a text type. Comments in scripts and `.sh` headers are ignored.
-In a message source that starts with `!utf8`, so are `//` lines, and accents count as composed.
-Packed resources are not read. The first such character on each line is reported.
+`sci11` turns it on for scripts (`.sc`, `.shm`, `.shp`), and for `.sh`, `.txt`, `.msg` and `.tex` files of a text
+type; packed resources are not read. Comments in scripts and `.sh` headers pass. So do `//` lines in a message source
+that starts with `!utf8`, where accents count as composed. The policy's `font`, `utf8-text` and `case-map` describe
+the build.
 
-The policy describes the build: `font` is a glyph count or a `.fon` file, `utf8-text` says when the engine
-decodes UTF-8, and `case-map` which letters it can change the case of.
+Two things only warn: a letter that the case map cannot change rightly, and, outside scripts, a bracketed phrase with
+no a-z, which the engine deletes as a stage direction.
 
 ### Why it matters
-The engine decodes UTF-8 into 16 bits, skips no BOM, combines nothing and substitutes nothing. To keep fonts
-small it draws U+2000 to U+2044 from slots 300 to 344 (hex), and U+3000 to U+30FF from slots 200 to 2FF, so
-the characters that own those slots come out as punctuation or kana. A slot that the font lacks draws nothing
-and moves the pen by a random distance. With UTF-8 off, each byte is a glyph.
-
-Two things only warn: a letter that the case map cannot change, or changes wrongly, and, outside scripts, a
-bracketed phrase with no a-z in it, which the engine deletes from messages as a stage direction.
+The engine decodes UTF-8 into 16 bits, skips no BOM, and combines nothing. It draws U+2000 to U+2044 from slots 300 to
+344 (hex), and U+3000 to U+30FF from slots 200 to 2FF, in place of their owners. A slot that the font lacks draws
+nothing and moves the pen by a random distance. With UTF-8 off, each byte is a glyph.
 
 ### Example
 Romanian `ș` (U+0219) is drawn as the bracket U+3019. `e` followed by U+0301 is drawn as `e` and a gap.
 
 ### How to fix it
-Use precomposed letters (Unicode NFC) and characters that the font has, or add the glyph to the font.
-Save the file as UTF-8 without a BOM, with type `text`.
+Use precomposed letters (Unicode NFC) that the font has, or add the glyph. Save as UTF-8 without a BOM, with type
+`text`.
 """
 
 import re

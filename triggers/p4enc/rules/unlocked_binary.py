@@ -1,19 +1,17 @@
 """A source or config file is stored as `binary` without the exclusive lock, `+l`.
 
 ### Files
-Sources, config and localisation files, by extension, whose type is `binary`. Only the type is looked at.
+Source, config and localisation files. Only the name and the type are looked at.
 
 ### Why it matters
-Perforce cannot merge `binary` files. When two people edit one, the second must choose between
-the two versions, and someone's work is thrown away.
+Perforce cannot merge `binary` files. When two people edit one, someone's work is thrown away.
 
 ### Example
-`p4 add` types a file as `binary` when it is UTF-16BE, UTF-16 with few spaces, or has a stray
-control character.
+`p4 add` types a file as `binary` when it is UTF-16BE, UTF-16 with few spaces, or has a control character.
 
 ### How to fix it
-Give it a type that merges: `p4 reopen -t text FILE`, or `-t utf16`. If it has to stay `binary`,
-as ANSI text does in Unreal Engine 3, use `-t binary+l`. A typemap prevents it for new files.
+Run `p4 reopen -t text FILE`, or `-t utf16`. If it must stay `binary`, as ANSI text does in Unreal Engine 3, use
+`-t binary+l`. A typemap prevents it for new files.
 """
 
 from collections.abc import Iterator

@@ -1,10 +1,8 @@
 """A file has a UTF-8 BOM, on a path whose policy forbids one.
 
 ### Files
-Off unless the policy turns it on; `ue5` does so for shaders that the engine does not load.
-Then: text files, and source, config and
-localisation files stored as `binary`. Type `utf8` counts as having a BOM, because a sync adds one by
-default. Turning it on turns `missing-bom` off.
+All text, where the policy turns this rule on, which turns `missing-bom` off. `ue5` does so for shaders that the engine
+does not load.
 
 ### Why it matters
 Some shader compilers, shells and JSON parsers take the BOM for text, and fail on the first line.
@@ -13,7 +11,7 @@ Some shader compilers, shells and JSON parsers take the BOM for text, and fail o
 Notepad saves `Fog.hlsl` with a BOM. `p4 add` then types it `utf8`, and every sync puts the BOM back.
 
 ### How to fix it
-Save the file without the BOM (`p4enc fix` does), and give it type `text`.
+Remove the BOM, and give the file type `text`, or run `p4enc fix`.
 """
 
 from p4enc.reading.block import Block

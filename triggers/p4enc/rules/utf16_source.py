@@ -1,20 +1,17 @@
 """A C or C++ file is UTF-16.
 
 ### Files
-C, C++, Objective-C and CUDA sources and headers of type `utf16`, and those stored as `binary`
-whose content is UTF-16 or UTF-32.
+C-family sources of type `utf16`, or of type `binary` with UTF-16 or UTF-32 content.
 
 ### Why it matters
-Only MSVC compiles UTF-16. gcc and clang, and so most console and mobile toolchains, stop at the
-first line.
+Only MSVC compiles UTF-16. gcc and clang, and so most console and mobile toolchains, stop at the first line.
 
 ### Example
-Visual Studio creates `resource.h` as UTF-16, and the Linux build fails when it is included.
+Visual Studio creates `resource.h` as UTF-16, and the Linux build fails.
 
 ### How to fix it
-`p4enc fix` puts an edited file back into its earlier encoding. Convert another with
-`p4enc fix --to utf-8-bom FILE`, which also changes its type.
-For code that only MSVC builds, turn the rule off for the path.
+`p4enc fix` puts an edited file back into its earlier encoding. `p4enc fix --to utf-8-bom FILE` converts another, and
+changes its type. For code that only MSVC builds, turn the rule off.
 """
 
 from p4enc.model.repair import UTF8, UTF8_WITH_BOM, Repair

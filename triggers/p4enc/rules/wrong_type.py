@@ -1,22 +1,20 @@
 """A file is UTF-16 or UTF-32, but its Perforce type is for 8-bit text.
 
 ### Files
-Those of type `text`, `utf8` or `unicode`. The first 64 KiB decide, with or without a BOM.
-So does a UTF-16 line that was added to 8-bit text. No other rule reports on such a file.
+Types `text`, `utf8` and `unicode`. The first 64 KiB decide, with or without a BOM, and so does an appended UTF-16 line.
+No other rule reports on such a file.
 
 ### Why it matters
-Perforce translates the line ends of these types one byte at a time. A Windows sync turns
-`0D 00 0A 00` into `0D 00 0D 0A 00`, which shifts every later character by a byte.
+A Windows sync turns `0D 00 0A 00` into `0D 00 0D 0A 00`, which shifts every later character by a byte.
 
 ### Example
-An editor saves `Game.ini` as UTF-16 when someone types a name in kanji. `p4 edit` keeps the
-old type, `text`, and everyone who syncs gets unreadable text from the second line on.
+Someone types kanji in `Game.ini`, and the editor saves it as UTF-16. Its type stays `text`, and everyone who syncs gets
+unreadable text from the second line on.
 
 ### How to fix it
-Run `p4enc fix`. An edited file goes back to its earlier encoding, if that can hold the new text and the policy
-allows it. Otherwise `fix` changes the type to `utf16`, adds a missing BOM, and takes out the bytes that a
-Windows sync has put in. A new script must be converted instead, with `p4enc fix --to utf-8`.
-Perforce has no type for UTF-32: convert it, or use `binary+l`.
+`p4enc fix` puts an edited file back into its earlier encoding, if that holds the new text and the policy allows it.
+Otherwise it changes the type to `utf16`, adds a missing BOM, and takes out the bytes that a sync has put in. A new
+script needs `p4enc fix --to utf-8`. Perforce has no type for UTF-32: convert it, or use `binary+l`.
 """
 
 from collections.abc import Iterator

@@ -36,7 +36,7 @@ class Outcome(Enum):
     WORKS = "works"
     FAILS = "fails"  # The reader stops, or takes it for other text.
     VARIES = "varies"  # It depends on which tool reads the file, or on the machine.
-    UNKNOWN = "not known"
+    UNKNOWN = "?"
 
     @property
     def is_risky(self) -> bool:
@@ -103,7 +103,7 @@ class Kind(NamedTuple):
 
 
 def _reads(words: str) -> Reads:
-    return Reads(*(Outcome.UNKNOWN if word == "?" else Outcome(word) for word in words.split()))
+    return Reads(*map(Outcome, words.split()))
 
 
 RUN, DOCUMENTS, UNCHECKED = Basis
