@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from corpora import edited
+from corpora import with_new_code
 from stopwatch import race
 
 from support.p4d import BOT, P4ENC, Server, Workspace, isolated_environment
@@ -27,8 +27,8 @@ class Bench:
     def add(self, files, type="text"):
         self.ws.run("add", "-t", type, [self.ws.write(name, content) for name, content in files])
 
-    def edit(self, files):
-        self.ws.run("edit", [self.ws.write(name, edited(content)) for name, content in files])
+    def edit(self, files, edited=with_new_code):
+        self.ws.run("edit", [self.ws.write(name, edited(name, content)) for name, content in files])
 
     def p4enc(self, *words, port=None):
         connection = [] if words[0] == "check" else ["--port", port or self.server.port, "--user", BOT]

@@ -6,6 +6,8 @@ import re
 from functools import cache
 from pathlib import Path
 
+import catalogues
+
 CODECS = {"shift-jis": "cp932", "gbk": "gbk", "utf8": "utf-8", "utf8-bom": "utf-8-sig"}
 
 _SUFFIXES = (".c", ".cc", ".cpp", ".h", ".hpp", ".ipp")
@@ -64,12 +66,40 @@ def _is_of_kind(content, kind):
     return is_valid(CODECS[kind]) and is_valid("utf-8") == kind.startswith("utf8")
 
 
-def edited(content):
-    """With a line added in the middle and one at the end. One file in four also loses a comment beyond ASCII."""
-    if len(content) % 4 == 0:
-        content = re.sub(rb"(?<=\n\n)[ \t]*//[^\n\\*]*[\x80-\xff][^\n\\*]*\n", b"", content, count=1)
+def with_new_code(_name, content):
+    """A line in the middle, and one at the end."""
     middle = len(content) // 2
     return content[:middle] + content[middle:].replace(b";\n\n", b";\nint added;\n\n", 1) + b"\nint edited;\n"
+
+
+def with_new_code_and_comments(name, content):
+    """Of four East Asian files, one also loses a comment in its language, one gains one, and one has one reworded."""
+    codec = next(CODECS[folder] for folder in name.split("/") if folder in CODECS)
+    text, chance = content.decode(codec), random.Random(content)
+    if comments := list(re.finditer(r"(?m)// *([^\n\\*]*[\u3041-\u9fff][^\n\\*]*)$", text)):
+        comment = chance.choice(comments)
+        is_japanese = codec == "cp932" or (codec != "gbk" and re.search("[\u3041-\u30ff]", text))
+        words, phrase = comment[1], chance.choice(_PHRASES["other" if is_japanese else "gbk"])
+        words = chance.choice([words, "", f"{words}\n// {phrase}", words[: len(words) // 2] + phrase])
+        text = text[: comment.start(1)] + words + text[comment.end(1) :]
+    return with_new_code(name, text.encode(codec))
+
+
+def table(size):
+    """The lines of a CSV file in seven languages, from the machine's message catalogues. They recur under new keys."""
+    languages = ("ja", "ko", "zh_CN", "ru", "fr", "de")
+    rows = [
+        [english, *(domain[language][english] for language in languages)]
+        for domain in catalogues.select("/usr/share/locale")
+        if domain.keys() >= set(languages)
+        for english in domain["ja"]
+        if all(english in domain[language] for language in languages)
+    ]
+    yield ",".join(("key", "en", *languages)).encode() + b"\n"
+    for number, row in enumerate(itertools.cycle(rows)):
+        yield (line := ",".join([f"K{number}", *('"' + cell.replace('"', '""') + '"' for cell in row)]).encode() + b"\n")
+        if (size := size - len(line)) <= 0:
+            return
 
 
 def assets(count, size):

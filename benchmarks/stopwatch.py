@@ -9,11 +9,11 @@ from pathlib import Path
 
 
 def race(commands, rounds):
-    """For each named command: its least seconds, peak megabytes and exit status.
+    """For each named command: its least seconds of waiting and of CPU, peak megabytes and exit status.
 
     Not the median: TCP often holds back the end of a `print` for 40 ms, which can double either side's time.
     """
-    seconds = {name: [] for name in commands}
+    seconds, cpu = {name: [] for name in commands}, {name: [] for name in commands}
     results = {}
     for _ in range(rounds):
         for name, command in commands.items():
@@ -25,7 +25,9 @@ def race(commands, rounds):
             seconds[name].append(time.perf_counter() - started)
             process.returncode = os.waitstatus_to_exitcode(status)
             megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-            results[name] = {"seconds": min(seconds[name]), "mb": megabytes, "status": process.returncode}
+            cpu[name].append(usage.ru_utime + usage.ru_stime)
+            least = {"seconds": min(seconds[name]), "cpu": min(cpu[name])}
+            results[name] = least | {"mb": megabytes, "status": process.returncode}
     return results
 
 
