@@ -97,7 +97,9 @@ def table(size):
     ]
     yield ",".join(("key", "en", *languages)).encode() + b"\n"
     for number, row in enumerate(itertools.cycle(rows)):
-        yield (line := ",".join([f"K{number}", *('"' + cell.replace('"', '""') + '"' for cell in row)]).encode() + b"\n")
+        yield (
+            line := ",".join([f"K{number}", *('"' + cell.replace('"', '""') + '"' for cell in row)]).encode() + b"\n"
+        )
         if (size := size - len(line)) <= 0:
             return
 

@@ -1,5 +1,7 @@
 """A rule may say that it need not run. That must never change a verdict."""
 
+import random
+
 import pytest
 
 from p4enc.engine import copies, file_check, store
@@ -9,6 +11,12 @@ from p4enc.engine.source_check import Options, check_source
 from p4enc.engine.tally import Tally
 from p4enc.model.file import File
 from p4enc.reading.reader import read_whole
+from p4enc.rules import stray_character
+from p4enc.text import characters
+from p4enc.text.damage import loss, revisions, suspects
+from p4enc.text.escapes import Dialect
+from support.comparing import compare
+from support.edits.tables import own_phrases
 from support.judging import MemorySource, checklists_for
 from support.memory_depot import MemoryDepot
 from support.random_files import POLICIES, random_cases
@@ -91,3 +99,73 @@ def test_a_copy_gets_the_same_verdict_unread_or_uncompared(monkeypatch):
             in_full = verdict(checklists, b"add", False)
             assert verdict(checklists, b"branch", False) == verdict(checklists, b"branch", True) == in_full, content
     assert sum(unread) > 200
+
+
+def test_runs_that_both_revisions_have_need_no_counting(monkeypatch):
+    def changes(old, new):
+        sides = [revisions.Revision(data, None, Dialect.DATA) for data in (old, new)]
+        revisions.set_aside_shared(*sides)
+        for side in sides:
+            side.put_changes_in_order()
+        return [list(side.changed.items()) for side in sides]
+
+    chance, pairs = random.Random(0), []
+    kinds = [b"\n", b"}\n", b"a}\n", b"a\r\n", b"Name=\xe5\x90\x8d\n", b"Name=?\n", b"a long line that ends in a}\n"]
+    for _ in range(3000):
+        old = chance.choices(kinds, k=chance.randrange(60))
+        new = old.copy()
+        for _ in range(chance.randrange(4)):
+            at = chance.randint(0, len(new))
+            new[at : at + chance.randrange(9)] = chance.choices([*kinds, b"a"], k=chance.randrange(4))
+        pairs.append((b"".join(old), b"".join(new)))
+    monkeypatch.setattr(revisions, "_RUN", 8)
+    monkeypatch.setattr(revisions, "_REACH", 100)
+    quick = [changes(*pair) for pair in pairs]
+    assert sum(len(revisions._without_shared_runs(*pair)[0]) < len(pair[0]) // 2 for pair in pairs) > 1000
+    monkeypatch.setattr(revisions, "_without_shared_runs", lambda *sides: sides)
+    assert [changes(*pair) for pair in pairs] == quick
+
+
+def test_an_edit_beside_a_text_needs_no_reading_of_it(monkeypatch, mocker):
+    chance, edits = random.Random(0), []
+    for language, codec in (("ja", "cp932"), ("zh_CN", "gbk"), ("ko", "cp949"), ("fr", "cp1252"), ("ru", "utf-8")):
+        texts = list(own_phrases()[language].values())
+        for _ in range(40):
+            lines = [(f"f({number}); // ", text) for number, text in enumerate(chance.sample(texts, 6))]
+            old = "".join(f"{code}{text}\n" for code, text in lines)
+            code, text = lines[2]
+            others = [text[::-1], text[1:], text.encode("ascii", "replace").decode(), text.encode().decode("latin-1")]
+            for now in (text, chance.choice(others)):
+                new = old.replace(code + text, chance.choice(["g(e, a); // ", "x ? y : z; // ", "// "]) + now)
+                edits.append((*(each.encode(codec, "replace") for each in (old, new)), chance.choice([codec, None])))
+    searched = mocker.spy(loss.Comparison, "_find")
+    quick = [compare(old, new, named=named).losses for old, new, named in edits]
+    searched_quickly = searched.call_count
+    monkeypatch.setattr(loss, "have_same_words", lambda *_: False)
+    assert [compare(old, new, named=named).losses for old, new, named in edits] == quick
+    assert any(quick) and searched.call_count - searched_quickly > searched_quickly + 80
+
+
+def test_the_characters_of_a_long_text_are_all_found(monkeypatch):
+    monkeypatch.setattr(characters, "LONG_TEXT", 5)
+    chance = random.Random(0)
+    for _ in range(300):
+        texts = ["".join(chance.choices("^]\\-az[&~|\n\0é名\udc80😀", k=chance.randrange(30))) for _ in range(3)]
+        assert characters.characters_of(texts) == set("".join(texts))
+
+
+def test_what_the_bytes_beyond_ascii_rule_out_is_not_in_the_file(monkeypatch):
+    def found():
+        suspects._searches.cache_clear()
+        return [outcome(checklists_for("cjk-source"), "a.cpp", "text", content, b"") for content in contents]
+
+    pieces = ["caf", "é", "Ã©", "É", "àèìò", "\xa0", "\u3000", "\u200b", "、", "@", " ", "\n", "// "]
+    chance = random.Random(0)
+    texts = ("".join(chance.choices(pieces, k=5)) for _ in range(300))
+    contents = [text.encode(codec, "ignore") for text in texts for codec in ("utf-8", "cp932")]
+    quick = found()
+    spellings = stray_character._odd_spaces_in
+    monkeypatch.setattr(stray_character, "_odd_spaces_in", lambda codec: [(each, b"") for each, _ in spellings(codec)])
+    monkeypatch.setattr(suspects, "_may_match", lambda *_: True)
+    assert found() == quick
+    assert {finding.rule for findings, *_ in quick for finding in findings} >= {"stray-character", "garbled-text"}

@@ -29,7 +29,7 @@ region a comment.
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from p4enc.model.repair import Repair
@@ -50,7 +50,7 @@ from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, alway
 from p4enc.syntax.kinds import CPP
 from p4enc.syntax.syntaxes import MAX_LEXED, NO_WIDTH, ODD_SPACES
 from p4enc.text.bulk import high_bytes
-from p4enc.text.encodings import UTF8_BOM
+from p4enc.text.encodings import ASCII_BYTES, UTF8_BOM
 
 if TYPE_CHECKING:
     from p4enc.targets.cpp.words import Stray
@@ -75,8 +75,15 @@ def _may_have_invisible(block: Block) -> bool:
 
 
 def _has_odd_space(block: Block) -> bool:
-    spellings = (each.encode(block.codec or "ascii", "ignore") for each in ODD_SPACES + NO_WIDTH)
-    return any(each and block.data.find(each, block.bom_length) >= 0 for each in spellings)
+    high, spellings = high_bytes(block.data), _odd_spaces_in(block.codec or "ascii")
+    return any(its_high in high and block.data.find(each, block.bom_length) >= 0 for each, its_high in spellings)
+
+
+@cache
+def _odd_spaces_in(codec: str) -> list[tuple[bytes, bytes]]:
+    """Each with its bytes beyond ASCII."""
+    spellings = filter(None, (each.encode(codec, "ignore") for each in ODD_SPACES + NO_WIDTH))
+    return [(each, each.translate(None, ASCII_BYTES)) for each in spellings]
 
 
 def _find_rejected(block: Block) -> Iterable[int]:

@@ -1,6 +1,8 @@
 """What kind of character each one is, and how surprising it is to meet it, in bits."""
 
+import re
 import unicodedata
+from collections.abc import Iterable
 from functools import lru_cache
 
 # Each of these four covers about 96% of the ideographs or syllables in software's messages and comments.
@@ -92,7 +94,21 @@ _IDEOGRAPH_SETS = (
     (TRADITIONAL, "cp950", b"\xa4\x40", b"\xc6\x7e"),
 )
 EVERYDAY_IDEOGRAPH = 13.0
+LONG_TEXT = 1 << 18  # From this length a pattern of characters repays its compiling.
 _remembered = lru_cache(1 << 16)
+
+
+def characters_of(texts: Iterable[str]) -> set[str]:
+    """A pattern passes over those that are known ten times as fast as `set` does."""
+    found, known, since = set[str](), None, 0
+    for text in texts:
+        for start in range(0, len(text), LONG_TEXT):
+            if since >= LONG_TEXT:
+                known, since = re.compile(f"[{re.escape(''.join(found))}]+"), 0
+            rest = known.sub("", text[start : start + LONG_TEXT]) if known else text[start : start + LONG_TEXT]
+            found.update(rest)
+            since += len(rest)
+    return found
 
 
 @_remembered

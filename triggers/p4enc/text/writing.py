@@ -102,11 +102,13 @@ def _oddness(text: str) -> float:
     kinds = list(map(class_of, text))
     bits = sum(map(rarity, text)) + sum(map(_surprise_of_joining, kinds, kinds[1:]))
     bits -= _discount_for_repeats(text)
-    scripts = {kind.partition(" ")[0] for kind in set(kinds)} - {"", "ASCII", "LATIN"}
+    all_scripts = {kind.partition(" ")[0] for kind in set(kinds)}
+    scripts = all_scripts - {"", "ASCII", "LATIN"}
     bits += _NEW_SCRIPT * len(scripts - {"KANA"} if "HAN" in scripts else scripts)
     if "HAN" in scripts:
         bits += _surprise_of_mixed_ideographs([c for c, kind in zip(text, kinds, strict=True) if kind == HAN], scripts)
-    if accented := [c for c, kind in zip(text, kinds, strict=True) if kind.startswith("LATIN")]:
+    if "LATIN" in all_scripts:
+        accented = [c for c, kind in zip(text, kinds, strict=True) if kind.startswith("LATIN")]
         bits += 14 * len(re.findall(_LONE_LETTER, text))
         bits -= 4 * max(sum(map(alphabet.__contains__, accented)) for alphabet in _ALPHABETS)
     return bits

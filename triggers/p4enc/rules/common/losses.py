@@ -3,16 +3,18 @@
 from collections.abc import Iterator
 from functools import cached_property, partial
 from itertools import accumulate, chain, islice
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from p4enc.model.repair import UTF8, UTF16, Edit, Repair
 from p4enc.reading.block import Block
 from p4enc.rules.common.wording import must_be_ascii
 from p4enc.text.damage.loss import Comparison, Loss
-from p4enc.text.damage.putting_back import Restoration
 from p4enc.text.damage.revisions import Revision
 from p4enc.text.encodings import label
 from p4enc.text.lines import lines_at, lines_of
+
+if TYPE_CHECKING:
+    from p4enc.text.damage.putting_back import Restoration
 
 _SOURCES_TRIED = 3  # For one step of a repair.
 
@@ -124,7 +126,7 @@ class Losses:
         return [*repairs, as_it_is._replace(save_as=UTF8), as_it_is] if old.is_codec_sure else repairs
 
 
-def _has_no_new_text(comparison: Comparison, restorations: list[Restoration]) -> bool:
+def _has_no_new_text(comparison: Comparison, restorations: list["Restoration"]) -> bool:
     old, new = comparison.old, comparison.new
     damage = set("".join(each.old for each in restorations))
     return new.codec == old.codec or all(each.isascii() or old.has(each) for each in set(new.excerpt[0]) - damage)

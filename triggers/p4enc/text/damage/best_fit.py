@@ -21,7 +21,8 @@ _GBK_SIGNS = str.maketrans("µ´ªº¹²³¦\xad", "μ′ao123|-")
 def look_alikes(character: str) -> str:
     """The likeliest first."""
     bare = "".join(each for each in unicodedata.normalize("NFKD", character) if not unicodedata.combining(each))
-    listed = "".join(entry[0] for entry in _STAND_INS.split(" ") if character in entry[1:])
+    entries = _STAND_INS.split(" ") if character in _STAND_INS else ()
+    listed = "".join(entry[0] for entry in entries if character in entry[1:])
     bare = str(unicodedata.decimal(character, bare))
     return listed + (bare if len(bare) == 1 and bare.isascii() else "")
 

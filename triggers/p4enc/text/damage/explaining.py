@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
+from p4enc.text.characters import characters_of
 from p4enc.text.damage.accident import REPLACEMENT
 from p4enc.text.damage.best_fit import best_fit, look_alikes
 from p4enc.text.damage.replay import Clues, Manner, Replay, best_replay, explained, is_misreading, outcome
@@ -43,6 +44,7 @@ class WordChanges:
         self._old, self._new = old, new
         self.gone = Counter({word: more for word, more in _excess(old.words, new.words) if not word.isascii()})
         self.came = Counter(dict(_excess(new.words, old.words)))
+        self._taken, self._brought = (characters_of(["".join(words)]) for words in (self.gone, self.came))
 
     @cached_property
     def kept(self) -> str:
@@ -81,8 +83,7 @@ class WordChanges:
 
     def _suspects(self) -> list[str]:
         """The words that came with a mark, with a character that the file never had, or without their accents."""
-        fresh = set("".join(self.came)) - set("".join(self.gone))
-        fresh = {each for each in fresh if each > "\x7f" and not self._old.has(each)}
+        fresh = {each for each in self._brought - self._taken if each > "\x7f" and not self._old.has(each)}
         return [
             word for word in self.came if "?" in marked(word) or word in self._flattened or not fresh.isdisjoint(word)
         ]
@@ -91,8 +92,9 @@ class WordChanges:
     def _flattened(self) -> set[str]:
         """The words that went, with a look-alike for each character that went with them."""
         gone = "\n".join(self.gone)
-        lost = set(gone) - set("".join(self.came))
-        lost = {each for each in lost if each > "\x7f" and (each.isalpha() or self.is_out_of_unicode)}
+        lost = {
+            each for each in self._taken - self._brought if each > "\x7f" and (each.isalpha() or self.is_out_of_unicode)
+        }
         stand_ins = {ord(each): like[0] for each in lost if (like := look_alikes(each))}
         words = WORD.findall(gone.translate(stand_ins)) if stand_ins else []
         return {*words, *(WORD.findall(gone.translate(best_fit(self._new.codec))) if self.is_out_of_unicode else ())}

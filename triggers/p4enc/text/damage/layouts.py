@@ -241,7 +241,7 @@ class _Table:
 
 @cache
 def _cell_pattern(delimiter: str) -> re.Pattern[str]:
-    return re.compile(rf'(?<![^\n{delimiter}])(?:"((?:[^"]|"")*)"(?![^{delimiter}])|([^{delimiter}]*))')
+    return re.compile(rf'(?<![^\n{delimiter}])(?:"([^"]*(?:""[^"]*)*)"(?![^{delimiter}])|([^{delimiter}]*))')
 
 
 def _tables(old_text: str, new_text: str) -> tuple[list[Node], list[Node]]:

@@ -5,18 +5,19 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from p4enc.text.damage.accident import REPLACEMENT, Accident
 from p4enc.text.damage.explaining import PAST_CHANCE, Explanation, WordChanges
-from p4enc.text.damage.placing import Placed, Placing
-from p4enc.text.damage.putting_back import PuttingBack, Restoration
 from p4enc.text.damage.replay import Replay, is_misreading, outcome, undone
-from p4enc.text.damage.revisions import Revision, set_aside_shared
-from p4enc.text.damage.tracing import Splice, spliced
+from p4enc.text.damage.revisions import Revision, have_same_words, set_aside_shared
 from p4enc.text.damage.words import WORD, is_unmarked_ascii, marked, may_be_a_question
 from p4enc.text.escapes import Dialect, escapes_in, may_have_escapes, unescaped
 from p4enc.text.writing import CODE_PAGES, looks_written
+
+if TYPE_CHECKING:
+    from p4enc.text.damage.placing import Placed, Placing
+    from p4enc.text.damage.putting_back import Restoration
 
 _LEAST_SHARE = 0.25  # Of the words that went. Where most were reworded, a few fit some accident by chance.
 _LARGE_EDIT = 1 << 19  # In bytes. Past it, plain damage is reported without finding each text's old wording.
@@ -56,8 +57,11 @@ class Comparison:
         set_aside_shared(old, new)
         self.losses: list[Loss] = self._find() if self._may_have_lost() else []
 
-    def restorations(self, lines: Collection[int] | None = None) -> list[Restoration]:
+    def restorations(self, lines: Collection[int] | None = None) -> list["Restoration"]:
         """For these lines of `losses`, or all, as far as they are proved. A text that is wrapped comes back whole."""
+        from p4enc.text.damage.putting_back import PuttingBack
+        from p4enc.text.damage.tracing import Splice, spliced
+
         lines = {loss.line for loss in self.losses} if lines is None else lines
         by_line: dict[int, list[Restoration]] = defaultdict(list)
         for text in PuttingBack(self._placing).restorations():
@@ -77,13 +81,19 @@ class Comparison:
         if not (self.old.is_utf8 or self.new.is_utf8 or self.old.named):
             # Nothing shows what either is in, so only marks can show a loss.
             return len(re.findall(_MARKS_IN_BYTES, came)) > len(re.findall(_MARKS_IN_BYTES, went))
-        return bool(came) and (_may_show_marks(came) or not went.isascii() or may_have_escapes(went))
+        return bool(came) and (
+            _may_show_marks(came)
+            or may_have_escapes(went)
+            or not (went.isascii() or have_same_words(self.old, self.new))
+        )
 
     @cached_property
     def _changes(self) -> WordChanges:
         return WordChanges(self.old, self.new)
 
     def _find(self) -> list[Loss]:
+        self.old.put_changes_in_order()
+        self.new.put_changes_in_order()
         explanations = list(self._changes.harmful_accidents())
         self._replays = [each.replay for each in explanations]
         self._sources = {new: old for each in explanations for old, news in each.words.items() for new in news}
@@ -99,7 +109,9 @@ class Comparison:
         return sorted(losses.values(), key=lambda loss: loss.line)
 
     @cached_property
-    def _placing(self) -> Placing:
+    def _placing(self) -> "Placing":
+        from p4enc.text.damage.placing import Placing  # A sound edit seldom needs it, and would wait 2 ms.
+
         return Placing(self.old, self.new, self._replays, self._is_table)
 
     def _is_proof(self, explanation: Explanation) -> bool:
@@ -140,7 +152,7 @@ class Comparison:
         typed = _BLANK_FORM + (f"|{_OPERATOR}" if self._is_code else "")
         return len(re.findall(typed, self.new.decoded(self.new.changed)))
 
-    def _are_proof(self, traced: list[Placed]) -> bool:
+    def _are_proof(self, traced: list["Placed"]) -> bool:
         """Of texts that an accident would give, in their old places."""
         for each in traced:
             for start, end, before in each.splices or ():
@@ -161,7 +173,7 @@ class Comparison:
         pages = (page for page in ("ascii", *CODE_PAGES) if b"?" not in kept.replace("?", "").encode(page, "replace"))
         return any(lost.encode(page, "ignore").isascii() for page in pages)
 
-    def _has_lost_unexplained(self, placed: Placed) -> bool:
+    def _has_lost_unexplained(self, placed: "Placed") -> bool:
         """Whatever did it: where there was text, there are marks that nobody types."""
         before, after = placed.before, placed.after
         if not any(each > "\x7f" for each in Counter(marked(before)) - Counter(after)):
@@ -180,7 +192,7 @@ class Comparison:
             is_all_marks = is_all_marks and re.search(r"""["'`]\?{2}|(?://|/\*|#)\s*\?{2}""", after) is not None
         return is_all_marks and any(word.startswith("??") and word != _TYPED for word in came)
 
-    def _losses_of(self, placed: Placed) -> Iterator[Loss]:
+    def _losses_of(self, placed: "Placed") -> Iterator[Loss]:
         for line, start, end in self._placing.places_of(placed):
             yield Loss(line, start, end, placed.before, placed.after, self._accident(placed.after))
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import chain, compress, count, filterfalse
 
+from p4enc.text.characters import LONG_TEXT, characters_of
 from p4enc.text.damage.best_fit import look_alikes
 from p4enc.text.damage.words import WORD, spread
 from p4enc.text.encodings import UTF8_BOM, count_high_bytes, is_valid, reads_in_pairs
@@ -19,6 +20,8 @@ _SAMPLE_LINES, _SAMPLE_BYTES, _RANKED_BYTES = 400, 20_000, 1500
 _KEPT_IN_A_CODE_PAGE = 0.75  # The share of a new revision's characters that the old one has too, in the right reading.
 _WHOLE_IN_BROKEN_UTF8 = 0.45  # The share that a trip through a double-byte code page leaves.
 _SURE_LEAD = 8  # In bits, over every other reading, before the old text is written in another encoding.
+_RUN, _REACH = 600, 16_000  # In bytes: the lines that are sought together in the other revision, and how far off.
+_SIGNS_AS_SPACES = bytes(byte if WORD.match(chr(byte)) else ord(" ") for byte in range(256))
 _FOR_THE_POLICY = 30  # In bits: the lead that another encoding needs over the one that is named.
 
 
@@ -34,8 +37,12 @@ class Revision:
         self.changed: dict[bytes, int] = {}  # The lines that it has more of than the other side, and how many more.
         self.made_from: Revision | None = None
 
+    def put_changes_in_order(self) -> None:
+        """Samples are taken by position. A changed line may also stand earlier, in a run that was not counted."""
+        self.changed = {line: self.changed[line] for line in filter(self.changed.__contains__, self.lines())}
+
     def lines(self) -> Iterator[bytes]:
-        return chain.from_iterable(piece.removesuffix(b"\n").split(b"\n") for piece in pieces_of(self.data, rb"\n"))
+        return _lines_of(self.data)
 
     @cached_property
     def _legacy_lines(self) -> list[bytes]:
@@ -96,6 +103,8 @@ class Revision:
 
     def _keeping_most_of(self, old: "Revision") -> str | None:
         sample = b"\n".join(legacy_lines(self.changed))[:_SAMPLE_BYTES]
+        if not sample:
+            return None if old.is_utf8 else old.codec
         if sample.count(b"\xbf") * 2 > count_high_bytes(sample) > 2:
             return "iso8859-1"  # Vim's marks.
         had = set(unescaped(old.excerpt[0], old.dialect)) - {"\ufffd"}
@@ -109,8 +118,7 @@ class Revision:
         least = (
             _KEPT_IN_A_CODE_PAGE if re.match("cp9|cp12|cp874|gbk", best) or best in (old.codec, self.named) else 0.99
         )
-        is_clear = kept(best) > (_WHOLE_IN_BROKEN_UTF8 if best == "utf-8" else least)
-        return best if is_clear else old.codec if not sample and not old.is_utf8 else None
+        return best if kept(best) > (_WHOLE_IN_BROKEN_UTF8 if best == "utf-8" else least) else None
 
     def codec_of(self, line: bytes) -> str:
         """A file in a code page can have lines that were pasted in UTF-8."""
@@ -128,17 +136,24 @@ class Revision:
     @cached_property
     def words(self) -> Counter[str]:
         """Those of the changed lines."""
-        words: Counter[str] = Counter()
+        words = Counter[bytes]()  # They are split and counted in half the time that strings take.
         lines = b"\n".join(chain.from_iterable([line] * times for line, times in self.changed.items()))
         for piece in pieces_of(lines, rb"\n|,"):
-            words.update(WORD.findall(unescaped(self.decoded(piece.split(b"\n")), self.dialect)))
-        return words
+            text = unescaped(self.decoded(piece.split(b"\n")), self.dialect)
+            words.update(text.encode("utf-8", "surrogatepass").translate(_SIGNS_AS_SPACES).split())
+        return Counter({word.decode("utf-8", "surrogatepass"): times for word, times in words.items()})
 
     def has(self, character: str) -> bool:
         """Spelt as itself."""
-        if self.is_utf8 and self.codec == "utf-8":
-            return character.encode("utf-8", "surrogatepass") in self.data
-        return character in self.excerpt[0]
+        if not (self.is_utf8 and self.codec == "utf-8"):
+            return character in self.excerpt[0]
+        if len(self.data) > LONG_TEXT:
+            return character in self._characters
+        return character.encode("utf-8", "surrogatepass") in self.data
+
+    @cached_property
+    def _characters(self) -> set[str]:
+        return characters_of(piece.decode() for piece in pieces_of(self.data))
 
     @cached_property
     def changed_indexes(self) -> list[int]:
@@ -160,7 +175,8 @@ class Revision:
 def set_aside_shared(old: Revision, new: Revision) -> None:
     # Where only one is UTF-8, the same bytes may not be the same text.
     is_reread = old.is_utf8 != new.is_utf8
-    before, now = Counter(old.lines()), Counter(new.lines())
+    sides = (old.data, new.data) if is_reread else _without_shared_runs(old.data, new.data)
+    before, now = (Counter(_lines_of(data)) for data in sides)
     for side, own, other in ((old, before, now), (new, now, before)):
         differing = dict(filterfalse(other.items().__contains__, own.items())) if not is_reread else own
         side.changed = {
@@ -169,3 +185,37 @@ def set_aside_shared(old: Revision, new: Revision) -> None:
             if (more := times if is_reread and not line.isascii() else times - other.get(line, 0)) > 0
         }
     new.made_from = old
+
+
+def _lines_of(data: bytes) -> Iterator[bytes]:
+    return chain.from_iterable(piece.removesuffix(b"\n").split(b"\n") for piece in pieces_of(data, rb"\n"))
+
+
+def _without_shared_runs(old: bytes, new: bytes) -> tuple[bytes, bytes]:
+    """Takes the same whole lines out of both, which is many times faster than to count them. Each keeps its last."""
+    went, came = [], []
+    old_done = new_done = start = 0
+    while start - old_done < _REACH and (end := old.find(b"\n", start + _RUN, -1) + 1):
+        run = old[start:end]
+        is_next = new.startswith(run, new_done, -1)
+        found = new_done if is_next else new.find(b"\n" + run, new_done, min(new_done + _REACH, len(new) - 1)) + 1
+        if is_next or found:
+            went.append(old[old_done:start])
+            came.append(new[new_done:found])
+            old_done, new_done = end, found + len(run)
+        start = end
+    return b"".join([*went, old[old_done:]]), b"".join([*came, new[new_done:]])
+
+
+def have_same_words(old: Revision, new: Revision) -> bool:
+    """Whether the changed lines differ only in words of ASCII, as when the code before a comment is edited."""
+
+    def words_by_line(side: Revision) -> Counter[bytes]:
+        found = Counter[bytes]()
+        for line in filterfalse(bytes.isascii, side.changed):
+            words = (word for word in re.findall(rb"[^\0-/:->]+", line) if not word.isascii())
+            found[b" ".join(words)] += side.changed[line]
+        return found
+
+    went, came = (sum(count_high_bytes(line) * times for line, times in side.changed.items()) for side in (old, new))
+    return went == came and old.named == new.named and words_by_line(old) == words_by_line(new)

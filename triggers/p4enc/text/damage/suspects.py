@@ -18,6 +18,7 @@ from p4enc.text.characters import (
     RARE_SIGN,
     SIMPLIFIED,
     TRADITIONAL,
+    characters_of,
     class_of,
     rarity,
 )
@@ -25,13 +26,14 @@ from p4enc.text.characters import (
 _FEW_CHARACTERS = 24  # Up to this many, a search for each is faster than a look at every line.
 _WORTH_A_PATTERN = 50_000  # Characters. The pattern of the commonest ideographs is slow to compile.
 
+_AFTER_A_SMALL_LETTER = rb"(?<=[a-z]\xc3)"
 # Each is in UTF-8, and begins with a fixed byte, which `re` finds fast.
 _LATIN_CLUSTERS = (
     # A lead byte as Latin-1, then signs: the "Ã©" of UTF-8 read as Windows-1252.
     rb"\xc3(?:[\x82-\x9f]|[\xa0-\xb4](?:\xc2.|\xe2..|[\xc5\xc6\xcb].))"
     rb"(?:\xc2|\xe2[\x80-\x84]|\xc5[\x92\x93\xa0\xa1\xb8\xbd\xbe]|[\xc6\xcb])",
     # Four accented letters in a row, or a capital one after a small letter.
-    rb"\xc3(?:.(?:[\xc2\xc3].){3}|(?<=[a-z]\xc3)[\x80-\x96\x98-\x9e])",
+    rb"\xc3(?:.(?:[\xc2\xc3].){3}|%s[\x80-\x96\x98-\x9e])" % _AFTER_A_SMALL_LETTER,
 )
 # How the commonest characters of UTF-8 begin, in the code pages where that takes no odd sign.
 _BEGINNINGS = (
@@ -74,9 +76,11 @@ def _searches(high: bytes) -> list[partial[Iterator[int]]] | None:
     searches = [partial(places_of, needle.encode()) for needle in needles]
     if len(telling) > _FEW_CHARACTERS:
         searches.append(partial(_stretches_with, telling))
-    if 0xC3 in high:
-        searches += (partial(_matches, cluster) for cluster in _LATIN_CLUSTERS)
-    return searches
+    return searches + [partial(_matches, cluster) for cluster in _LATIN_CLUSTERS if _may_match(cluster, high)]
+
+
+def _may_match(cluster: bytes, high: bytes) -> bool:
+    return 0xC3 in high and re.search(cluster.replace(_AFTER_A_SMALL_LETTER, b""), high) is not None
 
 
 def _matches(pattern: bytes, data: bytes) -> Iterator[int]:
@@ -97,7 +101,7 @@ def _uncommon_in(text: str) -> set[str]:
         text = _runs_of_commonest().sub("", text)
     elif len(text) > _FEW_CHARACTERS and text[len(text) // 2] < "\u2000":
         text = re.sub(f"[{_EVERYDAY_LETTERS}]+", "", text)  # Far faster than `set` is.
-    return set(text) - _commonest()
+    return characters_of([text]) - _commonest()
 
 
 @lru_cache(1 << 16)
