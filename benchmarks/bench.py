@@ -32,7 +32,8 @@ class Bench:
 
     def p4enc(self, *words, port=None):
         connection = [] if words[0] == "check" else ["--port", port or self.server.port, "--user", BOT]
-        return [P4ENC, *words, "--config", str(self.policy), *connection]
+        policy = [] if words[0] == "init" else ["--config", str(self.policy)]
+        return [P4ENC, *words, *policy, *connection]
 
     def yardstick(self, design, wildcard, revision, port=None):
         return [sys.executable, str(HERE / "yardstick.py"), design, port or self.server.port, wildcard, revision]

@@ -4,6 +4,7 @@ import argparse
 import compileall
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -32,13 +33,18 @@ def shown(result):
     return f"{result['seconds'] * 1000:,.0f} ms"
 
 
+def cost(result):
+    return f"{result['cpu']:.1f} s of CPU, {result['mb']:.0f} MB"
+
+
 def row(work, measured):
     print(f"| {work} | {measured} |", flush=True)
 
 
 def ratio_row(work, results, yardstick="floor"):
     ratio = results["p4enc"]["seconds"] / results[yardstick]["seconds"]
-    row(work, f"{shown(results['p4enc'])}, {ratio:.2f}x {yardstick} ({shown(results[yardstick])})")
+    cpu = " against ".join(f"{results[name]['cpu'] * 1000:,.0f}" for name in ("p4enc", yardstick))
+    row(work, f"{shown(results['p4enc'])}, {ratio:.2f}x {yardstick} ({shown(results[yardstick])}); CPU {cpu} ms")
 
 
 def size_of(files):
@@ -64,7 +70,9 @@ def small(bench, options):
     bench.add(files)
     ratio_row("10 Shift-JIS files, added", bench.submit(rounds=41, status=0))
     bench.edit(files)
-    ratio_row("the same, edited", bench.submit(rounds=41, status=0))
+    ratio_row("the same, with new code", bench.submit(rounds=41, status=0))
+    bench.edit(files, corpora.with_new_code_and_comments)
+    ratio_row("the same, with comments edited", bench.submit(rounds=41, status=0))
     bench.policy.write_text("extends: cjk-source")
     bench.add(corpora.east_asian_sources(10, "utf8", options.utf8))
     ratio_row("10 UTF-8 files, refused", bench.submit(rounds=21, status=1))
@@ -113,7 +121,9 @@ def _east_asian(bench, options, kinds, count):
     bench.add(files)
     ratio_row(f"{work}, added", bench.submit(rounds=15, status=0))
     bench.edit(files)
-    ratio_row("the same, edited", bench.submit(rounds=15, status=0))
+    ratio_row("the same, with new code", bench.submit(rounds=15, status=0))
+    bench.edit(files, corpora.with_new_code_and_comments)
+    ratio_row("the same, with comments edited", bench.submit(rounds=15, status=0))
     return files
 
 
@@ -131,7 +141,18 @@ def each_encoding(bench, options):
         _east_asian(bench, options, [kind], 2000)
 
 
-def inherited(bench, _):
+def inherited(bench, options):
+    bench.policy.write_text(FORGIVING)
+    one_each = [(name, text + "// café\n".encode()) for name, text in corpora.ascii_sources(2000, trees_in(options))]
+    many = [file for kind in corpora.CODECS for file in corpora.east_asian_sources(500, kind, tree_of(options, kind))]
+    for work, files in (("one inherited finding each", one_each), ("East Asian, under an ASCII policy", many)):
+        bench.add(files)
+        bench.ws.commit()
+        bench.edit(files)
+        ratio_row(f"{work} ({size_of(files)}), with new code", bench.submit(rounds=9, status=0))
+
+
+def copies(bench, _):
     bench.policy.write_text(FORGIVING)
     files = [(name, content + "// café\n".encode()) for name, content in corpora.ascii_sources(20_000)]
     bench.add(files)
@@ -140,8 +161,6 @@ def inherited(bench, _):
     ratio_row("a copy of 20,000 files with inherited findings", bench.submit(rounds=3, status=0))
     populate = ("populate", "-d", "Branch", "//depot/Game/...", "//depot/Branch/...")
     ratio_row("the same by `populate`", bench.submit(rounds=3, status=0, command=populate))
-    bench.edit(files[:2000])
-    ratio_row("2,000 of them, edited", bench.submit(rounds=5, status=0))
 
 
 def gigabyte(bench, _):
@@ -175,23 +194,55 @@ def audit(bench, options):
     ratio_row("`audit` of four such streams", {"p4enc": results["all"], "one": results["p4enc"]}, "one")
 
 
+def table(bench, _):
+    bench.policy.write_text("extends: utf8")
+    lines = list(corpora.table(30_000_000))
+    whole = b"".join(lines)
+    bench.add([("a.csv", whole)])
+    bench.ws.commit()
+    renamed = b"".join([*lines[:5], b"New" + lines[5], *lines[6:-7]])
+    for state, content, status in (
+        ("two sound edits", b"".join([renamed, b"New", *lines[-7:]]), 0),
+        ("two edits, of which one destroys a row", b"".join([renamed, _as_marks(lines[-7]), *lines[-6:]]), 1),
+        ("all turned to `?`", _as_marks(whole), 1),
+        ("all turned to mojibake", whole.decode("latin-1").encode(), 1),
+    ):
+        bench.ws.run("edit", bench.ws.write("a.csv", content))
+        fixing = bench.race({"fix": bench.p4enc("fix", "--client", "ws")}, rounds=1) if status else {}
+        results = {"trigger": bench.submit("//...", rounds=2, status=status)["p4enc"], **fixing}
+        row(f"30 MB table, {state}", "; ".join(f"{name} {cost(result)}" for name, result in results.items()))
+        bench.edit([("a.csv", whole)], lambda _, content: content)
+        bench.ws.commit()
+
+
+def _as_marks(content):
+    return content.decode().encode("ascii", "replace")
+
+
 def commands(bench, options):
     bench.policy.write_text("extends: cjk-source\npaths: [{match: //..., encoding: cp932, inherited: warning}]")
     for count in (10, 2000):
         files = corpora.east_asian_sources(count, "shift-jis", options.shift_jis)
         files = [(f"N{count}/{name}", content + "\n// 可能\nf();\n".encode("cp932")) for name, content in files]
         bench.add(files)
-        change = bench.ws.commit().change
+        change, path, work = bench.ws.commit().change, f"//depot/N{count}/...", f"Shift-JIS ({size_of(files)})"
+        undo = "fix --undo --client ws"
+        on_depot = ["init", "audit", "fix --open --client ws", "fix --open --write --client ws"]
+        _commands_row(bench, work, *(f"{line} {path}" for line in on_depot), undo, f"change {change}")
         bench.edit(files)
-        contenders = {name: bench.p4enc(name, "--client", "ws") for name in ("precheck", "fix")}
-        contenders |= {"change": bench.p4enc("change", change), "check": bench.p4enc("check", f"N{count}")}
-        times = ", ".join(f"`{name}` {shown(result)}" for name, result in bench.race(contenders, rounds=3).items())
-        row(f"Shift-JIS with a hazard in each ({size_of(files)})", times)
+        on_opened = ["precheck", "fix", "fix --write"]
+        _commands_row(bench, "the same, edited", f"check N{count}", *(f"{x} --client ws" for x in on_opened), undo)
         bench.ws.run("revert", "//...")
 
 
+def _commands_row(bench, work, *lines):
+    results = bench.race({line: bench.p4enc(*line.split()) for line in lines}, rounds=3)
+    row(work, ", ".join(f"`{re.sub(r' (--client|//|N|[0-9]).*', '', line)}` {shown(results[line])}" for line in lines))
+
+
 BENCHMARKS = {
-    run.__name__: run for run in (small, large, awkward, cjk, each_encoding, inherited, gigabyte, audit, commands)
+    run.__name__: run
+    for run in (small, large, awkward, cjk, each_encoding, inherited, copies, table, gigabyte, audit, commands)
 }
 
 

@@ -7,6 +7,8 @@ import sys
 import time
 from pathlib import Path
 
+PATIENCE = 15  # Seconds, after which no further round starts.
+
 
 def race(commands, rounds):
     """For each named command: its least seconds of waiting and of CPU, peak megabytes and exit status.
@@ -17,8 +19,6 @@ def race(commands, rounds):
     results = {}
     for _ in range(rounds):
         for name, command in commands.items():
-            if sum(seconds[name]) > 8:
-                continue
             started = time.perf_counter()
             process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
             _, status, usage = os.wait4(process.pid, 0)
@@ -28,6 +28,8 @@ def race(commands, rounds):
             cpu[name].append(usage.ru_utime + usage.ru_stime)
             least = {"seconds": min(seconds[name]), "cpu": min(cpu[name])}
             results[name] = least | {"mb": megabytes, "status": process.returncode}
+        if sum(map(sum, seconds.values())) > PATIENCE:
+            break
     return results
 
 
