@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from p4enc.text.damage.alignment import align
@@ -60,17 +61,20 @@ class Pairing:
             (frozenset(filter(new_counts.__contains__, names)) for names in before),
             (frozenset(filter(old_counts.__contains__, names)) for names in now),
         )
-        taken = set(pairs.values())
+        taken, disputed = set(pairs.values()), dict[int, int]()
         if len(pairs) < min(len(olds), len(news)):
-            owners = {name: i for i, names in enumerate(before) for name in names if i not in taken}
-            for j, names in enumerate(now):
-                claims = {owners.get(name) for name in names if old_counts[name] == new_counts[name] == 1}
-                if j not in pairs and len(claims) == 1 and (i := claims.pop()) is not None and i not in taken:
-                    pairs[j] = i
-                    taken.add(i)
-        for j, i in pairs.items():
+            owners = {name: i for i, names in enumerate(before) for name in names}
+            for j in filterfalse(pairs.__contains__, range(len(now))):
+                claims = [owners[name] for name in now[j] if old_counts[name] == new_counts[name] == 1]
+                if len(set(claims)) == 1 and claims[0] not in taken:
+                    pairs[j] = claims[0]
+                    taken.add(claims[0])
+                elif claims:  # It has parts of other rows, so its place must not decide either.
+                    disputed[j] = claims[0]
+        for j, i in (pairs | disputed).items():
             key = " ".join([parent.key, *(text for _, text in before[i][:1])]).strip()
-            yield Pair(olds[i], news[j], key, parent.record, parent.is_sure and not is_replaced(before[i], now[j]))
+            is_sure = parent.is_sure and j not in disputed and not is_replaced(before[i], now[j])
+            yield Pair(olds[i], news[j], key, parent.record, is_sure)
 
     def by_labels(self, olds: list[Node], news: list[Node]) -> Iterator[Pair]:
         """Lines whose ASCII no other has, or whose first word no other has."""
@@ -133,6 +137,9 @@ def _names(node: Node, side: Side, depth: int = 0) -> Iterator[Name]:
             yield from ((f"{child.label} {label}", text) for label, text in inner)
         elif (value := side.value(child)).isascii() and "??" not in value and (words := WORD.findall(value)):
             yield child.label, " ".join(words)
+        # It is the entry's key, though an accident can strike its quotes and dashes.
+        if child.label == "msgid" and (words := WORD.findall(plain_part(side.value(child)))):
+            yield "plain msgid", " ".join(words)
 
 
 def _by_unique(olds: Iterable[Hashable], news: Iterable[Hashable]) -> dict[int, int]:

@@ -52,7 +52,7 @@ class PuttingBack:
     def _proved(self) -> Iterator[tuple[Pair, list[Splice]]]:
         all_of, reworded, restored = Counter[int](), Counter[int](), bytearray(len(self._placing.texts[1]))
         for pair, _, after, splices in self._placing.placed:
-            if "?" in marked(after):
+            if "?" in marked(after) or (splices is None and pair.record >= 0):
                 all_of[pair.record] += 1
                 reworded[pair.record] += splices is None
         # One reworded text says little of a section's others, but much of its own translations.

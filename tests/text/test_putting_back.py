@@ -1,0 +1,310 @@
+"""Which text goes back where. In each edit, ⟦ and ⟧ mark text that the accident struck and that must stay as it is."""
+
+import json
+import re
+
+import pytest
+import yaml
+
+from p4enc.text.damage.accident import read
+from p4enc.text.damage.replay import AS_MARKS, Manner, Trip
+from p4enc.text.damage.tracing import spliced, trace, trace_words
+from p4enc.text.escapes import Dialect
+from support.comparing import restored
+
+DOOR, BRIDGE, NIGHT = "扉を開ける", "橋は通行止めです", "北の夜は早いのだ、火を起こそう"
+PROOF = f"Door={DOOR}\nBridge={BRIDGE}\nNight={NIGHT}\n"
+GERMAN = "Door=Tür schließen\nBack=Zurück zum Menü\nOpen=Öffnen\n"
+
+
+def as_marks(text):
+    return text.encode("ascii", "replace").decode()
+
+
+def saved_as_1252(text):
+    return text.encode("cp1252", "replace").decode("cp1252")
+
+
+def read_as(codec):
+    return lambda text: read(text.encode(), codec, as_windows=True)
+
+
+def check(old, edited, accident=as_marks, **options):
+    new, expected = accident(re.sub("[⟦⟧]", "", edited)), re.sub("⟦(.*?)⟧", lambda left: accident(left[1]), edited)
+    assert restored(old, new, **options) == expected
+
+
+def sections(*texts):
+    return "".join(f"[S{number}]\nA={text}\n" for number, text in enumerate(texts))
+
+
+def test_where_much_was_reworded_a_text_that_kept_its_length_may_have_been_too():
+    old, reworded = [DOOR, BRIDGE, NIGHT], [f"⟦{DOOR}よ⟧", f"⟦{BRIDGE}よ⟧", f"⟦{NIGHT}よ⟧"]
+    kept = ["剣" * length for length in range(2, 14)]
+    check(sections(*old, *kept[:5]), sections(*reworded, *(f"⟦{text}⟧" for text in kept[:5])))
+    check(sections(*old, *kept), sections(*reworded, *kept))
+
+
+def test_two_rewordings_cast_doubt_on_a_short_list_and_one_does_not():
+    old = f"{PROOF}Sword=鉄の剣\n"
+    check(old, old.replace(DOOR, f"⟦{DOOR}よ⟧"))
+    check(old, f"Door=⟦{DOOR}よ⟧\nBridge=⟦{BRIDGE}よ⟧\nNight=⟦{NIGHT}⟧\nSword=⟦鉄の剣⟧\n")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("A=wählen\nB=wühlen\n", "C=⟦wühlen⟧\n"),  # Two old words would give it.
+        ("A=wählen\nB=w?hlen\n", "C=w?hlen\n"),  # It was there before.
+        ("A=Bär\n", "C=⟦Bór⟧\n"),  # Too few letters are left.
+        ("A=HTML形式で保存する\n", "C=⟦HTML文書を読み込む⟧\n"),  # Or too few for its length.
+        ("A=Buy 鉄の剣\n", "A=Sell ⟦木の盾⟧\n"),  # The words beside it were replaced.
+        ("A=攻撃 or 防御力\n", "A=⟦回避⟧\n"),
+        ("A=鉄の剣 x\n", "A=(⟦木の盾⟧) x\n"),
+        ("A=鉄の剣\nB=炎の大剣\n", "A=⟦氷の大剣⟧\n"),  # It has a key, so a neighbour's length says nothing.
+        ("A=鉄の剣\n", "A=⟦木の盾⟧⟦だ⟧\n"),
+        ("A=鉄 剣\n", "A=⟦木盾⟧\n"),
+        ("A=鉄剣\n", "A=⟦木⟧ ⟦盾⟧\n"),
+        ("A=Größe\n", "A=⟦Grüßt⟧\n"),
+        ("A=Café\n", "A=⟦Cafés⟧\n"),
+    ],
+)
+def test_other_text_that_leaves_the_same_marks_is_not_given_the_old_wording(old, new):
+    more = "".join(f"More{length}={'剣' * length}\n" for length in range(9, 18))
+    check(GERMAN + old + more, GERMAN + new + more)
+
+
+def test_a_short_word_is_no_surer_for_the_accents_that_it_kept():
+    polish = "Door=Zamknięte drzwi\nBack=Powrót później\nSave=Zapisać postęp\n"
+    check(polish + "A=łóżko\n", polish + "B=⟦żółko⟧\n", saved_as_1252)
+
+
+def test_new_mojibake_is_undone_only_where_all_of_a_passage_can_be():
+    check(PROOF, f"{PROOF}New=⟦攻撃 旅の宿 は⟧\nNext=攻撃\n", read_as("gbk"))
+
+
+def test_text_that_a_misreading_garbled_comes_back_under_a_new_key():
+    check(f"{PROOF}A=攻撃開始\n", f"B=攻撃開始\n{PROOF}", read_as("gbk"))
+
+
+def in_json(**values):
+    return json.dumps({"door": DOOR, "bridge": BRIDGE, "night": NIGHT, **values}, ensure_ascii=False, indent=1)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("鉄の剣", {"one": "⟦木の盾⟧"}),
+        ({"one": "鉄の剣"}, "⟦木の盾⟧"),
+        # Items that only share a value which others have too.
+        (
+            [{"id": "a", "kind": "arm", "ja": "鉄の剣"}, {"id": "b", "kind": "arm", "ja": "銅の斧"}],
+            [{"id": "c", "kind": "arm", "ja": "⟦木の盾⟧"}],
+        ),
+        # One that has a part of each of two.
+        (
+            [{"id": "a", "n": "1", "ja": "鉄の剣"}, {"id": "b", "n": "2", "ja": "銅の斧"}],
+            [{"id": "a", "n": "2", "ja": "⟦木の盾⟧"}],
+        ),
+        # Two that have a part each of one.
+        (
+            [{"id": "a", "n": "1", "ja": "鉄の剣"}, {"id": "z", "n": "9", "ja": "炎の大剣"}],
+            [{"id": "a", "n": "2", "ja": "鉄の剣"}, {"id": "b", "n": "1", "ja": "⟦木の盾⟧"}],
+        ),
+        ([{"id": "7", "en": "Sword", "ja": "鉄の剣"}], [{"id": "8", "en": "Sword", "ja": "⟦木の盾⟧"}]),
+        ([{"id": "a", "en": "Sword", "ja": "鉄の剣"}], [{"id": "a", "en": "Shield", "ja": "⟦木の盾⟧"}]),
+        ([{"id": "a", "n": "5", "ja": "鉄の剣"}], [{"id": "a", "n": "6", "ja": "鉄の剣"}]),
+        ([{"id": "a", "old": "x", "ja": "鉄の剣"}], [{"id": "a", "ja": "鉄の剣"}]),
+        (
+            [{"id": "a", "en": "Sword", "all": [{"id": "x", "ja": "鉄の剣"}]}],
+            [{"id": "a", "en": "Shield", "all": [{"id": "x", "ja": "⟦木の盾⟧"}]}],
+        ),
+    ],
+)
+def test_an_item_gets_text_only_from_its_old_self(old, new):
+    check(in_json(items=old, end="end"), in_json(items=new, end="end"))
+
+
+def in_po(*entries):
+    return "".join(f'msgid "{english}"\nmsgstr "{text}"\n\n' for english, text in entries)
+
+
+def test_a_catalogues_entry_is_known_by_its_english_though_that_is_not_all_ascii():
+    others = [("Door", DOOR), ("Bridge", BRIDGE), ("Night", NIGHT)]
+    wait, hammer = ("Wait… who goes there?", "待て、誰だ"), ("The smith’s hammer", "鍛冶屋の槌")
+    check(in_po(wait, *others, hammer), in_po(hammer, *others, wait), dialect=Dialect.PO)
+    check(in_po(hammer, *others), in_po(*others, ("The ⟦giant’s⟧ hammer", "⟦巨人の金槌⟧")), dialect=Dialect.PO)
+    for accident in as_marks, saved_as_1252:
+        check(
+            in_po(("Get the “sword”", "剣を取る"), *others),
+            in_po(*others, ("Get the ⟦“shield”⟧", "⟦盾を取る⟧")),
+            accident,
+            dialect=Dialect.PO,
+        )
+
+
+def test_nesting_too_deep_to_follow_leaves_only_its_own_text():
+    def nested(text):
+        return in_json(deep="@").replace('"@"', '{"a":' * 1500 + f'"{text}"' + "}" * 1500)
+
+    assert restored(nested("鉄の剣"), as_marks(nested("鉄の剣"))).startswith(in_json()[:-2])
+
+
+def test_in_code_a_line_that_is_as_it_was_knows_better_than_its_braces():
+    old = f'void a() {{\n  int n;\n  x = "{DOOR}";\n  y = "{BRIDGE}";\n  z = "{NIGHT}";\n  Run("fast");\n}}\n'
+    check(old, old.replace("fast", "slow"), dialect=Dialect.PROGRAM)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("// 鉄の剣\n// 銅の斧\n", "// ⟦銅の斧⟧\n"),
+        ("f(1);\n// 鉄の剣\ng(1);\n", "h(2);\n// ⟦木の盾⟧\ni(2);\n"),
+        ('f(1);\n"鉄の剣",\ng(1);\n', 'f(1);\n"⟦木の盾⟧",\ni(2);\n'),
+        ('f(1);\n"鉄の剣",\ng(1);\n', 'h(2);\n"⟦木の盾⟧",\ng(1);\n'),
+        ('f(1);\n"鉄の剣",\ng(1);\n', 'f(1);\n"鉄の剣",\ng(1);\n'),
+        ('Say(hero, "鉄の剣");\nf(1);\n', 'Say(king, "⟦木の盾⟧");\nf(1);\n'),
+        ('Say("鉄の剣");\nSay("銅の斧");\nf(1);\n', 'Say("⟦銅の斧⟧");\nf(1);\n'),
+    ],
+)
+def test_a_line_with_no_key_needs_both_of_its_neighbours(old, new):
+    start = f"int a; // {DOOR}\nint b; // {BRIDGE}\nint c; // {NIGHT}\n"
+    end = "".join(f"int n{length}; // {'剣' * length}\n" for length in range(9, 18))
+    check(start + old + end, start + new + end, dialect=Dialect.PROGRAM)
+
+
+LONG = "Nacht fällt früh im Norden, also zünde ein Feuer an, bevor die Wölfe über die Hügel kommen"
+KOREAN = "북쪽은 밤이 일찍 오니 늑대가 언덕에서 내려오기 전에 불을 피우세요 그리고 문을 닫으세요"
+
+
+@pytest.mark.parametrize("accident", [as_marks, read_as("cp1252"), read_as("cp932"), read_as("gbk"), read_as("cp949")])
+@pytest.mark.parametrize("text", [LONG, KOREAN])
+@pytest.mark.parametrize("style", [None, '"'])
+def test_a_text_that_yaml_has_folded_comes_back_whole(accident, text, style):
+    table = {"door": DOOR, "bridge": BRIDGE, "long": text}
+    old = yaml.dump(table, Dumper=yaml.CSafeDumper, allow_unicode=True, width=1000)
+    damaged = {key: accident(value) for key, value in table.items()}
+    new = yaml.dump(damaged, Dumper=yaml.CSafeDumper, allow_unicode=True, width=30, default_style=style)
+    assert yaml.safe_load(restored(old, new, dialect=Dialect.YAML)) == table
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ('"剣"', "?", "剣"),
+        ("\"\\u5263 'x'\"", "'? ''x'''", "\"\\u5263 'x'\""),
+        ('"\\u5263"', "'?'", '"\\u5263"'),
+        ('"\\u5263x"', "?x", '"\\u5263x"'),
+        ("剣", "'?'", "'剣'"),
+    ],
+)
+def test_yaml_gets_the_quotes_that_its_spelling_needs(old, new, expected):
+    start = f"a: {DOOR}\nb: {BRIDGE}\nc: {NIGHT}\n"
+    assert (
+        restored(f"{start}d: {old}\n", f"{as_marks(start)}d: {new}\n", dialect=Dialect.YAML)
+        == f"{start}d: {expected}\n"
+    )
+
+
+def test_a_cell_gets_quotes_if_its_old_text_needs_them():
+    start = f"id,ja\na,{DOOR}\nb,{BRIDGE}\nc,{NIGHT}\n"
+    old, new = f'{start}d,"剣,盾です"\n', f"{as_marks(start)}d,?,???\n".replace("?,???", '"?,???"')
+    assert restored(old, new, is_table=True) == old
+    lost_comma = read_as("gbk")
+    old = f'{start}d,"剣,盾です"\ne,"剣"\n'
+    new = "".join(
+        f"{key},{lost_comma(text)}\n"
+        for key, text in [("id", "ja"), ("a", DOOR), ("b", BRIDGE), ("c", NIGHT), ("d", "剣,盾です"), ("e", "剣")]
+    )
+    assert restored(old, new, is_table=True) == f'{start}d,"剣,盾です"\ne,剣\n'
+
+
+def test_signs_are_spelt_as_the_file_spells_them():
+    start = f"<t>\n<a>{DOOR}</a>\n<b>{BRIDGE}</b>\n<c>{NIGHT}</c>\n"
+    check(xml := f"{start}<d>剣 &amp; 盾 &lt; 斧</d>\n<!-- & -->\n</t>\n", xml)
+    check(ini := f"{PROOF}A=剣 & 盾\nB=Type &amp; for it\n", ini)
+
+
+def test_a_file_that_escapes_only_some_characters_goes_on_so():
+    old = f"{PROOF}A=剣\\u00a0盾\nB=\\u00a0\n"
+    assert restored(old, as_marks(PROOF) + "A=???\nB=\\u00a0\nC=é\n") == old + "C=é\n"
+
+
+MARKS, NO_ACCIDENT = [AS_MARKS], []
+AS_GBK, AS_SHIFT_JIS = ([(Trip("utf-8", codec, Manner.WINDOWS),)] for codec in ("gbk", "cp932"))
+AS_UTF8 = [(Trip("cp1252", "utf-8"),)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "replays", "expected"),
+    [
+        ("剣 盾", "?  ?", MARKS, "剣  盾"),
+        ("剣", ' "?" ', MARKS, ' "剣" '),
+        ("剣.盾", '?."?', MARKS, '剣."盾'),
+        ("剣.盾", "?. ?", MARKS, None),
+        ("剣 a", "? a", MARKS, "剣 a"),
+        ("a 剣", "a?", MARKS, None),
+        ("剣 a b", "? ab", MARKS, None),
+        ("剣 . a", "? .a", MARKS, None),
+        ("剣 ", "?", MARKS, "剣"),
+        (" 剣", "?", MARKS, "剣"),
+        ("é a", "ea", NO_ACCIDENT, None),
+        ("剣", "? x", MARKS, None),
+        ("剣", "??", MARKS, None),
+        ("剣盾", "?", MARKS, None),
+        ("剣a", "?ab", MARKS, None),
+        ("a 剣", "ab ?", MARKS, None),
+        ("a 剣", "? ?", MARKS, None),
+        ("剣.", "?", MARKS, None),
+        ('剣"', "?", MARKS, "剣"),
+        ("Größe", "Gr?e", MARKS, "Größe"),
+        ("Größe", "Gr????e", MARKS, "Größe"),
+        ("Größe", "Gre", MARKS, None),
+        ("剣。", "鍓ｃ€?", AS_GBK, "剣。"),
+        ("は,a", "銇?a", AS_GBK, "は,a"),
+        ("は,a", "銇?,a", AS_GBK, "は,a"),
+        ("は,,a", "銇?,a", AS_GBK, "は,,a"),
+        ("攻撃,a", "鏀绘拑a", AS_GBK, None),
+        ('"攻撃', "鏀绘拑", AS_GBK, None),
+        ("é", "??", NO_ACCIDENT, None),
+        ("aé", "a??", NO_ACCIDENT, "aé"),
+        ("a剣", "a???", NO_ACCIDENT, None),
+        ("éü", "????", NO_ACCIDENT, None),
+        ("aé", "?é", NO_ACCIDENT, None),
+        ("aé", "a", NO_ACCIDENT, None),
+        ("aé", "ax", NO_ACCIDENT, None),
+        ("aé", "ae", NO_ACCIDENT, "aé"),
+        ("é", "\ufffd\ufffd", NO_ACCIDENT, None),
+        ("aéb", "a\ufffd\ufffdb", NO_ACCIDENT, "aéb"),
+        ("aéüb", "a\ufffd\ufffdb", NO_ACCIDENT, "aéüb"),
+        ("éü", "\ufffd\ufffd\ufffd", NO_ACCIDENT, None),
+        ("“a”", '""a""', NO_ACCIDENT, "“a”"),
+        ("“a”", '\\"a\\"', NO_ACCIDENT, "“a”"),
+        ("aé", 'a\\"', NO_ACCIDENT, None),
+        ("“a", "x.a", NO_ACCIDENT, None),
+        ("café noir", "caf?noir", NO_ACCIDENT, "café noir"),
+        ("à b", "?b", NO_ACCIDENT, "à b"),
+        ("剣盾 a", "??a", NO_ACCIDENT, None),
+        ("café.noir", "caf?noir", NO_ACCIDENT, None),
+        ("café noir", "cafenoir", NO_ACCIDENT, None),
+        ("café é", "caf??", NO_ACCIDENT, None),
+    ],
+)
+def test_a_text_is_traced_only_if_accident_and_layout_are_all_that_changed(old, new, replays, expected):
+    splices = trace(old, new, replays)
+    assert (None if splices is None else spliced(new, splices)) == expected
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ('f(1, "剣盾")', 'f(2, "??")', 'f(2, "剣盾")'),
+        ("a 剣盾 b", "c ?? d", "c 剣盾 d"),
+        ("a // 剣盾", "a = b ?? c", None),
+        ('f(1, "剣盾")', 'f(2, "???")', None),
+        ('f("剣盾")', 'f("??", "??")', None),
+    ],
+)
+def test_beside_changed_ascii_every_damaged_word_must_agree(old, new, expected):
+    splices = trace_words(old, new, MARKS)
+    assert (splices and spliced(new, splices)) == expected
