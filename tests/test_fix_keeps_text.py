@@ -8,6 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from p4enc.repair.saving import why_unwritable
+from support.platforms import symlink
+
 UE5, ANY_TEXT = "extends: ue5", "paths: [{match: //..., rules: {non-ascii: off}}]"
 TO_UTF8 = ["--to", "utf-8"]
 
@@ -175,6 +178,12 @@ def test_hard_links_stay_one_file(p4enc):
     os.link("a.c", "b.c")
     run = p4enc("fix", "--write", "a.c")
     assert (run.status, "other hard links" in run.out, os.path.samefile("a.c", "b.c")) == (1, True, True)
+
+
+def test_a_link_is_never_replaced_by_a_file():
+    Path("a.c").write_bytes("// it’s\n".encode())
+    symlink("a.c", "b.c")
+    assert (why_unwritable("a.c"), why_unwritable("b.c")) == (None, "it is a symbolic link")
 
 
 def test_a_file_that_changes_during_its_repair_is_left_as_it_then_is(p4enc, mocker):

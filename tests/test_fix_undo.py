@@ -285,3 +285,58 @@ def test_copies_in_a_later_format_are_not_guessed_at(p4enc, format_1):
     (format_1 / "run.json").write_text((format_1 / "run.json").read_text().replace('"format": 1', '"format": 2'))
     run = p4enc("fix", "--undo")
     assert (run.status, "a newer p4enc" in run.err, contents("a.c")) == (2, True, [NEW])
+
+
+def test_other_files_in_the_store_are_passed_over_and_kept(p4enc):
+    make("a.c")
+    (backups.store_folder() / "mine").mkdir(parents=True)
+    others = [backups.store_folder() / name for name in (".DS_Store", "7", "mine/notes.txt")]
+    for other in others:
+        other.write_bytes(b"mine")
+        os.utime(other, (0, 0))
+    assert (p4enc("fix", "--write", "a.c").status, p4enc("fix", "--undo").status) == (0, 0)
+    assert (contents("a.c", *others), kept_runs()) == ([OLD, b"mine", b"mine", b"mine"], [1])
+
+
+def test_a_run_that_is_just_starting_is_not_taken_for_one_that_was_killed(p4enc):
+    make("a.c")
+    killed_long_ago, starting = (backups.store_folder() / name for name in "12")
+    for folder in killed_long_ago, starting:
+        folder.mkdir(parents=True)
+    os.utime(killed_long_ago, (0, 0))
+    p4enc("fix", "--write", "a.c")
+    assert (killed_long_ago.exists(), starting.exists()) == (False, True)
+
+
+def test_the_newest_copies_are_kept_though_the_clock_jumps(p4enc, monkeypatch):
+    monkeypatch.setattr(backups, "MAX_BYTES", 1)
+    make("a.c")
+    with backups.Backup() as backup:
+        backup.write(backups.File(b"//depot/a.c", b"text"), "a.c", OLD, NEW, None)
+        next_year = time.time() + 365 * 86400
+        monkeypatch.setattr(time, "time", lambda: next_year)
+    assert (kept_runs(), contents(backups.store_folder() / "1" / "1-saved-a.c")) == ([1], [OLD])
+
+
+def test_a_run_that_could_write_nothing_is_not_kept(p4enc, mocker):
+    make("a.c")
+    mocker.patch.object(saving, "holds", return_value=False)
+    assert (p4enc("fix", "--write", "a.c").status, os.listdir(backups.store_folder())) == (2, [])
+
+
+def test_a_change_of_type_alone_does_not_touch_the_file():
+    make("a.c", "b.c")
+    os.chmod("a.c", 0o444)
+    os.utime("a.c", (0, 0))
+    with backups.Backup() as backup:
+        backup.write(backups.File(b"//depot/a.c", b"text"), "a.c", OLD, OLD, b"binary")
+        backup.write(backups.File(b"//depot/b.c", b"text"), "b.c", OLD, NEW, None)
+    recorded = [(each.copy, each.type_before, each.type_after) for each in next(backups.runs()).entries().values()]
+    assert (recorded, os.stat("a.c").st_mtime) == ([(None, "text", "binary"), ("2-saved-b.c", None, None)], 0)
+
+
+def test_a_later_formats_files_are_not_tidied(p4enc, format_1):
+    (format_1 / "run.json").write_text((format_1 / "run.json").read_text().replace('"format": 1', '"format": 2'))
+    (format_1 / "busy").touch()
+    make("b.c")
+    assert (p4enc("fix", "--write", "b.c").status, (format_1 / "busy").exists()) == (0, True)

@@ -1,0 +1,76 @@
+"""The last check before a repair is written. The drafts stand for what a faulty rule might offer."""
+
+import pytest
+
+from p4enc.engine.file_check import NO_ANCESTRY
+from p4enc.model.file import File, LocalCopy
+from p4enc.model.repair import Declined, Edit
+from p4enc.repair.draft import Draft
+from p4enc.repair.invariant import WouldBreak, is_worse, require_no_worse, require_same_text
+from p4enc.repair.restoring import restored
+from support.judging import checklists_for
+
+BIDI = "\u202e"
+
+
+def draft_of(content, name="a.txt", type="text", preset="utf8", entry="", charset="utf-8"):
+    file = File(b"//depot/" + name.encode(), type.encode(), local=LocalCopy(name, "unix", charset))
+    content = content.encode() if isinstance(content, str) else content
+    return Draft(file, content, checklists_for(preset, entry), NO_ANCESTRY)
+
+
+def converted(draft, text, encoding="utf-8"):
+    return draft.converted(text.encode(encoding), text.encode(), ["cp1252"] * text.count("\n"), None)
+
+
+def harm(draft, baseline):
+    with pytest.raises(WouldBreak) as raised:
+        require_no_worse(draft, baseline)
+    return str(raised.value)
+
+
+def test_a_result_that_the_rules_cannot_read_is_worse_though_it_has_fewer_errors():
+    before = draft_of("Café\nThé\n".encode("cp1252"))
+    after = converted(before, "Café\nThé\n", "utf-16")
+    assert after.errors < before.errors and "line 1 would break wrong-type" in harm(after, before)
+
+
+def test_one_more_error_on_a_line_that_had_one_is_worse():
+    before = draft_of(f"f(); // {BIDI}\n", "a.cpp")
+    assert not is_worse(converted(before, "f(); // \u202d\n"), before)
+    assert is_worse(converted(before, f'f("中"); // {BIDI}\n'), before)
+
+
+@pytest.mark.parametrize(("severity", "expected"), [("error", False), ("warning", True)])
+def test_errors_that_come_into_view_are_no_worse_only_if_the_file_was_refused(severity, expected):
+    text = f"// a\nf(); // {BIDI}\n"
+    before = draft_of(text.encode("utf-16"), "a.cs", entry=f"rules: {{wrong-type: {severity}}}")
+    after = before.retyped("utf16")
+    assert (before.check.is_masked, after.errors, is_worse(after, before)) == (True, 1, expected)
+
+
+def test_the_harm_that_is_named_is_the_one_that_the_repair_would_bring():
+    before = draft_of(b"// \xe9\n// a\n", "a.cpp", preset="default")
+    assert "line 2 would break non-ascii" in harm(converted(before, "// é\n// ü\n"), before)
+    before = draft_of("// \u202d\n// a\n", "a.cs")
+    message = harm(before.edited([Edit(2, 4, "a", BIDI)]), before)
+    assert "line 2 would break bidi-control" in message and "U+202E" in message
+
+
+def test_a_type_that_adds_a_bom_is_a_change_of_form():
+    with pytest.raises(Declined):
+        require_same_text(draft_of("#!/bin/sh\necho é\n", "a.sh").retyped("utf8"))
+
+
+def test_a_unicode_file_may_be_wide_in_a_workspace_whose_charset_is():
+    before = draft_of("// it’s\n".encode("utf-16-le"), "a.c", "unicode", charset="utf-16-le")
+    after = before.edited([Edit(1, 6, "’", "'")])
+    require_same_text(after)
+    assert after.content == "// it's\n".encode("utf-16-le")
+
+
+def test_text_is_not_restored_into_a_refusal_where_its_damage_only_warns():
+    garbled = f"// Café crème {BIDI} brûlée\n".encode().decode("cp1252")
+    before = draft_of(garbled, "a.cs", entry="rules: {garbled-text: warning}")
+    draft, declined, _ = restored(before, takes_guesses=True)
+    assert (draft is before, "would break bidi-control" in str(declined[0])) == (True, True)
