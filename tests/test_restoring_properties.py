@@ -52,17 +52,25 @@ def is_respelt(meant, saved):
     return len(meant) == len(saved) and all(was.isalpha() == now.isalpha() and now != "?" for was, now in changes)
 
 
+def could_be_new(meant, saved):
+    """New text can also be a question, or a hidden name."""
+    is_a_question = saved.endswith("?") and saved[:-1].isascii() and is_respelt(meant[:-1], saved[:-1])
+    return is_respelt(meant, saved) or is_a_question or saved == "???"
+
+
 def is_past_knowing(case, judgement):
     """Whether the author might have meant all that is left. It asks the edit, and never p4enc's reasons."""
     texts = text_of(case.old, case.old_page), case.whole, text_of(case.new, case.new_page)
     old, meant, saved = (cells_of(case.form, text) or {} for text in texts)
     lost = {place for place in meant if saved.get(place) != meant[place]}
     respelt = {place for place in lost if is_respelt(meant[place], saved.get(place, ""))}
-    in_new_text = {place for place in respelt if old.get(place) != meant[place]}
+    in_new_text = {at for at in lost if old.get(at) != meant[at] and could_be_new(meant[at], saved.get(at, ""))}
     if not judgement.left_of_old and judgement.left <= len(in_new_text):
         return True
     words = {word for at in respelt - in_new_text for word in meant[at].split() if word not in saved[at].split()}
-    return respelt == lost and len(words) <= MOST_RETYPED
+    # A programmer may make a few literals ASCII.
+    retyped = respelt - in_new_text if case.form == "lua" and case.new.isascii() else words
+    return respelt | in_new_text == lost and len(retyped) <= MOST_RETYPED
 
 
 def test_one_fix_makes_a_table_whole_if_its_old_revision_has_the_text(damaged):

@@ -67,6 +67,22 @@ def test_a_close_code_page_that_changes_few_letters(text):
     assert (restored(text, garbled), find_losses(garbled, text)) == (text, [])
 
 
+def test_an_opening_question_mark_that_became_a_mark():
+    assert restored("A=¿Guardar?\nB=Atrás\n", "A=?Guardar?\nB=Atrás\n") == "A=¿Guardar?\nB=Atrás\n"
+
+
+@pytest.mark.parametrize(("new_row", "lines"), [("Bro? si?", [0, 1, 2]), ("Ready? Go", [0, 1])])
+def test_a_mark_that_ends_a_new_word_and_no_sentence(new_row, lines):
+    losses = find_losses("A=Zamknięte drzwi\nB=Młot\n", f"A=Zamkni?te drzwi\nB=M?ot\nC={new_row}\n")
+    assert [loss.line for loss in losses] == lines
+
+
+def test_a_page_that_would_have_kept_the_text_is_not_the_one_that_lost_it():
+    old = "A=เหรียญทอง\nB=กระเป๋าเต็ม\nC=ป้องกัน\n"
+    new = compare(old, f"{old}D=Wait…\n".encode("gbk", "replace")).new  # In Thai's page, those bytes are กญ.
+    assert (new.codec != "cp874", new.is_codec_sure) == (True, False)
+
+
 def test_utf8_opened_and_saved_as_gbk():
     old = CHINESE.encode()
     new = old.decode("gbk", "replace").encode("gbk", "replace")

@@ -244,6 +244,8 @@ class Comparison:
             return not is_unmarked_ascii(word) or len(word) > 1
         if "??" in word or (re.search(r"\?\w", word) and not found.string.startswith(("=", ":"), found.end())):
             return True  # Not a URL's query, or a ternary.
+        if word.endswith("?") and not self._is_code and re.match(" [a-z]", found.string[found.end() : found.end() + 2]):
+            return True  # A capital would follow a question.
         if "?" in word and word[:1] > "\u3000" and not self._asks_in_ascii:
             return True
         return (
@@ -282,6 +284,8 @@ def _may_show_marks(data: bytes) -> bool:
 
 def _gains_marks(before: str, after: str) -> bool:
     """Windows-1252 keeps five controls in bytes that it has no character for."""
+    if re.match(r"¿\w", before) and after.startswith("?"):
+        return True  # Spanish, and not Vim's mark.
     return sum(map(marked(after).count, "?¿")) > sum(map(marked(before).count, "?？¿\x81\x8d\x8f\x90\x9d"))
 
 

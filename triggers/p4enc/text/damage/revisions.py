@@ -115,6 +115,10 @@ class Revision:
             return sum(map(had.__contains__, text)) / (len(text) or 1)
 
         best = max([old.codec, *([self.named] if self.named else []), "utf-8", *CODE_PAGES], key=kept)
+        if old.is_utf8 and best != "utf-8" and self.data.count(b"??") > count_high_bytes(self.data):
+            letters = re.sub("[\0-\x7f]+", "", unescaped(old.excerpt[0], old.dialect))
+            if letters.encode(best, "replace").count(b"?") < len(letters) * (1 - _KEPT_IN_A_CODE_PAGE):
+                return None  # A page that has nearly all the old characters would not have left mostly marks.
         least = (
             _KEPT_IN_A_CODE_PAGE if re.match("cp9|cp12|cp874|gbk", best) or best in (old.codec, self.named) else 0.99
         )
