@@ -1,5 +1,6 @@
 """A rule may say that it need not run. That must never change a verdict."""
 
+import itertools
 import random
 
 import pytest
@@ -12,9 +13,10 @@ from p4enc.engine.tally import Tally
 from p4enc.model.file import File
 from p4enc.reading.reader import read_whole
 from p4enc.rules import stray_character
-from p4enc.text import characters
+from p4enc.text import characters, writing
 from p4enc.text.damage import loss, revisions, suspects
 from p4enc.text.escapes import Dialect
+from p4enc.text.ranking import Evidence
 from support.comparing import compare
 from support.edits.tables import own_phrases
 from support.judging import MemorySource, checklists_for
@@ -169,3 +171,18 @@ def test_what_the_bytes_beyond_ascii_rule_out_is_not_in_the_file(monkeypatch):
     monkeypatch.setattr(suspects, "_may_match", lambda *_: True)
     assert found() == quick
     assert {finding.rule for findings, *_ in quick for finding in findings} >= {"stray-character", "garbled-text"}
+
+
+def test_a_reading_that_cannot_come_close_needs_no_weighing():
+    chance, left_out = random.Random(0), 0
+    for phrases, codec in itertools.product(own_phrases().values(), writing.CODE_PAGES):
+        texts = chance.choices([*phrases.values(), "━━━━ ああああ éééé", "it’s"], k=chance.choice([1, 3, 20]))
+        evidence = Evidence(text.encode(codec, "ignore") for text in texts)
+        for page in writing.CODE_PAGES:
+            assert writing.least_surprise(text := evidence.read_as(page)) <= writing.surprise(text)
+        named, within = [chance.choice(list(writing.CODE_PAGES))], chance.choice([0, 30])
+        whole, quick = evidence.ranking(named=named), evidence.ranking(named=named, within=within)
+        close = [reading for reading in whole if reading.bits <= whole[0].bits + within]
+        assert quick[: len(close)] == close
+        left_out += len(whole) - len(quick)
+    assert left_out > 300

@@ -67,7 +67,7 @@ def clue_in(file: File, content: bytes) -> Clue | None:
     if len(legacy) * 2 < len(lines):
         return Clue("utf-8", frozenset({"utf-8"}), True, excerpt(Evidence(lines).telling_line(), "utf-8"))
     evidence = Evidence(legacy)
-    best, *others = evidence.wide_ranking
+    best, *others = evidence.wide_ranking(within=_CLOSE)
     close = {best.text, *(other.text for other in others if other.bits < best.bits + _CLOSE)}
     fitting = frozenset(codec for codec in (best.codec, *CODE_PAGES) if evidence.read_as(codec) in close)
     return Clue(best.codec, fitting, len(close) == 1, excerpt(evidence.telling_line(), best.codec))

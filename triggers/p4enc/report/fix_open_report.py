@@ -111,7 +111,7 @@ def _cause_of(reason: Declined) -> str:
 
 def _suggested_by(reason: Declined) -> str | None:
     if isinstance(reason, UnknownEncoding):
-        return reason.evidence.wide_ranking[0].codec
+        return reason.evidence.wide_ranking(within=0)[0].codec
     return reason.doubt.rival if isinstance(reason, DoubtfulEncoding) and not reason.doubt.is_close else None
 
 

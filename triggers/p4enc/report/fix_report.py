@@ -113,7 +113,7 @@ class FixReport(TextReport):
                     choice = request._replace(source=codec, insists=reason.evidence.choose([codec])[1] is not None)
                     yield f"    if that is right, run: {self._command_for(outcome, choice, self._writes)}"
         elif isinstance(reason, UnknownEncoding):
-            codecs = [reading.codec for reading in reason.evidence.wide_ranking[:_READINGS_SHOWN]]
+            codecs = [reading.codec for reading in reason.evidence.wide_ranking()[:_READINGS_SHOWN]]
             line = reason.evidence.telling_line(*codecs)
             for index, codec in enumerate(codec for codec in codecs if codec == codecs[0] or is_valid(line, codec)):
                 rank = "less likely" if index else "likeliest"

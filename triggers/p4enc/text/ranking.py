@@ -1,15 +1,16 @@
 """Ranks the code pages that some lines could be in, and says whether the evidence decides between them."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import lru_cache
 from itertools import islice
+from math import inf
 from typing import NamedTuple
 
 from p4enc.text.damage.accident import DOUBLE_BYTE
 from p4enc.text.encodings import ASCII_BYTES, codec_named, is_valid, is_wide, reads_in_pairs
 from p4enc.text.lines import lines_of
-from p4enc.text.writing import CLEAR_LEAD, CODE_PAGES, looks_written, surprise
+from p4enc.text.writing import CLEAR_LEAD, CODE_PAGES, least_surprise, looks_written, surprise
 
 _DOUBT = 2  # The lead, in bits, of any code page over a named one, for a whole file or for one East Asian line.
 _PLAIN_BITS = 4.5  # For each byte: as plain as writing gets, and as no wrong reading does.
@@ -49,32 +50,45 @@ class Evidence:
         # One broken byte must not hand a file to a code page that happens to take it.
         return self._bytes.decode(codec, "replace")
 
-    def ranking(self, codecs: Iterable[str] = CODE_PAGES, named: Collection[str] = ()) -> list[Reading]:
-        """The likeliest first. A rare code page is held less likely, unless it is `named`."""
-        codecs = list(dict.fromkeys(codecs))
-        readings = [self._reading(codec, named) for codec in codecs if codec in named or codec in _EAST_ASIAN]
-        if not any(map(self._is_beyond_doubt, readings)):
-            readings = [self._reading(codec, named) for codec in codecs]
-        distinct: dict[str, Reading] = {}
-        for reading in sorted(readings, key=lambda reading: reading.bits):
-            distinct.setdefault(reading.text, reading)
-        return list(distinct.values())
+    def ranking(
+        self, codecs: Iterable[str] = CODE_PAGES, named: Collection[str] = (), within: float = inf
+    ) -> list[Reading]:
+        """The likeliest first. A rare code page is held less likely, unless it is `named`.
 
-    def _reading(self, codec: str, named: Collection[str]) -> Reading:
-        text = self.read_as(codec)
-        is_hopeless = text.count("\ufffd") > max(2, len(text) // 8)
-        prior = 0 if codec in named else CODE_PAGES.get(codec, CLEAR_LEAD)
-        return Reading((24 * len(text) if is_hopeless else _surprise(text)) + prior, codec, text)
+        Those that cannot come `within` so many bits of the likeliest may be left out, which spares their weighing.
+        """
+
+        def reading(codec: str, text: str, measure: Callable[[str], float]) -> Reading:
+            is_hopeless = text.count("\ufffd") > max(2, len(text) // 8)
+            prior = 0 if codec in named else CODE_PAGES.get(codec, CLEAR_LEAD)
+            return Reading((24 * len(text) if is_hopeless else measure(text)) + prior, codec, text)
+
+        def bounds(codecs: Iterable[str]) -> dict[str, Reading]:
+            measure = _surprise if within == inf else _least_surprise
+            return {codec: reading(codec, self.read_as(codec), measure) for codec in codecs}
+
+        def weighed(bound: Reading) -> Reading:
+            return reading(bound.codec, bound.text, _surprise)
+
+        codecs = list(dict.fromkeys(codecs))
+        found = bounds(codec for codec in codecs if codec in named or codec in _EAST_ASIAN)
+        if not any(self._is_beyond_doubt(weighed(each)) for each in found.values() if self._is_beyond_doubt(each)):
+            found |= bounds(codec for codec in codecs if codec not in found)
+        most = weighed(min(found.values())).bits + within
+        readings = [weighed(found[codec]) for codec in codecs if codec in found and found[codec].bits <= most]
+        distinct: dict[str, Reading] = {}
+        for each in sorted(readings, key=lambda each: each.bits):
+            distinct.setdefault(each.text, each)
+        return list(distinct.values())
 
     def _is_beyond_doubt(self, reading: Reading) -> bool:
         """Varied East Asian text that reads this well saves trying every alphabet."""
         is_plain = reading.codec in _EAST_ASIAN and reading.bits <= _PLAIN_BITS * len(self._bytes)
         return is_plain and sum(character > "\u3040" for character in set(reading.text)) >= 12
 
-    @cached_property
-    def wide_ranking(self) -> list[Reading]:
+    def wide_ranking(self, within: float = inf) -> list[Reading]:
         """With what charset-normalizer finds among the rarer code pages. It is slow to import: not for the trigger."""
-        ranking = self.ranking()
+        ranking = self.ranking(within=within)
         best = ranking[0]
         # One code page for an alphabet such as Cyrillic can pass for another.
         is_alphabet = best.codec not in _EAST_ASIAN and sum(byte > 127 for byte in set(self._bytes)) >= 12
@@ -84,11 +98,12 @@ class Evidence:
 
         matches = from_bytes(b"\n".join(line[:1000] for line in self._sample.values()), enable_fallback=False)
         found = filter(None, (codec_named(match.encoding) for match in matches))
-        return self.ranking([*CODE_PAGES, *(codec for codec in found if codec != "utf-8" and not is_wide(codec))])
+        rarer = (codec for codec in found if codec != "utf-8" and not is_wide(codec))
+        return self.ranking([*CODE_PAGES, *rarer], within=within)
 
     def suggestion(self) -> str | None:
         """The likeliest code page, if its reading is worth showing to a person."""
-        best = self.ranking()[0]
+        best = self.ranking(within=0)[0]
         return best.codec if looks_written(best.text) else None
 
     def choose(self, named: Sequence[str], favoured: str | None = None) -> tuple[str, Doubt | None]:
@@ -102,7 +117,7 @@ class Evidence:
             others, best = [best], self.ranking(named, known)[0]
         margin = 0 if best.text == self.read_as(favoured or "ascii") else CLEAR_LEAD
         rivals = [other for other in others if other.bits < best.bits + margin]
-        likeliest = self.ranking([best.codec, *CODE_PAGES], known)[0]
+        likeliest = self.ranking([best.codec, *CODE_PAGES], known, within=0)[0]
         if likeliest.bits < best.bits - _DOUBT:
             rivals.insert(0, likeliest)
         if rivals:
@@ -148,8 +163,16 @@ def _condensed(line: bytes) -> bytes:
 
 @lru_cache(1 << 8)
 def _surprise(text: str) -> float:
-    # The apostrophe is the commonest sign in English, and would lose to the letter that MacRoman has there.
-    return surprise(re.sub("(?<=[A-Za-z])\u2019(?=[a-z])", "'", text))
+    return surprise(_with_plain_apostrophes(text))
+
+
+def _least_surprise(text: str) -> float:
+    return least_surprise(_with_plain_apostrophes(text))
+
+
+def _with_plain_apostrophes(text: str) -> str:
+    """It is the commonest sign in English, and would lose to the letter that MacRoman has there."""
+    return re.sub("\u2019(?<=[A-Za-z].)(?=[a-z])", "'", text)
 
 
 def _rival_in(line: bytes, codec: str, rivals: Sequence[str]) -> str | None:

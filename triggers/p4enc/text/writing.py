@@ -5,7 +5,7 @@ like. Of two readings of the same bytes, the less surprising is the likelier, an
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from p4enc.text.characters import (
     HAN,
@@ -48,6 +48,7 @@ CLEAR_LEAD = 12  # A reading that is this much less surprising than another is t
 
 _ASCII_CHARACTER = 4.5
 _NEW_SCRIPT = 5
+_IN_ONE_ALPHABET = 4  # Less for each accented letter of the language that has most of them.
 _FOR_ANY_TEXT, _FOR_A_CHARACTER, _MORE_FOR_AN_IDEOGRAPH = 10, 10.5, 2.5  # The most surprise that writing has.
 _SAMPLE_LENGTH = 600
 _NATIONAL_SETS = ("cp932", "gb2312", "cp950", "euc_kr")
@@ -63,6 +64,18 @@ def surprise(text: str) -> float:
     """For comparing readings of the same bytes. It takes about a microsecond for each character beyond ASCII."""
     # ASCII counts too, since one reading's letter is another's second byte.
     return _oddness(text) + _ASCII_CHARACTER * len(text.encode("ascii", "ignore"))
+
+
+def least_surprise(text: str) -> float:
+    """Never more than `surprise`, and much quicker: what the characters add, whatever stands beside them."""
+    return sum(map(_least_for, text)) - _discount_for_repeats(text)
+
+
+@lru_cache(1 << 16)
+def _least_for(character: str) -> float:
+    if character.isascii():
+        return _ASCII_CHARACTER
+    return rarity(character) - (_IN_ONE_ALPHABET if class_of(character).startswith("LATIN") else 0)
 
 
 def looks_written(text: str) -> bool:
@@ -110,7 +123,7 @@ def _oddness(text: str) -> float:
     if "LATIN" in all_scripts:
         accented = [c for c, kind in zip(text, kinds, strict=True) if kind.startswith("LATIN")]
         bits += 14 * len(re.findall(_LONE_LETTER, text))
-        bits -= 4 * max(sum(map(alphabet.__contains__, accented)) for alphabet in _ALPHABETS)
+        bits -= _IN_ONE_ALPHABET * max(sum(map(alphabet.__contains__, accented)) for alphabet in _ALPHABETS)
     return bits
 
 

@@ -69,7 +69,7 @@ class Revision:
         if self.made_from and (kept := self._keeping_most_of(self.made_from)):
             return kept
         named = [self.named] if self.named else []
-        ranking = self.evidence.ranking([*named, *CODE_PAGES, "utf-8"], [*named, "utf-8"])
+        ranking = self.evidence.ranking([*named, *CODE_PAGES, "utf-8"], [*named, "utf-8"], within=_FOR_THE_POLICY)
         best = min(ranking, key=lambda reading: reading.bits - _FOR_THE_POLICY * (reading.codec in named))
         # What an accident leaves in a Western code page looks like no language, or like the wrong one.
         is_western = self.made_from and best.codec not in ("utf-8", *named) and not reads_in_pairs(best.codec)
