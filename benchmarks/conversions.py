@@ -17,7 +17,7 @@ from p4enc.model.repair import UTF8, Declined, Request
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import load_policy, read_local_file
 from p4enc.reading.traits import ServerTraits
-from p4enc.repair.conversion import convert
+from p4enc.repair.conversion import convert_draft
 from p4enc.repair.draft import Draft
 from p4enc.text.encodings import is_valid
 
@@ -37,7 +37,7 @@ def legacy_files(tree: str) -> Iterator[tuple[Path, bytes]]:
 
 def converted(draft: Draft, source: str, insists: bool = False) -> bytes | None:
     with suppress(Declined):
-        return convert(draft, Request(UTF8, source, insists=insists)).content
+        return convert_draft(draft, Request(UTF8, source, insists=insists)).content
     return None
 
 

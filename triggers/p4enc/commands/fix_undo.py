@@ -10,7 +10,7 @@ from p4enc.model.errors import CouldNotCheck
 from p4enc.model.words import plural
 from p4enc.perforce.server import Login, Server
 from p4enc.repair.backups import FixRun, tidy_after_kills
-from p4enc.repair.undo import Here, Undo, UndoneFile, last_run
+from p4enc.repair.undo import Undo, UndoneFile, UndoRequest, last_run
 from p4enc.report.console import open_console
 from p4enc.sources.workspace import WorkspaceSource
 
@@ -27,7 +27,7 @@ def run(arguments: Namespace) -> int:
         if not locations:
             open_console().line("Nothing to undo: no edited files are open in that changelist.")
             return 0
-    here = Here(server.port, server.client, arguments.client is not None, locations)
+    here = UndoRequest(server.port, server.client, arguments.client is not None, locations)
     try:
         tidy_after_kills()
         return _undo(here, server, arguments.timeout)
@@ -37,7 +37,7 @@ def run(arguments: Namespace) -> int:
         raise CouldNotCheck(f"cannot use {error.filename}: {error.strerror}") from error
 
 
-def _undo(here: Here, server: Server, timeout: int | None) -> int:
+def _undo(here: UndoRequest, server: Server, timeout: int | None) -> int:
     console = open_console()
     if (last := last_run(here)) is None:
         where = "of these files" if here.locations else "in this workspace or folder"

@@ -23,7 +23,7 @@ _LOOK_ALIKES = {
 }
 
 
-class Node:
+class PolicyNode:
     def __init__(self, node: yaml.Node, file: str, key: str) -> None:
         self._node = node
         self._file = file
@@ -57,26 +57,26 @@ class Node:
     def fail_unknown(self, valid: Collection[str], what: str | None = None) -> NoReturn:
         self.fail(unknown_word(self.text(), valid, what or f"value for '{self.key}'"))
 
-    def items(self) -> list["Node"]:
+    def items(self) -> list["PolicyNode"]:
         """A list's items. One value stands for a list of one."""
         if isinstance(self._node, yaml.SequenceNode):
-            return [Node(item, self._file, self.key) for item in self._node.value]
+            return [PolicyNode(item, self._file, self.key) for item in self._node.value]
         return [] if self.is_empty else [self]
 
-    def fields(self, valid: Collection[str], what: str = "key") -> dict[str, "Node"]:
-        merged: dict[str, Node] = {}
+    def fields(self, valid: Collection[str], what: str = "key") -> dict[str, "PolicyNode"]:
+        merged: dict[str, PolicyNode] = {}
         for mapping in self._with_merged(set()):
-            own: dict[str, Node] = {}
+            own: dict[str, PolicyNode] = {}
             for key, value in mapping._pairs():
                 if key.text() != "<<":
                     name = key.word(valid, what)
                     if name in own:
                         key.fail(f"duplicate key '{name}': it is also at {own[name].place}")
-                    own[name] = Node(value, self._file, name)
+                    own[name] = PolicyNode(value, self._file, name)
             merged = own | merged if merged else own
         return merged
 
-    def _with_merged(self, seen: set[int]) -> Iterator["Node"]:
+    def _with_merged(self, seen: set[int]) -> Iterator["PolicyNode"]:
         """This mapping, then those that `<<` brings in, each once."""
         if id(self._node) not in seen:
             if len(seen) > MAX_POLICY_DEPTH:
@@ -85,17 +85,17 @@ class Node:
             yield self
             for key, value in self._pairs():
                 if key.text() == "<<":
-                    for item in Node(value, self._file, self.key).items():
+                    for item in PolicyNode(value, self._file, self.key).items():
                         yield from item._with_merged(seen)
 
-    def _pairs(self) -> list[tuple["Node", yaml.Node]]:
+    def _pairs(self) -> list[tuple["PolicyNode", yaml.Node]]:
         if self.is_empty:
             return []
         if isinstance(self._node, yaml.ScalarNode) and (cause := _look_alike_in(self._node.value)):
             self.fail(f"this line has {cause}")
         if not isinstance(self._node, yaml.MappingNode):
             self.fail(f"'{self.key}' takes lines of the form key: value, with a space after the colon")
-        return [(Node(key, self._file, "key"), value) for key, value in self._node.value]
+        return [(PolicyNode(key, self._file, "key"), value) for key, value in self._node.value]
 
 
 def unknown_word(word: str, valid: Collection[str], what: str) -> str:
@@ -106,7 +106,7 @@ def unknown_word(word: str, valid: Collection[str], what: str) -> str:
     return f"unknown {what}: '{word[:100]}'. Did you mean '{nearest}'?{choices}"
 
 
-def parse_document(data: bytes, file: str) -> Node | None:
+def parse_document(data: bytes, file: str) -> PolicyNode | None:
     if len(data) > MAX_POLICY_BYTES:
         raise PolicyError(f"{file}: a policy may be at most {MAX_POLICY_BYTES >> 20} MiB")
     try:
@@ -118,7 +118,7 @@ def parse_document(data: bytes, file: str) -> Node | None:
         raise PolicyError(
             f"{file}: byte {error.position}: {error.reason}. Save the policy as UTF-8, or as UTF-16 with a BOM"
         ) from error
-    return Node(root, file, "the policy") if root else None
+    return PolicyNode(root, file, "the policy") if root else None
 
 
 def _enforce_limits(data: bytes, file: str) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from p4enc.model.limits import MAX_PATTERNS
 from p4enc.model.settings import ERROR, OFF, WARNING
-from p4enc.policy.document import Node, parse_document
+from p4enc.policy.document import PolicyNode, parse_document
 from p4enc.policy.model import RULE_PREFIX, Assignment, Bypass, Entry, PathMatch, Policy
 from p4enc.policy.patterns import Pattern, problem_with
 from p4enc.rules import RULE_NAMES
@@ -60,11 +60,11 @@ def preset_entries(name: str) -> tuple[Entry, ...]:
         return parse_policy(file.read(), f"preset {name}", lambda _: b"").entries
 
 
-def _names(node: Node) -> tuple[str, ...]:
+def _names(node: PolicyNode) -> tuple[str, ...]:
     return tuple(item.text() for item in node.items())
 
 
-def _bypass(node: Node) -> Bypass:
+def _bypass(node: PolicyNode) -> Bypass:
     fields = node.fields(("tag", "groups"))
     groups = _names(fields["groups"]) if "groups" in fields else ()
     if not groups:
@@ -72,7 +72,7 @@ def _bypass(node: Node) -> Bypass:
     return Bypass(fields["tag"].text() if "tag" in fields else "p4enc-bypass", groups)
 
 
-def _extensions(fields: Mapping[str, Node]) -> tuple[tuple[bytes, Kind], ...]:
+def _extensions(fields: Mapping[str, PolicyNode]) -> tuple[tuple[bytes, Kind], ...]:
     kinds: dict[bytes, Kind] = {}
     for key, names in (("language", LANGUAGES), ("kind", KINDS)):
         spellings = [*names, *(synonym for synonym, word in _SYNONYMS.items() if word in names)]
@@ -85,7 +85,7 @@ def _extensions(fields: Mapping[str, Node]) -> tuple[tuple[bytes, Kind], ...]:
     return tuple(kinds.items())
 
 
-def _listed_extensions(node: Node) -> Iterator[tuple[bytes, Node]]:
+def _listed_extensions(node: PolicyNode) -> Iterator[tuple[bytes, PolicyNode]]:
     for item in node.items():
         for word in re.split(r"[\s,;]+", item.text()):
             extension = word.lower().removeprefix("*").removeprefix(".")
@@ -94,7 +94,7 @@ def _listed_extensions(node: Node) -> Iterator[tuple[bytes, Node]]:
             yield extension.encode(), item
 
 
-def _entries(node: Node, location: str, earlier: Sequence[Entry], extended: Sequence[Kind]) -> list[Entry]:
+def _entries(node: PolicyNode, location: str, earlier: Sequence[Entry], extended: Sequence[Kind]) -> list[Entry]:
     """One, and those that `extends` or `like` brings in."""
     fields = node.fields(("match", "language", "kind", "extends", "like", "rules", "font", *_SETTINGS))
     if not {"match", "language", "kind"} & fields.keys():
@@ -122,7 +122,7 @@ def _entries(node: Node, location: str, earlier: Sequence[Entry], extended: Sequ
     return [head, *(entry._replace(within=entry.within or distance) for distance, entry in enumerate(inner, 1))]
 
 
-def _moved(entries: Sequence[Entry], like: Node, targets: Sequence[PathMatch]) -> list[Entry]:
+def _moved(entries: Sequence[Entry], like: PolicyNode, targets: Sequence[PathMatch]) -> list[Entry]:
     """The entries that bear on one folder, rewritten for others."""
     source = like.text().encode().removesuffix(b"...")
     if problem_with(like.text()) or not like.text().endswith("/...") or Pattern(source).wildcards:
@@ -145,13 +145,13 @@ def _moved(entries: Sequence[Entry], like: Node, targets: Sequence[PathMatch]) -
     return list(moved.values())
 
 
-def _words(fields: Mapping[str, Node], key: str, valid: Collection[str]) -> frozenset[str]:
+def _words(fields: Mapping[str, PolicyNode], key: str, valid: Collection[str]) -> frozenset[str]:
     if key in fields and not fields[key].items():
         fields[key].fail(f"'{key}' has no value")
     return frozenset(_word(item, valid) for item in fields[key].items()) if key in fields else frozenset()
 
 
-def _kinds(fields: Mapping[str, Node], languages: frozenset[str], extended: Sequence[Kind]) -> frozenset[str]:
+def _kinds(fields: Mapping[str, PolicyNode], languages: frozenset[str], extended: Sequence[Kind]) -> frozenset[str]:
     """`extended` has those that the policy gives extensions to."""
     for item in fields["kind"].items() if "kind" in fields else ():
         word = item.text().lower().lstrip("*.")
@@ -168,11 +168,11 @@ def _kinds(fields: Mapping[str, Node], languages: frozenset[str], extended: Sequ
     return _words(fields, "kind", KINDS)
 
 
-def _everywhere(node: Node) -> tuple[PathMatch, ...]:
+def _everywhere(node: PolicyNode) -> tuple[PathMatch, ...]:
     return (PathMatch(b"//...", False, node.place),)
 
 
-def _matches(node: Node) -> tuple[PathMatch, ...]:
+def _matches(node: PolicyNode) -> tuple[PathMatch, ...]:
     matches = []
     for item in node.items():
         text = item.text()
@@ -185,7 +185,7 @@ def _matches(node: Node) -> tuple[PathMatch, ...]:
     return tuple(matches)
 
 
-def _rules(node: Node) -> dict[str, Assignment]:
+def _rules(node: PolicyNode) -> dict[str, Assignment]:
     severities = {
         name: Assignment(_word(value, (ERROR, WARNING, OFF)), value.place)
         for name, value in node.fields(RULE_NAMES, "rule").items()
@@ -198,26 +198,26 @@ def _rules(node: Node) -> dict[str, Assignment]:
     return {RULE_PREFIX + name: assignment for name, assignment in severities.items()}
 
 
-def _word(node: Node, valid: Collection[str]) -> str:
+def _word(node: PolicyNode, valid: Collection[str]) -> str:
     synonym = _SYNONYMS.get(node.text().lower())
     return synonym if synonym is not None and synonym in valid else node.word(valid)
 
 
-def _boolean(node: Node) -> bool:
+def _boolean(node: PolicyNode) -> bool:
     return _BOOLEANS[node.word(_BOOLEANS)]
 
 
-def _encoding(node: Node) -> str:
+def _encoding(node: PolicyNode) -> str:
     return codec_named(node.text()) or node.fail_unknown(_SUGGESTED_ENCODINGS.split(), "encoding")
 
 
-def _code_pages(node: Node) -> tuple[int, ...]:
+def _code_pages(node: PolicyNode) -> tuple[int, ...]:
     if not node.items():
         node.fail(f"'{node.key}' needs at least one code page")
     return tuple(dict.fromkeys(map(_code_page, node.items())))
 
 
-def _code_page(node: Node) -> int:
+def _code_page(node: PolicyNode) -> int:
     codec = codec_named(node.text())
     number = {"utf-8": "65001", "gbk": "936"}.get(codec or "") or re.sub("^cp", "", codec or node.text().lower())
     known = [str(page) for page in KNOWN_PAGES]
@@ -226,12 +226,12 @@ def _code_page(node: Node) -> int:
     return int(number) if number in known else node.fail_unknown(known, "code page")
 
 
-def _case_map(node: Node) -> str:
+def _case_map(node: PolicyNode) -> str:
     codec = codec_named(node.text())
     return codec if codec is not None and codec in _CASE_MAPS else node.word(("unicode", *_CASE_MAPS, "none"))
 
 
-def _font(node: Node, location: str) -> int | str:
+def _font(node: PolicyNode, location: str) -> int | str:
     text = node.text()
     if re.fullmatch("-?[0-9]{1,20}", text):
         return int(text) if 1 <= int(text) <= 32_768 else node.fail("a font has from 1 to 32768 glyphs")
@@ -242,7 +242,7 @@ def _font(node: Node, location: str) -> int | str:
     return os.path.join(os.path.dirname(location), text)
 
 
-_SETTINGS: dict[str, Callable[[Node], Any]] = {
+_SETTINGS: dict[str, Callable[[PolicyNode], Any]] = {
     "skip": _boolean,
     "allow-inline": _boolean,
     "encoding": _encoding,

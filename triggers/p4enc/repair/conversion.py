@@ -51,7 +51,7 @@ class TwoReadings(Declined):
         self.readings = {codec: line.decode(codec).strip() for codec in ("utf-8", legacy)}
 
 
-def convert(draft: Draft, request: Request) -> Draft:
+def convert_draft(draft: Draft, request: Request) -> Draft:
     document = draft.document
     document.require_own_encoding()
     document.require_sound()
@@ -83,7 +83,7 @@ def _step(old: bytes, new: bytes, read_as: list[str], codec: str) -> str:
     if old != new and old.removeprefix(UTF8_BOM) == new.removeprefix(UTF8_BOM):
         return "add a BOM" if len(new) > len(old) else "remove the BOM"
     sources = " and ".join(label(each) for each in dict.fromkeys(read_as) if each != "ascii") or "ASCII"
-    return f"convert it from {sources} to {label(codec)}" + " with a BOM" * new.startswith(UTF8_BOM)
+    return f"convert it from {sources} to {label(codec)}{' with a BOM' if new.startswith(UTF8_BOM) else ''}"
 
 
 def _read(draft: Draft, body: bytes, declaration: Declaration | None, request: Request) -> tuple[bytes, list[str]]:

@@ -16,6 +16,7 @@ from p4enc.syntax.declarations import Declaration
 from p4enc.text.encodings import UTF8_BOM, is_wide, label
 from p4enc.text.lines import count_lines, from_wide, join_pieces, lines_at, lines_of, pieces_of, with_changed_lines
 from p4enc.text.sniffing import wide_codec
+from p4enc.text.utf16 import is_sound
 
 _UNPLACED = "p4enc cannot be sure where the edits belong"
 
@@ -62,8 +63,6 @@ class Document:
 
     @cached_property
     def _is_sound(self) -> bool:
-        from p4enc.text.utf16 import is_sound
-
         return is_sound(self._content, self.wide or "")
 
     def require_sound(self) -> None:

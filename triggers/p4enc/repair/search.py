@@ -81,7 +81,7 @@ class _Waiting:
         self._request = request
         self._declined = declined
         self._seen: set[tuple[int, int, bytes]] = set()
-        self._waiting: list[Draft | _Unmade] = [start] * self._is_new(start)
+        self._waiting: list[Draft | _Unmade] = [start] if self._is_new(start) else []
 
     def __bool__(self) -> bool:
         return bool(self._waiting)
@@ -133,11 +133,11 @@ def applied(start: Draft, repair: Repair, request: Request) -> Draft:
     if repair.recover and (content := repair.recover(draft.content)) != draft.content:
         draft = draft.recovered(content)
     if repair.convert_to and not repair.on_request:
-        from p4enc.repair.conversion import convert  # Most refusals need no ranking of code pages.
+        from p4enc.repair.conversion import convert_draft  # Most refusals need no ranking of code pages.
 
         source = None if request.source else repair.convert_from
         proved = Request(repair.convert_to, source, source, insists=True)
-        draft = convert(draft, proved if source else request._replace(target=repair.convert_to))
+        draft = convert_draft(draft, proved if source else request._replace(target=repair.convert_to))
     if repair.read_as:
         draft = draft.rewritten(repair.edits, repair.read_as, repair.save_as)
     elif repair.edits:

@@ -17,7 +17,7 @@ from p4enc.repair.changelist import RepairChangelist
 from p4enc.repair.saving import why_unwritable
 
 
-class Here(NamedTuple):
+class UndoRequest(NamedTuple):
     """Where the user is, and which files they mean."""
 
     port: str
@@ -37,7 +37,7 @@ class _Left(Exception):
     """Why a file is left as it is."""
 
 
-def last_run(here: Here) -> FixRun | None:
+def last_run(here: UndoRequest) -> FixRun | None:
     """The newest that has something to undo."""
     folder = os.getcwd()
     for run in runs():
