@@ -297,6 +297,10 @@ BINARIES = {
     "compressed": b"\x89PNG\r\n\x1a\n" + zlib.compress(random.Random(1).randbytes(3000)),
     "radiance": b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 2 +X 2\n" + b"\x90\x85\n\x81" * 4,
     "flat grey": b"\x80" * 2000 + b"\xc0\x70" * 30,
+    "light sky": bytes(shade + x // 9 for x in range(900) for shade in (90, 120, 150)),
+    "opaque bricks": b"".join(bytes([170 + x % 5, 90 + x % 7, 60, 255]) for x in range(900)),
+    "dark heights": bytes(1 + x // 20 % 90 for x in range(4000)),
+    "grey with two black pixels": bytes(140 + x // 100 for x in range(2000)) + b"\0\x90\x90\0",
     "floats": struct.pack("<40f", *[1.0, 0.0, 0.5, -1.0] * 10),
     "records": b"".join(struct.pack(">II8s", number, number * 300, b"Probe") for number in range(20)),
     "wide strings": bytes(range(32)) * 3 + b"\nName" + "Probe\n".encode("utf-16-le") * 3,
@@ -313,6 +317,21 @@ def test_a_binary_file_typed_as_text_gets_one_finding_and_is_never_converted(con
         draft = fixed(content, name, *request, preset=preset)
         assert (draft.content, draft.file.type, draft.findings) == (content, b"binary", 0)
         assert fixed(content, name, *request, preset="none").content == content
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "".join(map(chr, range(0x4E00, 0x5400))).encode("gbk", "ignore"),
+        ("あいうえおかきくけこ" * 200).encode("cp932"),
+        ("Добрый вечер, путник. Дорога опасна. " * 50).encode("cp1251"),
+        (("█" * 70 + "\n") * 40).encode("cp437"),
+        b"0,0,1," * 3000 + "épée,".encode("cp1252") * 300,
+    ],
+    ids=["glyphs", "kana", "one line", "map", "numbers"],
+)
+def test_long_or_even_lines_in_a_code_page_are_not_taken_for_a_picture(content):
+    assert {finding.rule for finding in judge(content, "a.txt", preset="utf8")} == {"invalid-encoding"}
 
 
 @pytest.mark.parametrize("type", ["text", "binary+l"])

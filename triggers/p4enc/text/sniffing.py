@@ -20,7 +20,12 @@ BINARY_AFTER_TEXT = (b"#?RADIANCE\n", b"#?RGBE\n")  # HDR pictures, which may ha
 _CONTROL_RUN = rb"[\0-\x08\x0e-\x1f\x7f]+"
 _CONTROL_SHARE = 0.01  # Random bytes have ten times as many, and a picture with a palette may have few.
 _FEWEST_CONTROL_RUNS, _FEWEST_OTHER_CONTROLS = 4, 3
-_FLAT_RUN = 512  # Longer than any ruled line.
+_LONG_LINE = 512  # Longer than any ruled line, or row of a map that is drawn in text.
+# In a raw picture most bytes are close to those of the pixel before. In an alphabet, under half are.
+_CLOSE, _SHARE_CLOSE = 8, 2 / 3
+_SHARE_NOT_UTF8 = 0.1  # Less may be a line of ASCII, such as a row of zeros, with some names in it.
+_FEWEST_DARK_SHADES = 8  # More control codes than a terminal or a game puts in its text.
+_SAMPLE_STEP = 13  # Prime, so that it meets each colour of a pixel.
 
 
 def count_controls(data: bytes) -> int:
@@ -29,17 +34,31 @@ def count_controls(data: bytes) -> int:
 
 def may_be_binary(data: bytes) -> bool:
     """A quick test that nearly all text fails."""
-    return 0 in data or data.startswith(BINARY_AFTER_TEXT) or _is_flat(data)
+    start = data[:_LONG_LINE]
+    return 0 in data or start.startswith(BINARY_AFTER_TEXT) or b"\n" not in start or count_controls(start) > 0
 
 
-def _is_flat(data: bytes) -> bool:
-    """Raw pixels may have no control byte. No text starts with such a run of one byte beyond ASCII."""
-    return data[:1] >= b"\x80" and data.startswith(data[:1] * _FLAT_RUN)
+def _is_raw_picture(head: bytes) -> bool:
+    """Pixels change slowly. They may have no NUL, but dark ones are control bytes, and light ones make no lines."""
+    if head[:1] >= b"\x80" and head.startswith(head[:1] * _LONG_LINE):
+        return True
+    not_utf8 = len(head) - len(head.decode("utf-8", "ignore").encode())
+    is_light = not_utf8 >= max(_LONG_LINE, len(head) * _SHARE_NOT_UTF8) and head.count(b"\n") * _LONG_LINE < len(head)
+    controls = head.translate(None, _NOT_CONTROLS + b"\0")
+    is_dark = len(controls) >= _LONG_LINE and len(set(controls)) >= _FEWEST_DARK_SHADES
+    if not (is_light or is_dark):
+        return False
+    # A list of double-byte characters changes slowly too, but has no FF, as opaque pixels of four bytes do.
+    for size in (1, 3, 4) if 0xFF in head else (1, 3):
+        pairs = zip(head[::_SAMPLE_STEP], head[size::_SAMPLE_STEP], strict=False)
+        if sum(abs(one - other) <= _CLOSE for one, other in pairs) >= _SHARE_CLOSE * len(head) / _SAMPLE_STEP:
+            return True
+    return False
 
 
 def is_binary(head: bytes) -> bool:
     """Data, and not text that has some NULs between its words, or zeros where a crash has cut it."""
-    if head.startswith(BINARY_AFTER_TEXT) or _is_flat(head):
+    if head.startswith(BINARY_AFTER_TEXT) or _is_raw_picture(head):
         return True
     head = head.rstrip(b"\0")
     controls = count_controls(head) if 0 in head else 0
@@ -92,9 +111,9 @@ def _ascii_share(head: bytes, codec: str) -> float:
         return share
     from p4enc.text.writing import reads_as_writing  # Every submit loads this module, and few need those tables.
 
-    # ASCII with NULs between its words also pairs up into CJK, but has no wide line end.
-    could_be_ascii = is_plain(head.replace(b"\0", b"")) and "\n" not in text
-    return share if not could_be_ascii and reads_as_writing(text) else 0
+    # Pixels, and ASCII with NULs between its words, also pair up into CJK, but have no wide line end.
+    is_other = "\n" not in text and (is_plain(head.replace(b"\0", b"")) or _is_raw_picture(head))
+    return share if not is_other and reads_as_writing(text) else 0
 
 
 def detect_type(head: bytes) -> bytes:
