@@ -150,6 +150,15 @@ def test_new_text_in_an_ascii_file_gets_the_form_that_its_kind_needs(name, codec
     assert (draft.content, draft.file.type) == (text.encode(codec), b"text")
 
 
+@pytest.mark.parametrize("entry", ["", ANY_TEXT])
+@pytest.mark.parametrize("old", [b"a\n", JA.encode("cp932")], ids=["ascii", "cp932"])
+def test_a_slip_into_utf16_is_kept_only_if_its_reader_is_known_to_take_it_or_it_is_asked_for(old, entry):
+    new = (JA + "// 상인\n").encode("utf-16")
+    for name, target, type in [("a.dlg", None, b"text"), ("a.dlg", "utf-16", b"utf16"), ("a.ini", None, b"utf16")]:
+        draft = repaired(name, old, new, entry, request=Request(target)).draft
+        assert (draft.content, draft.file.type) == (new, type)
+
+
 @pytest.mark.parametrize("entry", ["", ANY_TEXT, f"encoding: utf-8, {ANY_TEXT}", f"encoding: cp932, {ANY_TEXT}"])
 @pytest.mark.parametrize("now", ["cp932", "utf-8", "utf-16"])
 def test_no_repair_gives_an_unknown_kind_a_utf8_bom_unasked(entry, now):

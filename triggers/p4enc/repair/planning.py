@@ -9,8 +9,9 @@ from p4enc.repair.invariant import is_worse, require_no_worse, require_same_text
 from p4enc.repair.restoring import restored
 from p4enc.repair.search import Plan, applied, search
 from p4enc.syntax.kinds import Form, Outcome
-from p4enc.targets.forms import vouched_target, ways_back
+from p4enc.targets.forms import is_unproved_utf16, vouched_target, ways_back
 
+_SLIPPED = "this edit made it UTF-16, and nothing says that its reader takes that. Name the right encoding with --to"
 _NOT_VOUCHED = "nothing says which other encoding its reader takes. If you know, name it with --to"
 
 
@@ -55,6 +56,9 @@ def _planned(original: Draft, request: Request, allowance: Allowance) -> Plan:
         plan = readable
     else:
         plan = search(start, start, request, allowance, has_repaired=start is not original)
+    is_retyped = is_masked and plan.draft.file.type != original.file.type
+    if is_retyped and not request.target and is_unproved_utf16(plan.draft.block):
+        return Plan(original, [*stuck, Declined(_SLIPPED)])  # A new type would complete the accident.
     return Plan(plan.draft, [*unproved, *(stuck if plan.draft.findings else ()), *plan.declined])
 
 

@@ -13,8 +13,9 @@ unreadable text from the second line on.
 
 ### How to fix it
 `p4enc fix` puts an edited file back into its earlier encoding, if that holds the new text and the policy allows it.
-Otherwise it changes the type to `utf16`, adds a missing BOM, and takes out the bytes that a sync has put in. A new
-script needs `p4enc fix --to utf-8`. Perforce has no type for UTF-32: convert it, or use `binary+l`.
+Otherwise it changes the type to `utf16`, adds a missing BOM, and takes out the bytes that a sync has put in. But a
+script, or an edited file whose reader is not known to take UTF-16, needs `p4enc fix --to ENCODING`.
+Perforce has no type for UTF-32: convert it, or use `binary+l`.
 """
 
 from collections.abc import Iterator
@@ -40,6 +41,10 @@ def _describe(block: Block) -> Description:
         advice = forms.advise_saving(block)
     elif has_inserted_crs(block.form.head):
         advice = "get the file again from a copy that is not damaged, and change its file type to utf16"
+    elif forms.is_unproved_utf16(block):
+        advice = (
+            "save the file in the encoding that its program reads. If that is UTF-16, change its file type to utf16"
+        )
     elif sniffing.has_utf16_bom(block.form.head):
         advice = "change its file type to utf16"
     else:

@@ -100,6 +100,13 @@ def needs_bom(block: Block) -> bool:
     return settings.encoding not in (None, UTF8) or (may_take_code_page and not (kind.is_data and settings.encoding))
 
 
+def is_unproved_utf16(block: Block) -> bool:
+    """Whether this edit made it UTF-16, and neither its kind nor the policy says that its reader takes that."""
+    change = block.shared(change_of)
+    is_known = block.reading(Form.UTF16) is Outcome.WORKS or is_wide(block.traits.settings.encoding or "")
+    return change is not None and change.was is not Form.UTF16 and change.now is Form.UTF16 and not is_known
+
+
 def is_misread_by_msvc(block: Block) -> bool:
     """If it were UTF-8 with no BOM."""
     traits = block.traits
