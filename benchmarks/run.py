@@ -4,7 +4,6 @@ import argparse
 import compileall
 import json
 import os
-import re
 import subprocess
 import sys
 import tempfile
@@ -237,7 +236,8 @@ def commands(bench, options):
 
 def _commands_row(bench, work, *lines):
     results = bench.race({line: bench.p4enc(*line.split()) for line in lines}, rounds=3)
-    row(work, ", ".join(f"`{re.sub(r' (--client|//|N|[0-9]).*', '', line)}` {shown(results[line])}" for line in lines))
+    for line, result in results.items():
+        row(f"{work}: `{line}`", f"{shown(result)}; CPU {result['cpu'] * 1000:,.0f} ms")
 
 
 BENCHMARKS = {

@@ -61,7 +61,7 @@ class Speller:
 
     def _spelt(self, text: str) -> str:
         known, example = self._spellings
-        if not (known or example):
+        if not example and (not known or known.keys().isdisjoint(text)):
             return text
         return re.sub(_MAY_BE_ESCAPED, lambda found: known.get(found[0]) or self._escape(found[0], example), text)
 
