@@ -33,7 +33,7 @@ from p4enc.policy.evidence import (
 )
 from p4enc.sources.change import ChangeSource
 from p4enc.sources.submission import Submission
-from p4enc.targets.cpp.code_pages import UTF8
+from p4enc.targets.cpp.code_pages import UTF8_PAGE
 from p4enc.text.encodings import label
 
 _MOST_FILES = 200  # That are looked into: the submitter is waiting.
@@ -102,11 +102,11 @@ class _Search:
     def new_build_flag(self) -> Misfit | None:
         listing, checklists = self._submission.listing, self._checklists
         files = [result.file for result in self._refused if _COMPILER_RULES & result.errors.keys()]
-        files = [file for file in files if checklists.of(file).traits.settings.compiler_code_pages != (UTF8,)]
+        files = [file for file in files if checklists.of(file).traits.settings.compiler_code_pages != (UTF8_PAGE,)]
         builds = [file for file in listing if BUILD_FILE.fullmatch(file.path.rpartition(b"/")[2])] if files else []
         for build, content in _texts(self._submission, builds):
             if "/utf-8" in flags_in(content) and (folder := _common_folder([build, *files])):
-                entry = inline_entry([folder + b"/..."], [f"compiler-code-pages: {UTF8}"])
+                entry = inline_entry([folder + b"/..."], [f"compiler-code-pages: {UTF8_PAGE}"])
                 return Misfit("a build file in this change passes /utf-8", entry)
         return None
 

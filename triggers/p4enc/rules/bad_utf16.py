@@ -27,7 +27,7 @@ from collections.abc import Iterator
 from p4enc.model.repair import UTF16, Repair
 from p4enc.reading.block import Block
 from p4enc.rules.common import repairs, wording
-from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, file_check
+from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, file_check, first_on_each_line
 from p4enc.rules.wrong_type import WIDE_LINES
 from p4enc.text import sniffing
 from p4enc.text.encodings import PLAIN_ASCII, UTF8_BOM, label
@@ -155,12 +155,7 @@ def _find_damage(block: Block) -> Iterator[int]:
         return
     offsets = [] if block.is_utf8 else list(block.invalid_offsets("utf-8"))
     offsets += (match.start() for match in re.finditer(_REFUSED_BY_CLIENT + rb"[^\n]*", block.data))
-    offsets += block.shared(_eight_bit_runs)
-    line_end = -1
-    for offset in sorted(offsets):
-        if offset > line_end:
-            line_end = block.line_span(offset)[1]
-            yield offset
+    yield from first_on_each_line(block, [*offsets, *block.shared(_eight_bit_runs)])
 
 
 def _describe_damage(block: Block, offset: int) -> Description:

@@ -62,7 +62,7 @@ def _reads_both(block: Block, change: FormChange) -> bool:
     if if_code_page(block.traits.settings.encoding):
         return False
     # Text beyond ASCII needs some form, and where the policy refused the old one, it needs another.
-    needed_one = not block.data[block.bom_length :].isascii() if was is None else wording.must_be_ascii(old)
+    needed_one = not forms.is_ascii(block) if was is None else wording.must_be_ascii(old)
     return needed_one or _works(old, was)
 
 
@@ -84,11 +84,9 @@ def _describe(block: Block) -> Description:
     old, was, now = change
     before, after = forms.name_of(old, was), forms.name_of(block, now)
     if now is Form.UTF8_BOM and was in (None, Form.UTF8):
-        what = "adds a BOM"
-        advice = "remove the BOM"
+        what, advice = "adds a BOM", wording.advise_removing_bom(block)
         if block.traits.type.base == "utf8":
             what = "changes its type to utf8, which adds a BOM at every sync"
-            advice = "remove the BOM, and change its file type to text"
     elif was is Form.UTF8_BOM and now in (None, Form.UTF8):
         what, advice = "removes its BOM", forms.advise_going_back(block) or ""
     else:

@@ -25,6 +25,7 @@ from p4enc.reading.traits import FileTraits
 from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.rule import Check, Description, Rank, Rule, Scope, file_check
 from p4enc.syntax.kinds import CONFIG, LOCALISATION, SHADER, UNREALSCRIPT
+from p4enc.targets import forms
 from p4enc.text.encodings import UTF8_BOM
 
 _LANGUAGES = {"ue3": (LOCALISATION, CONFIG, SHADER, UNREALSCRIPT), "ue5": (LOCALISATION, CONFIG, SHADER)}
@@ -88,7 +89,7 @@ def _garbled_lines(block: Block) -> Iterable[int]:
 
 
 def _has_only_a_bom(block: Block) -> bool:
-    return block.form.has_bom and block.data[block.bom_length :].isascii()
+    return block.form.has_bom and forms.is_ascii(block)
 
 
 def _describe_garbled(block: Block, offset: int) -> Description:

@@ -47,7 +47,7 @@ from p4enc.rules.common.cpp import (
 )
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, always
 from p4enc.syntax.kinds import CPP
-from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, UTF8
+from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, UTF8_PAGE
 from p4enc.text.encodings import label
 
 if TYPE_CHECKING:
@@ -109,7 +109,7 @@ def _describe(block: Block, offset: int) -> Description:
         sentences = [f"{literal} will be shown as other text.", why]
         advice = cpp_wording.advise_bom_or(block, advise_literal(block, token, (offset, end), is_wide=True))
     elif found.effect == literals.BYTES_CHANGED:
-        if pages == (UTF8,) and literals.ends_in_cut_utf8(block.data[token.start : token.end]):
+        if pages == (UTF8_PAGE,) and literals.ends_in_cut_utf8(block.data[token.start : token.end]):
             sentences = [f"{literal} will not compile.", f"It is not UTF-8, so {msvc} misses its closing quote."]
         else:
             sentences = [f"{literal} will be compiled with other bytes in it.", f"{msvc} replaces some of them."]
@@ -126,7 +126,7 @@ def _describe(block: Block, offset: int) -> Description:
     is_its_own = found.effect != literals.MISREAD and has_choices(block, token)
     cause = None if is_its_own else block.shared(cpp_wording.cause_in_file)
     message = " ".join(sentences + assumptions(block))
-    return Description(message, cpp_wording.easier_of(advice, cause), (offset, end), cause)
+    return Description(message, cpp_wording.easier_advice(advice, cause), (offset, end), cause)
 
 
 def _non_ascii_run(block: Block, offset: int, end: int) -> bytes:
@@ -135,7 +135,7 @@ def _non_ascii_run(block: Block, offset: int, end: int) -> bytes:
 
 
 def _as_read(block: Block, found: "GarbledLiteral", pages: tuple[int, ...]) -> str:
-    if len(pages) > 1 or pages == (UTF8,):
+    if len(pages) > 1 or pages == (UTF8_PAGE,):
         return "other characters"
     run = _non_ascii_run(block, found.offset, found.token.end)
     return wording.quote(run.decode(CODEC_BY_PAGE[pages[0]], "replace").replace("\ufffd", "?"))

@@ -34,7 +34,6 @@ from p4enc.reading.block import Block
 from p4enc.reading.traits import FileTraits
 from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.rule import Check, Description, Rank, Rule, Scope, file_check
-from p4enc.syntax.kinds import Form, Outcome
 from p4enc.targets import forms
 from p4enc.text.encodings import if_code_page, is_valid, is_wide, label
 
@@ -59,10 +58,6 @@ def _find(block: Block) -> Iterable[int]:
     return block.invalid_offsets(block.declared_codec or "utf-8")
 
 
-def _takes_bom(block: Block) -> bool:
-    return block.reading(Form.UTF8_BOM) is Outcome.WORKS and not block.traits.kind.is_data
-
-
 def _describe(block: Block, offset: int) -> Description:
     expected, found = label(block.form.wide or block.declared_codec or "utf-8"), wording.name_what_is_at(block, offset)
     reason = "its type or BOM" if block.form.is_unicode else "its declaration" if block.form.saved_as else "the policy"
@@ -71,7 +66,7 @@ def _describe(block: Block, offset: int) -> Description:
             f"Half of a character will be lost. It is not valid {expected}.", "delete it, and save again"
         )
     if block.is_utf8:
-        advice = f"save the file as {expected}" + (", or as UTF-8 with a BOM" if _takes_bom(block) else "")
+        advice = f"save the file as {expected}" + (", or as UTF-8 with a BOM" if forms.honours_bom(block) else "")
         message = f"This file is UTF-8, but {reason} says {expected}. Its text will be shown as other characters."
         return Description(
             f"This line will be shown as other characters. {found} is saved as UTF-8, but {reason} says {expected}.",
@@ -90,7 +85,7 @@ def _describe(block: Block, offset: int) -> Description:
 
 def _repair(block: Block, _: int) -> list[Repair]:
     if block.is_utf8:
-        return [repairs.convert(UTF8_WITH_BOM)] if _takes_bom(block) else []
+        return [repairs.convert(UTF8_WITH_BOM)] if forms.honours_bom(block) else []
     if block.form.is_unicode or block.form.declared == UTF8:
         return [repairs.convert(UTF8)]
     target = forms.vouched_target(block) if block.declared_codec == UTF8 else None
@@ -147,7 +142,9 @@ def _describe_narrow(block: Block) -> Description:
 def _describe_unicode(block: Block) -> Description:
     expected, base = label(forms.needs_code_page(block) or ""), block.traits.type.base
     actual = wording.name_form(block) if block.form.wide else "UTF-8 with a BOM"
-    advice = f"save the file as {expected}" + ", and change its file type to text" * (base in ("utf8", "utf16"))
+    advice = f"save the file as {expected}"
+    if base in ("utf8", "utf16"):
+        advice += ", and change its file type to text"
     return Description(
         f"This file will be shown as other characters. The policy says {expected}, but it is {actual}.",
         advice,

@@ -30,6 +30,7 @@ from p4enc.reading.block import Block, byte_marker
 from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.rule import Check, Description, Rank, Rule, always
 from p4enc.syntax.kinds import CONFIG, LOCALISATION, UNREALSCRIPT, Form, Outcome
+from p4enc.syntax.regions import COMMENT
 from p4enc.text.encodings import PLAIN_ASCII
 
 _ASCII_FOR_PUNCTUATION = {
@@ -106,14 +107,13 @@ def _repair(block: Block, offset: int) -> Iterator[Repair]:
     if suits_utf8:
         as_utf8 = repairs.convert(UTF8)._replace(type=block.traits.type.respelled("utf8"))
         # Engines and Windows read these as UTF-16 or in a code page.
-        conversions.insert(block.traits.language in (CONFIG, LOCALISATION, UNREALSCRIPT), as_utf8)
+        prefers_utf16 = block.traits.language in (CONFIG, LOCALISATION, UNREALSCRIPT)
+        conversions = [*conversions, as_utf8] if prefers_utf16 else [as_utf8, *conversions]
     yield from conversions
 
 
 def _punctuation_edits(block: Block, offset: int) -> tuple[Edit, ...]:
     """None unless they leave the whole line ASCII: a line that is half repaired is a new finding."""
-    from p4enc.syntax.regions import COMMENT
-
     if block.codec is None or not block.traits.syntax.comments_are_certain:
         return ()
     edits, end = list[Edit](), block.line_span(offset)[1]

@@ -18,7 +18,7 @@ from p4enc.reading.block import Block
 from p4enc.rules.common.cpp import assumptions, bom_repairs, has_bom, may_lack_bom
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, always
 from p4enc.syntax.kinds import CPP
-from p4enc.targets.cpp.code_pages import UTF8, OutsideCodePage, find_outside_code_page
+from p4enc.targets.cpp.code_pages import UTF8_PAGE, OutsideCodePage, find_outside_code_page
 
 
 def _outside(block: Block) -> OutsideCodePage | None:
@@ -40,7 +40,7 @@ def _describe(block: Block, offset: int) -> Description:
         offset -= 1
     sentences = [
         f"A build with /WX will fail. {cpp_wording.name_compilers(found.pages)} gives warning "
-        f"{'C4828' if found.pages == (UTF8,) else 'C4819'}, because it cannot read some bytes of this file.",
+        f"{'C4828' if found.pages == (UTF8_PAGE,) else 'C4819'}, because it cannot read some bytes of this file.",
         *assumptions(block),
     ]
     cause = block.shared(cpp_wording.cause_in_file)

@@ -46,9 +46,11 @@ from p4enc.rules.common.cpp import (
     line_near,
     source_of,
 )
-from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, always
+from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, always, first_on_each_line
 from p4enc.syntax.kinds import CPP
+from p4enc.syntax.regions import COMMENT
 from p4enc.syntax.syntaxes import MAX_LEXED, NO_WIDTH, ODD_SPACES
+from p4enc.targets.invisibles import left_by_input_method, rejected, stray_marks
 from p4enc.text.bulk import high_bytes
 from p4enc.text.encodings import ASCII_BYTES, UTF8_BOM
 
@@ -89,25 +91,19 @@ def _odd_spaces_in(codec: str) -> list[tuple[bytes, bytes]]:
 def _find_rejected(block: Block) -> Iterable[int]:
     if not block.shared(_may_have_invisible):
         return ()
-    from p4enc.targets.invisibles import rejected
-
-    return rejected(block, block.shared(_has_controls))
+    return first_on_each_line(block, rejected(block, block.shared(_has_controls)))
 
 
 def _find_suspects(block: Block) -> list[int]:
     """`non-ascii` refuses them all, where it is on."""
     if not block.shared(_may_have_invisible) or wording.must_be_ascii(block):
         return []
-    from p4enc.targets.invisibles import left_by_input_method, stray_marks
-
     controls = left_by_input_method(block) if block.shared(_has_controls) else ()
     marks = () if block.traits.syntax.ignores_marks else stray_marks(block)
     return sorted([*controls, *(offset for offset in marks if not _is_in_comment(block, offset))])
 
 
 def _is_in_comment(block: Block, offset: int) -> bool:
-    from p4enc.syntax.regions import COMMENT
-
     region = block.region_at(offset) if len(block.data) <= MAX_LEXED else None
     return region is not None and region.kind == COMMENT
 

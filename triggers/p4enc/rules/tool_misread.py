@@ -39,11 +39,13 @@ from p4enc.rules.common.rule import Check, Description, Rank, Rule, Scope, file_
 from p4enc.syntax import declarations
 from p4enc.syntax.declarations import Declared
 from p4enc.syntax.kinds import UNREALSCRIPT, Basis, Form, Outcome
+from p4enc.syntax.regions import COMMENT
 from p4enc.syntax.syntaxes import POWERSHELL
 from p4enc.targets import forms
-from p4enc.text.encodings import FULL_RANGE_LEADS, SHIFT_JIS_LEADS, first_invalid, is_valid, is_wide, label
+from p4enc.targets.cpp.code_pages import ends_in_lead
+from p4enc.text.encodings import first_invalid, is_valid, is_wide, label
 
-_LEADS_BY_PAGE = {932: SHIFT_JIS_LEADS, **dict.fromkeys((936, 949, 950), FULL_RANGE_LEADS)}
+_HEADER_SIZE = 4000  # `#requires` stands near the top, perhaps after a licence.
 _NEWER_POWERSHELL = rb"(?im)\A#!.*pwsh|^#requires[ \t]+-(?:version[ \t]+[6-9]|psedition[ \t]+core)"
 
 
@@ -60,20 +62,18 @@ def _describe_form(block: Block) -> Description:
 
 
 def _fatal_bom(block: Block) -> str | None:
-    is_fatal = block.form.has_bom and not block.form.wide and block.reading(Form.UTF8_BOM) is Outcome.FAILS
+    is_fatal = forms.has_utf8_bom(block) and block.reading(Form.UTF8_BOM) is Outcome.FAILS
     return "BOM" if is_fatal else None
 
 
 def _describe_bom(block: Block) -> Description:
-    is_by_type = block.traits.type.base == "utf8"
-    cause = "Type utf8 gives it a BOM at every sync" if is_by_type else "It starts with a BOM"
+    cause = "Type utf8 gives it a BOM at every sync" if block.traits.type.base == "utf8" else "It starts with a BOM"
     effect = "hides the #!" if block.has_shebang else "its tool takes for part of the first word"
     if block.declaration and not block.declaration.allows_bom(block.data):
         effect = "Python allows only if the coding line says utf-8"
-    advice = "remove the BOM" + (", and change its file type to text" if is_by_type else "")
     message = f"The first line of this file will fail. {cause}, which {effect}."
     if not forms.needs_bom(block):
-        return Description(message, advice)
+        return Description(message, wording.advise_removing_bom(block))
     steps = forms.advise_saving(block)  # They put its other lines right too.
     return Description(message, steps, cause=Cause("", steps, ("tool-misread",)))
 
@@ -186,16 +186,16 @@ def _default_codec(block: Block) -> str | None:
     return block.declaration.default if block.declaration and not is_overruled else None
 
 
-def _has_own_way_of_reading(block: Block) -> bool:
+def _tool_picks_encoding(block: Block) -> bool:
     kind = block.traits.kind
     if block.declaration:
         return bool(block.form.declared or _default_codec(block) or kind.reads.assumes_code_page)
     is_script = kind.reads.assumes_code_page and kind.language != UNREALSCRIPT
-    return is_script and not block.form.has_bom and not re.search(_NEWER_POWERSHELL, block.data[:4000])
+    return is_script and not block.form.has_bom and not re.search(_NEWER_POWERSHELL, block.data[:_HEADER_SIZE])
 
 
 def _find_misread_lines(block: Block) -> Iterator[int]:
-    if block.form.wide or not _has_own_way_of_reading(block):
+    if block.form.wide or not _tool_picks_encoding(block):
         return
     may_change = block.declaration and block.declaration.may_change
     if not may_change and (codec := _read_as(block, 0)) and codec == block.codec and is_valid(block.data, codec):
@@ -216,8 +216,6 @@ def _is_misread(block: Block, line: bytes, codec: str | None) -> bool:
 
 
 def _first_outside_comments(block: Block, start: int, end: int) -> Iterator[int]:
-    from p4enc.syntax.regions import COMMENT
-
     while found := re.compile(rb"[\x80-\xff]").search(block.data, start, end):
         region = block.region_at(found.start())
         if region is None or region.kind != COMMENT:
@@ -230,13 +228,12 @@ def _find_hiding_comments(block: Block) -> Iterator[int]:
     """.NET reads a lead byte and a line feed as one bad character, so the comment runs on."""
     settings = block.traits.settings
     has_lf = settings.compiled_line_ends == "lf" or not block.traits.type.is_textual
-    if block.traits.syntax is not POWERSHELL or not has_lf or not _has_own_way_of_reading(block):
+    if block.traits.syntax is not POWERSHELL or not has_lf or not _tool_picks_encoding(block):
         return
-    leads = {_LEADS_BY_PAGE[page] for page in settings.compiler_code_pages if page in _LEADS_BY_PAGE}
     before_code = rb"(?<![\x80-\xff])[\x80-\xff]+(?=\n[ \t]*[^\s#])"
     for run in re.finditer(before_code, block.data) if block.codec == "utf-8" else ():
         region = block.region_at(run.start())
-        is_cut = any(re.fullmatch(rb"(?:[%s].|[^%s])*[%s]" % (each, each, each), run[0]) for each in leads)
+        is_cut = any(ends_in_lead(run[0], page) for page in settings.compiler_code_pages)
         if is_cut and region and region.end == run.end() and block.data[region.start] == ord("#"):
             yield run.end() - len(run[0].decode()[-1].encode())
 

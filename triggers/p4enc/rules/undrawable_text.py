@@ -33,6 +33,8 @@ from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, file_check
 from p4enc.syntax import syntaxes
 from p4enc.syntax.kinds import SCI
+from p4enc.syntax.regions import COMMENT, regions_of
+from p4enc.targets import forms
 from p4enc.targets.sci import Engine, Trouble
 
 _STAGE_DIRECTION = r"\((?=[^()\n]*[^\0-\x7f])[^a-z()\n]*\)"
@@ -56,8 +58,6 @@ def _file_codec(block: Block) -> str:
 
 def _drawn_text(block: Block) -> str:
     """The file, with its BOM and a script's comments blanked to the same number of bytes."""
-    from p4enc.syntax.regions import COMMENT, regions_of
-
     codec, drawn = _file_codec(block), bytearray(block.data)
     drawn[: block.bom_length] = b"\t" * block.bom_length
     for kind, start, end in regions_of(block.data, codec, syntaxes.SCI, holding=b".") if _is_script(block) else ():
@@ -121,7 +121,7 @@ def _describe_bom(block: Block) -> Description:
         )
     return Description(
         "The engine will draw a wrong glyph at the start of this file. It has a BOM, and the engine does not skip it.",
-        "remove the BOM" + ", and change its file type to text" * (block.traits.type.base == "utf8"),
+        wording.advise_removing_bom(block),
     )
 
 
@@ -146,7 +146,7 @@ RULE = Rule(
             Scope.WHOLE_MEANING,
         ),
         file_check(
-            lambda block: "BOM" if block.form.has_bom and not block.form.wide else None,
+            lambda block: "BOM" if forms.has_utf8_bom(block) else None,
             _describe_bom,
             lambda block: [repairs.remove_bom(block)],
             Scope.LINE,

@@ -15,17 +15,17 @@ Remove the BOM, and give the file type `text`, or run `p4enc fix`.
 """
 
 from p4enc.reading.block import Block
-from p4enc.rules.common import repairs
+from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.rule import Description, Rank, Rule, Scope, file_check
+from p4enc.targets import forms
 
 
 def _describe(block: Block) -> Description:
-    harm = "The tools that read this file will fail on its first line."
-    if block.traits.type.base == "utf8":
-        return Description(
-            f"{harm} Type utf8 gives it a BOM at every sync.", "remove the BOM, and change its file type to text"
-        )
-    return Description(f"{harm} It starts with a UTF-8 BOM.", "remove the BOM")
+    is_by_type = block.traits.type.base == "utf8"
+    cause = "Type utf8 gives it a BOM at every sync" if is_by_type else "It starts with a UTF-8 BOM"
+    return Description(
+        f"The tools that read this file will fail on its first line. {cause}.", wording.advise_removing_bom(block)
+    )
 
 
 RULE = Rule(
@@ -35,7 +35,7 @@ RULE = Rule(
     lambda traits: traits.holds_text and traits.type.base != "utf16",
     (
         file_check(
-            lambda block: "BOM" if block.form.has_bom and not block.form.wide else None,
+            lambda block: "BOM" if forms.has_utf8_bom(block) else None,
             _describe,
             lambda block: [repairs.remove_bom(block)],
             Scope.LINE,

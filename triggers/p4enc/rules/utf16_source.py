@@ -30,7 +30,7 @@ def _describe(block: Block) -> Description:
 
 
 def _repair(block: Block) -> list[Repair]:
-    return [repairs.convert(UTF8 if block.data[block.bom_length :].isascii() else UTF8_WITH_BOM)]
+    return [repairs.convert(UTF8 if forms.is_ascii(block) else UTF8_WITH_BOM)]
 
 
 RULE = Rule(

@@ -35,8 +35,8 @@ def _can_stay_utf16(block: Block) -> bool:
 
 
 def _describe(block: Block) -> Description:
-    if not has_inserted_crs(block.form.head) and (way_back := forms.advise_going_back(block)):
-        advice = way_back
+    if not has_inserted_crs(block.form.head) and (going_back := forms.advise_going_back(block)):
+        advice = going_back
     elif not _can_stay_utf16(block):
         advice = forms.advise_saving(block)
     elif has_inserted_crs(block.form.head):

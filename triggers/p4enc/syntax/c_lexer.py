@@ -27,6 +27,7 @@ REST_OF_LINE = rb"[^\n\\]*(?:(?:%s|%s)[^\n\\]*){0,500}" % (_SPLICE, _BACKSLASH)
 _ESCAPE = rb"(?:%s|%s%s(?:[^\n\\]|%s))" % (_SPLICE, _BACKSLASH, _SPLICES, _BACKSLASH)
 LITERAL_BODY = {quote: rb"[^\n\\%c]*(?:%s[^\n\\%c]*){0,500}" % (quote, _ESCAPE, quote) for quote in b"\"'"}
 PLAIN_BLOCK_COMMENT = rb"/\*[^*]*\*\**(?:[^/*\\][^*]*\*\**){0,500}/"
+_LONGEST_NUMBER = 70  # 64 binary digits and a prefix.
 _CODE = rb"[^/\"']*"
 
 
@@ -150,7 +151,7 @@ class Lexer:
             return Token(CODE, start, start + 1)
         if quote == ord("'"):
             digits = _REST_OF_NUMBER.match(text, start)
-            if digits and _NUMBER_SO_FAR.search(text, max(0, start - 70), start):
+            if digits and _NUMBER_SO_FAR.search(text, max(0, start - _LONGEST_NUMBER), start):
                 return Token(CODE, start, digits.end())
         elif _RAW_PREFIX.search(text, max(0, start - 3), start) and (raw := _RAW_OPENER.match(text, start)):
             closer = text.find(b')%s"' % raw[1], raw.end())

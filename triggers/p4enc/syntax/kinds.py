@@ -297,10 +297,8 @@ def kind_shown_by(text: bytes, path: bytes, named: Kind) -> Kind:
     if named.name == "unity-meta" and b"\ntimeCreated:" in text and b"Importer:" not in text:
         return KINDS["unity-meta-stub"]
     for kind in _BY_START:
-        if text.startswith(kind.starts) and (not named.name or _extension(path) in kind.shares.split()):
+        if text.startswith(kind.starts) and (
+            not named.name or extension_of(path).lower() in kind.shares.encode().split()
+        ):
             return kind._replace(language=None if named.is_program else named.language)
     return named
-
-
-def _extension(path: bytes) -> str:
-    return extension_of(path).lower().decode("latin-1")

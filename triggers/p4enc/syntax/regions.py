@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from p4enc.syntax.syntaxes import Syntax
-from p4enc.text.encodings import UTF8_BOM, without_ascii_trails
+from p4enc.text.encodings import LEADS_BY_CODEC, UTF8_BOM
+from p4enc.text.lines import join_pieces, line_before, pieces_of
 
 COMMENT, LITERAL = "comment", "literal"
 
@@ -36,7 +37,7 @@ def regions_of(data: bytes, codec: str | None, syntax: Syntax, holding: bytes = 
     """Those with a match for `holding`, in order. Whatever is in none of them is code or data."""
     if not syntax.is_proved_by(data):
         return
-    data = without_ascii_trails(data, codec)
+    data = _without_ascii_trails(data, codec)
     if data.startswith(UTF8_BOM):
         data = b"   " + data[3:]
     wanted = re.compile(holding)
@@ -68,5 +69,13 @@ def _matched(data: bytes, syntax: Syntax, wanted: re.Pattern[bytes]) -> Iterator
 
 
 def _is_whole_line_comment(data: bytes, region: Region) -> bool:
-    before = data[max(0, region.start - 200) : region.start].rpartition(b"\n")[2]
-    return data.startswith(b"//", region.start) and not before.strip()
+    return data.startswith(b"//", region.start) and not line_before(data, region.start).strip()
+
+
+def _without_ascii_trails(data: bytes, codec: str | None) -> bytes:
+    """The same number of bytes, of which none is both ASCII and the second half of a character."""
+    if not (leads := LEADS_BY_CODEC.get(codec or "")):
+        return data
+    runs = re.compile(rb"(?:[%s][\x40-\xfe]){1,500}" % leads)
+    # In pieces, because `sub` holds an object for each match.
+    return join_pieces(runs.sub(lambda run: b"\x80" * len(run[0]), piece) for piece in pieces_of(data))

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from p4enc.model.repair import TARGETS, UTF8, UTF8_WITH_BOM, UTF16, Repair
 from p4enc.reading.block import Block
 from p4enc.syntax.kinds import Form, Outcome
-from p4enc.targets.cpp.code_pages import UTF8 as UTF8_PAGE
+from p4enc.targets.cpp.code_pages import UTF8_PAGE
+from p4enc.text import recoding
 from p4enc.text.encodings import if_code_page, is_valid, is_wide, label
 
 
@@ -34,8 +35,6 @@ def _change(old: Block, new: Block) -> FormChange | None:
     if was is now is Form.UTF16:
         is_changed = _wide_form(old) != _wide_form(new)
     elif was is Form.CODE_PAGE and now in (Form.CODE_PAGE, Form.UTF8):
-        from p4enc.text import recoding
-
         # What keeps the bytes of its words has lost a stray byte at most, or is valid UTF-8 by chance.
         is_changed = not recoding.keeps_words(old.data, new.data) and (
             now is Form.UTF8 or recoding.code_pages_between(old.data, new.data) is not None
@@ -84,15 +83,19 @@ def needs_code_page(block: Block) -> str | None:
     if form.wide:
         is_honoured = block.reading(Form.UTF16) is Outcome.WORKS or not traits.kind.is_data
     else:
-        is_known = block.reading(Form.UTF8_BOM) is Outcome.WORKS and not traits.kind.is_data
-        is_honoured = is_known or traits.settings.is_on("missing-bom")
+        is_honoured = honours_bom(block) or traits.settings.is_on("missing-bom")
     return None if is_honoured else codec
+
+
+def honours_bom(block: Block) -> bool:
+    """Whether its reader is known to take a UTF-8 BOM over a code page. A game's own never is."""
+    return block.reading(Form.UTF8_BOM) is Outcome.WORKS and not block.traits.kind.is_data
 
 
 def needs_bom(block: Block) -> bool:
     """Whether its text, as UTF-8, would be taken for a code page without one."""
     kind, settings = block.traits.kind, block.traits.settings
-    if _is_ascii(block) or kind.wants_utf8 or (kind.syntax.declaration and kind.syntax.declaration.find(block.data)):
+    if is_ascii(block) or kind.wants_utf8 or (kind.syntax.declaration and kind.syntax.declaration.find(block.data)):
         return False
     if kind.is_table:
         return not settings.is_on("unwanted-bom")  # For Excel.
@@ -107,6 +110,10 @@ def is_unproved_utf16(block: Block) -> bool:
     return change is not None and change.was is not Form.UTF16 and change.now is Form.UTF16 and not is_known
 
 
+def has_utf8_bom(block: Block) -> bool:
+    return block.form.has_bom and not block.form.wide
+
+
 def is_misread_by_msvc(block: Block) -> bool:
     """If it were UTF-8 with no BOM."""
     traits = block.traits
@@ -114,13 +121,14 @@ def is_misread_by_msvc(block: Block) -> bool:
     return is_compiled and traits.settings.compiler_code_pages != (UTF8_PAGE,)
 
 
-def _is_ascii(block: Block) -> bool:
+def is_ascii(block: Block) -> bool:
+    """Apart from a BOM."""
     return block.data[block.bom_length :].isascii()
 
 
 def unicode_target(block: Block) -> str:
     """For a file that has to leave its form, and has no earlier one."""
-    if not (needs_bom(block) or (is_misread_by_msvc(block) and not _is_ascii(block))):
+    if not (needs_bom(block) or (is_misread_by_msvc(block) and not is_ascii(block))):
         return UTF8
     if block.reading(Form.UTF8_BOM) is Outcome.WORKS:
         return UTF8_WITH_BOM
@@ -129,8 +137,8 @@ def unicode_target(block: Block) -> str:
 
 def advise_saving(block: Block) -> str:
     """All the steps to a form that its reader takes, so that none leads to another refusal."""
-    if way_back := advise_going_back(block):
-        return way_back
+    if advice := advise_going_back(block):
+        return advice
     target = unicode_target(block)
     steps, base = [f"save the file as {name_of_target(target)}"], "utf16" if target == UTF16 else "text"
     if target == UTF8 and needs_bom(block) and block.declaration and block.declaration.utf8_line:
@@ -170,7 +178,7 @@ def advise_going_back(block: Block) -> str | None:
     if way is None or way.convert_to is None:
         return None
     retype = f", and change its file type to {way.type}" if way.type else ""
-    return f"save the file as {name_of_target(way.convert_to)}{', as it was before' * way.goes_back}{retype}"
+    return f"save the file as {name_of_target(way.convert_to)}{', as it was before' if way.goes_back else ''}{retype}"
 
 
 def _to_earlier_form(block: Block) -> Iterator[Repair]:
@@ -187,7 +195,7 @@ def _to_earlier_form(block: Block) -> Iterator[Repair]:
     bases = old.traits.type.base, block.traits.type.base
     keeps_type = bases[0] == bases[1] or (bases == ("binary", "text") and was is not Form.UTF16)
     earlier_type = None if keeps_type else old.traits.type.respelled(bases[0])
-    is_back = _is_ascii(block) or was not in (None, Form.CODE_PAGE) or target not in TARGETS
+    is_back = is_ascii(block) or was not in (None, Form.CODE_PAGE) or target not in TARGETS
     yield Repair(summary, convert_to=target, convert_from=source, bom=has_bom, type=earlier_type, goes_back=is_back)
 
 
@@ -195,8 +203,6 @@ def _to_the_targets_form(block: Block) -> Iterator[Repair]:
     """A merge can bring lines in a code page to a converted file. The words that both sides have prove which."""
     if len(block.earlier) < 2 or block.is_utf8 or not block.earlier[0].is_utf8:
         return
-    from p4enc.text import recoding
-
     target, *sources = block.earlier
     for source in sources:
         own_lines = set(block.data.splitlines()).difference(source.data.splitlines())
@@ -213,22 +219,18 @@ def _earlier_target(block: Block, change: FormChange) -> str | None:
         return UTF8 if was is Form.UTF8 else UTF8_WITH_BOM
     if stated := if_code_page(old.form.declared or old.confirmed_codec):
         return stated
-    if _is_ascii(block):
+    if is_ascii(block):
         return UTF8
     if encoding == UTF8 and vouched_target(block) == UTF8:
         return unicode_target(block)
     if was is None:  # ASCII says nothing of how the new text should be saved.
         return unicode_target(block) if block.reading(Form.UTF8) is Outcome.WORKS else None
-    from p4enc.text import recoding
-
     if now is Form.CODE_PAGE:
         return (recoding.code_pages_between(old.data, block.data) or (None, None))[0]
     return recoding.code_page_to_save(block.data, like=old.data)
 
 
 def _code_page_now(block: Block, change: FormChange) -> str | None:
-    from p4enc.text import recoding
-
     if change.was is Form.CODE_PAGE:
         return (recoding.code_pages_between(change.old.data, block.data) or (None, None))[1]
     return recoding.code_page_to_read(block.data, like=change.old.data)

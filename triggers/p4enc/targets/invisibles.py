@@ -18,8 +18,7 @@ _FROM_INPUT_METHOD = (
 )
 
 
-def rejected(block: Block, has_controls: bool) -> Iterator[int]:
-    """The first on each line."""
+def rejected(block: Block, has_controls: bool) -> set[int]:
     syntax, offsets = block.traits.syntax, set[int]()
     if has_controls and syntax.rejects_controls:
         offsets.update(match.start() for match in re.finditer(_NOT_BLANK_CONTROL, block.data))
@@ -27,11 +26,7 @@ def rejected(block: Block, has_controls: bool) -> Iterator[int]:
     is_whole = block.is_whole and (len(block.data) <= MAX_LEXED or block.traits.language == CPP)
     if syntax.rejects_in_code and is_whole and syntax.is_proved_by(block.data):
         offsets.update(_in_code(block))
-    line_end = -1
-    for offset in sorted(offsets):
-        if offset > line_end:
-            line_end = block.line_span(offset)[1]
-            yield offset
+    return offsets
 
 
 def _in_code(block: Block) -> Iterator[int]:

@@ -7,7 +7,7 @@ from p4enc.model.repair import Declined
 from p4enc.reading.block import Block
 from p4enc.syntax.kinds import Form, Outcome
 from p4enc.syntax.regions import COMMENT, LITERAL, Region, regions_of
-from p4enc.targets.cpp.code_pages import UTF8
+from p4enc.targets.cpp.code_pages import UTF8_PAGE
 from p4enc.targets.forms import needs_bom, needs_code_page
 from p4enc.text.encodings import count_high_bytes, if_code_page, label
 
@@ -145,4 +145,4 @@ def _regions_in(block: Block, codec: str = "utf-8") -> Iterator[Region]:
 
 
 def _compiles_as_unicode(block: Block) -> bool:
-    return block.form.has_bom or block.traits.settings.compiler_code_pages == (UTF8,)
+    return block.form.has_bom or block.traits.settings.compiler_code_pages == (UTF8_PAGE,)

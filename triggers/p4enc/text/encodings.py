@@ -1,11 +1,9 @@
 """Encodings by name, and facts about them."""
 
 import codecs
-import re
 from functools import cache
 
 from p4enc.text import windows_codecs
-from p4enc.text.lines import join_pieces, pieces_of
 
 windows_codecs.install()
 
@@ -86,12 +84,3 @@ def reads_in_pairs(codec: str) -> bool:
 def is_plain(data: bytes) -> bool:
     """Printable ASCII, tabs and line ends: what nearly every file is, and nearly no rule objects to."""
     return data.isascii() and not data.translate(None, PLAIN_ASCII)
-
-
-def without_ascii_trails(data: bytes, codec: str | None) -> bytes:
-    """The same number of bytes, of which none is both ASCII and the second half of a character."""
-    if not (leads := LEADS_BY_CODEC.get(codec or "")):
-        return data
-    runs = re.compile(rb"(?:[%s][\x40-\xfe]){1,500}" % leads)
-    # In pieces, because `sub` holds an object for each match.
-    return join_pieces(runs.sub(lambda run: b"\x80" * len(run[0]), piece) for piece in pieces_of(data))

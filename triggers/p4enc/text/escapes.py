@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from enum import Enum
-from functools import cache
 
 _HEX = "[0-9A-Fa-f]"
 # A doubled backslash is matched so that its second half starts nothing.
@@ -32,12 +31,12 @@ def may_have_escapes(data: bytes) -> bool:
 
 
 def unescaped(text: str, dialect: Dialect) -> str:
-    return _pattern(dialect).sub(lambda escape: _meaning(escape[0]), text)
+    return re.sub(dialect.value, lambda escape: _meaning(escape[0]), text)
 
 
 def escapes_in(text: str, dialect: Dialect) -> Iterator[tuple[int, int, str]]:
     """The start, end and meaning of each. A surrogate pair is one."""
-    for escape in _pattern(dialect).finditer(text):
+    for escape in re.finditer(dialect.value, text):
         spelling, start = escape[0], escape.start()
         if (meaning := _meaning(spelling)) == spelling:
             continue
@@ -67,11 +66,6 @@ def escaped_like(examples: str, character: str, has_long_escapes: bool) -> str:
         return f"\\U{code:08{case}}"
     units = character.encode("utf-16-be", "surrogatepass").hex(" ", 2).split()
     return "".join(f"\\u{int(unit, 16):04{case}}" for unit in units)
-
-
-@cache
-def _pattern(dialect: Dialect) -> re.Pattern[str]:
-    return re.compile(dialect.value)
 
 
 def _meaning(escape: str) -> str:

@@ -40,6 +40,11 @@ def from_wide(content: bytes, codec: str) -> bytes:
     return join_pieces(map(str.encode, iterdecode(slices, codec, "replace")))
 
 
+def line_before(data: bytes, offset: int, reach: int = 200) -> bytes:
+    """What its line has before `offset`. The reach keeps many questions about one long line cheap."""
+    return data[max(0, offset - reach) : offset].rpartition(b"\n")[2]
+
+
 def count_lines(data: bytes) -> int:
     line_ends = data.count(b"\n") + (data.count(b"\r") - data.count(b"\r\n") if b"\r" in data else 0)
     return line_ends + (data[-1:] not in b"\r\n")

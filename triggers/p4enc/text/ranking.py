@@ -7,6 +7,7 @@ from itertools import islice
 from math import inf
 from typing import NamedTuple
 
+from p4enc.text.characters import rarity
 from p4enc.text.damage.accident import DOUBLE_BYTE
 from p4enc.text.encodings import ASCII_BYTES, codec_named, is_valid, is_wide, reads_in_pairs
 from p4enc.text.lines import lines_of
@@ -14,6 +15,10 @@ from p4enc.text.writing import CLEAR_LEAD, CODE_PAGES, least_surprise, looks_wri
 
 _DOUBT = 2  # The lead, in bits, of any code page over a named one, for a whole file or for one East Asian line.
 _PLAIN_BITS = 4.5  # For each byte: as plain as writing gets, and as no wrong reading does.
+_FOR_ONE_SCRIPT = 5  # What any line beyond ASCII costs, however plain.
+_FEWEST_BITS = 2  # For each byte: no rival reads better than this.
+_VARIED = 12  # Different characters. A wrong reading seldom gives so many plain ones.
+_LINE_BYTES_DETECTED = 1000  # More would only slow charset-normalizer.
 _EAST_ASIAN = (*DOUBLE_BYTE, "euc_jp")
 _SAMPLE_LINES, _LINE_BYTES, _SHOWN_LENGTH = 16, 120, 60
 _INNER_ASCII = re.compile(rb"(?<=[\0-\x7f]{2})[\0-\x7f]+(?=[\0-\x7f])")
@@ -61,7 +66,7 @@ class Evidence:
         def reading(codec: str, text: str, measure: Callable[[str], float]) -> Reading:
             is_hopeless = text.count("\ufffd") > max(2, len(text) // 8)
             prior = 0 if codec in named else CODE_PAGES.get(codec, CLEAR_LEAD)
-            return Reading((24 * len(text) if is_hopeless else measure(text)) + prior, codec, text)
+            return Reading((rarity("\ufffd") * len(text) if is_hopeless else measure(text)) + prior, codec, text)
 
         def bounds(codecs: Iterable[str]) -> dict[str, Reading]:
             measure = _surprise if within == inf else _least_surprise
@@ -84,19 +89,21 @@ class Evidence:
     def _is_beyond_doubt(self, reading: Reading) -> bool:
         """Varied East Asian text that reads this well saves trying every alphabet."""
         is_plain = reading.codec in _EAST_ASIAN and reading.bits <= _PLAIN_BITS * len(self._bytes)
-        return is_plain and sum(character > "\u3040" for character in set(reading.text)) >= 12
+        return is_plain and sum(character > "\u3040" for character in set(reading.text)) >= _VARIED
 
     def wide_ranking(self, within: float = inf) -> list[Reading]:
         """With what charset-normalizer finds among the rarer code pages. It is slow to import: not for the trigger."""
         ranking = self.ranking(within=within)
         best = ranking[0]
         # One code page for an alphabet such as Cyrillic can pass for another.
-        is_alphabet = best.codec not in _EAST_ASIAN and sum(byte > 127 for byte in set(self._bytes)) >= 12
+        is_alphabet = best.codec not in _EAST_ASIAN and sum(byte > 127 for byte in set(self._bytes)) >= _VARIED
         if not is_alphabet and (self._is_beyond_doubt(best) or looks_written(best.text)):
             return ranking
         from charset_normalizer import from_bytes
 
-        matches = from_bytes(b"\n".join(line[:1000] for line in self._sample.values()), enable_fallback=False)
+        matches = from_bytes(
+            b"\n".join(line[:_LINE_BYTES_DETECTED] for line in self._sample.values()), enable_fallback=False
+        )
         found = filter(None, (codec_named(match.encoding) for match in matches))
         rarer = (codec for codec in found if codec != "utf-8" and not is_wide(codec))
         return self.ranking([*CODE_PAGES, *rarer], within=within)
@@ -178,12 +185,12 @@ def _with_plain_apostrophes(text: str) -> str:
 def _rival_in(line: bytes, codec: str, rivals: Sequence[str]) -> str | None:
     """For the whole line, or for one word of it. Alphabets differ too little for a small lead to count."""
     bits = _bits(line, codec)
-    if bits <= _PLAIN_BITS * len(line) + 5:
+    if bits <= _PLAIN_BITS * len(line) + _FOR_ONE_SCRIPT:
         return None
     words = (word for word in re.findall(rb"[\x40-\xff]+", line) if not word.isascii())
     tests = [(line, _DOUBT), *((word, CLEAR_LEAD) for word in words)] if codec in _EAST_ASIAN else [(line, CLEAR_LEAD)]
     for part, lead in tests:
-        if (most := _bits(part, codec) - lead) > 2 * len(part):
+        if (most := _bits(part, codec) - lead) > _FEWEST_BITS * len(part):
             scores = [
                 (_bits(part, rival) + CODE_PAGES.get(rival, 0), rival) for rival in rivals if is_valid(part, rival)
             ]
@@ -202,7 +209,7 @@ def fitting_encodings(line: bytes, legacy: str) -> list[str]:
     """Of UTF-8 and `legacy`: the one that this line is in; both if it does not tell; neither if it is in neither."""
     is_utf8 = is_valid(line, "utf-8")
     if legacy == "utf-8" or not is_valid(line, legacy):
-        return ["utf-8"] * is_utf8
+        return ["utf-8"] if is_utf8 else []
     if not is_utf8:
         return [] if _holds_some_utf8(line, legacy) else [legacy]
     lead = _lead_of_utf8(line, legacy)

@@ -9,6 +9,7 @@ from p4enc.text.encodings import is_valid
 from p4enc.text.writing import CODE_PAGES
 
 _MOST_BYTES = 1 << 16  # Of the lines beyond ASCII: thousands of words.
+_ENDS = 32  # Bytes at each end of the text: too many to survive a conversion by chance.
 _FEWEST_WORDS = 3  # Between two code pages, a changed letter or two can look like a conversion.
 # Code pages that are for the same script.
 _FAMILIES = (
@@ -23,7 +24,7 @@ _FAMILIES = (
 def keeps_words(old: bytes, new: bytes) -> bool:
     """Whether the shorter of the two has mostly the other's bytes beyond ASCII."""
     fewer, more = sorted((bulk.high_bytes(old), bulk.high_bytes(new)), key=len)
-    if fewer[:32] in more and fewer[-32:] in more:
+    if fewer[:_ENDS] in more and fewer[-_ENDS:] in more:
         return True  # As after nearly every edit.
     ours, theirs = (set(re.findall(rb"[\x80-\xff]+", _sample(data))) for data in (old, new))
     return 2 * len(ours & theirs) > min(len(ours), len(theirs))

@@ -4,6 +4,7 @@ import codecs
 import re
 
 from p4enc.text.encodings import UTF8_BOM, is_plain, is_valid
+from p4enc.text.writing import reads_as_writing
 
 HEAD_SIZE = 1 << 16  # As much as `p4 add` looks at.
 FEWEST_ZEROS = 16  # That show a crash. A program may pad its output with a few.
@@ -20,6 +21,7 @@ BINARY_AFTER_TEXT = (b"#?RADIANCE\n", b"#?RGBE\n")  # HDR pictures, which may ha
 _CONTROL_RUN = rb"[\0-\x08\x0e-\x1f\x7f]+"
 _CONTROL_SHARE = 0.01  # Random bytes have ten times as many, and a picture with a palette may have few.
 _FEWEST_CONTROL_RUNS, _FEWEST_OTHER_CONTROLS = 4, 3
+_MOSTLY_ASCII, _SOME_ASCII = 0.75, 0.1  # Shares that prove a wide reading: alone, and with a wide line end.
 _LONG_LINE = 512  # Longer than any ruled line, or row of a map that is drawn in text.
 # In a raw picture most bytes are close to those of the pixel before. In an alphabet, under half are.
 _CLOSE, _SHARE_CLOSE = 8, 2 / 3
@@ -104,13 +106,11 @@ def wide_codec(content: bytes) -> str | None:
 def _ascii_share(head: bytes, codec: str) -> float:
     """How much of this reading is ASCII; 0 if the reading is not text at all."""
     text = codecs.getincrementaldecoder(codec)("replace").decode(head).rstrip("\0\x1a")
-    if len(text) < 2 or len(re.findall("[\0-\x08\x0e-\x1f\ufffd]", text)) * 100 > len(text):
+    if len(text) < 2 or len(re.findall("[\0-\x08\x0e-\x1f\ufffd]", text)) > len(text) * _CONTROL_SHARE:
         return 0
     share = len(text.encode("ascii", "ignore")) / len(text)
-    if share >= 0.75 or (share >= 0.1 and "\r\n" in text):
+    if share >= _MOSTLY_ASCII or (share >= _SOME_ASCII and "\r\n" in text):
         return share
-    from p4enc.text.writing import reads_as_writing  # Every submit loads this module, and few need those tables.
-
     # Pixels, and ASCII with NULs between its words, also pair up into CJK, but have no wide line end.
     is_other = "\n" not in text and (is_plain(head.replace(b"\0", b"")) or _is_raw_picture(head))
     return share if not is_other and reads_as_writing(text) else 0

@@ -9,10 +9,15 @@ from p4enc.text.encodings import UTF8_BOM, is_plain, is_valid
 from p4enc.text.sniffing import count_controls, wide_by_bom, wide_codec
 from p4enc.text.writing import reads_as_writing
 
-ASCII, UTF8, ANSI, SWAPPED, UTF32 = "ASCII", "UTF-8", "8-bit text", "byte-swapped UTF-16", "UTF-32"
-EIGHT_BIT = (ASCII, UTF8, ANSI)
+_ASCII, _UTF8, _ANSI, SWAPPED, _UTF32 = "ASCII", "UTF-8", "8-bit text", "byte-swapped UTF-16", "UTF-32"
+EIGHT_BIT = (_ASCII, _UTF8, _ANSI)
 
 _SAMPLE_SIZE = 1 << 14
+_SHARE_IN_BMP = 0.8  # Of UTF-32's characters. Their high halves are NUL.
+_MOST_CONTROLS = 0.02  # As a share of 8-bit text.
+# Fewer units than these can read both ways by chance: if they are not writing, if they are swapped, and, counting only
+# different ones, if they are ideographs that are made of ASCII bytes.
+_FEWEST_UNITS, _FEWEST_SWAPPED, _FEWEST_IDEOGRAPHS = 8, 6, 12
 
 EIGHT_BIT_CRLF = "\u0a0d"  # The bytes 0D 0A as one unit. Unicode has no such character.
 
@@ -44,8 +49,8 @@ def find_misreading(stored: bytes) -> Misreading | None:
 
 def _as_utf32(text: str) -> Misreading | None:
     for high_halves in (text[0::2], text[1::2]):
-        if len(text) >= 3 and text.strip("\0") and high_halves.count("\0") >= max(2, len(high_halves) * 0.8):
-            return Misreading(UTF32, "")
+        if len(text) >= 3 and text.strip("\0") and high_halves.count("\0") >= max(2, len(high_halves) * _SHARE_IN_BMP):
+            return Misreading(_UTF32, "")
     return None
 
 
@@ -58,7 +63,7 @@ def _as_swapped(text: str) -> Misreading | None:
         is_swapped = len(set(ascii_swapped)) >= 4 or not reads_as_writing(text)
     else:
         is_swapped = (
-            len(text) >= 6
+            len(text) >= _FEWEST_SWAPPED
             and not is_plain(text.encode("utf-16-le", "surrogatepass"))
             and not reads_as_writing(text)
             and reads_as_writing(swapped)
@@ -73,7 +78,7 @@ def _as_eight_bit(text: str) -> Misreading | None:
     if not text or min(text) < "\u0100":
         return None
     original = text.encode("utf-16-le", "surrogatepass")
-    if count_controls(original.translate(None, b"\x1a\x1b")) * 50 > len(original):
+    if count_controls(original.translate(None, b"\x1a\x1b")) > len(original) * _MOST_CONTROLS:
         return None
     preview = original.decode("utf-8-sig", "replace")
     is_utf8 = "\ufffd" not in preview[:-1]
@@ -82,20 +87,20 @@ def _as_eight_bit(text: str) -> Misreading | None:
     could_be_real = not has_line_end and reads_as_writing(text)
     if original.isascii():
         if not could_be_real:
-            return Misreading(ASCII, preview, is_certain=len(text) > 3 or original.endswith(b"\n"))
+            return Misreading(_ASCII, preview, is_certain=len(text) > 3 or original.endswith(b"\n"))
         # Kana and the Indic scripts are made of ASCII bytes by nature; ideographs only by chance.
         if re.search("[\u0900-\u0dff\u3000-\u30ff]", text):
             return None
-        return Misreading(ASCII, preview, is_certain=len(set(text)) >= 12)
+        return Misreading(_ASCII, preview, is_certain=len(set(text)) >= _FEWEST_IDEOGRAPHS)
     if is_utf8 and original.startswith(UTF8_BOM):
-        return Misreading(UTF8, preview)
+        return Misreading(_UTF8, preview)
     if could_be_real:
         return None
-    is_certain = len(text) >= 8 or original.endswith(b"\n")
+    is_certain = len(text) >= _FEWEST_UNITS or original.endswith(b"\n")
     if is_utf8:
-        return Misreading(UTF8, preview, is_certain)
+        return Misreading(_UTF8, preview, is_certain)
     mostly_ascii = len(original.decode("ascii", "ignore")) * 4 >= len(original) * 3
-    return Misreading(ANSI, "", is_certain and (b"\n" in original or mostly_ascii))
+    return Misreading(_ANSI, "", is_certain and (b"\n" in original or mostly_ascii))
 
 
 def eight_bit_runs(stored: bytes) -> Iterator[int]:
@@ -138,7 +143,7 @@ def in_one_width(content: bytes) -> bytes:
     )
     if pieces[0][1]:
         return codecs.BOM_UTF16_LE + text.encode("utf-16-le")
-    return codecs.BOM_UTF8 * content.startswith(codecs.BOM_UTF8) + text.encode()
+    return text.encode("utf-8-sig" if content.startswith(UTF8_BOM) else "utf-8")
 
 
 def _pieces(content: bytes) -> Iterator[tuple[bytes, bool]]:

@@ -88,7 +88,7 @@ def _encode(codec: str, text: str, errors: str = "strict") -> tuple[bytes, int]:
         raise UnicodeEncodeError(codec, text, at, at + 1, "not in this code page") from None
 
 
-class _Table(dict[Any, str]):
+class _FilledOnUse(dict[Any, str]):
     """Works out each entry when it is first asked for."""
 
     def __init__(self, work_out: Callable[[Any], str]) -> None:
@@ -102,7 +102,7 @@ class _Table(dict[Any, str]):
 @cache
 def _error_handler(codec: str, errors: str) -> str:
     is_lenient = errors in ("ignore", "replace", "surrogateescape", "backslashreplace")
-    table = _Table(partial(_decode_character, codec, errors if is_lenient else "replace"))
+    table = _FilledOnUse(partial(_decode_character, codec, errors if is_lenient else "replace"))
     split = re.compile(rb"(?s)[\x81-\xfe].|.").findall
 
     def read_by_table(error: UnicodeError) -> tuple[str | bytes, int]:
@@ -132,7 +132,7 @@ def _decode_character(codec: str, errors: str, code: bytes) -> str:
 
 
 @cache
-def _encoding_table(codec: str, errors: str) -> _Table:
+def _encoding_table(codec: str, errors: str) -> _FilledOnUse:
     """From a code point to its bytes, spelled in Latin-1."""
     python_leads = _TWICE_ENCODED[codec][0] if codec in _TWICE_ENCODED else b""
 
@@ -146,7 +146,7 @@ def _encoding_table(codec: str, errors: str) -> _Table:
             code = _preferred_codes(codec).get(character, code)
         return code.decode("latin-1")
 
-    return _Table(encode_character)
+    return _FilledOnUse(encode_character)
 
 
 def _may_be_windows_only(character: str) -> bool:

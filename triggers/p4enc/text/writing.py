@@ -48,11 +48,14 @@ CLEAR_LEAD = 12  # A reading that is this much less surprising than another is t
 
 _ASCII_CHARACTER = 4.5
 _NEW_SCRIPT = 5
+_LETTER_AS_A_WORD = 14
+_REPEATED_SIGN, _REPEATED_LETTER = 1, 7
 _IN_ONE_ALPHABET = 4  # Less for each accented letter of the language that has most of them.
 _FOR_ANY_TEXT, _FOR_A_CHARACTER, _MORE_FOR_AN_IDEOGRAPH = 10, 10.5, 2.5  # The most surprise that writing has.
 _SAMPLE_LENGTH = 600
 _NATIONAL_SETS = ("cp932", "gb2312", "cp950", "euc_kr")
 _NEARLY_ALL = 0.9
+_SHORTEST_LIST = 12  # Few words have so many letters, and none of them twice.
 _ASCII = frozenset(map(chr, range(128)))
 _EAST_ASIAN = {"HAN", "KANA", "HANGUL", "NARROW"}
 _ALPHABETS = [frozenset(alphabet + alphabet.upper()) - {"S", "I"} for alphabet in LATIN_ALPHABETS]
@@ -106,7 +109,7 @@ def is_one_latin_alphabet(text: str) -> bool:
 def lists_letters(text: str) -> bool:
     """Code lists an alphabet's letters, and that says nothing of which alphabet. In writing they recur."""
     runs = re.findall("[\xc0-\u07ff]+", text)
-    listed = sum(len(run) for run in runs if len(set(run)) >= max(12, _NEARLY_ALL * len(run)))
+    listed = sum(len(run) for run in runs if len(set(run)) >= max(_SHORTEST_LIST, _NEARLY_ALL * len(run)))
     return listed * 2 > sum(map(len, runs))
 
 
@@ -122,7 +125,7 @@ def _oddness(text: str) -> float:
         bits += _surprise_of_mixed_ideographs([c for c, kind in zip(text, kinds, strict=True) if kind == HAN], scripts)
     if "LATIN" in all_scripts:
         accented = [c for c, kind in zip(text, kinds, strict=True) if kind.startswith("LATIN")]
-        bits += 14 * len(re.findall(_LONE_LETTER, text))
+        bits += _LETTER_AS_A_WORD * len(re.findall(_LONE_LETTER, text))
         bits -= _IN_ONE_ALPHABET * max(sum(map(alphabet.__contains__, accented)) for alphabet in _ALPHABETS)
     return bits
 
@@ -132,7 +135,8 @@ def _discount_for_repeats(text: str) -> float:
     discount = 0.0
     for run in re.finditer(r"([^\0-\x9f\ufffd])\1{2,}", text):
         character, kind = run[1], class_of(run[1])
-        each = rarity(character) + _surprise_of_joining(kind, kind) - (7 if character.isalpha() else 1)
+        repeated = _REPEATED_LETTER if character.isalpha() else _REPEATED_SIGN
+        each = rarity(character) + _surprise_of_joining(kind, kind) - repeated
         discount += (len(run[0]) - 1) * max(each, 0)
     return discount
 

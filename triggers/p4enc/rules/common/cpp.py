@@ -14,6 +14,7 @@ from p4enc.reading.traits import FileTraits
 from p4enc.rules.common import repairs
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, always
 from p4enc.syntax.kinds import CPP, SHADER
+from p4enc.targets import forms
 
 if TYPE_CHECKING:
     from p4enc.syntax.c_lexer import Token
@@ -42,7 +43,7 @@ def is_surely_c(block: Block) -> bool:
 
 def source_of(block: Block) -> "CppSource | None":
     """None for ASCII, which most files are. They need not wait for the lexer's patterns to compile."""
-    if block.data[block.bom_length :].isascii():
+    if forms.is_ascii(block):
         return None
     from p4enc.targets.cpp.source import CppSource
 
@@ -80,9 +81,8 @@ def bom_repairs(block: Block) -> Iterator[Repair]:
 
 
 def hazards_in(block: Block) -> dict[int, "Hazard"]:
-    if has_bom(block) or block.traits.language not in (CPP, SHADER) or not (source := block.shared(source_of)):
-        return {}
-    if not source.disputing_pages:
+    source = block.shared(source_of) if block.traits.language in (CPP, SHADER) and not has_bom(block) else None
+    if not source or not source.disputing_pages:
         return {}
     from p4enc.targets.cpp.hazards import find_hazards
 

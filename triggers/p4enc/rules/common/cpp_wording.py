@@ -13,7 +13,7 @@ from p4enc.rules.common.rule import Description
 from p4enc.syntax.c_lexer import CHARACTER, CODE, COMMENTS, LINE_COMMENT, STRING
 from p4enc.syntax.kinds import SHADER
 from p4enc.targets.cpp import hazards
-from p4enc.targets.cpp.code_pages import LOCALE_BY_PAGE, MSVC, UTF8
+from p4enc.targets.cpp.code_pages import LOCALE_BY_PAGE, MSVC, UTF8_PAGE
 from p4enc.targets.cpp.hazards import Hazard
 from p4enc.targets.cpp.literals import NARROW, width_of
 from p4enc.text.encodings import label
@@ -29,6 +29,7 @@ _NOT_ASCII = Cause(
     "", "write the whole file in ASCII, with escapes in its strings", (*wording.COMPILER_RULES, "non-ascii")
 )
 
+_LONGEST_RUN = 2000  # Bytes searched for the start of a run of text. A long line may have many findings.
 _REACH = 40  # Bytes quoted before a character.
 _HIDDEN = {
     "\n": "the line feed",
@@ -62,7 +63,7 @@ def name_compilers(pages: Sequence[int], compilers: Sequence[str] = (MSVC,)) -> 
 def _name_machines(pages: Sequence[int]) -> str:
     if len(pages) == 1 and pages[0] in LOCALE_BY_PAGE:
         return f"on {LOCALE_BY_PAGE[pages[0]]} Windows (code page {pages[0]})"
-    special = {(): "", (1252,): "on Western Windows", (UTF8,): "with /utf-8"}
+    special = {(): "", (1252,): "on Western Windows", (UTF8_PAGE,): "with /utf-8"}
     return special[tuple(pages)] if tuple(pages) in special else f"on code page {listed(map(str, sorted(pages)))}"
 
 
@@ -83,7 +84,7 @@ def cause_in_file(block: Block) -> Cause | None:
     return _ONE_BOM_REPAIRS if block.shared(has_only_wide_literals) else _BOM_CHANGES_LITERALS
 
 
-def easier_of(advice: str, cause: Cause | None) -> str:
+def easier_advice(advice: str, cause: Cause | None) -> str:
     """Nobody turns a sentence into escapes by hand, where a BOM would do."""
     is_untyped = advice.startswith("write the text with")
     return cause.advice.removesuffix(f". {BY_POLICY}") if cause and cause.message and is_untyped else advice
@@ -107,7 +108,9 @@ def describe_hazard(block: Block, hazard: Hazard) -> Description:
     ]
     is_literal = hazard.token.kind not in (CODE, *COMMENTS)
     cause = None if is_literal and has_choices(block, hazard.token) else block.shared(cause_in_file)
-    return Description(" ".join(sentences), easier_of(_advice(block, hazard, start, end), cause), (start, end), cause)
+    return Description(
+        " ".join(sentences), easier_advice(_advice(block, hazard, start, end), cause), (start, end), cause
+    )
 
 
 def _culprit_span(block: Block, offset: int, is_trail: bool) -> tuple[int, int]:
@@ -116,7 +119,7 @@ def _culprit_span(block: Block, offset: int, is_trail: bool) -> tuple[int, int]:
     if is_trail or block.codec is None:
         return offset - 1, end
     # Characters can only be told apart forwards, from a byte that is never part of another.
-    window = max(0, offset - 2000)
+    window = max(0, offset - _LONGEST_RUN)
     run = re.search(rb"[\x30-\xff]*", block.data[window:offset][::-1])
     characters = block.data[offset - len(run[0] if run else b"") : offset].decode(block.codec, "surrogateescape")
     return offset - len(characters[-1].encode(block.codec, "surrogateescape")), end

@@ -16,6 +16,7 @@ from p4enc.syntax.kinds import CPP
 from p4enc.targets.cpp.escaping import Rewrite, Spelling, respell
 from p4enc.targets.cpp.literals import WIDE, is_exempt, may_have_wide_literals, width_of
 from p4enc.targets.cpp.uses import BYTES, CHARACTERS, MESSAGE, NAME, Use, Uses
+from p4enc.text.damage.garbling import Examiner
 from p4enc.text.encodings import count_high_bytes
 from p4enc.text.ranking import Doubt, Evidence
 
@@ -132,8 +133,6 @@ def _sets_execution_charset(block: Block) -> bool:
 
 
 def _is_damaged(text: str) -> bool:
-    from p4enc.text.damage.garbling import Examiner
-
     return any(Examiner().find(text.encode(errors="replace")))
 
 

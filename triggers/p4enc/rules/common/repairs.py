@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from p4enc.model.repair import Repair
 from p4enc.reading.block import Block
+from p4enc.syntax.regions import LITERAL
 from p4enc.syntax.syntaxes import MAX_LEXED
 from p4enc.text.encodings import UTF8_BOM
 from p4enc.text.utf16 import in_one_width, without_inserted_crs
@@ -15,8 +16,6 @@ REMOVE_INSERTED_CRS = Repair("remove the CR bytes that line-end translation put 
 
 def delete_mark(block: Block, offset: int) -> Iterator[Repair]:
     """Where joining two files leaves a U+FEFF. Elsewhere a program may be looking for that very character."""
-    from p4enc.syntax.regions import LITERAL
-
     starts_line = offset == block.bom_length or block.data[offset - 1] == ord("\n")
     if not starts_line or block.character_at(offset) != "\ufeff" or len(block.data) > MAX_LEXED:
         return

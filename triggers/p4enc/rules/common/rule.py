@@ -1,6 +1,6 @@
 """What a rule is. A rule knows nothing of I/O or of commands, and leaves severity to the policy."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, Flag, IntEnum, auto
 from typing import NamedTuple
 
@@ -72,6 +72,14 @@ def file_check(
         identify,
         harm=identify,
     )
+
+
+def first_on_each_line(block: Block, offsets: Iterable[int]) -> Iterator[int]:
+    line_end = -1
+    for offset in sorted(offsets):
+        if offset > line_end:
+            line_end = block.line_span(offset)[1]
+            yield offset
 
 
 class Needs(Flag):

@@ -9,9 +9,11 @@ from p4enc.model.finding import Cause
 from p4enc.model.settings import ERROR
 from p4enc.reading.block import Block
 from p4enc.syntax.kinds import CPP
+from p4enc.syntax.regions import LITERAL
 from p4enc.targets import forms
-from p4enc.targets.cpp.code_pages import UTF8 as UTF8_PAGE
+from p4enc.targets.cpp.code_pages import UTF8_PAGE
 from p4enc.text.encodings import is_valid, label
+from p4enc.text.writing import CLEAR_LEAD, looks_written
 
 if TYPE_CHECKING:
     from p4enc.text.damage.accident import Accident
@@ -56,7 +58,6 @@ def quote(sample: str) -> str:
 
 def spell_in_literal(block: Block, offset: int) -> str | None:
     """The escape that gives the program the same value as the character here, if this is in a literal."""
-    from p4enc.syntax.regions import LITERAL
     from p4enc.targets.tools import holds_bytes
 
     character, region, escape = block.character_at(offset), block.region_at(offset), block.traits.syntax.escape
@@ -72,6 +73,10 @@ def spell_in_literal(block: Block, offset: int) -> str | None:
     if character > "\uffff" and "04X" in escape:
         return f"\\U{ord(character):08X}" if block.traits.syntax.is_c_family else None
     return escape.format(ord(character))
+
+
+def advise_removing_bom(block: Block) -> str:
+    return "remove the BOM" + (", and change its file type to text" if block.traits.type.base == "utf8" else "")
 
 
 def advise_escape(escape: str) -> str:
@@ -103,7 +108,6 @@ def not_utf8(block: Block, demand: str) -> Cause:
 def _real_encoding(block: Block) -> tuple[str | None, bool]:
     """Of text that should be UTF-8: its code page if that is clear, and whether none of it is UTF-8."""
     from p4enc.text.ranking import Evidence, is_plainly_utf8
-    from p4enc.text.writing import CLEAR_LEAD, looks_written
 
     sample = islice(block.invalid_offsets("utf-8"), _LINES_SAMPLED)
     evidence = Evidence(block.line_at(offset, _LINE_REACH) for offset in sample)

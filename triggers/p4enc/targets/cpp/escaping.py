@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from p4enc.syntax.c_lexer import CHARACTER, RAW_STRING, SPLICE, Token
-from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, LEADS_BY_PAGE, UTF8
+from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, LEADS_BY_PAGE, UTF8_PAGE
 from p4enc.targets.cpp.source import CppSource
 from p4enc.targets.cpp.uses import BYTES, CHARACTERS, Use
 from p4enc.text.encodings import is_valid
@@ -42,7 +42,9 @@ class _Character(NamedTuple):
 def respell(source: CppSource, token: Token, use: Use, escapes_all: bool, with_comments: bool) -> Spelling | None:
     """None where no escape can keep the value. A comment keeps the words that escapes would hide."""
     runs = _runs(source, token)
-    if not runs or (use.kind != BYTES and (not source.codec or min(map(_first, runs)) < _FIRST_NAMEABLE)):
+    if not runs or (
+        use.kind != BYTES and (not source.codec or min(each.text for run in runs for each in run) < _FIRST_NAMEABLE)
+    ):
         return None
     if token.kind == CHARACTER and use.kind == BYTES and token.end - token.start > len(b"'a'"):
         return _as_number(token, runs, source.data, with_comments)
@@ -63,10 +65,6 @@ def respell(source: CppSource, token: Token, use: Use, escapes_all: bool, with_c
         end = _SUFFIX.match(source.data, token.end).end()  # type: ignore[union-attr]
         changes.append(Rewrite(end, end, _comment(_words(source.data, runs))))
     return Spelling(changes, hides_words)
-
-
-def _first(run: Sequence[_Character]) -> str:
-    return min(character.text for character in run)
 
 
 def _runs(source: CppSource, token: Token) -> list[list[_Character]] | None:
@@ -125,7 +123,7 @@ def _survives(source: CppSource, kept: list[_Character], part: list[_Character] 
 
 @_remembered
 def _comes_back(data: bytes, page: int, own_codec: str | None) -> bool:
-    if page not in LEADS_BY_PAGE and page != UTF8:
+    if page not in LEADS_BY_PAGE and page != UTF8_PAGE:
         return b"\\" not in data
     codec = CODEC_BY_PAGE[page]
     try:

@@ -5,7 +5,6 @@ Each is judged as if it were the only one.
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
 from typing import NamedTuple
 
 from p4enc.syntax.c_lexer import (
@@ -29,6 +28,7 @@ from p4enc.syntax.c_survey import WINDOW, Stretch
 from p4enc.targets.cpp.code_pages import CLANG, GCC, LEADS_BY_PAGE, MSVC, has_bytewise_page
 from p4enc.targets.cpp.source import CppSource
 from p4enc.targets.cpp.trails import BACKSLASH, LEAD, MASK, PAIRED, unpaired
+from p4enc.text.lines import line_before
 
 TRAIL, HIDDEN_BYTE, HIDDEN_NEWLINE = "backslash-trail", "swallowed-byte", "swallowed-newline"
 
@@ -168,7 +168,7 @@ class _Judge:
         code = self.lexer.code_on_line(compilers_end)
         if code is None or self.lexer.code_on_line(token.end) == code:
             return None
-        code_before = self._text[max(0, token.start - 200) : token.start].rpartition(b"\n")[2].strip()
+        code_before = line_before(self._text, token.start).strip()
         if self.lexer.directive_at(token.start) or (code_before and self._text.startswith(b"#", code)):
             return _Harm(LINES_JOINED, code, code)
         return None
@@ -239,23 +239,16 @@ def _disputes(source: CppSource, stretch: Stretch) -> Iterator[tuple[int, tuple[
 
 
 def _disputed(source: CppSource, text: bytes, leads: bytes, is_anywhere: bool) -> Iterator[re.Match[bytes]]:
-    hidden, trail = _patterns(is_anywhere, source.has_lf)
-    if leads:
-        text = unpaired(text, leads)
-        yield from hidden.finditer(text)
-    if source.intended is not source.data and MASK in text:
-        yield from trail.finditer(text.replace(LEAD + b"\xff", PAIRED + PAIRED) if leads else text)
-
-
-@cache
-def _patterns(is_anywhere: bool, has_lf: bool) -> tuple[re.Pattern[bytes], re.Pattern[bytes]]:
     """Each match ends with the disputed byte."""
     hidden = _HIDDEN_ANYWHERE if is_anywhere else _HIDDEN_AT_COMMENT_END
     trail = _TRAIL_ANYWHERE if is_anywhere else _TRAIL_AT_COMMENT_END
-    return re.compile(hidden % (_HIDDEN_LINE_FEED if has_lf else b"")), re.compile(trail)
+    if leads:
+        text = unpaired(text, leads)
+        yield from re.finditer(hidden % (_HIDDEN_LINE_FEED if source.has_lf else b""), text)
+    if source.intended is not source.data and MASK in text:
+        yield from re.finditer(trail, text.replace(LEAD + b"\xff", PAIRED + PAIRED) if leads else text)
 
 
-@cache
 def _pages_by_leads(pages: tuple[int, ...]) -> dict[bytes, tuple[int, ...]]:
     leads = [LEADS_BY_PAGE.get(page, b"") for page in pages]
     return {key: tuple(page for page, its in zip(pages, leads, strict=True) if its == key) for key in leads}

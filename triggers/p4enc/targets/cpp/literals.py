@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from p4enc.syntax.c_lexer import CODE, HEADER_DIRECTIVES, PROSE_DIRECTIVES, STEP, Lexer, Token, lazy_pattern
 from p4enc.syntax.c_survey import Stretch, tokens_outside_comments
-from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, LEADS_BY_PAGE, UTF8
+from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, LEADS_BY_PAGE, UTF8_PAGE
 from p4enc.targets.cpp.source import CppSource
 from p4enc.targets.cpp.trails import unpaired
 from p4enc.text.encodings import ASCII_BYTES, is_valid
+from p4enc.text.lines import line_before
 
 MISREAD = "misread"  # A Unicode literal in a file that is not in the page: mojibake.
 BYTES_CHANGED = "bytes changed"  # A narrow literal whose bytes do not survive the two conversions.
@@ -84,7 +85,7 @@ def may_have_wide_literals(text: bytes, start: int, end: int) -> bool:
 
 def _pages_that_may_garble(source: CppSource) -> list[int]:
     if source.has_bom:
-        return [page for page in source.pages if page != UTF8]
+        return [page for page in source.pages if page != UTF8_PAGE]
     return [page for page in source.pages if CODEC_BY_PAGE[page] != source.codec]
 
 
@@ -99,7 +100,7 @@ def _may_have_one(source: CppSource, stretch: Stretch, pages: list[int], widths:
     if NARROW not in widths:
         return False
     literals = source.unmasked(stretch.other_literals)
-    return literals is None or UTF8 in pages or not all(_narrow_survives(source, literals, page) for page in pages)
+    return literals is None or UTF8_PAGE in pages or not all(_narrow_survives(source, literals, page) for page in pages)
 
 
 def _judge(source: CppSource, token: Token, width: str, pages: list[int]) -> GarbledLiteral | None:
@@ -131,7 +132,7 @@ def ends_in_cut_utf8(literal: bytes) -> bool:
 
 def _narrow_survives(source: CppSource, literal: bytes, page: int) -> bool:
     codec = CODEC_BY_PAGE[page]
-    if page == UTF8:
+    if page == UTF8_PAGE:
         # Other bad bytes pass, but these take the quote or the backslash with them.
         return not (ends_in_cut_utf8(literal) or _CUT_UTF8_AT_ESCAPE.search(literal))
     if not source.has_bom and page not in LEADS_BY_PAGE:
@@ -167,5 +168,5 @@ def is_exempt(lexer: Lexer, token: Token) -> bool:
     directive = lexer.directive_at(token.start)
     if directive in _NOT_COMPILED or directive.startswith(b"#pragma"):
         return True
-    statement = lexer.text[max(0, token.start - _REACH) : token.start].rpartition(b"\n")[2].rpartition(b";")[2]
+    statement = line_before(lexer.text, token.start, _REACH).rpartition(b";")[2]
     return statement.lstrip().startswith(b"static_assert") and statement.rstrip(b" \tLu8").endswith(b",")

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import count
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from p4enc.syntax.c_survey import Stretch, stretches
 from p4enc.targets.cpp.code_pages import LEADS_BY_PAGE
 from p4enc.targets.cpp.trails import MASK, mask_trails, unmask_doubled
 from p4enc.text.encodings import LEADS_BY_CODEC, UTF8_BOM
+from p4enc.text.lines import line_before
 
 _NEVER = lazy_pattern(rb"#[ \t]*if[ \t(]+0[ \t)]*(?:/\*[^*\n]*\*/[ \t]*)?(?://|\r?\n)")
 _CONDITIONAL = lazy_pattern(rb"#[ \t]*(?:(if)(?:n?def)?|(endif)|else|elif(?:n?def)?)\b")
@@ -51,7 +52,7 @@ class DisabledCode:
             self._effort.spend(STEP)
             if not depth and not _NEVER.match(text, offset):
                 continue
-            starts_line = not text[max(0, offset - 200) : offset].rpartition(b"\n")[2].removeprefix(UTF8_BOM).strip()
+            starts_line = not line_before(text, offset).removeprefix(UTF8_BOM).strip()
             if not starts_line or lexer.token_at(offset) != (CODE, offset, offset + 1):
                 continue
             opened_at = opened_at if depth else offset
@@ -105,10 +106,7 @@ class CppSource:
 
     @property
     def has_text_outside_comments(self) -> bool:
-        for stretch in self.stretches():  # noqa: SIM110 (every source comes through here)
-            if stretch.wide_literals or stretch.other_literals or stretch.code:
-                return True
-        return False
+        return any(each.wide_literals or each.other_literals or each.code for each in self.stretches())
 
     def is_trail(self, offset: int) -> bool:
         return self.intended[offset] != self.data[offset]
@@ -128,7 +126,6 @@ class CppSource:
         return DisabledCode(self.intended, self.effort)
 
 
-@cache
 def _disputing(pages: tuple[int, ...], own_leads: bytes | None, has_trails: bool) -> tuple[int, ...]:
     """Those that may pair the bytes otherwise than the author did."""
     return tuple(page for page in pages if (LEADS_BY_PAGE[page] != own_leads if page in LEADS_BY_PAGE else has_trails))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 
 from p4enc.syntax.c_lexer import CODE, HEADER_DIRECTIVES, STEP
 from p4enc.syntax.c_survey import WINDOW, Stretch, tokens_outside_comments
@@ -92,10 +91,9 @@ class _Judge:
         return self._known[key]
 
 
-@cache
 def _word_pattern(leads: bytes) -> re.Pattern[bytes]:
     """A word with a non-ASCII byte in it, and the two bytes after it."""
-    pair = rb"[%s][@-~\x80-\xfe]|" % re.escape(leads) if leads else b""
+    pair = rb"[%s][@-~\x80-\xfe]|" % leads if leads else b""
     return re.compile(
         rb"(?s)((?:(?<![\w$])[\w$]+)?(?=[\x80-\xff])(?:%s%s){1,%d})(?=(.{0,2}))" % (pair, NAME_BYTE, _MAX_WORD)
     )

@@ -5,7 +5,16 @@ import unicodedata
 from functools import cache
 from typing import NamedTuple
 
-from p4enc.targets.cpp.code_pages import CLANG, CODEC_BY_PAGE, GCC, LEADS_BY_PAGE, MSVC, UTF8, has_bytewise_page
+from p4enc.targets.cpp.code_pages import (
+    CLANG,
+    CODEC_BY_PAGE,
+    GCC,
+    LEADS_BY_PAGE,
+    MSVC,
+    UTF8_PAGE,
+    ends_in_lead,
+    has_bytewise_page,
+)
 from p4enc.targets.cpp.source import CppSource
 from p4enc.text.encodings import is_valid
 
@@ -109,10 +118,12 @@ def _in_itself(source: CppSource, word: bytes, is_in_pragma: bool) -> Stray | No
 
 
 def _who_rejects(source: CppSource, word: bytes, is_in_pragma: bool) -> tuple[tuple[int, ...], tuple[str, ...]]:
-    pages = tuple(page for page in source.pages if _msvc_rejects(word, UTF8 if source.has_bom else page, is_in_pragma))
+    pages = tuple(
+        page for page in source.pages if _msvc_rejects(word, UTF8_PAGE if source.has_bom else page, is_in_pragma)
+    )
     # gcc and clang ignore a pragma that they do not know, though gcc 12 lexes it in C++.
     others = _others_that_reject(word, source.is_c) if has_bytewise_page(source.pages) and not is_in_pragma else ()
-    return pages, (MSVC,) * bool(pages) + others
+    return pages, (MSVC, *others) if pages else others
 
 
 def _msvc_rejects(word: bytes, page: int, is_in_pragma: bool) -> bool:
@@ -129,18 +140,13 @@ def _msvc_rejects(word: bytes, page: int, is_in_pragma: bool) -> bool:
 
 def _read_in_pairs(word: bytes, page: int) -> str:
     read, is_ascii_so_far = [], True
-    for code in _code_pattern(page).findall(word):
-        character = _character_for(code, page) or "?" * is_ascii_so_far
+    for code in re.findall(rb"(?s)[%s].?|." % LEADS_BY_PAGE[page], word):
+        character = _character_for(code, page) or ("?" if is_ascii_so_far else "")
         if not character:
             continue  # Once a name has had a non-ASCII character, MSVC drops a pair that the page lacks.
         read.append(character)
         is_ascii_so_far = character.isascii() and (is_ascii_so_far or bool(_ASCII_PUNCTUATION.match(character)))
     return "".join(read)
-
-
-@cache
-def _code_pattern(page: int) -> re.Pattern[bytes]:
-    return re.compile(rb"(?s)[%s].?|." % re.escape(LEADS_BY_PAGE[page]))
 
 
 @cache
@@ -157,7 +163,7 @@ def _others_that_reject(word: bytes, is_c: bool) -> tuple[str, ...]:
     by_gcc = outside_annex(text) is not None
     test = outside_annex if is_c else outside_xid
     by_clang = any(test(part) is not None for part in text.split())  # It takes any Unicode space for a space.
-    return (GCC,) * by_gcc + (CLANG,) * by_clang
+    return tuple(name for name, rejects in ((GCC, by_gcc), (CLANG, by_clang)) if rejects)
 
 
 def _joined(source: CppSource, word: bytes, after: bytes) -> Stray | None:
@@ -165,5 +171,5 @@ def _joined(source: CppSource, word: bytes, after: bytes) -> Stray | None:
         return None
     if after[:1].isspace() and not re.match(NAME_BYTE, after[1:]):
         return None  # Losing a blank does no harm, unless that joins two words.
-    pages = tuple(page for page in source.pages if (len(word) - len(word.rstrip(LEADS_BY_PAGE.get(page, b"")))) % 2)
+    pages = tuple(page for page in source.pages if ends_in_lead(word, page))
     return Stray(0, len(word), JOINED, pages, (MSVC,)) if pages else None
