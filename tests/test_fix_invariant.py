@@ -8,6 +8,8 @@ from p4enc.model.repair import Declined, Edit
 from p4enc.repair.draft import Draft
 from p4enc.repair.invariant import WouldBreak, is_worse, require_no_worse, require_same_text
 from p4enc.repair.restoring import restored
+from support.edits.case import Case
+from support.edits.playing import play
 from support.judging import checklists_for
 
 BIDI = "\u202e"
@@ -50,8 +52,10 @@ def test_errors_that_come_into_view_are_no_worse_only_if_the_file_was_refused(se
 
 
 def test_the_harm_that_is_named_is_the_one_that_the_repair_would_bring():
-    before = draft_of(b"// \xe9\n// a\n", "a.cpp", preset="default")
-    assert "line 2 would break non-ascii" in harm(converted(before, "// é\n// ü\n"), before)
+    before = draft_of(b"// \xe9\n// a\n", "a.cpp")
+    assert "line 2 would break bidi-control" in harm(converted(before, f'f("中");\n// {BIDI}\n'), before)
+    message = harm(converted(before, f'f("中"); // {BIDI}\n// a\n'), before)
+    assert "line 1 would break bidi-control" in message and "U+202E" in message
     before = draft_of("// \u202d\n// a\n", "a.cs")
     message = harm(before.edited([Edit(2, 4, "a", BIDI)]), before)
     assert "line 2 would break bidi-control" in message and "U+202E" in message
@@ -74,3 +78,15 @@ def test_text_is_not_restored_into_a_refusal_where_its_damage_only_warns():
     before = draft_of(garbled, "a.cs", entry="rules: {garbled-text: warning}")
     draft, declined, _ = restored(before, takes_guesses=True)
     assert (draft is before, "would break bidi-control" in str(declined[0])) == (True, True)
+
+
+def test_a_result_that_cannot_be_read_is_declined_though_that_only_warns():
+    before = draft_of("Café\n".encode("cp1252"), entry="rules: {wrong-type: warning}")
+    assert "would break wrong-type" in harm(converted(before, "Café\n", "utf-16"), before)
+
+
+def test_a_line_that_is_only_partly_restored_is_still_owned_up_to(tmp_path):
+    old = "id,ja,zh\na,扉を開ける,\nb,橋は通行止めです,\nc,北の夜は早い,\n"
+    whole = old.replace("ける,", "ける,开门")
+    played = play(Case("", "a.csv", old.encode(), whole.encode("ascii", "replace"), whole), tmp_path)
+    assert (played.fixed.decode(), played.status) == (old.replace("ける,", "ける,??"), 1)

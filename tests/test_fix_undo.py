@@ -340,3 +340,17 @@ def test_a_later_formats_files_are_not_tidied(p4enc, format_1):
     (format_1 / "busy").touch()
     make("b.c")
     assert (p4enc("fix", "--write", "b.c").status, (format_1 / "busy").exists()) == (0, True)
+
+
+def test_a_failed_write_is_not_tried_again_in_the_workspace(p4enc, mocker):
+    make("a.c")
+    writes = mocker.patch.object(saving, "write_new", side_effect=OSError(errno.EIO, "Input/output error"))
+    assert (p4enc("fix", "--write", "a.c").status, contents("a.c"), writes.call_count) == (2, [OLD], 1)
+
+
+def test_a_run_remembers_its_workspace():
+    make("a.c")
+    with backups.Backup() as backup:
+        backup.workspace = backups.Workspace("127.0.0.1:1666", "user", "client")
+        backup.write(backups.File(b"//depot/a.c", b"text"), "a.c", OLD, NEW, None)
+    assert next(backups.runs()).header.workspace == backup.workspace

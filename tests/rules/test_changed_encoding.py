@@ -198,3 +198,10 @@ def test_a_slip_of_a_source_into_utf16_ends_with_the_bom_that_msvc_needs():
 def test_a_folders_code_page_is_not_asked_of_a_tool_that_wants_utf8(name):
     old, new, entry = JA.encode(), JA.encode("cp932"), f"encoding: cp932, {ANY_TEXT}"
     assert (found(name, old, new, entry), repaired(name, old, new, entry).draft.content) == (WARNED, old)
+
+
+def test_text_whose_old_code_page_is_in_doubt_gets_its_bytes_back_and_no_guess():
+    old = "A=Wieś\n".encode("cp1250")
+    assert repaired("a.ini", old, old.decode("utf-8", "replace").encode()).draft.content == old
+    new = old.decode("utf-8", "replace").encode() + "B=Młot\n".encode()
+    assert repaired("a.ini", old, new).draft.content == new

@@ -196,3 +196,31 @@ def test_ruling_out_pages_by_the_first_character_changes_no_undoing(monkeypatch)
     monkeypatch.setattr(mojibake, "_where_utf8_begins", lambda _: pages)
     mojibake._best_undoing.cache_clear()
     assert list(map(mojibake.undo, lines)) == undoings
+
+
+@pytest.mark.parametrize(
+    ("text", "read_as"),
+    [("橋は通行止めです?", "gbk"), ("設定を保存する", "cp932"), ("文件不存在", "gbk"), ("Caf\ufffd crème", "cp1252")],
+)
+def test_an_undoing_is_not_exact_where_bytes_may_have_been_lost(text, read_as):
+    undoing = mojibake.undo_by(read(text.encode(), read_as, as_windows=True), Accident("utf-8", read_as))
+    assert not undoing.is_exact
+
+
+@pytest.mark.parametrize("text", ["Ví dụ " + read("橋は通行止めです".encode(), "gbk"), "Größe CafÃ© Grï¿½Ã¼n"])
+def test_some_words_of_a_line_are_not_exact_if_any_may_be_past_recovery(text):
+    assert not mojibake.undo(text).is_exact
+
+
+def test_each_word_of_a_line_is_undone_by_one_accident_only():
+    assert mojibake.undo("扉 crÃ¨me-brÃ»lÃ©e prÃ©fÃ©rÃ©e f√ºr").recovered == "扉 crème-brûlée préférée f√ºr"
+
+
+@pytest.mark.parametrize("text", ["ÍÍÍÍÍÍÍÍ ÄÄÄÄ ÍÍÍÍ»", "«AMANHÃ»", "AMANHÃ…"])
+def test_a_border_or_a_last_capital_is_not_written_over(text):
+    assert [each for each in find(f"{text}\n") if each.is_evident] == []
+
+
+def test_a_known_accident_does_not_make_a_chance_likeness_its_own():
+    garbled = read("Café crème brûlée à la mode\n".encode(), "cp1252")
+    assert undone(garbled * 3 + "AMANHÃ…\n").endswith("AMANHÃ…\n")

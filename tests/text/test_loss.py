@@ -71,16 +71,24 @@ def test_an_opening_question_mark_that_became_a_mark():
     assert restored("A=¿Guardar?\nB=Atrás\n", "A=?Guardar?\nB=Atrás\n") == "A=¿Guardar?\nB=Atrás\n"
 
 
-@pytest.mark.parametrize(("new_row", "lines"), [("Bro? si?", [0, 1, 2]), ("Ready? Go", [0, 1])])
+@pytest.mark.parametrize(
+    ("new_row", "lines"), [("Bro? si?", [0, 1, 2]), ("σφυρ? του", [0, 1, 2]), ("Ready? Go", [0, 1])]
+)
 def test_a_mark_that_ends_a_new_word_and_no_sentence(new_row, lines):
     losses = find_losses("A=Zamknięte drzwi\nB=Młot\n", f"A=Zamkni?te drzwi\nB=M?ot\nC={new_row}\n")
     assert [loss.line for loss in losses] == lines
+
+
+def test_a_list_that_trades_capitals_for_small_letters():
+    assert find_losses("Á É Ò Ó Ù Ú Ä Æ\n", "Ä Æ á é ò ó ù ú\n") == []
 
 
 def test_a_page_that_would_have_kept_the_text_is_not_the_one_that_lost_it():
     old = "A=เหรียญทอง\nB=กระเป๋าเต็ม\nC=ป้องกัน\n"
     new = compare(old, f"{old}D=Wait…\n".encode("gbk", "replace")).new  # In Thai's page, those bytes are กญ.
     assert (new.codec != "cp874", new.is_codec_sure) == (True, False)
+    old = "A=Δεν υπάρχει χώρος στην τσάντα\nB=Το σφυρί, το χωριό\nC=Tür öffnen\n"
+    assert compare(old, f"{old}D=Füße, Wölfe\n".encode("cp1252", "replace")).new.codec == "cp1252"
 
 
 def test_utf8_opened_and_saved_as_gbk():

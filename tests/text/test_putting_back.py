@@ -55,7 +55,7 @@ def test_two_rewordings_cast_doubt_on_a_short_list_and_one_does_not():
     ("old", "new"),
     [
         ("A=wählen\nB=wühlen\n", "C=⟦wühlen⟧\n"),  # Two old words would give it.
-        ("A=wählen\nB=w?hlen\n", "C=w?hlen\n"),  # It was there before.
+        ("A=wählen\nB=w?hlen\n", "C=w?hlen ⟦Türgriff⟧\n"),  # It was there before.
         ("A=Bär\n", "C=⟦Bór⟧\n"),  # Too few letters are left.
         ("A=HTML形式で保存する\n", "C=⟦HTML文書を読み込む⟧\n"),  # Or too few for its length.
         ("A=Buy 鉄の剣\n", "A=Sell ⟦木の盾⟧\n"),  # The words beside it were replaced.
@@ -87,6 +87,10 @@ def test_text_that_a_misreading_garbled_comes_back_under_a_new_key():
     check(f"{PROOF}A=攻撃開始\n", f"B=攻撃開始\n{PROOF}", read_as("gbk"))
 
 
+def test_mojibake_that_lost_bytes_comes_back_as_often_as_it_stands():
+    check(f"{PROOF}A=攻撃する時\n", f"B=攻撃する時\nC=攻撃する時\n{PROOF}", read_as("cp932"))
+
+
 def in_json(**values):
     return json.dumps({"door": DOOR, "bridge": BRIDGE, "night": NIGHT, **values}, ensure_ascii=False, indent=1)
 
@@ -113,6 +117,7 @@ def in_json(**values):
         ),
         ([{"id": "7", "en": "Sword", "ja": "鉄の剣"}], [{"id": "8", "en": "Sword", "ja": "⟦木の盾⟧"}]),
         ([{"id": "a", "en": "Sword", "ja": "鉄の剣"}], [{"id": "a", "en": "Shield", "ja": "⟦木の盾⟧"}]),
+        ([{"id": "a", "en": "Sword", "ja": "a 鉄の剣 b"}], [{"id": "a", "en": "Shield", "ja": "a ⟦木の盾⟧ b c"}]),
         ([{"id": "a", "n": "5", "ja": "鉄の剣"}], [{"id": "a", "n": "6", "ja": "鉄の剣"}]),
         ([{"id": "a", "old": "x", "ja": "鉄の剣"}], [{"id": "a", "ja": "鉄の剣"}]),
         (
@@ -144,10 +149,8 @@ def test_a_catalogues_entry_is_known_by_its_english_though_that_is_not_all_ascii
 
 
 def test_nesting_too_deep_to_follow_leaves_only_its_own_text():
-    def nested(text):
-        return in_json(deep="@").replace('"@"', '{"a":' * 1500 + f'"{text}"' + "}" * 1500)
-
-    assert restored(nested("鉄の剣"), as_marks(nested("鉄の剣"))).startswith(in_json()[:-2])
+    old = in_json(deep="@", items=["@"]).replace('"@"', '{"a":' * 1500 + '"鉄の剣"' + "}" * 1500)
+    assert restored(old, as_marks(old)).startswith(in_json()[:-2])
 
 
 def test_in_code_a_line_that_is_as_it_was_knows_better_than_its_braces():
@@ -163,6 +166,16 @@ def test_in_code_a_line_that_is_as_it_was_knows_better_than_its_braces():
         ('f(1);\n"鉄の剣",\ng(1);\n', 'f(1);\n"⟦木の盾⟧",\ni(2);\n'),
         ('f(1);\n"鉄の剣",\ng(1);\n', 'h(2);\n"⟦木の盾⟧",\ng(1);\n'),
         ('f(1);\n"鉄の剣",\ng(1);\n', 'f(1);\n"鉄の剣",\ng(1);\n'),
+        ("f(1);\n// 鉄の剣\ng(1);\n", "h(2);\n// 鉄の剣\ng(1);\n"),  # A comment is about what follows it.
+        ('f(1);\n{\n"鉄の剣"\n}\ng(1);\n', 'h(2);\n{\n"⟦木の盾⟧"\n}\ni(2);\n'),
+        # The lengths of many words tell a text from others, beside one neighbour.
+        ('f(1);\n"문을 열고 들어가 봐",\ng(1);\n', 'f(1);\n"문을 열고 들어가 봐",\ni(2);\n'),
+        ('f(1);\n"문을 열고 들어가 봐",\ng(1);\n', 'h(2);\n"문을 열고 들어가 봐",\ng(1);\n'),
+        ('f(1);\n"문을 열고 들어가 봐",\ng(1);\n', 'h(2);\n"⟦칼을 들고 나아가 줘⟧",\ni(2);\n'),
+        ('f(1);\n"Tür für Öl",\ng(1);\n', 'f(1);\n"Tür für Öl",\ni(2);\n'),
+        ('f(1);\n"Tür",\ng(1);\n', 'f(1);\n"Tür",\ni(2);\n'),
+        ('f(1);\n"Tür",\ng(1);\n', 'h(2);\n"Tür",\ng(1);\n'),
+        ('f(1);\n"Tür",\ng(1);\n', 'h(2);\n"Tür",\ni(2);\n'),
         ('Say(hero, "鉄の剣");\nf(1);\n', 'Say(king, "⟦木の盾⟧");\nf(1);\n'),
         ('Say("鉄の剣");\nSay("銅の斧");\nf(1);\n', 'Say("⟦銅の斧⟧");\nf(1);\n'),
     ],
@@ -221,8 +234,20 @@ def test_a_cell_gets_quotes_if_its_old_text_needs_them():
 
 def test_signs_are_spelt_as_the_file_spells_them():
     start = f"<t>\n<a>{DOOR}</a>\n<b>{BRIDGE}</b>\n<c>{NIGHT}</c>\n"
-    check(xml := f"{start}<d>剣 &amp; 盾 &lt; 斧</d>\n<!-- & -->\n</t>\n", xml)
-    check(ini := f"{PROOF}A=剣 & 盾\nB=Type &amp; for it\n", ini)
+    xml = f"{start}<d>剣 &amp; 盾 &lt; 斧</d>\n<!-- & -->\n</t>\n"
+    for text in xml, f"{PROOF}A=剣 & 盾\nB=Type &amp; for it\n", f"{PROOF}A=剣 \\u0026 盾\n":
+        check(text, text, read_as("cp1252"))
+
+
+def test_a_file_that_was_all_escapes_gets_escapes_though_none_is_left():
+    old = json.dumps(json.loads(in_json()), indent=1)
+    assert restored(old, as_marks(in_json())) == old
+
+
+def test_a_tool_that_begins_to_escape_leaves_signs_as_they_are():
+    table = json.loads(in_json(sign="剣's <盾>"))
+    new = json.dumps({key: read_as("cp1252")(text) for key, text in table.items()}, indent=1)
+    assert restored(in_json(sign=table["sign"]), new) == json.dumps(table, indent=1)
 
 
 def test_a_file_that_escapes_only_some_characters_goes_on_so():
@@ -242,6 +267,8 @@ AS_UTF8 = [(Trip("cp1252", "utf-8"),)]
         ("剣", ' "?" ', MARKS, ' "剣" '),
         ("剣.盾", '?."?', MARKS, '剣."盾'),
         ("剣.盾", "?. ?", MARKS, None),
+        ("剣,盾", "?;?", MARKS, None),
+        ("剣. a", "?.a", MARKS, None),
         ("剣 a", "? a", MARKS, "剣 a"),
         ("a 剣", "a?", MARKS, None),
         ("剣 a b", "? ab", MARKS, None),

@@ -133,6 +133,8 @@ class Comparison:
                 and not _is_a_secret(word, after)
                 for word, after in with_marks.items()
             )
+        if all(len(word) == 1 and not after.isascii() for word, after in afters.items()):
+            return False  # A font's list gains some letters and loses others.
         # People take accents off too, but not off every such letter in a table.
         lost = {each for word, after in afters.items() for each in set(word) - set(after) if each.isalpha()}
         times = sum(changes.gone[word] for word in words if not lost.isdisjoint(word))
@@ -244,7 +246,8 @@ class Comparison:
             return not is_unmarked_ascii(word) or len(word) > 1
         if "??" in word or (re.search(r"\?\w", word) and not found.string.startswith(("=", ":"), found.end())):
             return True  # Not a URL's query, or a ternary.
-        if word.endswith("?") and not self._is_code and re.match(" [a-z]", found.string[found.end() : found.end() + 2]):
+        following = found.string[found.end() : found.end() + 2]
+        if word.endswith("?") and following.startswith(" ") and following.islower() and not self._is_code:
             return True  # A capital would follow a question.
         if "?" in word and word[:1] > "\u3000" and not self._asks_in_ascii:
             return True

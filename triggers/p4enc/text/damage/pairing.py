@@ -49,7 +49,7 @@ class Pairing:
                 if pair.old.children and pair.new.children and depth < _DEEPEST:
                     record = pair._replace(record=pair.new.start) if len(olds) > 1 else pair
                     yield from self.by_keys(pair.old.children(), pair.new.children(), record, depth + 1)
-                elif not (pair.old.children or pair.new.children):
+                else:
                     yield pair
 
     def _by_content(self, olds: list[Node], news: list[Node], parent: Pair) -> Iterator[Pair]:
@@ -79,9 +79,8 @@ class Pairing:
     def by_labels(self, olds: list[Node], news: list[Node]) -> Iterator[Pair]:
         """Lines whose ASCII no other has, or whose first word no other has."""
         pairs = _by_unique((node.label for node in olds), (node.label for node in news))
-        taken = set(pairs.values())
         firsts = _by_unique(*((node.label.partition(" ")[0] for node in side) for side in (olds, news)))
-        for j, i in ({j: i for j, i in firsts.items() if i not in taken} | pairs).items():
+        for j, i in (firsts | pairs).items():
             yield Pair(olds[i], news[j], is_sure=not is_replaced([("", olds[i].label)], [("", news[j].label)]))
 
     def by_surroundings(self, olds: list[Node], news: list[Node], damage: Callable[[str], str]) -> Iterator[Pair]:

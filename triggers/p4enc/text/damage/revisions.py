@@ -114,11 +114,13 @@ class Revision:
             text = re.sub("[\0-\x7f]+", "", sample.decode(codec, "replace"))
             return sum(map(had.__contains__, text)) / (len(text) or 1)
 
-        best = max([old.codec, *([self.named] if self.named else []), "utf-8", *CODE_PAGES], key=kept)
-        if old.is_utf8 and best != "utf-8" and self.data.count(b"??") > count_high_bytes(self.data):
+        pages = [old.codec, *([self.named] if self.named else []), "utf-8", *CODE_PAGES]
+        if old.is_utf8 and self.data.count(b"??") > (left := count_high_bytes(self.data)):
+            # Marks stand for what the page lacks, so it is not one that has far more of the old text than is left.
             letters = re.sub("[\0-\x7f]+", "", unescaped(old.excerpt[0], old.dialect))
-            if letters.encode(best, "replace").count(b"?") < len(letters) * (1 - _KEPT_IN_A_CODE_PAGE):
-                return None  # A page that has nearly all the old characters would not have left mostly marks.
+            had_room = (len(letters) - letters.encode(page, "replace").count(b"?") for page in pages)
+            pages = [page for page, room in zip(pages, had_room, strict=True) if page == "utf-8" or room <= 2 * left]
+        best = max(pages, key=kept)
         least = (
             _KEPT_IN_A_CODE_PAGE if re.match("cp9|cp12|cp874|gbk", best) or best in (old.codec, self.named) else 0.99
         )
