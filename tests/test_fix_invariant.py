@@ -90,3 +90,22 @@ def test_a_line_that_is_only_partly_restored_is_still_owned_up_to(tmp_path):
     whole = old.replace("ける,", "ける,开门")
     played = play(Case("", "a.csv", old.encode(), whole.encode("ascii", "replace"), whole), tmp_path)
     assert (played.fixed.decode(), played.status) == (old.replace("ける,", "ける,??"), 1)
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [Edit(1, 2, "x", "y")],
+        [Edit(1, 1, "ab", "y"), Edit(1, 2, "b", "z")],
+        [Edit(2, 1, "", "y")],
+        [Edit(9, 1, "", "y")],
+    ],
+)
+def test_an_edit_that_does_not_fit_its_line_is_not_made(edits):
+    with pytest.raises(Declined, match="cannot be sure where"):
+        draft_of("abc\n\nd\n").edited(edits)
+
+
+def test_a_unicode_file_is_restored_in_its_workspaces_charset():
+    before = draft_of("A=?\nB=é\n".encode("cp1252"), type="unicode", charset="cp1252")
+    assert before.rewritten([Edit(1, 3, "?", "ü")], "utf-8", None).content == "A=ü\nB=é\n".encode("cp1252")

@@ -227,6 +227,13 @@ def test_a_table_that_was_saved_in_a_code_page_shows_what_is_restored_and_what_i
     assert run.out.index("the text was on line 33.") < run.out.index("@@ line 2: row0")
 
 
+def test_new_text_that_is_left_damaged_fails_the_run_though_the_gate_would_pass_it(desk):
+    desk.commit({"a.ini": TEXT.encode()})
+    desk.edit("a.ini", f"{TEXT}New=剣盾\n".encode("ascii", "replace"))
+    run = desk.p4enc("fix", "--write")
+    assert (run.status, "on line 5" in run.out, desk.content("a.ini")) == (1, True, f"{TEXT}New=??\n".encode())
+
+
 def test_a_name_that_was_hidden_on_purpose_is_not_put_back_by_any_command(desk, p4enc, policy):
     hidden = TEXT.replace("勇者", "???")
     desk.commit({"a.ini": TEXT.encode()})

@@ -335,3 +335,11 @@ def test_a_text_is_traced_only_if_accident_and_layout_are_all_that_changed(old, 
 def test_beside_changed_ascii_every_damaged_word_must_agree(old, new, expected):
     splices = trace_words(old, new, MARKS)
     assert (splices and spliced(new, splices)) == expected
+
+
+def test_an_element_is_known_by_its_name_whatever_its_other_attributes():
+    def in_xml(state, *rows):
+        return "<t>\n" + "".join(f'<s name="{name}" state="{state}">{text}</s>\n' for name, text in rows) + "</t>\n"
+
+    rows = [("door", DOOR), ("bridge", BRIDGE), ("attack", "攻撃"), ("defend", "防御")]
+    check(in_xml("new", *rows), in_xml("done", *reversed(rows)))
