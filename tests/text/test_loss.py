@@ -508,6 +508,17 @@ def test_an_escape_of_ascii_stays_as_it_is_spelt(escape):
     assert restored(old, read(old.encode(), "cp1251", as_windows=True)) == old
 
 
+@pytest.mark.parametrize("dialect", [Dialect.DATA, Dialect.YAML])
+def test_a_character_that_is_spelt_both_ways_keeps_its_spelling(dialect):
+    old = "A: Größe&nbsp;ändern\nB: Tür\xa0öffnen\nC: Schließen\nD: Zurück\n"
+    assert restored(old, read(old.encode(), "cp1252", as_windows=True), dialect=dialect) == old
+
+
+def test_an_entity_in_a_word_is_spared_by_an_editors_accident():
+    old = "<r>\n<a>Открыть&nbsp;дверь</a>\n<b>Закрыть окно</b>\n<c>Выход&hellip;</c>\n<d>Новая игра</d>\n</r>\n"
+    assert restored(old, old.encode("ascii", "replace")) == old
+
+
 def test_a_quote_that_a_misreading_parsed_and_took():
     texts = ['没有找到表"%s"的索引', '无法创建表"%s"', "无效的结束块"]
     old, new = (

@@ -16,6 +16,7 @@ from p4enc.text.damage.tracing import Splice, trace, trace_words
 from p4enc.text.damage.words import WORD, is_telling, loosely
 from p4enc.text.escapes import Dialect, escapes_in, unescaped
 
+_SIGN = "\1"  # No text has it.
 _FOLD = r"\n[ \t]*"
 
 
@@ -115,9 +116,10 @@ class Placing:
             if self._dialect is Dialect.YAML and not are_lines:
                 before = re.sub(_FOLD, " ", before)
             was_keyed = has_key.find(1, start, end) >= 0
-            splices = (
-                [] if before == after else None if before.isascii() else self._traced(pair, before, after, are_lines)
-            )
+            splices: list[Splice] | None = [] if before == after else None
+            if splices is None and not before.isascii():
+                splices = self._traced(pair, before, after, are_lines)
+                splices = self._traced_between_escapes(pair, are_lines) if splices is None else splices
             if splices is None and not before.isascii() and (splices := trace_words(before, after, self.replays)):
                 is_kept = not is_replaced(
                     *([("", " ".join(WORD.findall(plain_part(each))))] for each in (before, after))
@@ -149,6 +151,19 @@ class Placing:
             if is_misreading(replay) and (made == unfolded or (is_near and is_telling(after, before))):
                 return _folded_alike(before, after)
         return trace(before, after, self.replays, are_lines)
+
+    def _traced_between_escapes(self, pair: Pair, are_lines: bool) -> list[Splice] | None:
+        """An editor's accident spares an escape such as &nbsp;, which then parts words as a sign does."""
+        old, new = (text[node.start : node.end] for text, node in zip(self.texts, (pair.old, pair.new), strict=True))
+        kept = {old[start:end] for start, end, each in escapes_in(old, self._dialect) if each > "\x7f"}
+        if not (kept := {spelt for spelt in kept if spelt in new}):
+            return None
+        before, after = (
+            unescaped(re.sub("|".join(map(re.escape, kept)), _SIGN, text), self._dialect) for text in (old, new)
+        )
+        is_in_step = len(after) == len(self.value(self.texts[1], pair.new))
+        splices = trace(before, after, self.replays, are_lines) if is_in_step else None
+        return None if any(_SIGN in each.text for each in splices or ()) else splices
 
     def places_of(self, placed: Placed) -> Iterator[tuple[int, int, int]]:
         """The line of each damaged stretch, and its columns there."""

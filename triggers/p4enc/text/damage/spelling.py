@@ -38,13 +38,13 @@ class Speller:
     def rewritten(self, splices: Sequence[Splice], node: Node) -> Iterator[Splice]:
         """What changes in the new revision: one stretch for each line of the node, or each splice of a whole line."""
         places = list(self.places(splices, node))
-        if node.quoting is None:
-            yield from (Splice(node.start + start, node.start + end, self._spelt(text)) for start, end, text in places)
-            return
         start, end = node.start, node.end
         spelt = self._new[start:end]
+        if node.quoting is None:
+            yield from (Splice(start + first, start + last, self._spelt(text, spelt)) for first, last, text in places)
+            return
         text = spliced(spelt, places)
-        is_escaped = any(self._spelt(each.text) != each.text for each in places)
+        is_escaped = any(self._spelt(each.text, spelt) != each.text for each in places)
         if isinstance(node.quoting, str):
             text = '"' + text.replace('"', '""') + '"' if node.quoting in text or text.startswith('"') else text
         elif node.quoting is Quoting.SINGLE and is_escaped:
@@ -57,17 +57,26 @@ class Speller:
             start += len(was) + 1
 
     def _double_quoted(self, text: str) -> str:
-        return '"' + self._spelt(text.replace("\\", "\\\\").replace('"', '\\"')) + '"'
+        return '"' + self._spelt(text.replace("\\", "\\\\").replace('"', '\\"'), text) + '"'
 
-    def _spelt(self, text: str) -> str:
+    def _spelt(self, text: str, around: str) -> str:
+        """A character that the file spells both ways is escaped only in a text that has that escape."""
         known, example = self._spellings
         if not example and (not known or known.keys().isdisjoint(text)):
             return text
+        if not example and self._spelt_both_ways:
+            known = {
+                each: spelt for each, spelt in known.items() if each not in self._spelt_both_ways or spelt in around
+            }
         return re.sub(_MAY_BE_ESCAPED, lambda found: known.get(found[0]) or self._escape(found[0], example), text)
 
     def _escape(self, character: str, example: str) -> str:
         is_needed = example and not character.isascii()
         return escaped_like(example, character, self._dialect is Dialect.YAML) if is_needed else character
+
+    @cached_property
+    def _spelt_both_ways(self) -> set[str]:
+        return {each for each in self._spellings[0] if each > "\x7f" and each in self._old}
 
     @cached_property
     def _spellings(self) -> tuple[dict[str, str], str]:
@@ -83,7 +92,7 @@ class Speller:
         is_markup = self._new.lstrip().startswith("<")
         signs = {each: spelt for each, spelt in now.items() if each.isascii() and (is_markup or each not in self._new)}
         before, now = ({each: spelt for each, spelt in side.items() if each > "\x7f"} for side in (before, now))
-        if now and self._new.isascii():
+        if now and self._new.isascii() and (self._old.isascii() or now.items() - before.items()):
             return now | before | signs, "".join(sorted(now.values(), reverse=True)[:_EXAMPLES])
         is_unescaped = self._old.isascii() and not self._new.isascii()
         return signs | ({} if is_unescaped else before), ""
