@@ -1,5 +1,6 @@
 import json
 import os
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -102,6 +103,13 @@ def fix(p4enc, policy):
         return first, repaired
 
     return run
+
+
+def pytest_collection_modifyitems(items):
+    """Tests of many generated cases take most of the time, and tracing them would double it."""
+    for item in items:
+        if re.search("accuracy|against_|properties|shortcuts|survey|edit_tables|large_input", item.path.name):
+            item.add_marker("no_cover")
 
 
 def pytest_terminal_summary(terminalreporter):
