@@ -275,3 +275,25 @@ def test_a_new_finding_among_more_old_files_than_a_reply_can_show(ws, policy):
     output = ws.submit().output
     assert "300 old findings in 150 files" in output
     assert "//depot/old/149.txt:5:1: error non-ascii" in output
+
+
+@pytest.mark.parametrize("from_shelf", [False, True])
+def test_a_move_that_was_made_with_an_add_and_a_delete(ws, verdict, from_shelf):
+    ws.run("delete", "a.txt")
+    ws.add("new/a.txt", OLD + b"three\n")
+    assert verdict(from_shelf) == [[], [2, 4]]
+
+
+@pytest.mark.parametrize(
+    ("deleted", "added", "expected"),
+    [
+        ("a.txt", ["x/a.txt", "y/a.txt"], [[2, 4], [2, 4]]),
+        ("a.txt", ["b.txt"], [[2, 4], []]),
+        ("skipped/a.txt", ["x/a.txt"], [[2, 4], []]),
+    ],
+)
+def test_a_deleted_file_hands_down_only_its_own_findings_to_one_namesake(ws, verdict, deleted, added, expected):
+    ws.run("delete", deleted)
+    for name in added:
+        ws.add(name, OLD)
+    assert verdict() == expected

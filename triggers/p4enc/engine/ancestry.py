@@ -34,6 +34,7 @@ class Ancestries:
         self._wanted, self._history, self._checklists, self._tally = wanted, history, checklists, tally
         self._new, self._old = new, Store(history)
         self._ancestors: dict[File, list[File]] = {}
+        self._namesakes: dict[File, list[File]] = {}  # For a file that was moved with an add and a delete.
         # The parts of a file that was split come one after another.
         self._block = lru_cache(2)(partial(block_of, store=self._old, checklists=checklists))
         # A branched file has its source's bytes: one that is edited as well is an add.
@@ -55,11 +56,24 @@ class Ancestries:
         """Reads what these files can inherit from. Gives those that are found to equal an earlier revision."""
         files = [file for file in files if self._wanted[file].forgives_inherited]
         self._learn(files)
+        if not with_back_outs:
+            self._find_namesakes([file for file in files if file.action == b"add" and not self._ancestors[file]])
         equal = self._history.backed_out(files) if with_back_outs else {}
         for file, older in equal.items():
             self._ancestors[file] = list(dict.fromkeys([*self._ancestors[file], older]))
-        self._old.fetch(older for file in files if self._wanted[file].reads_content for older in self._ancestors[file])
+        self._old.fetch(
+            older for file in files if self._wanted[file].reads_content for older in self._handing_down(file)
+        )
         return equal
+
+    def _find_namesakes(self, added: Sequence[File]) -> None:
+        deleted = [file for file in self._history.companions(added) if file.action == b"delete"] if added else []
+        moves = _paired_by_name(added, deleted)
+        self._learn(list(moves.values()))
+        self._namesakes = {file: self._ancestors[gone][:1] for file, gone in moves.items()}
+
+    def _handing_down(self, file: File) -> list[File]:
+        return [*self._ancestors.get(file, ()), *self._namesakes.get(file, ())]
 
     def _learn(self, files: Sequence[File]) -> None:
         if files := [file for file in files if file not in self._ancestors]:
@@ -79,7 +93,7 @@ class Ancestries:
         return file in self._orphans and content is not None and may_show_damage(content)
 
     def of(self, file: File, content: bytes | None) -> Ancestry:
-        """`content` is None for a file that is too large to hold. Only a recorded ancestor hands findings down."""
+        """`content` is None for a file that is too large to hold. A guessed donor hands no findings down."""
         checklist, blocks, earlier = self._wanted[file], [], self.known(file)
         if content and self._needs_guess(file, content):
             earlier = self._donors.of(file, read_whole(file, checklist.traits, content).data)
@@ -91,7 +105,7 @@ class Ancestries:
             except CouldNotCheck as error:
                 if older not in self._old.plain:  # Which had nothing to lose.
                     self._not_compared(file, older, error)
-        handing_down = self._ancestors[file] if checklist.forgives_inherited and file in self._ancestors else ()
+        handing_down = self._handing_down(file) if checklist.forgives_inherited else ()
         old = [_OldFindings(older, self._old, self._checklists, self._tally) for older in handing_down]
         # While a large file streams in, the server can send nothing else.
         return Ancestry([each.all for each in old] if content is None else old, blocks)
@@ -125,6 +139,18 @@ class Ancestries:
                 return b"", b""
 
         return Donors(list(successors) if had_text else [], texts_of)
+
+
+def _paired_by_name(added: Sequence[File], deleted: Sequence[File]) -> dict[File, File]:
+    """Those whose paths end alike for longest go first. Each serves once, since a second copy is new."""
+    pairs: dict[File, File] = {}
+    for depth in range(max((file.path.count(b"/") for file in deleted), default=0), 0, -1):
+        taken = set(pairs.values())
+        by_ending = {tuple(gone.path.split(b"/")[-depth:]): gone for gone in deleted if gone not in taken}
+        for file in added:
+            if file not in pairs and (gone := by_ending.pop(tuple(file.path.split(b"/")[-depth:]), None)):
+                pairs[file] = gone
+    return pairs
 
 
 def lineages(
