@@ -85,3 +85,15 @@ def test_another_command_under_the_gates_name_is_not_replaced(ws, install, p4enc
     assert "doctor cannot see" in p4enc("doctor", *ws.flags).out
     ws.table("triggers", "Triggers", lines[1])
     assert (install().status, install("--remove").status, exact_table(ws)) == (0, 0, lines[1:])
+
+
+@pytest.mark.parametrize("flag", ["--path ", "--path="])
+def test_switching_off_does_not_publish_a_path_that_was_written_by_hand(ws, install, flag):
+    install()
+    gate, *_ = exact_table(ws)
+    gate = gate.replace("//...", "//depot/Secret/...").replace(" trigger ", f" trigger {flag}//depot/Secret/... ")
+    ws.table("triggers", "Triggers", gate)
+    assert install("--remove").status == 0
+    assert ("Secret" in str(ws.run("property", "-l")), is_accepted(ws, "Secret/1.txt")) == (False, True)
+    assert install().status == 0
+    assert [is_accepted(ws, name) for name in ("1.txt", "Secret/2.txt")] == [True, False]

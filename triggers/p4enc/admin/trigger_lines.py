@@ -12,6 +12,7 @@ import re
 import secrets
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from typing import NamedTuple
 
 from p4enc.admin.machine import servers_of_kind
@@ -21,7 +22,7 @@ from p4enc.model.errors import CouldNotCheck, ServerError
 from p4enc.model.file import path_bytes, path_text
 from p4enc.perforce.depot_policy import load_from_server
 from p4enc.perforce.forms import TableForm, quoted, read_table, without_comment, words_of
-from p4enc.perforce.published import LAST_COMMAND, LAST_ON_SHELVE, Published, read_properties
+from p4enc.perforce.published import LAST_COMMAND, LAST_ON_SHELVE, Published, read_properties, read_published
 from p4enc.perforce.server import Server, text_of
 from p4enc.policy.loading import is_depot_path
 
@@ -201,8 +202,8 @@ def _with_added_lines_on(table: TableForm) -> TableForm:
     return table.with_lines(texts)
 
 
-def switched_off(table: TableForm) -> TableForm:
-    texts = list(_replaced(table, [], NAMES).lines)
+def switched_off(table: TableForm, admin: Server) -> TableForm:
+    texts = list(_replaced(table, [], NAMES if _may_publish(table, admin) else [PROBE]).lines)
     for index, line in _parsed(texts).items():
         if not line.is_exclusion and line.event != PROBE:
             texts[index] = line._replace(name=line.name + _OFF, path=f"-{line.path}").text
@@ -235,10 +236,17 @@ def switch_on(setup: Setup, lines: list[str], admin: Server, rollback: Rollback)
     rollback.set_properties(setup.published().as_properties() | _memory_of(new))
 
 
-def switch_off(table: TableForm, rollback: Rollback) -> None:
-    rollback.replace_table(table, switched_off(table))
+def _may_publish(table: TableForm, admin: Server) -> bool:
+    """Everyone can read a property, so a `--path` that was written by hand must stay in the table."""
+    words = command_words(gate_command(table).replace("--path=", "--path "))
+    named = {path for flag, path in pairwise(words) if flag == "--path"}
+    return named <= {"//...", *map(path_text, read_published(admin).paths)}
+
+
+def switch_off(table: TableForm, admin: Server, rollback: Rollback) -> None:
+    rollback.replace_table(table, switched_off(table, admin))
     memory = _memory_of(table)
-    if memory and memory[LAST_COMMAND] != gate_command(table):
+    if memory and not (memory[LAST_COMMAND] == gate_command(table) and _may_publish(table, admin)):
         memory[LAST_COMMAND] = None  # Everyone can read it, and the table still has the paths that were given by hand.
     rollback.set_properties(Published(None, ()).as_properties() | memory)
 

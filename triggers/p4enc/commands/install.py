@@ -134,13 +134,13 @@ def _show(console: Console, lines: list[str]) -> None:
 
 def _remove(arguments: Namespace, admin: Server, rollback: Rollback, console: Console) -> int:
     table = read_table(admin, "triggers")
-    off = switched_off(table)
+    off = switched_off(table, admin)
     lines = [line for line in table.lines if line not in off.lines]
     _show(console, lines or ["The trigger table has no p4enc line that runs."])
     if kept := added_lines(off):
         _show(console, ["Lines that were added by hand stay, as exclusions, until the gate is on again:", *kept])
     if arguments.write:
-        switch_off(table, rollback)
+        switch_off(table, admin, rollback)
     if lines and arguments.write:
         flag = _program_flag(list(takewhile(lambda word: word != "trigger", command_words(gate_command(table)))))
         console.line("The gate is off: those lines were removed.")
