@@ -87,12 +87,35 @@ def test_an_outsider_gets_no_verdict_but_a_way_to_repair(ws, p4enc):
     artist.run("sync")
     artist.edit("Art/names.ini", b"A=?????\n")
     flags = ["--client", artist.name, *artist.flags]
-    for command, status in ((["precheck"], 1), (["fix", "--write", "-c", "default"], 0)):
-        run = p4enc(*command, *flags)
-        assert (run.status, "may not read" in run.out + run.err) == (2, True)
-        advised = typed_words(re.search(r"add: (--config .*)", run.out + run.err)[1])
-        assert p4enc(*command, *flags, *advised).status == status
+    run = p4enc("precheck", *flags)
+    assert (run.status, "may not read" in run.out + run.err) == (2, True)
+    assert p4enc("precheck", *flags, *typed_words(re.search(r"add: (--config .*)", run.out + run.err)[1])).status == 1
+    run = p4enc("fix", "--write", "-c", "default", *flags)
+    assert (run.status, "may not read" in run.out) == (0, True)
     assert (artist.root / "Art/names.ini").read_text("utf-8") == "A=扉を閉める\n"
+
+
+def test_a_vendor_who_cannot_see_the_policys_depot_converts_a_batch_as_the_refusal_says(ws, p4enc):
+    ws.save("depot", "Depot: admin\nType: local\nMap: admin/...\n")
+    vendor = Workspace(ws.server, "vendor-ws", "vendor", p4=ws.server.create_user("vendor"))
+    ws.protect("list user vendor * -//...", "write user vendor * //depot/Loc/...")
+    Path("p4enc.yaml").write_text("{extends: utf8, paths: [{match: //depot/Secret/..., skip: true}]}")
+    assert p4enc("install", *ws.flags, "--create-account", "--policy-to", "//admin/p.yaml", "--write").status == 0
+    vendor.p4.disconnect()  # A connection keeps the triggers that it began with.
+    vendor.p4.connect()
+    text, flags = "q1,请与村里的长老交谈然后回来\n", ["--client", vendor.name, *vendor.flags]
+    for number in range(20):
+        vendor.add(f"Loc/zh/{number}.csv", text.encode("gbk"))
+    said = vendor.submit().output
+    change = re.search(r"submit -c (\d+)", said)[1]
+    assert "may not read" in p4enc("precheck", *flags).out
+    doctor = p4enc("doctor", *vendor.flags)
+    assert (doctor.status, "only a super user" in doctor.err) == (2, True)
+    for _ in ("shown", "written"):
+        said += p4enc(*typed_words(re.findall("run: p4enc (fix .*)", said)[-1]), *flags).out
+        flags = [] if "--port" in said else flags
+    assert (vendor.submit("-c", change).accepted, "Secret" in said) == (True, False)
+    assert (vendor.root / "Loc/zh/19.csv").read_text("utf-8-sig") == text
 
 
 @pytest.mark.parametrize("has_later_revision", [False, True])

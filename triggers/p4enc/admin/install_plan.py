@@ -32,7 +32,7 @@ from p4enc.policy.patterns import Pattern
 _SUBMITS = ("open", "write", "admin")
 _SEALING = (
     "add to the protections. The policy names {}, so they may not read it. The gate still checks their submits, "
-    "but their precheck and fix need --config, with a copy that has only their own paths. "
+    "but their precheck needs --config, with a copy that has only their own paths. "
     "Anyone whom you add later needs read on it, or a group that has"
 )
 _READS = ("read", "review", *_SUBMITS, "super")

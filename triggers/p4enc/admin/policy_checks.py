@@ -83,13 +83,13 @@ def diagnose_secrets(setup: Setup, admin: Server, is_super: bool) -> Iterator[Di
 
 def _diagnose_readers(exposure: Exposure, policy: str) -> Iterator[Diagnosis]:
     topic, shut_out = "policy readers", exposure.shut_out(policy)
-    problem = "may submit, but not read the policy, so their precheck and fix"
+    problem = "may submit, but not read the policy, so their precheck"
     if rows := exposure.opening_rows(policy):
         needy = [person.label for person, hosts in shut_out.items() if hosts]
-        text = f"{some_of(needy)} {problem} exit 2. Add at the end of p4 protect:"
+        text = f"{some_of(needy)} {problem} exits 2. Add at the end of p4 protect:"
         yield Diagnosis(WARN, topic, text, list(map(line_of, rows)))
     if outsiders := [person.label for person, hosts in shut_out.items() if not hosts]:
-        yield Diagnosis(NOTE, topic, f"{some_of(outsiders)} {problem} need --config. It names paths hidden from them")
+        yield Diagnosis(NOTE, topic, f"{some_of(outsiders)} {problem} needs --config. It names paths hidden from them")
 
 
 def _diagnose_policy(admin: Server, policy: str, revisions: dict[int, bytes], outsiders: dict[str, str]) -> Diagnosis:

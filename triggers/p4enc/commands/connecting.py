@@ -14,6 +14,10 @@ from p4enc.policy.loading import is_depot_path
 from p4enc.report.shell import p4enc_word
 
 
+class ClosedPolicy(PolicyError):
+    """The protections hide it from this user."""
+
+
 def connect(arguments: Namespace) -> Server:
     login = Login(arguments.port, arguments.user, timeout=arguments.timeout)
     return Server(login._replace(client=arguments.client) if "client" in arguments else login)
@@ -30,18 +34,19 @@ def find_policy(arguments: Namespace, server: Server) -> Published:
             "Pass a copy with --config, or ask your Perforce administrator to keep it in the depot"
         )
     if published.config and is_depot_path(published.config) and _is_closed(server, published.config):
-        raise PolicyError(
+        raise ClosedPolicy(
             f"the account '{server.user}' may not read the gate's policy, so p4enc cannot give the gate's verdict "
             "here. A submit is still checked. Ask your Perforce administrator for a copy with your own paths, and "
-            "give it with --config. Until then, to find and repair only destroyed text and wrong file types, "
+            "give it with --config. Until then, to find only destroyed text and wrong file types, "
             f"add: --config {p4enc_word(damage_policy())}"
         )
     return published
 
 
 def _is_closed(server: Server, path: str) -> bool:
-    levels = [record.get("permMax") for record in server.attempt("protects", "-m", path)[0]]
-    return any(level in (b"none", b"list") for level in levels)
+    records, errors = server.attempt("protects", "-m", path)
+    is_depot_hidden = any("must refer to client" in error for error in errors)
+    return is_depot_hidden or any(record.get("permMax") in (b"none", b"list") for record in records)
 
 
 def find_checklists(arguments: Namespace, server: Server) -> Checklists:

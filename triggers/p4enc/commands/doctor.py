@@ -7,9 +7,10 @@ from p4enc.admin.doctor import diagnose
 from p4enc.admin.machine import this_program
 from p4enc.admin.self_test import as_answer, self_test_here
 from p4enc.admin.setup import Setup, is_healthy
-from p4enc.admin.trigger_lines import SHELVE, gate_command, is_probe_request, own_lines, visible_table
+from p4enc.admin.trigger_lines import SHELVE, gate_command, is_probe_request, last_gate, own_lines, visible_table
 from p4enc.commands import trigger_setup
 from p4enc.commands.trigger_exchange import REQUEST_FLAG, Exchange
+from p4enc.model.errors import CouldNotCheck
 from p4enc.perforce.server import Login, Server
 from p4enc.report.console import open_console
 
@@ -28,6 +29,10 @@ def run(arguments: Namespace) -> int:
         login = login._replace(tickets=arguments.tickets, trust=arguments.trust)
     admin = Server(login)
     table = visible_table(admin)
+    if not (table or arguments.trigger_user or arguments.config):
+        last = trigger_setup.setup_of_command(*last_gate(admin, None))
+        if last and last.user != admin.user:  # Or it would advise giving the caller sight of every path.
+            raise CouldNotCheck("only a super user can test the gate. To check your opened files, run: p4enc precheck")
     installed = trigger_setup.setup_of_command(gate_command(table), bool(own_lines(table, SHELVE))) if table else None
     setup = trigger_setup.with_given_flags(installed or Setup(admin.user, this_program()), arguments)
     diagnoses = diagnose(setup if installed else with_credential_files(setup, admin), admin)

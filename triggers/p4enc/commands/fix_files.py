@@ -4,11 +4,13 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from p4enc.admin.shipped import damage_policy
 from p4enc.commands import connecting, local_files, options
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import path_bytes
 from p4enc.model.source import Source
+from p4enc.perforce.depot_policy import load_from_server
 from p4enc.perforce.server import Server
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import is_depot_path
@@ -28,16 +30,16 @@ class Work(NamedTuple):
 def find(arguments: Namespace, tally: Tally) -> Iterator[Work]:
     depot_paths = [path_bytes(location) for location in arguments.locations if is_depot_path(location)]
     if len(depot_paths) == len(arguments.locations):
-        yield _opened_files(arguments, depot_paths)
+        yield _opened_files(arguments, depot_paths, tally)
     elif depot_paths or arguments.change:
         raise CouldNotCheck("give local paths, or opened files (depot paths, -c), but not both")
     else:
         yield from _local_files(arguments, tally)
 
 
-def _opened_files(arguments: Namespace, depot_paths: list[bytes]) -> Work:
+def _opened_files(arguments: Namespace, depot_paths: list[bytes], tally: Tally) -> Work:
     server = connecting.connect(arguments)
-    checklists = connecting.find_checklists(arguments, server)
+    checklists = _checklists(arguments, server, tally)
     source = WorkspaceSource(server, arguments.change, depot_paths)
     if depot_paths and not source.listing:
         if arguments.change:
@@ -57,7 +59,7 @@ def _local_files(arguments: Namespace, tally: Tally) -> Iterator[Work]:
         reason = why_no_workspace(server, must_answer=not has_config) if is_named else "P4PORT is not set"
         if not reason:
             located = LocatedSource(server, local, keeps_types=arguments.type is not None)
-            yield Work(located, connecting.find_checklists(arguments, server), _retyper(server), workspace_of(server))
+            yield Work(located, _checklists(arguments, server, tally), _retyper(server), workspace_of(server))
             if not located.outside.files:
                 return
             source, reason = located.outside, f"some files are not in the workspace '{server.client}'"
@@ -69,6 +71,18 @@ def _local_files(arguments: Namespace, tally: Tally) -> Iterator[Work]:
         )
     yield Work(source, checklists)
     local_files.note_unmapped(local, checklists, tally)
+
+
+def _checklists(arguments: Namespace, server: Server, tally: Tally) -> Checklists:
+    """A refusal prints the same commands for a vendor, who may not read the policy."""
+    try:
+        return connecting.find_checklists(arguments, server)
+    except connecting.ClosedPolicy:
+        tally.note(
+            "you may not read the studio's policy, so this repairs only destroyed text and file types, and converts "
+            'only as --from or --to says. If a submit is still refused, do what its "or:" line says.'
+        )
+        return Checklists(load_from_server(server, damage_policy()), server.traits)
 
 
 def workspace_of(server: Server) -> Workspace:
