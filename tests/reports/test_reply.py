@@ -84,7 +84,7 @@ def reply_to(depot, checklists, encoding="ascii"):
     tally = Tally(results.append)
     check_source(depot, checklists, tally, DisplayLimit(SHOWN_PER_RULE, 50), Options(remedies=with_remedies))
     assert tally.unchecked == []
-    return compose_reply("1234", tally, results, "build-team@example.com", tally.verdict, encoding=encoding)
+    return compose_reply("1234", tally, results, "build-team@example.com", tally.verdict, False, encoding, depot.opened)
 
 
 def depot_with(**files):
@@ -233,3 +233,20 @@ def test_check_lists_each_file_of_a_cause_and_with_all_each_finding(p4enc):
     assert p4enc("check", "--all", "src").out.count(": error non-ascii: ") == 180
     assert len(p4enc("check", "--format", "json", "src").json["findings"]) == 180
     assert p4enc("check", "--format", "junit", "src").out.count(": error non-ascii: ") == 180
+
+
+@pytest.mark.parametrize(
+    ("beside", "named"),
+    [
+        ("zh/notes.txt", "//depot/zh/....csv"),
+        ("zh/sound.csv", " ".join(f"//depot/zh/{number}.csv" for number in range(5))),
+    ],
+)
+def test_a_conversion_of_many_files_is_one_command_that_takes_no_other_file(beside, named):
+    depot = depot_with(**{f"zh/{number}_csv": SENTENCE.encode("cp932") for number in range(5)}, **{beside: b"a\n"})
+    assert re.findall("--from cp932 .*?(//.*)", reply_to(depot, checklists_for("utf8"))) == [named]
+
+
+def test_a_warning_names_two_files_and_counts_the_rest():
+    reply = reply_to(depot_with(**{f"{number}é_txt": b"a\n" for number in range(9)}), checklists_for(is_unicode=False))
+    assert (reply.count("//depot/"), "and 7 more" in reply) == (2, True)

@@ -88,3 +88,20 @@ def test_the_way_without_p4enc_gets_the_text_in(ws, policy, preset, name, text, 
     assert outcome.accepted, (way, outcome.output)
     ws.run("sync", "-f")
     assert (ws.root / name).read_bytes().decode(saved_as) == text
+
+
+def test_utf16_that_was_saved_as_ansi_is_told_at_once_of_its_lost_text(ws, policy, p4enc):
+    text, config = 'Cafe="Enter the café"\nTitle="ヘイルメアリー"\n', policy("extends: ue5")
+    ws.add("a.int", text.encode("utf-16"), "utf16")
+    ws.commit()
+    ws.set_trigger(f"--config {config}")
+    ws.edit("a.int", text.encode("cp1252", "replace"))
+    assert "If text has become ???, copy it from revision #1 (P4V: File History)" in ws.submit().output
+    flags = ["--config", config, "--client", ws.name, *ws.flags]
+    assert re.findall("(?m)^-.*", p4enc("fix", *flags).out) == ['-Title="???????"']
+
+
+def test_check_in_p4v_points_to_repair(ws, policy, p4enc, monkeypatch):
+    monkeypatch.setenv("P4ENC_CONFIG", str(policy("extends: default")))
+    ws.add("a.cpp", "// it’s\n".encode())
+    assert "use Repair (p4enc) in P4V" in p4enc("precheck", "--client", ws.name, *ws.flags).out

@@ -73,9 +73,9 @@ def run(arguments: Namespace) -> int:
         from p4enc.gate.discretion import Discretion
         from p4enc.report.reply import compose_reply
 
-        Discretion([file.name for file in gate.listing] if gate else (), arguments.config).withhold(tally, results)
-        contact = gate.contact if gate else None
-        reply = compose_reply(arguments.change, tally, results, contact, verdict, arguments.shelved, encoding)
+        listing, contact = (gate.listing, gate.contact) if gate else ((), None)
+        Discretion([file.name for file in listing], arguments.config).withhold(tally, results)
+        reply = compose_reply(arguments.change, tally, results, contact, verdict, arguments.shelved, encoding, listing)
     except Exception as error:
         # The verdict is known, so this is no submit that could not be checked.
         outcome = "refused" if verdict.exit_status else "accepted"

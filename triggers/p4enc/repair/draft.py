@@ -15,7 +15,7 @@ from p4enc.reading.block import Block
 from p4enc.repair.document import Document, redeclared, saved_as, with_edits
 from p4enc.rules.common.rule import Scope
 from p4enc.targets.forms import ways_back
-from p4enc.text.encodings import is_valid
+from p4enc.text.encodings import is_valid, is_wide
 
 
 class Draft:
@@ -148,7 +148,8 @@ class Draft:
             raise Declined("part of it would not be UTF-8")
         draft = self.recovered(content)
         draft.edits, draft.read_as = (*self.edits, *edits), ()
-        draft.was_in = self.was_in or document.codec
+        converted_from = [each for each in set(self.read_as) - {"ascii"} if not is_wide(each)]
+        draft.was_in = self.was_in or (converted_from[0] if len(converted_from) == 1 else document.codec)
         draft.saved_in = None if codec == UTF16 or document.wide or document.charset else codec
         is_retyped = codec == UTF16 and self.traits.type.is_textual
         return draft.retyped(self.traits.type.respelled("utf16")) if is_retyped else draft

@@ -80,7 +80,11 @@ def commands_for(result: FileResult, finding: Finding, flags: Sequence[str]) -> 
 
 
 def commands_for_all(
-    results: Sequence[FileResult], remedy: Remedy, flags: Sequence[str], everything: Sequence[str] | None = None
+    results: Sequence[FileResult],
+    remedy: Remedy,
+    flags: Sequence[str],
+    everything: Sequence[str] | None = None,
+    wildcard: str | None = None,
 ) -> list[str]:
     """The files are of one changelist. With `everything`, a command may take all that was checked, by those names."""
     if results[0].whereabouts is Whereabouts.POPULATED:
@@ -97,7 +101,7 @@ def commands_for_all(
     if everything is not None and remedy.request == PLAIN and (everything or files[0].change):
         batches = [everything]
     else:
-        batches = _in_batches([file.name for file in files])
+        batches = _in_batches([wildcard] if wildcard else [file.name for file in files])
     return [*opening, *(fix_command(names, remedy.request, flags, not remedy.needs_a_look) for names in batches)]
 
 

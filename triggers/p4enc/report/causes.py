@@ -1,10 +1,12 @@
 """Findings as people get them: each cause once, with a count, a command, and a way that needs no p4enc."""
 
+import posixpath
 import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
+from p4enc.model.file import WITHOUT_CONTENT, File
 from p4enc.model.finding import FileResult, Finding, Origin
 from p4enc.model.repair import Remedy
 from p4enc.model.settings import ERROR, WARNING
@@ -14,6 +16,9 @@ from p4enc.report import advice, lines
 from p4enc.report.console import without_rows_of_escapes
 
 _SPANS_SHOWN = 5  # Of the lines that have a cause.
+# In one cause's commands. With more, a reply would pass its words, or have a line cut.
+_MOST_NAMES, _MOST_CHARACTERS = 10, 1200
+_WHAT_REPAIR_RUNS = r'p4enc fix --write(?: --(?:port|user|client) (?:"[^"]*"|\S+))* -c \w+'
 _SENTENCE = r'(?s)(?:"[^"]*"|.)+?(?:\. (?=[A-Z])|\Z)'
 _FOR_A_POPULATE = (
     "if the source files are right, ask your Perforce administrator to give the new path their policy. "
@@ -27,6 +32,7 @@ class Room(NamedTuple):
     files: int  # Beside the first.
     sentences: int | None = None  # A message gives the harm first, so its end can be spared.
     is_at_least: bool = False  # The check stopped before the last file.
+    listing: Sequence[File] = ()  # All the files of the change.
 
 
 class _Part(NamedTuple):
@@ -100,8 +106,8 @@ class Causes:
             if room and room.sentences:
                 message = "".join(re.findall(_SENTENCE, message)[: room.sentences]).rstrip()
             block = [lines.headline(name, parts[0].first, without_rows_of_escapes(message, encoding) + extent)]
-            block += _other_files(parts, room.files if room else None)
-            commands = _commands(parts, fix_flags, everything, is_brief=room is not None)
+            block += _other_files(parts, room)
+            commands = _commands(parts, fix_flags, everything, room)
             if commands in printed:
                 is_last = commands == next(reversed(printed))
                 which = "the same command" + ("" if is_last else f" as for {printed[commands]}")
@@ -175,21 +181,21 @@ def _extent(parts: Sequence[_Part], is_at_least: bool = False) -> str:
     return f" ({at_least}{places}{lead} {', '.join([*spans[:_SPANS_SHOWN], *more])})"
 
 
-def _other_files(parts: Sequence[_Part], most: int | None) -> list[str]:
-    """With `most`, room is short."""
-
+def _other_files(parts: Sequence[_Part], room: Room | None) -> list[str]:
     def place(part: _Part) -> str:
         line, column, rule, severity, *_ = part.first
         own_rule = f": {severity} {rule}" * (rule != parts[0].first.rule)
-        return f"{part.result.name}:{line}:{column}{own_rule}{_extent([part]) if most is None else ''}"
+        return f"{part.result.name}:{line}:{column}{own_rule}{_extent([part]) if room is None else ''}"
 
+    # Nobody has to act on a warning, and its files would push the errors out of sight.
+    most = None if room is None else room.files if parts[0].first.severity == ERROR else 1
     shown = list(map(place, parts[1:][:most]))
     shown += [f"and {len(parts[1:]) - len(shown):,} more"] * (len(parts[1:]) > len(shown))
     return [f"{'        ' if index else '  also: '}{line}" for index, line in enumerate(shown)]
 
 
 def _commands(
-    parts: Sequence[_Part], flags: Sequence[str], everything: Sequence[str] | None, is_brief: bool
+    parts: Sequence[_Part], flags: Sequence[str], everything: Sequence[str] | None, room: Room | None
 ) -> tuple[str, ...]:
     alike: dict[tuple[Remedy, str | None], list[FileResult]] = {}
     for part in parts:
@@ -197,16 +203,31 @@ def _commands(
         remedies = [remedy for remedy in part.remedies if remedy]
         for remedy in [remedy for remedy in remedies if remedy.request != advice.PLAIN][:1] or remedies[:1]:
             alike.setdefault((remedy, part.result.file.change), []).append(part.result)
-    commands = dict.fromkeys(
-        command
-        for (remedy, _), results in alike.items()
-        for command in advice.commands_for_all(results, remedy, flags, everything)
-    )
+    commands: dict[str, None] = {}
+    for (remedy, _), results in alike.items():
+        wildcard = _wildcard_for(results, remedy, room) if room and remedy.request != advice.PLAIN else None
+        commands |= dict.fromkeys(advice.commands_for_all(results, remedy, flags, everything, wildcard))
     change = parts[0].result.file.change
-    if is_brief and len(parts) > advice.FEW_NAMES and any("//" in command for command in commands):
+    text = "".join(commands)
+    if room and len(parts) > advice.FEW_NAMES and (text.count("//") > _MOST_NAMES or len(text) > _MOST_CHARACTERS):
         return (f"p4enc precheck -c {change}",) if change else ()
     # Every file must be open before the command that takes the whole changelist.
     return tuple(sorted(commands, key=lambda command: command.startswith("p4enc")))
+
+
+def _wildcard_for(results: Sequence[FileResult], remedy: Remedy, room: Room) -> str | None:
+    """One that matches these files of the change and no other. A mere preview may take those that were not reached."""
+    names = [result.name for result in results]
+    if len(names) <= advice.FEW_NAMES or not results[0].file.change or posixpath.commonpath(names) == "/":
+        return None
+    folder = "/" + posixpath.commonpath(names) + "/"
+    extensions = {posixpath.splitext(name)[1] for name in names}
+    ending = extensions.pop() if len(extensions) == 1 else ""
+    # The server may ignore case.
+    matched = (file.name.lower() for file in room.listing if file.action not in WITHOUT_CONTENT)
+    count = sum(name.startswith(folder.lower()) and name.endswith(ending.lower()) for name in matched)
+    is_safe = count == len(names) or (room.is_at_least and remedy.needs_a_look)
+    return f"{folder}...{ending}" if is_safe else None
 
 
 def _is_partial(parts: Sequence[_Part]) -> bool:
@@ -220,6 +241,6 @@ def _lead(parts: Sequence[_Part], commands: Sequence[str]) -> str:
         return f"to get the command, {run}"
     if any(remedy and remedy.needs_a_look for part in parts for remedy in part.remedies):
         return f"to see the repair, {run}"
-    is_whole_change = len(commands) == 1 and commands[0].endswith(f"--write -c {parts[0].result.file.change}")
-    run = f"use Repair (p4enc) in P4V, or {run}" if is_whole_change else run  # That is all that the tool runs.
+    is_whole_change = len(commands) == 1 and re.fullmatch(_WHAT_REPAIR_RUNS, commands[0])
+    run = f"use Repair (p4enc) in P4V, or {run}" if is_whole_change else run
     return f"for some of it, {run}" if _is_partial(parts) else run

@@ -5,6 +5,7 @@ from itertools import chain
 
 from p4enc.engine.tally import Tally
 from p4enc.engine.verdict import Verdict
+from p4enc.model.file import File
 from p4enc.model.finding import FileResult
 from p4enc.model.source import Whereabouts
 from p4enc.model.words import plural
@@ -41,6 +42,7 @@ def compose_reply(
     verdict: Verdict,
     is_shelf: bool = False,
     encoding: str = "ascii",
+    listing: Sequence[File] = (),
 ) -> str:
     is_refused = verdict.exit_status != 0
     causes, whereabouts = Causes(), None
@@ -53,16 +55,19 @@ def compose_reply(
     closing = [*causes.old_lines(), *_closing(tally, contact, len(causes))]
     if is_refused:
         opening += " " + _STATES.get(whereabouts, _STATES[None]).format(change)
-    if is_refused and whereabouts is Whereabouts.SHELVED:
+    if is_refused and whereabouts is Whereabouts.SHELVED and not tally.misfit:
         closing[:0] = (step.format(change) for step in _TO_SUBMIT_A_SHELF)
     if is_shelf and tally.errors:
         closing.append(f"Correct the errors before you submit it. To update the shelf, run: p4 shelve -f -c {change}")
     head, tail = _fitted([opening], encoding), _fitted(closing, encoding)
     is_cut = bool(tally.errors and tally.has_uncounted)
     rest = f"To see the rest, {_TO_SEE_ALL.get(whereabouts, 'run: p4enc change {}').format(change)}\n"
-    for room in _ROOMS:
+    # If the policy is at fault, the files' names are of little use.
+    for room in (each._replace(is_at_least=is_cut, listing=listing) for each in _ROOMS):
+        if tally.misfit and room.files > 1:
+            continue
         body, size = "", MAX_BYTES - len((head + tail + rest).encode()) - len("\n\n")
-        for block in chain(_unchecked(tally), causes.blocks(encoding, (), (), room._replace(is_at_least=is_cut))):
+        for block in chain(_unchecked(tally), causes.blocks(encoding, (), (), room)):
             if len((longer := body + _fitted(block, encoding)).encode()) > size:
                 body += rest
                 break

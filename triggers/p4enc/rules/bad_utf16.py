@@ -87,7 +87,8 @@ def _describe_misreading(block: Block) -> Description:
         message = f"This file may be unreadable. {claim}, but it is too short to tell: it may be CJK text, or {actual}."
     is_eight_bit = misreading.actual in EIGHT_BIT
     if block.earlier and block.earlier[0].form.wide:
-        return Description(message, f"{_SAVE_AS_UTF16}, as it was before")
+        lost = f". If text has become ???, copy it from revision #{block.earlier[0].file.revision.decode()}"
+        return Description(message, f"{_SAVE_AS_UTF16}, as it was before{lost * is_eight_bit}")
     return Description(message, ("change its file type to text, or " if is_eight_bit else "") + _SAVE_AS_UTF16)
 
 
