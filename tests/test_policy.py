@@ -116,6 +116,7 @@ def entry(body):
         (entry("skip: true\n    skip: false"), "p.yaml:4:5: duplicate key 'skip': it is also at p.yaml:3"),
         ("paths:\n\t- match: //d/...\n", "p.yaml:2:1: this line has a tab"),
         ("paths:\n\t- match: //d/...\n".encode("utf-16"), "p.yaml:2:1: this line has a tab"),
+        ("extends:\xa0 utf8  # All.\n# More.\n\npaths:\n", "p.yaml:1:1: this line has a no-break space"),
         ("paths: [{skip: true}]", "needs 'match', 'language' or 'kind'"),
         ("paths: [{match: -//d/...}]", "not an exclusion"),
         (r"paths: [{match: '//depot\Game\...'}]", "forward slashes: write //depot/Game/..."),

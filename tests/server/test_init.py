@@ -364,3 +364,10 @@ def test_a_code_page_binds_only_the_data_that_shows_it(ws, init):
 def test_a_folder_of_licensed_libraries_is_skipped(ws, init):
     ws.commit(dict.fromkeys(["G/deps/a/LICENSE", "G/deps/b/COPYING.txt", "G/deps/c/c.h", "G/libs/ours/a.h"], b"a\n"))
     assert [settings(init(ws), f"//depot/G/{name}/new/a.h").skip for name in ("deps", "libs")] == [True, False]
+
+
+def test_tables_with_a_bom_are_utf8_though_the_sources_are_in_a_code_page(ws, init, p4enc):
+    ws.commit(files_in("A/Src", "cp949", 9, "cs") | {f"A/Loc/{n}.csv": "1,扉\n".encode("utf-8-sig") for n in range(3)})
+    text = init(ws)
+    assert [settings(text, f"//depot/A/{name}").encoding for name in ("Src/a.cs", "Loc/a.csv")] == ["cp949", "utf-8"]
+    assert p4enc("audit", "--config", "made.yaml", *ws.flags, "//depot/...").out.endswith("no findings.\n")

@@ -146,6 +146,82 @@ def test_a_stream_that_is_filled_from_a_workspace(ws, gate):
     assert ws.submit("-c", change).accepted
 
 
+@pytest.mark.parametrize("line_end", ["\r\n", "\r"])
+def test_other_line_ends_are_no_change(gate, line_end):
+    Path("copy.yaml").write_bytes(POLICY.replace("\n", line_end).encode())
+    assert "needs no change" in gate("copy.yaml").out
+
+
+def cut_a_dev_stream(ws, gate):
+    gate("--write", "--add", "{match: //st/*/..., extends: cjk-source, encoding: cp932}")
+    ws.stream("main")
+    ws.commit({"Src/a.cpp": JAPANESE})
+    ws.stream("dev", "development", "//st/main")
+    ws.run("populate", "-r", "-S", "//st/dev")
+    ws.add("ext/zip/a.cpp", b"\xff\n")
+    return ws.number()
+
+
+def copy_up(ws):
+    ws.stream("main")
+    ws.run("sync")
+    ws.run("copy", "-F", "-S", "//st/dev")
+    return ws.submit()
+
+
+def test_a_librarys_entry_holds_in_every_stream(ws, gate):
+    change = cut_a_dev_stream(ws, gate)
+    obey(gate, ws.submit("-c", change))
+    assert (ws.submit("-c", change).accepted, copy_up(ws).accepted) == (True, True)
+
+
+def test_a_copy_up_never_offers_to_replace_the_mainlines_settings(ws, gate):
+    change = cut_a_dev_stream(ws, gate)
+    gate("--write", "--add", "{match: //st/dev/ext/..., skip: true}")
+    assert ws.submit("-c", change).accepted
+    assert "{match: //st/main/ext/..., like: //st/dev/ext/...}" in copy_up(ws).output
+
+
+def test_a_shelfs_refusal_with_an_entry_is_short(ws, gate):
+    for name in "abcde":
+        ws.add(f"Tools/ext/zip/{name}.txt", CHINESE)
+    change = ws.shelve()
+    ws.run("revert", "//...")
+    outcome = ws.submit("-e", change)
+    assert len(outcome.output[outcome.output.index("p4enc refused") :].split()) < 100
+    obey(gate, outcome)
+    assert ws.submit("-e", change).accepted
+
+
+@pytest.mark.parametrize(
+    ("marker", "setting", "breach"),
+    [("New.sln", "encoding: cp932", b"// \x81 \n"), ("New.uproject", "extends: ue5", JAPANESE)],
+)
+def test_a_new_project_is_let_in_and_then_surveyed(ws, gate, marker, setting, breach):
+    gate("--write", "--add", "{match: //..., compiled-line-ends: crlf}")
+    ws.add(f"New/{marker}", b"{}\n")
+    for number in range(20):
+        ws.add(f"New/Src{number % 4}/{number}.cpp", JAPANESE)
+    change = ws.number()
+    first = gate(*shlex.split(re.search("run: p4enc policy (.*)", ws.submit("-c", change).output)[1]))
+    assert ws.submit("-c", change).accepted
+    again = shlex.split(re.search("run: p4enc policy (.*)", first.out)[1])
+    assert ("Read each sample" in gate(*again).out, "needs no change" in gate(*again).out) == (True, True)
+    text = head(ws)
+    assert text.index(setting) < text.index("compiled-line-ends") < text.index("inherited")
+    assert ("New/..., skip" in text, "扉" in text) == (False, False)
+    ws.add("New/Src0/new.cpp", breach)
+    assert "invalid-encoding" in ws.submit().output
+
+
+def test_a_new_project_that_has_its_entry_does_not_blame_the_policy(ws, gate):
+    gate("--write", "--add", "{match: //depot/New/..., extends: ue5}")
+    for number in range(20):
+        ws.add(f"New/{number}.cpp", JAPANESE)
+    outcome = ws.submit()
+    assert (outcome.accepted, "p4enc policy" in outcome.output) == (False, False)
+
+
 def test_a_source_that_was_only_guessed_is_not_named(ws, gate):
     ws.set_trigger(f"--config {PLACE}")
     outcome = ws.attempt("populate", "-d", "Cut", "//depot/Game/main/...", "//depot/rel/...")

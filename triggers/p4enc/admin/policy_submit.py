@@ -138,7 +138,7 @@ def _distance(one: bytes, other: bytes) -> int:
 def _as_text(content: bytes) -> bytes:
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # As Windows PowerShell's > writes it.
         content = content.decode("utf-16", "replace").encode()
-    return content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
+    return content.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def _submit(admin: Server, content: bytes, place: str, description: str, replaced: int | None = None) -> None:

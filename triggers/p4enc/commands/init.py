@@ -3,6 +3,7 @@
 import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Iterable
 
 from p4enc.admin.survey.census import Census
 from p4enc.admin.survey.policy_text import Sample, policy_lines
@@ -11,6 +12,7 @@ from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import path_bytes
 from p4enc.model.words import plural
+from p4enc.perforce.server import Server
 from p4enc.report.console import Console, ascii_line, progress_of
 from p4enc.report.lines import unchecked_line
 from p4enc.report.shell import p4enc_word, path_named_by
@@ -20,7 +22,7 @@ _FAILURES_SHOWN = 5
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("path", type=_depot_folder, metavar="//DEPOT/PATH/...")
+    parser.add_argument("path", type=depot_folder, metavar="//DEPOT/PATH/...")
     parser.add_argument(
         "-o",
         "--output",
@@ -30,7 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_connection(parser)
 
 
-def _depot_folder(text: str) -> str:
+def depot_folder(text: str) -> str:
     if not text.startswith("//"):
         raise ArgumentTypeError("give a depot path, such as //depot/Game/...")
     return path_named_by(text)
@@ -41,16 +43,9 @@ def run(arguments: Namespace) -> int:
         raise CouldNotCheck(f"{arguments.output} exists already, and init never overwrites a file. Give another name")
     if arguments.output and not os.path.isdir(os.path.dirname(arguments.output) or "."):
         raise CouldNotCheck(f"there is no local folder for {arguments.output}")
-    server = connecting.connect(arguments)
-    depot, tally = DepotSource(server, path_bytes(arguments.path), with_digests=True), Tally(lambda _: None)
-    census = Census(server, depot, tally)
-    with progress_of(tally, lambda: depot.count(depot.pattern.text)):
-        census.take()
+    census, tally = survey(connecting.connect(arguments), arguments.path)
     files = tally.checked + tally.skipped.total() - tally.skipped["deleted"]
-    survey = list(policy_lines(census, depot.pattern.text, files))
-    lines = [line for line in survey if not isinstance(line, Sample)]
-    samples = [line for line in survey if isinstance(line, Sample)]
-    notes = ["Read each sample. If its text is wrong, so is the encoding.", *samples] if samples else []
+    lines, notes = without_samples(policy_lines(census, files))
     notes += (unchecked_line(failure) for failure in tally.unchecked[:_FAILURES_SHOWN])
     if tally.unchecked:
         notes.append(f"The survey is incomplete: {plural(len(tally.unchecked), 'file')} could not be read.")
@@ -62,6 +57,22 @@ def run(arguments: Namespace) -> int:
     for note in notes:
         Console(sys.stderr).line(note)
     return tally.exit_status
+
+
+def survey(server: Server, path: str) -> tuple[Census, Tally]:
+    depot, tally = DepotSource(server, path_bytes(path), with_digests=True), Tally(lambda _: None)
+    census = Census(server, depot, tally)
+    with progress_of(tally, lambda: depot.count(depot.pattern.text)):
+        census.take()
+    return census, tally
+
+
+def without_samples(surveyed: Iterable[str]) -> tuple[list[str], list[str]]:
+    """The lines for the policy, and those for the admin's eyes."""
+    lines = list(surveyed)
+    samples = [line for line in lines if isinstance(line, Sample)]
+    notes = ["Read each sample. If its text is wrong, so is the encoding.", *samples] if samples else []
+    return [line for line in lines if not isinstance(line, Sample)], notes
 
 
 def _save(lines: list[str], arguments: Namespace) -> str:

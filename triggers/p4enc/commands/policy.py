@@ -1,21 +1,25 @@
 """Prints the policy that the trigger uses, or changes it in the depot. It needs no workspace."""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
 from argparse import ArgumentParser, Namespace
 
 from p4enc.admin.policy_submit import POLICY_NAME, PolicyChange, text_to_submit
-from p4enc.commands import connecting, options
+from p4enc.admin.survey.policy_text import surveyed_entries
+from p4enc.commands import connecting, init, options
+from p4enc.commands.reporting import flags_for_fix
 from p4enc.commands.trigger_setup import setup_of_command
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import path_bytes
-from p4enc.perforce.published import LAST_COMMAND, read_properties
+from p4enc.perforce.published import LAST_COMMAND, read_properties, read_published
 from p4enc.perforce.server import Server
-from p4enc.policy.editing import with_entry
+from p4enc.policy.editing import inline_entry, with_entries, with_entry
 from p4enc.policy.loading import is_depot_path
 from p4enc.report.console import Console
+from p4enc.report.lines import unchecked_line
 from p4enc.report.shell import p4enc_word, path_named_by
 
 
@@ -23,9 +27,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     way = parser.add_mutually_exclusive_group()
     way.add_argument("file", nargs="?", metavar="FILE", help="replace the policy with this local file")
     way.add_argument("--add", metavar="ENTRY", help='add one entry, such as "{match: //depot/ext/..., skip: true}"')
+    way.add_argument(
+        "--fit", type=init.depot_folder, metavar="//DEPOT/PATH/...", help="add init's entries for a new project"
+    )
     way.add_argument("--edit", action="store_true", help="open it in your editor (P4EDITOR), and submit what you save")
     way.add_argument("-o", "--output", metavar="FILE", help="save it to this new file")
-    parser.add_argument("--write", action="store_true", help="submit FILE or the entry; without it, only show")
+    parser.add_argument("--write", action="store_true", help="submit FILE or the entries; without it, only show")
     parser.add_argument("--force", action="store_true", help="though it undoes a later change or shows a hidden path")
     parser.add_argument("-d", "--description", metavar="TEXT", help="for the changelist")
     options.add_config(parser, "the trigger's")
@@ -35,7 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     server = connecting.connect(arguments)
     setup = setup_of_command(read_properties(server).get(LAST_COMMAND, ""), on_shelve=False)
-    place = arguments.config or (setup and setup.config)
+    place = arguments.config or (setup and setup.config) or read_published(server).config
     if not place or not is_depot_path(place):
         where = f"is {place}, a local file: edit it there" if place else "has not been named"
         raise CouldNotCheck(
@@ -54,12 +61,36 @@ def run(arguments: Namespace) -> int:
         text = change.text.decode("utf-8", "replace")
         is_there = f"- {entry}\n" in text and not arguments.force
         _propose(change, change.text if is_there else path_bytes(with_entry(text, entry, place)), place, arguments)
+    elif arguments.fit:
+        _fit(server, change, arguments)
     elif arguments.output:
         _save(change.text, arguments.output)
     else:
         sys.stdout.flush()
         sys.stdout.buffer.write(change.text)
     return 0
+
+
+def _fit(server: Server, change: PolicyChange, arguments: Namespace) -> None:
+    """Files can be surveyed only in the depot, so a path that has none is skipped until it has."""
+    text, path, console = change.text.decode("utf-8", "replace"), path_bytes(arguments.fit), Console(sys.stdout)
+    waiting = f"{inline_entry([path], ['skip: true'])}  # Until p4enc policy --fit is run on its files."
+    if not server.run("files", "-m1", "-e", server.as_typed(path)):
+        text = text if waiting in text else with_entry(text, waiting, change.place)
+        _propose(change, path_bytes(text), change.place, arguments)
+        again = " ".join(["p4enc policy --write", *flags_for_fix(arguments), "--fit", p4enc_word(arguments.fit)])
+        console.line(f"That path has no files yet, and this entry lets any in. Once they are submitted, run: {again}")
+        return
+    census, tally = init.survey(server, arguments.fit)
+    if tally.unchecked:
+        raise CouldNotCheck(f"the survey is incomplete: {unchecked_line(tally.unchecked[0])}")
+    entries, notes = init.without_samples(surveyed_entries(census))
+    if "\n".join(entries).strip() not in text:
+        text = with_entries(text, ["", *entries[:-1]], change.place)
+    text = re.sub(f"(?m)^ *- {re.escape(waiting)}\n", "", text)
+    _propose(change, path_bytes(text), change.place, arguments)
+    for note in notes:
+        console.line(note)
 
 
 def _save(text: bytes, name: str) -> None:

@@ -14,7 +14,8 @@ class Misfit(NamedTuple):
     """A sign that a refusal is the policy's fault."""
 
     reason: str
-    entry: str  # That would mend it, on one line.
+    entry: str  # That would mend it, on one line; or a path to survey.
+    flag: str = "--add"  # With which `p4enc policy` takes that.
 
 
 class Tally:

@@ -9,11 +9,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import chain
 
 from p4enc.engine.store import Store
 from p4enc.engine.tally import Misfit
 from p4enc.model.errors import CouldNotCheck
-from p4enc.model.file import NEW_PATHS, WITHOUT_CONTENT, File
+from p4enc.model.file import NEW_PATHS, WITHOUT_CONTENT, File, path_text
 from p4enc.model.finding import FileResult
 from p4enc.model.source import Past, Source
 from p4enc.perforce.printing import listed_files
@@ -38,6 +39,7 @@ from p4enc.text.encodings import label
 
 _MOST_FILES = 200  # That are looked into: the submitter is waiting.
 _MOST_LIBRARIES = 3  # In one entry.
+_LEAST_IN_A_TITLE = 20  # Files. A few in a new folder are someone's notes.
 _ENCODING_RULES = {"invalid-encoding", "non-ascii"}
 _COMPILER_RULES = {"garbled-literal", "swallowed-byte", "swallowed-newline"}
 _TITLE_DEPTH = 3  # The slashes in //depot/Game, which is no library whatever it holds.
@@ -50,7 +52,8 @@ def find_misfit(
     refused = [result for result in results if result.errors and "lost-text" not in result.errors]
     with suppress(CouldNotCheck):  # The refusal stands without it.
         search = _Search(server, submission, checklists, refused)
-        return search.new_branch() or search.library() or search.new_build_flag() or search.other_encoding()
+        ways = (search.new_branch, search.new_title, search.library, search.new_build_flag, search.other_encoding)
+        return next(filter(None, (way() for way in ways)), None)
     return None
 
 
@@ -68,22 +71,48 @@ class _Search:
         for file, older in [(each, made_from[0]) for each, made_from in ancestors.items() if made_from]:
             if checklists.of(file).traits.settings == checklists.of(older).traits.settings:
                 continue
-            for target, source in _folders_alike(file.path, older.path):
-                if self._is_new(target) or self._server.attempt("streams", "-m1", target)[0]:
-                    if isinstance(submission, ChangeSource) and not submission.shows_source(file, source):
-                        return None
-                    entry = inline_entry([target + b"/..."], [f"like: {inline_path(source + b'/...')}"])
-                    return Misfit("it does not know this branch", entry)
+            # A stream that has files may have settings of its own, which `like` would replace. So it comes last.
+            alike = list(_folders_alike(file.path, older.path))
+            new = (pair for pair in alike if self._is_new(pair[0]))
+            for target, source in chain(new, (pair for pair in alike if self._is_child_stream(*pair))):
+                if isinstance(submission, ChangeSource) and not submission.shows_source(file, source):
+                    return None
+                entry = inline_entry([target + b"/..."], [f"like: {inline_path(source + b'/...')}"])
+                return Misfit("it does not know this branch", entry)
         return None
+
+    def _is_child_stream(self, stream: bytes, parent: bytes) -> bool:
+        return any(record["Parent"] == parent for record in self._server.attempt("streams", "-m1", stream)[0])
+
+    def new_title(self) -> Misfit | None:
+        for file in [result.file for result in self._refused if result.file.action == b"add"][:1]:
+            elsewhere = file._replace(path=b"//-/" + file.path.rpartition(b"/")[2])
+            if self._checklists.of(file).traits.settings != self._checklists.of(elsewhere).traits.settings:
+                return None  # It has an entry.
+            for top in (folder for folder in _folders_of(file.path) if folder.count(b"/") <= _TITLE_DEPTH):
+                files = sum(each.path.startswith(top + b"/") for each in self._submission.listing)
+                if files >= _LEAST_IN_A_TITLE and self._is_new(top):
+                    return Misfit("it does not know this project", path_text(top + b"/..."), "--fit")
+        return None
+
+    def _entry(self, patterns: Sequence[bytes], *settings: str) -> str:
+        return inline_entry(list(map(self._in_every_stream, patterns)), settings)
+
+    def _in_every_stream(self, pattern: bytes) -> bytes:
+        """Or the same files would be refused again at each merge and copy. Another mainline may be another title."""
+        depot = next(_folders_of(pattern))
+        streams = self._server.attempt("streams", depot + b"/...")[0]
+        if sum(record["Type"] == b"mainline" for record in streams) != 1:
+            return pattern
+        levels: int = streams[0]["Stream"].count(b"/") - 2
+        return depot + b"/*" * levels + b"/" + pattern[len(depot) + 1 :].split(b"/", levels)[-1]
 
     def library(self) -> Misfit | None:
         added = (file.path.rpartition(b"/") for file in self._submission.listing if file.action in NEW_PATHS)
         licensed = {folder for folder, _, name in added if LICENCE.fullmatch(name)}
         patterns = Counter(self._library_of(result.file, licensed) for result in self._refused[:_MOST_FILES])
         libraries = [pattern for pattern, _ in patterns.most_common() if pattern][:_MOST_LIBRARIES]
-        return (
-            Misfit("this looks like third-party code", inline_entry(libraries, ["skip: true"])) if libraries else None
-        )
+        return Misfit("this looks like third-party code", self._entry(libraries, "skip: true")) if libraries else None
 
     def _library_of(self, file: File, licensed: set[bytes]) -> bytes | None:
         folders = list(_folders_of(file.path))
@@ -106,7 +135,7 @@ class _Search:
         builds = [file for file in listing if BUILD_FILE.fullmatch(file.path.rpartition(b"/")[2])] if files else []
         for build, content in _texts(self._submission, builds):
             if "/utf-8" in flags_in(content) and (folder := _common_folder([build, *files])):
-                entry = inline_entry([folder + b"/..."], [f"compiler-code-pages: {UTF8_PAGE}"])
+                entry = self._entry([folder + b"/..."], f"compiler-code-pages: {UTF8_PAGE}")
                 return Misfit("a build file in this change passes /utf-8", entry)
         return None
 
@@ -129,7 +158,7 @@ class _Search:
         clues = [*refused, *_clues(self._submission, beside), *_clues(self._submission.history, stored)]
         for codec, _ in Counter(clue.likeliest for clue in refused if clue.is_clear).most_common(1):
             if all(clue.fits(codec) for clue in clues) and all(clue.fitting for clue in refused):
-                entry = inline_entry([folder + b"/..."], [f"encoding: {codec}", "rules: {non-ascii: off}"])
+                entry = self._entry([folder + b"/..."], f"encoding: {codec}", "rules: {non-ascii: off}")
                 return Misfit(f"this whole folder is {label(codec)}", entry)
         return None
 

@@ -145,8 +145,9 @@ def _explain_syntax(error: yaml.MarkedYAMLError, data: bytes, file: str) -> str:
     lines = []
     with contextlib.suppress(yaml.YAMLError):
         lines = yaml.reader.Reader(data).buffer.splitlines()
-    # YAML often notices a look-alike only on the line after it.
-    for number in (mark.line, mark.line - 1):
+    # YAML often notices a look-alike only on the next line that is not empty or a comment.
+    before = [number for number, line in enumerate(lines[: mark.line]) if line.strip()[:1] not in ("", "#")]
+    for number in (mark.line, *before[-1:]):
         line = "".join(lines[number : number + 1]).partition(" #")[0]
         cause = _look_alike_in(line)
         if cause and not line.lstrip().startswith("#"):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
 
 import yaml
 
@@ -59,26 +60,37 @@ def readable(path: bytes) -> str:
 
 
 def with_entry(text: str, entry: str, location: str) -> str:
-    """`entry` is one line. It goes last, but before a last entry that only sets `inherited` everywhere."""
+    """`entry` is one line."""
+    return with_entries(text, [f"  - {entry}"], location)
+
+
+def with_entries(text: str, entries: Sequence[str], location: str) -> str:
+    """`entries` are lines, as `entry_lines` indents them. They go last, but before those that end `init`'s policy."""
     parse_document(text.encode(), location)  # For its limits and its messages.
     root, lines = yaml.compose(text, yaml.SafeLoader), _LINE.findall(text.removesuffix("\n") + "\n")
     fields = root.value if isinstance(root, yaml.MappingNode) else []
     key, paths = next(((key, value) for key, value in fields if str(key.value).lower() == "paths"), (None, None))
     if key is None or paths is None:
-        return "".join([*lines, f"paths:\n  - {entry}\n"]).lstrip("\n")
+        return "".join([*lines, "paths:\n", *_indented(entries, 2)]).lstrip("\n")
     if paths.value == "":
         after, indent = key.start_mark.line + 1, key.start_mark.column + 2
     elif isinstance(paths, yaml.SequenceNode) and not paths.flow_style:
-        last, indent = paths.value[-1], paths.start_mark.column
-        after = last.start_mark.line if _only_sets_inherited(last) else paths.end_mark.line
+        closing, indent = list(takewhile(_holds_everywhere, reversed(paths.value))), paths.start_mark.column
+        after = closing[-1].start_mark.line if closing else paths.end_mark.line
         # The comments above a line belong to it.
         while re.fullmatch(r"\s*(#.*)?\n", lines[after - 1]):
             after -= 1
     else:
         raise PolicyError(f"{location}: 'paths' is not a list with one - for each entry. Use --edit to add this one")
-    return "".join([*lines[:after], f"{' ' * indent}- {entry}\n", *lines[after:]])
+    return "".join([*lines[:after], *_indented(entries, indent), *lines[after:]])
 
 
-def _only_sets_inherited(entry: yaml.Node) -> bool:
+def _indented(lines: Sequence[str], indent: int) -> list[str]:
+    """A line that is commented out has its # before the indent."""
+    return [re.sub("^(#?)  ", rf"\1{' ' * indent}", line) + "\n" for line in lines]
+
+
+def _holds_everywhere(entry: yaml.Node) -> bool:
+    """A later entry's `extends` or `like` would undo it."""
     fields = {str(key.value): value.value for key, value in entry.value} if isinstance(entry, yaml.MappingNode) else {}
-    return fields.keys() == {"match", "inherited"} and fields["match"] == "//..."
+    return fields.keys() <= {"match", "inherited", "compiled-line-ends"} and fields.get("match") == "//..."

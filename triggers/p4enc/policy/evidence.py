@@ -61,8 +61,11 @@ def clue_in(file: File, content: bytes) -> Clue | None:
         return None  # UTF-16 or data, whose type is wrong. No `encoding` is about that.
     lines = [line for line in content.removeprefix(UTF8_BOM).splitlines() if not line.isascii()]
     lines = lines[:: len(lines) // _LINES_READ + 1]
-    if codec := _declared(file, content) or ("utf-8" if content.startswith(UTF8_BOM) else None):
-        return Clue(codec, frozenset(), False, excerpt(lines[0], codec) if lines else "")
+    declared = _declared(file, content)
+    if codec := declared or ("utf-8" if content.startswith(UTF8_BOM) else None):
+        # No game is known to honour a BOM, so a code page as `encoding` would refuse its data that has one.
+        needs_utf8 = not declared and kind_named_by(file.path).is_data
+        return Clue(codec, frozenset([codec] * needs_utf8), needs_utf8, excerpt(lines[0], codec) if lines else "")
     legacy = [] if is_valid(content, "utf-8") else legacy_lines(lines)
     if len(legacy) * 2 < len(lines):
         return Clue("utf-8", frozenset({"utf-8"}), True, excerpt(Evidence(lines).telling_line(), "utf-8"))

@@ -67,7 +67,7 @@ def waiver_lines(tally: Tally) -> list[str]:
 def misfit_lines(tally: Tally) -> list[str]:
     if not tally.misfit:
         return []
-    command = f"p4enc policy --write --add {p4enc_word(tally.misfit.entry)}"
+    command = f"p4enc policy --write {tally.misfit.flag} {p4enc_word(tally.misfit.entry)}"
     return [f"The policy may be at fault: {tally.misfit.reason}. If so, your admin can run: {command}"]
 
 

@@ -34,6 +34,7 @@ class Census:
         self._failed: set[tuple[Folder, bytes]] = set()
         self._is_at_start = True
         self._any_encoding = {kind for entry in preset_entries("default") for kind in entry.kinds}
+        self.path = depot.pattern.text
         self.root = Folder()
         for name in depot.pattern.prefix.split(b"/")[2:-1]:
             self.root = self.root.child(folded(name), name)

@@ -27,20 +27,30 @@ class Sample(str):
     """A line of someone's file. It is for the admin's eyes, and no part of the policy, which others read."""
 
 
-def policy_lines(census: Census, argument: bytes, files: int) -> Iterator[str]:
+def policy_lines(census: Census, files: int) -> Iterator[str]:
     """Only comments hold anything but ASCII, and each is one line of printable text."""
-    root = census.root
-    fold_branches(root)
-    possible = [
-        folder for folder in root.walk() if folder is not root and PERHAPS_THIRD_PARTY.fullmatch(folder.names[0])
-    ]
-    yield printable(f"# Made by p4enc init, from the {plural(files, 'file')} of {readable(argument)}")
+    yield printable(f"# Made by p4enc init, from the {plural(files, 'file')} of {readable(census.path)}")
     yield "# A later entry overrides an earlier one."
     if census.is_one_branch:
         yield "# A new branch is not covered. To cover it, survey the folder that holds the branches."
     yield "extends: default  # Text must be ASCII, unless an entry below says otherwise."
     yield "# contact: build-team@example.com  # Whom a refusal tells people to ask."
     yield "paths:"
+    yield from surveyed_entries(census)
+    if count := census.crlf_workspaces():
+        yield _comment(f"Every Windows workspace gets CRLF ({count:,} seen). Remove this entry if one ever gets LF.")
+        yield from (*entry_lines([b"//..."], ["compiled-line-ends: crlf"]), "")
+    yield _comment("What is wrong already only warns, so nobody is refused for it. Keep this entry last.")
+    yield from entry_lines([b"//..."], ["inherited: warning"])
+
+
+def surveyed_entries(census: Census) -> Iterator[str]:
+    """Those that are about the surveyed path alone. An empty line follows each group."""
+    root = census.root
+    fold_branches(root)
+    possible = [
+        folder for folder in root.walk() if folder is not root and PERHAPS_THIRD_PARTY.fullmatch(folder.names[0])
+    ]
     marked = list(marked_folders(root))
     plain = []
     for title in take_titles(root):
@@ -57,11 +67,6 @@ def policy_lines(census: Census, argument: bytes, files: int) -> Iterator[str]:
         yield _comment(f"Type unicode is used for {plural(count, 'file')}. If workspaces do not get them in UTF-8,")
         yield from (_comment("give their path the encoding that P4CHARSET names."), "")
     yield from _skipped(census, possible)
-    if count := census.crlf_workspaces():
-        yield _comment(f"Every Windows workspace gets CRLF ({count:,} seen). Remove this entry if one ever gets LF.")
-        yield from (*entry_lines([b"//..."], ["compiled-line-ends: crlf"]), "")
-    yield _comment("What is wrong already only warns, so nobody is refused for it. Keep this entry last.")
-    yield from entry_lines([b"//..."], ["inherited: warning"])
 
 
 def _engine_title(title: Title) -> Iterator[str]:
@@ -84,7 +89,7 @@ def _engine_title(title: Title) -> Iterator[str]:
         yield _sample(sample)
         path = p4enc_word(path_text(folder.path) + "/...")
         command = f"p4enc fix --open --from {','.join(codecs)} {path}"
-        yield _comment(f"After install, to see them converted, run: {command}")
+        yield _comment(f"With this entry in use, to see them converted, run: {command}")
     yield from entry_lines(_patterns(folder), [f"extends: {engine}"])
     for zone in zones_of(folder, is_free):
         yield from _zone(zone, [f"language: [{', '.join(free)}]", f"encoding: {zone.codec}", "rules: {non-ascii: off}"])
