@@ -90,7 +90,7 @@ def test_old_damage_that_moves_is_not_blamed_on_a_sound_file_that_is_like_it(dep
 
 def test_a_guessed_source_hands_nothing_down(depot):
     depot.delete(depot.revision("a.txt", b"one\ncaf\xe9\n"))
-    depot.add("new/a.txt", b"one\ncaf\xe9\ntwo\n")
+    depot.add("new/b.txt", b"one\ncaf\xe9\ntwo\n")
     assert [finding.severity for finding in check(depot, "inherited: warning")[1]] == ["error"]
 
 
