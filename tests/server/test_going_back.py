@@ -183,3 +183,16 @@ def test_a_merge_proves_nothing_of_a_line_that_it_did_not_bring(desk):
     content = (desk.root / "dev/a.txt").read_bytes()
     assert desk.p4enc("fix", "--write", "-c", change).status == 1
     assert (desk.root / "dev/a.txt").read_bytes() == content
+
+
+def test_new_text_in_an_ascii_file_of_unknown_kind_waits_for_its_encoding_to_be_named(desk):
+    desk.commit({"any/shop.ks": ASCII.format(1).encode()})
+    desk.switch_on()
+    desk.edit("any/shop.ks", JA.format(2).encode("utf-16"))
+    outcome = desk.submit("-c", change := desk.number())
+    assert "fix: save the file in the encoding that its program reads" in outcome.output
+    run = desk.p4enc("fix", "--write", "-c", change)
+    assert (run.status, "Name the right encoding with --to" in run.out) == (1, True)
+    type_command(desk, f"run: p4enc fix --write --to cp932 -c {change}")
+    require_clean_submit(desk, change)
+    assert (desk.root / "any/shop.ks").read_bytes() == JA.format(2).encode("cp932")
