@@ -33,7 +33,7 @@ from p4enc.syntax.kinds import CPP, SHADER
 from p4enc.syntax.syntaxes import LUA
 
 if TYPE_CHECKING:
-    from p4enc.targets.lua import LuaTrail
+    from p4enc.targets.trails import LuaTrail
 
 _NAME = "backslash-trail"
 
@@ -45,9 +45,9 @@ def _applies(traits: FileTraits) -> bool:
 def _lua_trails(block: Block) -> dict[int, "LuaTrail"]:
     if block.traits.syntax != LUA or block.codec == "utf-8":
         return {}
-    from p4enc.targets.lua import find_lua_trails
+    from p4enc.targets.trails import find_lua_trails
 
-    return by_offset(block, find_lua_trails(block.data, block.codec, LUA))
+    return by_offset(block, find_lua_trails(block.data, block.codec))
 
 
 def _describe_in_lua(block: Block, offset: int) -> Description:

@@ -55,7 +55,7 @@ from p4enc.text.bulk import high_bytes
 from p4enc.text.encodings import ASCII_BYTES, UTF8_BOM
 
 if TYPE_CHECKING:
-    from p4enc.targets.cpp.words import Stray
+    from p4enc.targets.cpp.strays import Stray
 
 _NAME = "stray-character"
 _REJECTED = "The tool that reads this file will fail on this line."
@@ -169,23 +169,23 @@ def _find(block: Block) -> Iterator[int]:
 
 def _describe(block: Block, offset: int) -> Description:
     from p4enc.rules.common import cpp_wording
-    from p4enc.targets.cpp import words
+    from p4enc.targets.cpp import strays
 
     stray = block.shared(_strays)[offset]
     found, character = wording.name_what_is_at(block, offset), block.character_at(offset) or ""
     compilers = stray.compilers and cpp_wording.name_compilers(() if has_bom(block) else stray.pages, stray.compilers)
     harm = f"This line will not compile with {compilers}." if compilers else "This line is not what it looks like."
     cause = None
-    if stray.effect in (words.MISREAD, words.JOINED):
+    if stray.effect in (strays.MISREAD, strays.JOINED):
         name = wording.quote(block.decoded(offset, offset + stray.length)) if block.codec else f"the name with {found}"
-        if stray.effect == words.JOINED:
+        if stray.effect == strays.JOINED:
             why = f"The last byte of {name} and the byte after it are read as one character."
         else:
             why = f"The file has no BOM, so {name} is read as other characters, which a name may not have."
         advice, cause = cpp_wording.advise_bom_or(block, "write it in ASCII"), block.shared(cpp_wording.cause_in_file)
-    elif stray.effect == words.INVISIBLE:
+    elif stray.effect == strays.INVISIBLE:
         why, advice = f"It has {found}, which is invisible.", "delete it"
-    elif twin := "a space" if character.isspace() else words.ascii_twin(character):
+    elif twin := "a space" if character.isspace() else strays.ascii_twin(character):
         why, advice = f"It has {found}, which looks like {twin}.", f"write {twin} (ASCII) in its place"
     else:
         why, advice = f"It has {found}, which is not allowed in code.", "delete it, or write it in ASCII"
@@ -196,7 +196,7 @@ def _describe(block: Block, offset: int) -> Description:
 
 
 def _repair(block: Block, offset: int) -> Iterator[Repair]:
-    from p4enc.targets.cpp.words import JOINED, MISREAD
+    from p4enc.targets.cpp.strays import JOINED, MISREAD
 
     stray, (start, end) = block.shared(_strays)[offset], block.line_span(offset, _REACH)
     if stray.effect in (MISREAD, JOINED):

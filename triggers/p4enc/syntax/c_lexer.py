@@ -91,6 +91,15 @@ class Token(NamedTuple):
     start: int
     end: int  # A line comment ends before its line feed.
 
+    @property
+    def is_comment(self) -> bool:
+        return self.kind in COMMENTS
+
+    @property
+    def takes_escapes(self) -> bool:
+        """Whether it is a literal, and not a raw one."""
+        return self.kind in (STRING, CHARACTER)
+
 
 class Lexer:
     _token = Token(CODE, 0, 0)

@@ -74,7 +74,7 @@ def stretches(text: bytes, start: int, effort: Effort) -> Iterator[Stretch]:
             if end < limit:
                 effort.spend(STEP)
                 token = _closer_look(lexer, end)
-                rows[-1], end = _row(token.kind, text[end : token.end + (token.kind in COMMENTS)]), token.end
+                rows[-1], end = _row(token.kind, text[end : token.end + (token.is_comment)]), token.end
         effort.spend(len(rows) // 4)
         comments, wide, other, code, _ = zip(*rows, strict=True)
         yield Stretch(start, end, _joined(comments, b"."), _joined(wide, b""), _joined(other, b""), _joined(code, b'"'))

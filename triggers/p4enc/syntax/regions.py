@@ -48,13 +48,13 @@ def regions_of(data: bytes, codec: str | None, syntax: Syntax, holding: bytes = 
 
 
 def _lexed(data: bytes, wanted: re.Pattern[bytes]) -> Iterator[Region]:
-    from p4enc.syntax.c_lexer import CODE, COMMENTS, UNCLOSED, Lexer
+    from p4enc.syntax.c_lexer import CODE, UNCLOSED, Lexer
 
     lexer, opener, offset = Lexer(data), re.compile(rb"/[/*\\]|[\"']"), 0
     while found := wanted.search(data, offset):
         token = lexer.token_at(found.start())
         if token.kind not in (CODE, UNCLOSED):
-            yield Region(COMMENT if token.kind in COMMENTS else LITERAL, token.start, token.end)
+            yield Region(COMMENT if token.is_comment else LITERAL, token.start, token.end)
         # No comment or literal begins before the next opener, which a line splice may part.
         following = token.kind == CODE and opener.search(data, token.end)
         offset = following.start() if following else len(data) if following is None else token.end

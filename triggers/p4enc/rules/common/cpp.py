@@ -102,7 +102,7 @@ def _repair_hazard(block: Block, offset: int) -> Iterator[Repair]:
     hazard = block.shared(hazards_in)[offset]
     is_trail = hazard.rule == TRAIL
     # With no known encoding, the 5C may be a backslash that was meant.
-    if hazard.token.kind in COMMENTS and (block.codec or not is_trail) and block.shared(is_surely_c):
+    if hazard.token.is_comment and (block.codec or not is_trail) and block.shared(is_surely_c):
         # Editors strip a trailing space, and after a backslash gcc ignores it.
         ending = block.edit(offset + is_trail, offset + is_trail, "." if hazard.effect == LINE_LOST else " ")
         yield Repair("end comments with an ASCII character", edits=(ending,))
@@ -118,21 +118,17 @@ def _repair_hazard(block: Block, offset: int) -> Iterator[Repair]:
 
 def _identify_hazard(block: Block, offset: int) -> bytes:
     """An old comment that now swallows a new line of code is a new finding."""
-    from p4enc.syntax.c_lexer import CHARACTER, STRING
-
     hazard = block.shared(hazards_in)[offset]
-    if hazard.code is None and hazard.token.kind in (STRING, CHARACTER):
+    if hazard.code is None and hazard.token.takes_escapes:
         return literal_near(block, hazard.token, offset)
     lost = b"" if hazard.code is None else line_near(block, hazard.code)
     return line_near(block, offset) + b"\n" + lost
 
 
 def _harm(block: Block, offset: int) -> bytes:
-    from p4enc.syntax.c_lexer import CHARACTER, STRING
-
-    _, _, _, _, token, effect, code, _ = block.shared(hazards_in)[offset]
-    literal = literal_near(block, token, offset) if token.kind in (STRING, CHARACTER) else b""
-    return b"\n".join([effect.encode(), literal, b"" if code is None else line_near(block, code)])
+    hazard = block.shared(hazards_in)[offset]
+    literal = literal_near(block, hazard.token, offset) if hazard.token.takes_escapes else b""
+    return b"\n".join([hazard.effect.encode(), literal, b"" if hazard.code is None else line_near(block, hazard.code)])
 
 
 def hazard_check(name: str) -> Check:

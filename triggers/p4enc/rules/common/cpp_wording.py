@@ -10,7 +10,7 @@ from p4enc.rules.common import wording
 from p4enc.rules.common.cpp import assumptions, has_bom, source_of
 from p4enc.rules.common.literals import advise_literal, has_choices, has_only_wide_literals
 from p4enc.rules.common.rule import Description
-from p4enc.syntax.c_lexer import CHARACTER, CODE, COMMENTS, LINE_COMMENT, STRING
+from p4enc.syntax.c_lexer import CODE, COMMENTS, LINE_COMMENT
 from p4enc.syntax.kinds import SHADER
 from p4enc.targets.cpp import hazards
 from p4enc.targets.cpp.code_pages import LOCALE_BY_PAGE, MSVC, UTF8_PAGE
@@ -97,7 +97,7 @@ def advise_bom_or(block: Block, by_hand: str) -> str:
 def describe_hazard(block: Block, hazard: Hazard) -> Description:
     is_trail = hazard.rule == hazards.TRAIL
     start, end = _culprit_span(block, hazard.offset, is_trail)
-    place = "line" if hazard.token.kind == CODE else "comment" if hazard.token.kind in COMMENTS else hazard.token.kind
+    place = "line" if hazard.token.kind == CODE else "comment" if hazard.token.is_comment else hazard.token.kind
     verb = "ends in" if hazard.effect in (hazards.LINE_LOST, hazards.CODE_LOST) else "has"
     harm = _effect(block, hazard, place, start)
     sentences = [
@@ -150,7 +150,7 @@ def _readers(block: Block, hazard: Hazard) -> str:
 
 
 def _effect(block: Block, hazard: Hazard, place: str, culprit: int) -> str:
-    token, is_literal = hazard.token, hazard.code is None and hazard.token.kind in (STRING, CHARACTER)
+    token, is_literal = hazard.token, hazard.code is None and hazard.token.takes_escapes
     if hazard.code is not None:
         start = hazard.code
     else:
@@ -173,7 +173,7 @@ def _advice(block: Block, hazard: Hazard, culprit: int, end: int) -> str:
         return f"ask for this path's encoding to be set in the policy. If the bytes are one character, {by_hand}"
     if hazard.effect == hazards.LINE_LOST:
         return 'add "." (ASCII period) at the end of the comment'
-    if hazard.token.kind in COMMENTS:
+    if hazard.token.is_comment:
         return "add a space after that character"
     if hazard.token.kind == CODE:
         return "write this part of the line in ASCII, or end it with an ASCII character"

@@ -27,7 +27,7 @@ from p4enc.syntax.c_lexer import (
 from p4enc.syntax.c_survey import WINDOW, Stretch
 from p4enc.targets.cpp.code_pages import CLANG, GCC, LEADS_BY_PAGE, MSVC, has_bytewise_page
 from p4enc.targets.cpp.source import CppSource
-from p4enc.targets.cpp.trails import BACKSLASH, LEAD, MASK, PAIRED, unpaired
+from p4enc.targets.trails import BACKSLASH, LEAD, MASK, PAIRED, unpaired
 from p4enc.text.lines import line_before
 
 TRAIL, HIDDEN_BYTE, HIDDEN_NEWLINE = "backslash-trail", "swallowed-byte", "swallowed-newline"

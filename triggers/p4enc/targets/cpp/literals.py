@@ -10,7 +10,7 @@ from p4enc.syntax.c_lexer import CODE, HEADER_DIRECTIVES, PROSE_DIRECTIVES, STEP
 from p4enc.syntax.c_survey import Stretch, tokens_outside_comments
 from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, LEADS_BY_PAGE, UTF8_PAGE
 from p4enc.targets.cpp.source import CppSource
-from p4enc.targets.cpp.trails import unpaired
+from p4enc.targets.trails import unpaired
 from p4enc.text.encodings import ASCII_BYTES, is_valid
 from p4enc.text.lines import line_before
 

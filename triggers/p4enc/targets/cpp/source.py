@@ -9,7 +9,7 @@ from typing import NamedTuple
 from p4enc.syntax.c_lexer import CODE, STEP, Effort, Lexer, lazy_pattern
 from p4enc.syntax.c_survey import Stretch, stretches
 from p4enc.targets.cpp.code_pages import LEADS_BY_PAGE
-from p4enc.targets.cpp.trails import MASK, mask_trails, unmask_doubled
+from p4enc.targets.trails import MASK, mask_trails, unmask_doubled
 from p4enc.text.encodings import LEADS_BY_CODEC, UTF8_BOM
 from p4enc.text.lines import line_before
 

@@ -1,11 +1,14 @@
 """Pairs bytes as a code page does, and masks from the lexer each 5C that was meant as half of a character."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, reduce
 from operator import and_, or_
+from typing import NamedTuple
 
 from p4enc.syntax.c_lexer import STEP, Effort
+from p4enc.syntax.regions import LITERAL, regions_of
+from p4enc.syntax.syntaxes import LUA
 from p4enc.targets.cpp.code_pages import CODEC_BY_PAGE, LEADS_BY_PAGE, has_bytewise_page
 from p4enc.text.encodings import FULL_RANGE_LEADS, LEADS_BY_CODEC, SHIFT_JIS_LEADS, is_valid
 
@@ -106,3 +109,22 @@ def unmask_doubled(data: bytes, masked: bytes, effort: Effort) -> tuple[bytes, s
     for offset in doubled:
         intended[offset] = BACKSLASH
     return bytes(intended), doubled
+
+
+class LuaTrail(NamedTuple):
+    offset: int  # Of the 5C.
+    ends_string: bool
+
+
+def find_lua_trails(data: bytes, codec: str | None) -> Iterator[LuaTrail]:
+    """Lua reads byte by byte, so in a quoted string the 5C of a double-byte character starts an escape. In order."""
+    effort = Effort()
+    intended, _ = unmask_doubled(data, mask_trails(data, codec, pages=(1252,)), effort)
+    for kind, start, end in regions_of(intended, None, LUA, holding=b"") if intended is not data else ():
+        effort.spend(2)
+        offset = start
+        while kind == LITERAL and data[start] in b"\"'" and (offset := intended.find(MASK, offset + 1, end)) > 0:
+            if data[offset] == BACKSLASH:
+                yield LuaTrail(offset, offset == end - 2)
+            else:
+                effort.spend(1)
