@@ -6,6 +6,7 @@ from p4enc.text.damage import mojibake
 from p4enc.text.damage.accident import MISREADINGS, Accident, read, unread
 from p4enc.text.damage.garbling import Examiner
 from p4enc.text.encodings import SIGN_EXTENDED
+from support.edits.tables import own_phrases
 
 
 def find(text):
@@ -224,3 +225,38 @@ def test_a_border_or_a_last_capital_is_not_written_over(text):
 def test_a_known_accident_does_not_make_a_chance_likeness_its_own():
     garbled = read("Café crème brûlée à la mode\n".encode(), "cp1252")
     assert undone(garbled * 3 + "AMANHÃ…\n").endswith("AMANHÃ…\n")
+
+
+def pieces_of_phrases(*languages):
+    """Short text is the likeliest to look garbled by chance."""
+    texts = [text for language in languages for text in own_phrases()[language].values()]
+    texts = [text.replace("%d", "5") for text in texts]  # Cut from its sign, the d would be a letter.
+    return sorted({text[at : at + size] for text in texts for size in (2, 4) for at in range(0, len(text), 2)})
+
+
+def test_no_piece_of_a_sound_phrase_is_found():
+    pieces = pieces_of_phrases("ja", "ko", "zh_CN", "zh_TW", "ru", "uk", "el", "cs", "vi")
+    assert [piece for piece in pieces if find(piece)] == []
+
+
+@pytest.mark.parametrize(("text", "read_as"), [("철책", "cp949"), ("ñá", "cp1251"), ("ĳŉ", "cp437")])
+def test_what_would_be_no_word_is_no_undoing(text, read_as):
+    garbled = text if read_as == "cp949" else read(text.encode(), read_as)
+    assert mojibake.undo(garbled) is None
+
+
+def test_doubtful_lines_do_not_settle_each_other():
+    assert {each.is_evident for each in find("Ã©\n" * 40)} == {each.is_evident for each in find("Ã©\n")}
+
+
+@pytest.mark.parametrize(
+    ("text", "accident"),
+    [
+        ("Größe üß", Accident("cp1251", "cp1252")),
+        ("철책철책", Accident("utf-8", "cp949")),
+        ("ï¿½ï¿½ï¿½", Accident("utf-8", "cp1252")),
+        ("ÀÁÂÃ", Accident("cp1251", "cp1252")),
+    ],
+)
+def test_only_whole_utf8_past_chance_needs_no_weighing(text, accident):
+    assert mojibake.undo_by(text, accident).lead < float("inf")

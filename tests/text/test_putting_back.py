@@ -267,6 +267,9 @@ AS_UTF8 = [(Trip("cp1252", "utf-8"),)]
         ("剣", ' "?" ', MARKS, ' "剣" '),
         ("剣.盾", '?."?', MARKS, '剣."盾'),
         ("剣.盾", "?. ?", MARKS, None),
+        ("aéü", "a????", NO_ACCIDENT, None),
+        ("× a", "xa", NO_ACCIDENT, None),
+        ("×", "×a", NO_ACCIDENT, None),
         ("剣,盾", "?;?", MARKS, None),
         ("剣. a", "?.a", MARKS, None),
         ("剣 a", "? a", MARKS, "剣 a"),
@@ -343,3 +346,17 @@ def test_an_element_is_known_by_its_name_whatever_its_other_attributes():
 
     rows = [("door", DOOR), ("bridge", BRIDGE), ("attack", "攻撃"), ("defend", "防御")]
     check(in_xml("new", *rows), in_xml("done", *reversed(rows)))
+
+
+def test_a_line_feed_that_a_misreading_took_comes_back_and_no_other_is_added():
+    old = "// 扉を開ける\nint a;\n// 攻撃開始\nint b;\n// 橋は通行止めです\nint c;\n// 北の夜は早い\nint d;\n"
+    eaten = "".join(read(line.encode(), "gbk", as_windows=True) for line in old.splitlines(keepends=True))
+    kept = "".join(read_as("gbk")(line) + "\n" for line in old.splitlines())
+    assert [restored(old, new, dialect=Dialect.PROGRAM) for new in (eaten, kept)] == [old, old]
+
+
+def test_a_text_of_few_words_that_yaml_has_folded_at_its_mojibake_keeps_every_word():
+    table = {"door": DOOR, "bridge": BRIDGE, "night": NIGHT}
+    old = yaml.dump(table, allow_unicode=True)
+    new = yaml.dump({key: read_as("cp1252")(text) for key, text in table.items()}, width=20)
+    assert yaml.safe_load(restored(old, new, dialect=Dialect.YAML)) == table
