@@ -1,4 +1,5 @@
 import random
+import re
 
 import pytest
 
@@ -230,8 +231,8 @@ def test_a_known_accident_does_not_make_a_chance_likeness_its_own():
 def pieces_of_phrases(*languages):
     """Short text is the likeliest to look garbled by chance."""
     texts = [text for language in languages for text in own_phrases()[language].values()]
-    texts = [text.replace("%d", "5") for text in texts]  # Cut from its sign, the d would be a letter.
-    return sorted({text[at : at + size] for text in texts for size in (2, 4) for at in range(0, len(text), 2)})
+    pieces = {text[at : at + size] for text in texts for size in (2, 4) for at in range(0, len(text), 2)}
+    return sorted(re.sub("^d", "%d", piece) for piece in pieces)  # A placeholder is not cut in two.
 
 
 def test_no_piece_of_a_sound_phrase_is_found():

@@ -86,7 +86,12 @@ def _lead(text: str, recovered: str) -> float:
 
 
 def _as_it_stands(text: str) -> float:
-    return surprise(text) - _CHANCE_LIKENESS * _count_chance_likenesses(text)
+    return surprise(_filled_in(text)) - _CHANCE_LIKENESS * _count_chance_likenesses(text)
+
+
+def _filled_in(text: str) -> str:
+    """The d of "%d枚" is no letter of a word, so "dö" would be no better."""
+    return re.sub("%[dsiu]", "0", text) if "%" in text else text
 
 
 def _is_whole(text: str, recovered: str, accident: Accident) -> bool:
@@ -128,7 +133,7 @@ def _is_believable(text: str, recovered: str, accident: Accident) -> bool:
 
 
 def _surprise_with_cuts(text: str) -> float:
-    return surprise(text.replace(REPLACEMENT, "")) + _CUT_CHARACTER * text.count(REPLACEMENT)
+    return surprise(_filled_in(text).replace(REPLACEMENT, "")) + _CUT_CHARACTER * text.count(REPLACEMENT)
 
 
 def _recoveries(text: str, known: Accident | None, only_utf8: bool, is_cut: bool) -> dict[str, tuple[int, Accident]]:
