@@ -79,6 +79,13 @@ def test_a_mark_that_ends_a_new_word_and_no_sentence(new_row, lines):
     assert [loss.line for loss in losses] == lines
 
 
+@pytest.mark.parametrize(("line", "lines"), [('f("Bro? si?");', [0, 1, 2]), ("x = ready? a : b;", [0, 1])])
+def test_in_code_such_a_mark_counts_only_in_a_string(line, lines):
+    old = 'f("Zamknięte drzwi");\ng("Młot");\n'
+    new = f"{old}{line}\n".encode("ascii", "replace")
+    assert [loss.line for loss in compare(old, new, dialect=Dialect.PROGRAM).losses] == lines
+
+
 def test_a_list_that_trades_capitals_for_small_letters():
     assert find_losses("Á É Ò Ó Ù Ú Ä Æ\n", "Ä Æ á é ò ó ù ú\n") == []
 

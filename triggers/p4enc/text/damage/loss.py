@@ -239,16 +239,16 @@ class Comparison:
         return typed[0] if len(typed) > 1 else None
 
     def _is_damaged(self, found: re.Match[str]) -> bool:
-        word = found[0]
+        word, following = found[0], found.string[found.end() : found.end() + 2]
+        is_mid_sentence = word.endswith("?") and word != _TYPED and following.startswith(" ") and following.islower()
+        if is_mid_sentence and (not self._is_code or found.string.count('"', 0, found.start()) % 2):
+            return True  # A capital would follow a question.
         if (word == _TYPED and word not in self._sources) or self._could_be_an_operator(word):
             return False
         if word in self._sources or marked(word) != word or not self._mojibake.isdisjoint(word):
             return not is_unmarked_ascii(word) or len(word) > 1
         if "??" in word or (re.search(r"\?\w", word) and not found.string.startswith(("=", ":"), found.end())):
             return True  # Not a URL's query, or a ternary.
-        following = found.string[found.end() : found.end() + 2]
-        if word.endswith("?") and following.startswith(" ") and following.islower() and not self._is_code:
-            return True  # A capital would follow a question.
         if "?" in word and word[:1] > "\u3000" and not self._asks_in_ascii:
             return True
         return (
