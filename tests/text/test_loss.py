@@ -524,6 +524,8 @@ def test_a_character_that_is_spelt_both_ways_keeps_its_spelling(dialect):
 def test_an_entity_in_a_word_is_spared_by_an_editors_accident():
     old = "<r>\n<a>Открыть&nbsp;дверь</a>\n<b>Закрыть окно</b>\n<c>Выход&hellip;</c>\n<d>Новая игра</d>\n</r>\n"
     assert restored(old, old.encode("ascii", "replace")) == old
+    new = old.replace("</r>", "<e>&copy;</e>\n</r>")
+    assert restored(old, new.encode("ascii", "replace")) == new
 
 
 def test_a_quote_that_a_misreading_parsed_and_took():

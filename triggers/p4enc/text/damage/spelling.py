@@ -92,7 +92,9 @@ class Speller:
         is_markup = self._new.lstrip().startswith("<")
         signs = {each: spelt for each, spelt in now.items() if each.isascii() and (is_markup or each not in self._new)}
         before, now = ({each: spelt for each, spelt in side.items() if each > "\x7f"} for side in (before, now))
-        if now and self._new.isascii() and (self._old.isascii() or now.items() - before.items()):
+        # People type signs such as &nbsp;. Only a tool escapes letters, or what stood as itself.
+        is_by_a_tool = any(each.isalpha() or each in self._old for each, _ in now.items() - before.items())
+        if now and self._new.isascii() and (self._old.isascii() or is_by_a_tool):
             return now | before | signs, "".join(sorted(now.values(), reverse=True)[:_EXAMPLES])
         is_unescaped = self._old.isascii() and not self._new.isascii()
         return signs | ({} if is_unescaped else before), ""
