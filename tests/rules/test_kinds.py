@@ -327,8 +327,9 @@ def test_a_binary_file_typed_as_text_gets_one_finding_and_is_never_converted(con
         ("Добрый вечер, путник. Дорога опасна. " * 50).encode("cp1251"),
         (("█" * 70 + "\n") * 40).encode("cp437"),
         b"0,0,1," * 3000 + "épée,".encode("cp1252") * 300,
+        ("là " * 2000).encode("cp1252"),
     ],
-    ids=["glyphs", "kana", "one line", "map", "numbers"],
+    ids=["glyphs", "kana", "one line", "map", "numbers", "one word"],
 )
 def test_long_or_even_lines_in_a_code_page_are_not_taken_for_a_picture(content):
     assert {finding.rule for finding in judge(content, "a.txt", preset="utf8")} == {"invalid-encoding"}

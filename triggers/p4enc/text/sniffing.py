@@ -23,6 +23,7 @@ _CONTROL_SHARE = 0.01  # Random bytes have ten times as many, and a picture with
 _FEWEST_CONTROL_RUNS, _FEWEST_OTHER_CONTROLS = 4, 3
 _MOSTLY_ASCII, _SOME_ASCII = 0.75, 0.1  # Shares that prove a wide reading: alone, and with a wide line end.
 _LONG_LINE = 512  # Longer than any ruled line, or row of a map that is drawn in text.
+_LONG_WORD = 10  # Bytes, on average.
 # In a raw picture most bytes are close to those of the pixel before. In an alphabet, under half are.
 _CLOSE, _SHARE_CLOSE = 8, 2 / 3
 _SHARE_NOT_UTF8 = 0.1  # Less may be a line of ASCII, such as a row of zeros, with some names in it.
@@ -45,7 +46,8 @@ def _is_raw_picture(head: bytes) -> bool:
     if head[:1] >= b"\x80" and head.startswith(head[:1] * _LONG_LINE):
         return True
     not_utf8 = len(head) - len(head.decode("utf-8", "ignore").encode())
-    is_light = not_utf8 >= max(_LONG_LINE, len(head) * _SHARE_NOT_UTF8) and head.count(b"\n") * _LONG_LINE < len(head)
+    has_lines_or_words = head.count(b"\n") * _LONG_LINE >= len(head) or head.count(b" ") * _LONG_WORD >= len(head)
+    is_light = not_utf8 >= max(_LONG_LINE, len(head) * _SHARE_NOT_UTF8) and not has_lines_or_words
     controls = head.translate(None, _NOT_CONTROLS + b"\0")
     is_dark = len(controls) >= _LONG_LINE and len(set(controls)) >= _FEWEST_DARK_SHADES
     if not (is_light or is_dark):
