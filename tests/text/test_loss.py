@@ -90,6 +90,11 @@ def test_a_list_that_trades_capitals_for_small_letters():
     assert find_losses("Á É Ò Ó Ù Ú Ä Æ\n", "Ä Æ á é ò ó ù ú\n") == []
 
 
+def test_one_byte_does_not_prove_a_rare_page():
+    new = "A=Oppna dorren\nB=Tryck pa ”Start”\n".encode("cp1252")  # In 850, its quotes are ö.
+    assert compare("A=Öppna dörren\n", new).new.codec == "cp1252"
+
+
 def test_a_page_that_would_have_kept_the_text_is_not_the_one_that_lost_it():
     old = "A=เหรียญทอง\nB=กระเป๋าเต็ม\nC=ป้องกัน\n"
     new = compare(old, f"{old}D=Wait…\n".encode("gbk", "replace")).new  # In Thai's page, those bytes are กญ.

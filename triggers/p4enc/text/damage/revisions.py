@@ -19,6 +19,7 @@ CONTEXT = 200  # Shared lines that are kept around each change, and at the top: 
 _SAMPLE_LINES, _SAMPLE_BYTES, _RANKED_BYTES = 400, 20_000, 1500
 _KEPT_IN_A_CODE_PAGE = 0.75  # The share of a new revision's characters that the old one has too, in the right reading.
 _WHOLE_IN_BROKEN_UTF8 = 0.45  # The share that a trip through a double-byte code page leaves.
+_FEWEST_FOR_A_RARE_PAGE = 3  # Different bytes. Some page or other reads one or two as old letters.
 _SURE_LEAD = 8  # In bits, over every other reading, before the old text is written in another encoding.
 _RUN, _REACH = 600, 16_000  # In bytes: the lines that are sought together in the other revision, and how far off.
 _SIGNS_AS_SPACES = bytes(byte if WORD.match(chr(byte)) else ord(" ") for byte in range(256))
@@ -121,9 +122,10 @@ class Revision:
             had_room = (len(letters) - letters.encode(page, "replace").count(b"?") for page in pages)
             pages = [page for page, room in zip(pages, had_room, strict=True) if page == "utf-8" or room <= 2 * left]
         best = max(pages, key=kept)
-        least = (
-            _KEPT_IN_A_CODE_PAGE if re.match("cp9|cp12|cp874|gbk", best) or best in (old.codec, self.named) else 0.99
-        )
+        is_usual = re.match("cp9|cp12|cp874|gbk|utf-8", best) or best in (old.codec, self.named)
+        if not is_usual and sum(byte > 0x7F for byte in set(sample)) < _FEWEST_FOR_A_RARE_PAGE:
+            return None
+        least = _KEPT_IN_A_CODE_PAGE if is_usual else 0.99
         return best if kept(best) > (_WHOLE_IN_BROKEN_UTF8 if best == "utf-8" else least) else None
 
     def codec_of(self, line: bytes) -> str:
