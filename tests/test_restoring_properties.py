@@ -95,6 +95,12 @@ def test_no_cell_gets_wrong_text_though_rows_were_sorted_swapped_or_replaced(dam
     assert sum(each.judgement.is_changed for each in rearranged) > len(rearranged) * 0.9
 
 
+def test_wrapped_lines_that_are_not_neighbours_make_no_word(tmp_path):
+    case, _ = TABLES.rearranged(5515)
+    judgement = judge(case, play(case, tmp_path))
+    assert (case.form, judgement.is_refused, judgement.left_of_old) == ("po", True, 0)
+
+
 def test_a_sound_table_is_never_changed(tmp_path):
     assert [case.name for case, judgement, _ in outcomes(TABLES.sound, 150, tmp_path) if judgement.is_changed] == []
 

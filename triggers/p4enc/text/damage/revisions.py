@@ -145,11 +145,21 @@ class Revision:
     def words(self) -> Counter[str]:
         """Those of the changed lines."""
         words = Counter[bytes]()  # They are split and counted in half the time that strings take.
-        lines = b"\n".join(chain.from_iterable([line] * times for line, times in self.changed.items()))
-        for piece in pieces_of(lines, rb"\n|,"):
+        wraps_words = self.dialect in (Dialect.PO, Dialect.YAML)
+        lines = self._changed_in_order() if wraps_words else Counter(self.changed).elements()
+        for piece in pieces_of(b"\n".join(lines), rb"\n|,"):
             text = unescaped(self.decoded(piece.split(b"\n")), self.dialect)
             words.update(text.encode("utf-8", "surrogatepass").translate(_SIGNS_AS_SPACES).split())
         return Counter({word.decode("utf-8", "surrogatepass"): times for word, times in words.items()})
+
+    def _changed_in_order(self) -> Iterator[bytes]:
+        """With an empty line at each gap, so that a wrapped word is joined only with its own end."""
+        left, last = dict(self.changed), -1
+        for index, line in zip(self.changed_indexes, filter(left.__contains__, self.lines()), strict=True):
+            if left[line]:
+                left[line] -= 1
+                yield line if index == last + 1 else b"\n" + line
+                last = index
 
     def has(self, character: str) -> bool:
         """Spelt as itself."""
