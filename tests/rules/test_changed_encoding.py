@@ -205,3 +205,9 @@ def test_text_whose_old_code_page_is_in_doubt_gets_its_bytes_back_and_no_guess()
     assert repaired("a.ini", old, old.decode("utf-8", "replace").encode()).draft.content == old
     new = old.decode("utf-8", "replace").encode() + "B=Młot\n".encode()
     assert repaired("a.ini", old, new).draft.content == new
+
+
+def test_another_code_page_that_happens_to_be_valid_in_the_policys():
+    text, entry = "door,とびら\nkey,かぎ\nmap,ちず\nbag,かばん\n", f"encoding: cp949, {ANY_TEXT}"
+    assert found("a.csv", text.encode(), text.encode("cp932"), entry) == WARNED
+    assert found("a.csv", text.encode(), text.encode("cp949"), entry) == []

@@ -76,3 +76,12 @@ def test_a_path_that_must_be_utf16():
 @pytest.mark.parametrize("name", ["Text.shader", "Text.cginc"])
 def test_unitys_shaders_keep_their_bom_in_a_folder_with_a_code_page(name):
     assert judge(b"\xef\xbb\xbfstruct vertex;\n", name, entry=f"encoding: cp949, {QUIET}") == []
+
+
+def test_a_line_of_utf8_that_the_code_page_cannot_read_is_converted():
+    entry, start, line = f"encoding: cp932, {QUIET}", "// 扉を開ける\nint a;\n// 画面を描く\n", "// 扉が開いている。\n"
+    content = start.encode("cp932") + line.encode()
+    assert [finding.rule for finding in judge(content, "a.cs", entry=entry)] == ["invalid-encoding"]
+    assert plan(content, "a.cs", "text", checklists_for(entry=entry), "cp932")[1].content == (start + line).encode(
+        "cp932"
+    )

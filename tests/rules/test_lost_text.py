@@ -25,7 +25,7 @@ def test_the_message_shows_both_lines_and_the_accident(depot):
     found = findings(depot)
     assert places(found) == BOTH_LINES
     assert found[0].message == (
-        'This edit destroys text. It was ""勇者"" in revision #1, and is now ""\ufffdE\ufffd\ufffd"". '
+        'This edit destroys text. It was "勇者" in revision #1, and is now "\ufffdE\ufffd\ufffd". '
         "It was read as UTF-8, but it was Shift-JIS."
     )
     assert all(finding.remedy for finding in found)

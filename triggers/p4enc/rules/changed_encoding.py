@@ -48,9 +48,18 @@ def _is_asked_for(block: Block, change: FormChange) -> bool:
     if now is Form.UTF8_BOM:
         return settings.is_on("missing-bom") or (is_for_utf8 and _works(block, now))
     if now is Form.CODE_PAGE:
-        return block.confirmed_codec == settings.encoding is not None and not block.traits.kind.wants_utf8
+        is_named = block.confirmed_codec == settings.encoding is not None and not block.traits.kind.wants_utf8
+        return is_named and not _is_in_another_code_page(block, old)
     had_unwanted_bom = was is Form.UTF8_BOM and (settings.is_on("unwanted-bom") or wording.must_be_ascii(old))
     return is_for_utf8 or had_unwanted_bom or (now is None and forms.needs_code_page(old) is not None)
+
+
+def _is_in_another_code_page(block: Block, old: Block) -> bool:
+    """Nearly any bytes are valid in the policy's, so only the old words can show it."""
+    from p4enc.text.recoding import code_page_to_read
+
+    actual = code_page_to_read(block.data, old.data) if old.codec == UTF8 else None
+    return actual is not None and block.data.decode(actual) != block.decoded(0, len(block.data))
 
 
 def _reads_both(block: Block, change: FormChange) -> bool:

@@ -81,6 +81,8 @@ def _may_be_garbled(block: Block) -> bool:
     """Mojibake that was saved in the code page that it was read in is UTF-8 again, so it is quick to rule out."""
     if not block.codec or not _is_legacy(block):
         return block.is_utf8 or "\ufffd".encode() in block.data
+    if not block.is_as_declared and block.traits.settings.is_on("invalid-encoding"):
+        return False  # No tool has saved it as it read it. Its bytes are whole, and a conversion repairs it.
     classes, utf8 = (_THREE_BYTE_CLASSES, b"LccLcc") if reads_in_pairs(block.codec) else (_ANY_LENGTH_CLASSES, b"Lc")
     return utf8 in lines_beyond_ascii(block.data).translate(classes)
 

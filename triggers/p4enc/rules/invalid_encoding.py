@@ -88,7 +88,7 @@ def _repair(block: Block, _: int) -> list[Repair]:
         return [repairs.convert(UTF8_WITH_BOM)] if forms.honours_bom(block) else []
     if block.form.is_unicode or block.form.declared == UTF8:
         return [repairs.convert(UTF8)]
-    target = forms.vouched_target(block) if block.declared_codec == UTF8 else None
+    target = forms.vouched_target(block) if block.declared_codec == UTF8 else if_code_page(block.declared_codec)
     return [repairs.convert(target)] if target else []
 
 
