@@ -211,3 +211,9 @@ def test_a_repair_that_would_change_other_text_is_not_written(p4enc, mocker):
 def test_with_no_server_it_says_which_policy_it_used(p4enc):
     Path("a.c").write_bytes("// it’s\n".encode())
     assert "the default preset was applied, and not your studio's policy" in p4enc("fix", "a.c").out
+
+
+def test_a_sound_word_beside_mojibake_is_not_written_over(fix):
+    content = ("A=打开设置\n".encode().decode("gbk") + "B=茅台\n").encode()
+    run, after = fix("a.ini", content, "extends: utf8")
+    assert (after, run.status, "that would be a guess" in run.out) == (content, 1, True)

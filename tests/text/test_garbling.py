@@ -5,7 +5,7 @@ import pytest
 
 from p4enc.text.damage import mojibake
 from p4enc.text.damage.accident import MISREADINGS, Accident, read, unread
-from p4enc.text.damage.garbling import Examiner
+from p4enc.text.damage.garbling import Examiner, undo_whole
 from p4enc.text.encodings import SIGN_EXTENDED
 from support.edits.tables import own_phrases
 
@@ -261,3 +261,129 @@ def test_doubtful_lines_do_not_settle_each_other():
 )
 def test_only_whole_utf8_past_chance_needs_no_weighing(text, accident):
     assert mojibake.undo_by(text, accident).lead < float("inf")
+
+
+def garble(text, read_as, actual="utf-8"):
+    return read(text.encode(actual), read_as, as_windows=True)
+
+
+def proved(text, read_as, actual="utf-8"):
+    """The text as `fix` would write it unasked, or None."""
+    data = text.encode()
+    if (whole := undo_whole(data, Accident(actual, read_as))) is None:
+        return None
+    for found in reversed(whole):
+        data = data[: found.start] + found.recovered.encode() + data[found.end :]
+    return data.decode()
+
+
+@pytest.mark.parametrize(("word", "read_as"), [("茅台", "gbk"), ("철책", "cp949"), ("Ні Ві", "cp1251")])
+def test_a_sound_word_that_is_utf8_by_chance_is_not_undone_with_the_mojibake_beside_it(word, read_as):
+    assert proved(garble("A=Configuración pequeña\n", read_as) + f"B={word}\n", read_as) is None
+
+
+@pytest.mark.parametrize("read_as", ["gbk", "cp932", "cp1251"])
+@pytest.mark.parametrize("line", ["© 2020", "éé", "± 5°"])
+def test_a_garbled_line_with_no_word_is_undone_with_the_others(line, read_as):
+    text = f"A=Réserve épuisée\nB={line}\nC=Clé\n"
+    assert proved(garble(text, read_as), read_as) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "read_as", "actual"),
+    [("La bolsa es muy pequeña\nplain\nConfiguración\nañ\n", "gbk", "utf-8"), ("能\n座橋已經封閉\n", "gbk", "cp950")],
+)
+def test_a_short_line_is_undone_with_the_others(text, read_as, actual):
+    assert proved(garble(text, read_as, actual), read_as, actual) == text
+
+
+def test_lines_that_were_misread_a_different_number_of_times_prove_nothing():
+    assert proved(garble("종료\né\n" + garble("방어", "cp1252"), "cp1252"), "cp1252") is None
+    assert proved(garble(garble("打開門\n", "cp850") + "防禦\n", "cp850") + "了%d枚\n", "cp850") is None
+
+
+@pytest.mark.parametrize("text", ["邃뽐갱餠짼殊", "×××× ÷÷ àáâãäåæç", "언덕에 ëµÄÈíÉ"])
+def test_odd_text_is_not_given_a_reading_that_is_no_better(text):
+    assert find(text + "\n") == []
+
+
+@pytest.mark.parametrize(
+    ("text", "read_as", "actual"),
+    [
+        ("ст\n", "gbk", "utf-8"),
+        ("終了\n", "iso8859-15", "cp932"),
+        ("があり\n防御\n", "cp1252", "cp932"),
+        ("防御 桥已经\n村庄\n", "cp1252", "gbk"),
+        ("攻撃 攻撃\n終\n", "iso8859-1", "cp932"),
+        ("Configurações\n", "cp932", "utf-8"),
+        ("功能設定\n防禦 找\n", "cp950", "utf-8"),
+        ("Khoan… ai ở đó?\nai ở đ\n%d đ\n", "cp437", "utf-8"),
+    ],
+)
+def test_every_short_line_of_mojibake_is_evident(text, read_as, actual):
+    assert [each.is_evident for each in find(garble(text, read_as, actual))] == [True] * text.count("\n")
+
+
+def test_mojibake_beside_a_lost_character_is_still_shown():
+    assert [each.recovered for each in find("tw√≥rz\nWyjd≈∫ \ufffd\n")] == ["ó", "ź"]
+
+
+def test_the_first_accident_that_is_known_stays_known():
+    japanese = "設定を保存します\n"
+    text = garble(japanese, "cp1252", "cp932") + garble("Réserve épuisée à côté\n" * 3, "mac-roman")
+    assert find(text + garble("防御\n", "cp1252", "cp932"))[-1].is_evident
+
+
+def test_one_short_word_does_not_make_its_accident_known():
+    assert [each.is_evident for each in find("CafÃ©\nØ®\n")] == [True, False]
+
+
+def test_the_end_of_a_long_file_with_no_last_line_feed_is_examined_whole():
+    text = "Réserve épuisée, clé cassée"
+    assert undone("a\n" + garble(text, "cp1252")) == "a\n" + text
+    assert undone(garble("épuisée", "cp1252")) == "épuisée"
+
+
+@pytest.mark.parametrize(
+    ("usual", "word", "read_as"), [("Відкрити двері", "Ні", "cp1251"), ("Configurações", "AMANHÃ…", "cp1252")]
+)
+def test_a_word_that_is_utf8_by_chance_is_not_undone_twice(usual, word, read_as):
+    text = f"A={usual}\nB={word}\n" + f"C={usual}\n" * 30
+    assert proved(garble(text, read_as), read_as) == text
+
+
+@pytest.mark.parametrize("read_as", ["cp1252", "cp1251", "mac-roman"])
+def test_a_table_that_was_misread_twice_is_undone_twice(read_as):
+    text = "A=Réserve épuisée\nB=é\nC=Да\nD=©\nE=剣\n"
+    assert proved(garble(garble(text, read_as), read_as), read_as) == text
+
+
+def test_a_line_that_names_the_replacement_character_may_show_its_later_forms():
+    assert not any(each.is_evident for each in find("// U+FFFD twice reads as 锟斤拷 in GBK\n"))
+
+
+@pytest.mark.parametrize("text", ["CafÃ©扉", "犇ﾜｷ", "扉 \ufffd", "鐪?", "\x80\x81 \ufffd"])
+def test_what_no_one_accident_makes_has_no_undoing(text):
+    assert mojibake.undo(text) is None
+    assert mojibake.undo_by(text, Accident("utf-8", "cp1252")) is None
+
+
+def test_what_would_not_look_written_is_no_undoing():
+    assert proved("Θÿ▓σ╛í\nσºïΓÇ¥\n╧â├ë├ä╬ÿ├ç├½ ΓÇ£\n", "cp437") is None  # Its last line is half misread twice.
+
+
+def test_a_line_whose_words_were_misread_a_different_number_of_times_is_not_written():
+    assert proved("VÔö£├▒skan Ôö£├▒r full ├ñngd\n", "cp850") is None
+
+
+def test_an_alphabet_is_not_taken_for_another():
+    assert find('letters = "àáâãäåæçèéêëìíîïðñòóôõö÷øùúûüýþÿ"\n') == []
+    assert mojibake.undo("àáâãäåæçèéêëìíîïðñòóôõö÷øùúûüýþÿ¸") is None
+
+
+def test_a_line_with_too_little_left_shows_no_mojibake():
+    assert [each.recovered for each in find("毳搓碃,\n氍?\n雽€鞛レ灔鞚挫潣 毵濎箻\n")] == ["르고", "대장장이의 망치"]
+
+
+def test_mojibake_is_found_beside_characters_of_any_other_page():
+    assert [each.recovered for each in find("犇ﾜｷ d â€œIni\n")] == ["“"]

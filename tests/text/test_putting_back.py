@@ -360,3 +360,28 @@ def test_a_text_of_few_words_that_yaml_has_folded_at_its_mojibake_keeps_every_wo
     old = yaml.dump(table, allow_unicode=True)
     new = yaml.dump({key: read_as("cp1252")(text) for key, text in table.items()}, width=20)
     assert yaml.safe_load(restored(old, new, dialect=Dialect.YAML)) == table
+
+
+@pytest.mark.parametrize("codec", ["gbk", "cp932", "cp949"])
+@pytest.mark.parametrize("text", [DOOR, f"a &lt; {DOOR}", f"{DOOR}</a><e>{DOOR}"])
+def test_a_tag_that_a_misreading_took_comes_back_as_a_tag(codec, text):
+    old = f"<t>\n<a>{text}</a>\n<b>{BRIDGE}</b>\n<c>{NIGHT}</c>\n<d>&lt;x&gt;</d>\n</t>\n"
+    assert restored(old, read_as(codec)(old)) == old
+
+
+def test_a_cell_that_lost_one_of_its_quotes_is_not_quoted_again():
+    old = f'id,ja\na,{DOOR}\nb,{BRIDGE}\nc,{NIGHT}\nd,"""剣""です"\n'
+    assert restored(old, read_as("cp949")(old), is_table=True) == old
+
+
+def shift_jis_as_utf8(text):
+    return text.encode("cp932").decode("utf-8", "replace")
+
+
+@pytest.mark.parametrize("text", ["ソ", "予定表", "一覧表\n次", "ソース", "表\\示"])
+def test_a_backslash_that_was_half_of_a_character_goes_and_no_other(text):
+    old = in_json(text=text)
+    by_a_tool = json.dumps(
+        {key: shift_jis_as_utf8(each) for key, each in json.loads(old).items()}, indent=1, ensure_ascii=False
+    )
+    assert [restored(old, new) for new in (by_a_tool, shift_jis_as_utf8(old))] == [old, old]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from p4enc.text.bulk import is_utf8
 from p4enc.text.damage.accident import DOUBLE_BYTE, REPLACEMENT, REPLACEMENT_BYTES, Accident
 from p4enc.text.damage.mentions import is_in_a_list, means_replacement
-from p4enc.text.damage.mojibake import Undoing, undo, undo_by
+from p4enc.text.damage.mojibake import Undoing, may_be_sound, undo, undo_by
 from p4enc.text.damage.suspects import places_of, suspect_places
 from p4enc.text.encodings import UTF8_BOM
 from p4enc.text.writing import looks_written
@@ -100,9 +100,11 @@ def undo_whole(data: bytes, accident: Accident) -> list[Garbling] | None:
     if not garbled or (left and any(undoing.lead < LIKELY for _, _, undoing in garbled)):
         return None
     # A line that shares characters with the mojibake may be more of it, which lost a byte or was edited since.
-    marks = {character for _, text, _ in garbled for character in set(text) if character > "\x7f"}
+    marks = _beyond_ascii(text for _, text, _ in garbled)
     if not all(marks.isdisjoint(text) and looks_written(text) for text in left):
         return None
+    if marks != _beyond_ascii(text for _, text, undoing in garbled if not may_be_sound(text, undoing)):
+        return None  # A word may have been typed since, unless the plain mojibake has all of its characters.
     sample = garbled[:: len(garbled) // _SAMPLED_LINES + 1]
     best = undo("\n".join(text for _, text, _ in sample))
     if not best or not best.is_exact or best.recovered != "\n".join(undoing.recovered for _, _, undoing in sample):
@@ -112,6 +114,10 @@ def undo_whole(data: bytes, accident: Accident) -> list[Garbling] | None:
     if any(Examiner().find("\n".join([*left, *(undoing.recovered for _, _, undoing in garbled)]).encode())):
         return None
     return [_difference(text, undoing, start, True) for start, text, undoing in garbled]
+
+
+def _beyond_ascii(lines: Iterable[str]) -> set[str]:
+    return {character for character in set("".join(lines)) if character > "\x7f"}
 
 
 def _outline(text: str) -> str:

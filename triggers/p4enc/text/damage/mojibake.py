@@ -66,6 +66,18 @@ def undo_by(text: str, accident: Accident) -> Undoing | None:
     return Undoing(lead, accident, recovered, _is_whole(text, recovered, accident))
 
 
+def may_be_sound(text: str, undoing: Undoing) -> bool:
+    """Whether it is all letters, and its undoing has letters but no word: the bytes of "茅台" are UTF-8 by chance."""
+    if undoing.lead == math.inf or re.search(_IN_A_WORD, undoing.recovered):
+        return False
+    recovered = _without_ascii(undoing.recovered)
+    return _without_ascii(text).isalpha() and len(recovered) > 1 and any(map(str.isalpha, recovered))
+
+
+def _without_ascii(text: str) -> str:
+    return re.sub("[\0-\x7f]+", "", text)
+
+
 @lru_cache(1 << 15)  # Words recur.
 def _best_undoing(text: str, known: Accident | None, only_utf8: bool = False) -> Undoing | None:
     marked = text.replace(REPLACEMENT, "?")
@@ -140,7 +152,7 @@ def _recoveries(text: str, known: Accident | None, only_utf8: bool, is_cut: bool
     """Each text that some accident turns into this one, with the least surprising such accident."""
     found: dict[str, tuple[int, Accident]] = {}
     may_be_utf8 = _where_utf8_begins(text.lstrip(_BEFORE_THE_FIRST)[:1])
-    is_odd_east_asian = not only_utf8 and are_unusual_ideographs(re.sub("[\0-\x7f]+", "", text))
+    is_odd_east_asian = not only_utf8 and are_unusual_ideographs(_without_ascii(text))
     for read_as in may_be_utf8 if only_utf8 else _misreadings_with(max(text)):
         if read_as == "iso8859-15" and _NOT_IN_LATIN_1.isdisjoint(text):
             continue
@@ -179,7 +191,10 @@ def _decode(data: bytes, accident: Accident) -> str | None:
         return text or _decode_cut(data.replace("・".encode("cp932"), b"?") if accident.read_as == "cp932" else data)
     for _ in range(_MOST_TIMES_MISREAD - 1):
         earlier = text and _strictly(unread(text, accident.read_as) or b"", "utf-8")
-        if not text or not earlier or earlier == text or REPLACEMENT in text or surprise(earlier) >= surprise(text):
+        if not text or not earlier or earlier == text or REPLACEMENT in text:
+            break
+        # A word can be UTF-8 by chance, as "Ні" is in Windows-1251.
+        if _lead(text, earlier) <= (_SAFE_LEAD if _without_ascii(text).isalpha() else 0):
             break
         text = earlier
     return text

@@ -27,6 +27,7 @@ class Pair(NamedTuple):
     key: str = ""  # As a person would name it.
     record: int = -1  # The same for the texts of one row or section.
     is_sure: bool = True  # Nothing about it shows that the author put other text there.
+    are_lines: bool = False  # So they hold markup as well as text.
 
 
 class Pairing:

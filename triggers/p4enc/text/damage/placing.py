@@ -132,7 +132,7 @@ class Placing:
             if pair.key or pair.record >= 0:
                 mark_span(has_key, pair.new)
             if splices != [] and not before.isascii():
-                yield Placed(pair, before, after, splices)
+                yield Placed(pair._replace(are_lines=are_lines), before, after, splices)
 
     def _traced(self, pair: Pair, before: str, after: str, are_lines: bool) -> list[Splice] | None:
         """All of the text at once where an accident gives just that, and otherwise word by word."""

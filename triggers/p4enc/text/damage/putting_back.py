@@ -38,7 +38,8 @@ class PuttingBack:
         """Those of one text come together: half of them could lose its words."""
         new, taken = self._placing.texts[1], bytearray(len(self._placing.texts[1]))
         for pair, splices in self._proved():
-            changes = list(self._placing.speller.rewritten(splices, pair.new)) if splices else []
+            old_line = self._placing.texts[0][pair.old.start : pair.old.end] if pair.are_lines else ""
+            changes = list(self._placing.speller.rewritten(splices, pair.new, old_line)) if splices else []
             if changes and all(
                 taken.find(1, start, end) < 0 and "\n" not in new[start:end] for start, end, _ in changes
             ):

@@ -35,18 +35,21 @@ class Speller:
                 part = text[low - first : high - first] if len(text) == last - first else text if high == last else ""
                 yield Splice(spans[low][0], spans[high - 1][1], part)
 
-    def rewritten(self, splices: Sequence[Splice], node: Node) -> Iterator[Splice]:
+    def rewritten(self, splices: Sequence[Splice], node: Node, old_line: str) -> Iterator[Splice]:
         """What changes in the new revision: one stretch for each line of the node, or each splice of a whole line."""
         places = list(self.places(splices, node))
         start, end = node.start, node.end
         spelt = self._new[start:end]
         if node.quoting is None:
-            yield from (Splice(start + first, start + last, self._spelt(text, spelt)) for first, last, text in places)
+            for first, last, text in places:
+                yield Splice(start + first, start + last, self._spelt(text, spelt, old_line))
             return
         text = spliced(spelt, places)
         is_escaped = any(self._spelt(each.text, spelt) != each.text for each in places)
         if isinstance(node.quoting, str):
-            text = '"' + text.replace('"', '""') + '"' if node.quoting in text or text.startswith('"') else text
+            # A cell that has lost one of its quotes still has the others.
+            if (node.quoting in text or text.startswith('"')) and not spelt.startswith('"'):
+                text = '"' + text.replace('"', '""') + '"'
         elif node.quoting is Quoting.SINGLE and is_escaped:
             start, end, text = start - 1, end + 1, self._double_quoted(text.replace("''", "'"))
         elif node.quoting is Quoting.PLAIN and (is_escaped or _NOT_PLAIN_IN_YAML.search(text)):
@@ -59,7 +62,7 @@ class Speller:
     def _double_quoted(self, text: str) -> str:
         return '"' + self._spelt(text.replace("\\", "\\\\").replace('"', '\\"'), text) + '"'
 
-    def _spelt(self, text: str, around: str) -> str:
+    def _spelt(self, text: str, around: str, old_line: str = "") -> str:
         """A character that the file spells both ways is escaped only in a text that has that escape."""
         known, example = self._spellings
         if not example and (not known or known.keys().isdisjoint(text)):
@@ -68,6 +71,11 @@ class Speller:
             known = {
                 each: spelt for each, spelt in known.items() if each not in self._spelt_both_ways or spelt in around
             }
+        # The "<" of a tag, which a misread byte took with it, comes back as it stood.
+        bare = {
+            each for each in "&<>\"'" if each in old_line and (text in old_line or known.get(each, "") not in old_line)
+        }
+        known = known | {each: each for each in bare} if bare else known
         return re.sub(_MAY_BE_ESCAPED, lambda found: known.get(found[0]) or self._escape(found[0], example), text)
 
     def _escape(self, character: str, example: str) -> str:

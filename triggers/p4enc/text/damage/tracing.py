@@ -46,7 +46,7 @@ def trace(old: str, new: str, replays: Sequence[Replay], are_lines: bool = False
             continue
         if after_layout and 0 < at < len(new) and layout.isdisjoint(new[at - 1 : at + 1]):
             return None  # Two words have become one.
-        while not (found := next(_readings(piece[0], old[done : done + 2], new, damaged, at, replays), None)):
+        while not (found := next(_readings(piece[0], old[done : done + 9], new, damaged, at, replays), None)):
             if new[at : at + 1] not in layout or not (after_layout or not piece.start() or new[at] in '\\"'):
                 return None
             at += 1
@@ -99,10 +99,12 @@ def _readings(
         # A misread byte can take the next one with it, unless the file still has that.
         longer = marked(outcome(replay, word + sign)) if is_misreading(replay) else made + sign
         if longer != made + sign and (end := _end_of(longer, damaged, at)) > 0:
-            is_eaten = not new.startswith(sign, end) or following == sign * 2
+            is_eaten = not new.startswith(sign, end) or following[:2] == sign * 2
             yield word + sign if is_eaten else word, end
         if ends_there(end := _end_of(made, damaged, at)):
-            yield word, end
+            # A tool that writes the file anew escapes a backslash that was half of a character.
+            is_escaped = made.endswith("\\") and _backslashes(new[end : end + 9]) > _backslashes(following)
+            yield word, end + is_escaped
     if ends_there(end := _end_of_stand_ins(word, new, at)):
         yield word, end
     elif (
@@ -127,7 +129,11 @@ def _end_of(made: str, damaged: str, at: int) -> int:
         at += 1
         while is_count_free and piece[0] == "?" and damaged.startswith("?", at):
             at += 1
-    return at + (made.endswith("\\") and damaged.startswith("\\", at))
+    return at
+
+
+def _backslashes(text: str) -> int:
+    return len(text) - len(text.lstrip("\\"))
 
 
 def _end_of_stand_ins(word: str, new: str, at: int) -> int:
