@@ -123,6 +123,7 @@ def test_one_verdict(start_server, p4enc, policy, monkeypatch, seed):
         local = judged("precheck", "--client", ws.name)
         change = ws.shelve()
         assert judged("change", change) == local, action
+        by_cause = errors_in(p4enc("change", change, "--config", config, *ws.flags).out)
         from_shelf = action != "populate" and chance.random() < 0.3
         if from_shelf or action == "populate":
             ws.run("revert", "//...")
@@ -133,7 +134,7 @@ def test_one_verdict(start_server, p4enc, policy, monkeypatch, seed):
         else:
             outcome = ws.submit("-e" if from_shelf else "-c", change)
         assert outcome.accepted == local[0], (action, outcome.output)
-        assert set(errors_in(outcome.output)) >= set(local[1]), (action, outcome.output)
+        assert errors_in(outcome.output) == by_cause, (action, outcome.output)
         if outcome.accepted:
             assert judged("change", ws.run("changes", "-m1", "-s", "submitted")[0]["change"].decode()) == local, action
         ws.run("revert", "//...")
