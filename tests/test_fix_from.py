@@ -153,3 +153,22 @@ def test_one_word_in_another_code_page_is_not_garbled(fix):
 def test_apostrophes_speak_for_windows_1252(fix):
     text = "; it’s\n; don’t\n; we’ll\n; I’m\n; they’re\n"
     assert fix("a.txt", text.encode("cp1252"), ANY_TEXT, "--from", "cp1252")[1] == text.encode("utf-8-sig")
+
+
+@pytest.mark.parametrize("choice", ["gbk", "cp949"])
+def test_of_several_encodings_a_doubtful_line_is_read_in_the_one_that_is_chosen(fix, choice):
+    content = "A=目录\n".encode("gbk")
+    _, after = fix("a.ini", content, ANY_TEXT, *ALL_THREE, "--ambiguous-as", choice, "--to", "utf-8")
+    assert after.decode("utf-8-sig") == content.decode(choice)
+
+
+def test_valid_utf8_that_looks_like_the_named_encoding_is_not_converted_unasked(fix):
+    content = "; 目录 状态 小时\n".encode("gbk")
+    run, after = fix("a.ini", content, ANY_TEXT, "--from", "gbk", "--to", "utf-16")
+    assert (after, "valid both as UTF-8 and as GBK" in run.out) == (content, True)
+
+
+def test_a_bom_speaks_for_a_line_that_could_be_either(fix):
+    utf8 = "\ufeffA=1\nB=Café\n"
+    _, after = fix("a.ini", utf8.encode() + TEXTS["gbk"].encode("gbk"), ANY_TEXT, "--from", "gbk", "--to", "utf-8")
+    assert after.decode() == utf8 + TEXTS["gbk"]

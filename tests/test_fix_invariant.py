@@ -1,16 +1,23 @@
 """The last check before a repair is written. The drafts stand for what a faulty rule might offer."""
 
+from pathlib import Path
+from unittest import mock
+
 import pytest
 
 from p4enc.engine.file_check import NO_ANCESTRY
+from p4enc.engine.tally import Tally
 from p4enc.model.file import File, LocalCopy
-from p4enc.model.repair import Declined, Edit
+from p4enc.model.repair import Declined, Edit, LinesLeft, Repair, Request
 from p4enc.repair.draft import Draft
 from p4enc.repair.invariant import WouldBreak, is_worse, require_no_worse, require_same_text
 from p4enc.repair.restoring import restored
+from p4enc.repair.search import Plan
+from p4enc.repair.source_repair import FileRepair, repair_source
 from support.edits.case import Case
 from support.edits.playing import play
 from support.judging import checklists_for
+from support.memory_depot import MemoryDepot
 
 BIDI = "\u202e"
 
@@ -109,3 +116,78 @@ def test_an_edit_that_does_not_fit_its_line_is_not_made(edits):
 def test_a_unicode_file_is_restored_in_its_workspaces_charset():
     before = draft_of("A=?\nB=é\n".encode("cp1252"), type="unicode", charset="cp1252")
     assert before.rewritten([Edit(1, 3, "?", "ü")], "utf-8", None).content == "A=ü\nB=é\n".encode("cp1252")
+
+
+def test_restoring_does_not_leave_a_file_half_in_utf8():
+    before = draft_of("A=?\nB=é\n".encode())
+    with pytest.raises(Declined, match="part of it would not be UTF-8"):
+        before.rewritten([Edit(1, 3, "?", "\udce9")], "utf-8", None)
+
+
+def test_a_file_that_was_partly_not_utf8_can_still_be_restored():
+    before = draft_of(b"A=?\nB=\xe9\n")
+    assert before.rewritten([Edit(1, 3, "?", "ü")], "utf-8", None).content == "A=ü\n".encode() + b"B=\xe9\n"
+
+
+def test_only_a_unicode_file_is_in_its_workspaces_charset():
+    before = draft_of("A=?\nB=é\n", charset="cp1252")
+    assert before.edited([Edit(1, 3, "?", "ü")]).content == "A=ü\nB=é\n".encode()
+
+
+def test_a_unicode_file_in_a_code_page_is_not_read_as_wide_for_its_first_letters():
+    before = draft_of("ÿþ=?\n\n".encode("cp1252") + b"\n", type="unicode", charset="cp1252")
+    assert before.edited([Edit(1, 4, "?", "ü")]).content == "ÿþ=ü\n\n\n".encode("cp1252")
+
+
+def test_a_file_that_is_restored_to_utf16_is_not_said_to_be_in_a_code_page():
+    after = draft_of("A=?\n").rewritten([Edit(1, 3, "?", "剣")], "utf-8", "utf-16")
+    assert (after.content, after.file.type, after.saved_in) == ("A=剣\n".encode("utf-16"), b"utf16", None)
+
+
+def test_a_conversion_is_refused_for_the_error_that_it_adds_to_a_line_that_had_one():
+    before = draft_of(f"f(); // {BIDI}\n", "a.cpp")
+    assert "line 1 would break" in harm(converted(before, f"f(); // {BIDI} {BIDI}\n".replace("f(", 'f("中"')), before)
+
+
+def test_an_edit_is_refused_for_its_own_harm_though_that_line_had_another():
+    before = draft_of(f'f("a"); // {BIDI}\n// b\n', "a.cpp")
+    after = before.edited([Edit(1, 4, "a", "中"), Edit(2, 4, "b", BIDI)])
+    assert "line 1 would break" in harm(after, before)
+
+
+def test_text_is_not_restored_into_a_file_that_the_rules_cannot_read():
+    before = draft_of("// Café crème brûlée\n".encode().decode("cp1252"), "a.cs")
+    repair = Repair("faulty", recover=lambda content: content.decode().encode("cp1252").decode().encode("utf-16-le"))
+    with mock.patch.object(before, "offered_repairs", return_value=[repair]):
+        assert restored(before, takes_guesses=True).draft is before
+
+
+def test_a_repair_that_changes_nothing_is_no_step():
+    before = draft_of("// Café crème brûlée\n".encode().decode("cp1252"), "a.cs")
+    with mock.patch.object(before, "offered_repairs", return_value=[Repair("idle", edits=(Edit(1, 1, "/", "/"),))]):
+        draft, [left], _ = restored(before, takes_guesses=True)
+    assert (draft is before, left.lines) == (True, [1])
+
+
+@pytest.mark.parametrize(
+    ("is_opened", "writes", "can_retype", "expected"),
+    [(True, True, True, 1), (True, False, True, 0), (False, True, True, 0), (True, True, False, 0)],
+)
+def test_a_type_is_changed_only_with_write_and_can_be_undone(is_opened, writes, can_retype, expected):
+    depot, retype, backup = MemoryDepot(), mock.Mock(), mock.Mock()
+    for name, content in {"a.txt": "A=é\n".encode("utf-16"), "b.txt": "A=CafÃ© crÃ¨me\n".encode()}.items():
+        Path(name).write_bytes(content)
+        file = File(b"//depot/" + name.encode(), b"text", b"add", local=LocalCopy(name, "unix", in_workspace=is_opened))
+        depot.contents[file], depot.made_from[file] = content, []
+        depot.opened.append(file)
+    tools = backup if writes else None, retype if can_retype else None
+    outcomes = list(repair_source(depot, checklists_for("utf8"), Request(), Tally(lambda result: None), *tools))
+    assert [each.is_retyped for each in outcomes] == [is_opened and can_retype, False]
+    assert retype.call_args_list == [mock.call(b"//depot/a.txt", b"utf16")] * expected
+    assert [call.args[-1] for call in backup.write.call_args_list] == [b"utf16"] * expected + [None] * writes
+
+
+def test_damage_that_is_left_is_owned_up_to_whichever_way_it_is_known():
+    sound, garbled = draft_of("A=1\n"), draft_of("A=Caf\ufffd\n")
+    plans = Plan(sound, []), Plan(garbled, []), Plan(sound, [LinesLeft({1})])
+    assert [FileRepair(garbled, plan, False).leaves_damage for plan in plans] == [False, True, True]

@@ -98,3 +98,20 @@ def test_it_declines_where_the_reader_would_get_other_text(fix, name, text, conf
     content = text.format(TEXTS["cp932"]).encode("utf-8-sig" if name == "a.cpp" else "utf-8")
     run, after = fix(name, content, config, "--to", "cp932")
     assert (after, run.status, reason in run.out) == (content, 1, True)
+
+
+@pytest.mark.parametrize(
+    ("content", "target", "step"),
+    [
+        (b"A=1\n", "utf-16", "convert it from ASCII to UTF-16"),
+        ("A=é\n".encode(), "utf-8-bom", "add a BOM"),
+        ("A=é\n".encode("utf-16"), "utf-8", "convert it from UTF-16"),
+    ],
+)
+def test_a_conversion_says_what_it_does(fix, content, target, step):
+    assert step in fix("a.txt", content, ANY_TEXT, "--to", target)[0].out
+
+
+def test_a_file_that_is_already_so_is_left(fix):
+    run, after = fix("a.txt", "A=é\n".encode(), ANY_TEXT, "--to", "utf-8", "--type", "text")
+    assert (after, run.status, "convert" in run.out) == ("A=é\n".encode(), 0, False)

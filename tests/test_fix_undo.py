@@ -354,3 +354,42 @@ def test_a_run_remembers_its_workspace():
         backup.workspace = backups.Workspace("127.0.0.1:1666", "user", "client")
         backup.write(backups.File(b"//depot/a.c", b"text"), "a.c", OLD, NEW, None)
     assert next(backups.runs()).header.workspace == backup.workspace
+
+
+def test_a_file_outside_perforce_is_saved_with_no_depot_path(p4enc):
+    make("a.c")
+    p4enc("fix", "--write", "a.c")
+    assert [each.depot_path for each in next(backups.runs()).entries().values()] == [None]
+
+
+@pytest.mark.parametrize("error", [OSError(errno.ENOSPC, "No room"), OSError("No room")])
+def test_the_reason_that_no_copy_was_saved_is_given(p4enc, mocker, error):
+    make("a.c")
+    mocker.patch.object(backups, "write_new", side_effect=error)
+    run = p4enc("fix", "--write", "a.c")
+    assert ("(No room)" in run.out + run.err, contents("a.c")) == (True, [OLD])
+
+
+def test_a_change_of_type_that_cannot_be_recorded_says_why(mocker):
+    make("a.c")
+    with backups.Backup() as backup, pytest.raises(backups.CouldNotCheck, match="No room"):
+        backup.start()
+        mocker.patch.object(backups, "_write_record", side_effect=backups.CouldNotCheck("No room"))
+        backup.write(backups.File(b"//depot/a.c", b"text"), "a.c", OLD, OLD, b"binary")
+
+
+@not_on_windows("there it means that another program has the file open")
+def test_a_lack_of_rights_is_not_blamed_on_another_program(p4enc, mocker):
+    make("a.c")
+    mocker.patch.object(saving, "write_new", side_effect=lambda name, content: Path(name).write_bytes(content))
+    mocker.patch.object(os, "replace", side_effect=PermissionError(errno.EACCES, "Permission denied"))
+    with pytest.raises(PermissionError):
+        saving.replace_content("a.c", OLD, NEW, ".p4enc-1", ".")
+    assert (os.listdir(), contents("a.c")) == (["a.c"], [OLD])
+
+
+def test_a_file_is_replaced_where_files_have_no_owner(monkeypatch):
+    make("a.c")
+    monkeypatch.delattr(os, "chown", raising=False)
+    saving.replace_content("a.c", OLD, NEW, ".p4enc-1", ".")
+    assert contents("a.c") == [NEW]

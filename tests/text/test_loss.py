@@ -572,3 +572,38 @@ def test_signs_that_an_accident_would_break_a_word_into_prove_nothing():
     old = "".join(f"// {word} {word}ами ради{word}\n" for word in words)
     new = '// новое\nvar y = a ? p : b ?? "…";\nvar t = c ? d : e;\n'
     assert compare(old, new, dialect=Dialect.PROGRAM).losses == []
+
+
+def spans(old, new, **options):
+    return [(loss.line, loss.start, loss.end) for loss in compare(old, new, **options).losses]
+
+
+def test_a_text_that_is_as_it_was_is_no_loss_under_a_new_key():
+    old = "<t>\n<a>扉を開ける</a>\n<d>は</d>\n<e>Café noir</e>\n</t>\n"
+    assert spans(old, "<t>\n<a>?????</a>\n<ex>Café noir</ex>\n</t>\n") == [(1, 3, 8)]
+
+
+def test_marks_that_were_there_are_no_loss_beside_a_new_word():
+    old = '{\n"a": "扉を開ける",\n"d": "??? é"\n}'
+    assert spans(old, '{\n"a": "?????",\n"d": "??? é x"\n}') == [(1, 6, 11)]
+
+
+def test_a_finding_points_at_the_damage_and_not_at_the_rest_of_its_text():
+    assert spans('扉を開ける\n"剣"です\n', '?????\n"?"??\n') == [(0, 0, 5), (1, 1, 5)]
+    assert spans("a=扉を開ける\nb=Tür zu\nc=表\\示\n", "a=?????\nb=T?r zu\nc=?\\?\n") == [
+        (0, 2, 7),
+        (1, 3, 4),
+        (2, 2, 5),
+    ]
+    assert spans("a=Grüße\nb=x Tür\n", "a=GrÃ¼ÃŸe\nb=x TÃ¼r\n") == [(0, 4, 8), (1, 5, 7)]
+
+
+def test_a_row_of_marks_in_code_is_no_operator():
+    old, new = 'a("扉を開ける");\nd("Café noir");\n', 'ax("?????");\nd("Caf? noir");\n'
+    assert [line for line, _, _ in spans(old, new, dialect=Dialect.PROGRAM)] == [0, 1]
+
+
+def test_mojibake_of_new_text_is_a_loss_too():
+    old = "a=扉を開ける\nd=鉄の剣\ne=née 剣?\n"
+    new = read(old.replace("a=扉を開ける", "x=扊を閌ける").encode(), "gbk", as_windows=True)
+    assert 0 in [line for line, _, _ in spans(old, new)]

@@ -385,3 +385,217 @@ def test_a_backslash_that_was_half_of_a_character_goes_and_no_other(text):
         {key: shift_jis_as_utf8(each) for key, each in json.loads(old).items()}, indent=1, ensure_ascii=False
     )
     assert [restored(old, new) for new in (by_a_tool, shift_jis_as_utf8(old))] == [old, old]
+
+
+def test_a_yaml_text_gets_back_the_closing_quote_that_a_misreading_took():
+    old = f"a: {DOOR}\nb: {BRIDGE}\nc: '剣: 盾です'\n"
+    assert restored(old, read_as("cp932")(old), dialect=Dialect.YAML) == old
+
+
+def in_lua(*rows):
+    return "t = {\n" + "".join(f'{key} = "{text}",\n' for key, text in rows) + "}\n"
+
+
+def test_a_table_in_code_is_read_by_its_keys():
+    rows = [("a", DOOR), ("b", BRIDGE), ("c", NIGHT), ("d", "Shield 剣")]
+    check(in_lua(*rows), in_lua(("x", "⟦Tür⟧"), *reversed(rows)), dialect=Dialect.PROGRAM)
+    check(in_lua(*rows, ("e", "Größe")), in_lua(*rows, ("e", "⟦Größe⟧!")), dialect=Dialect.PROGRAM)
+
+
+def test_tables_in_code_are_told_apart_by_their_names_and_ids():
+    def tables(*rows):
+        return "".join(f'{name} = {{\n  text = "{text}",\n}}\n' for name, text in rows)
+
+    def items(*rows):
+        return "t = {\n" + "".join(f'{{\n  "{name}",\n  text = "{text}",\n}},\n' for name, text in rows) + "}\n"
+
+    rows = [("door", DOOR), ("bridge", BRIDGE), ("attack", "攻撃"), ("defend", "防御")]
+    for layout in tables, items:
+        check(layout(*rows), layout(*reversed(rows)), dialect=Dialect.PROGRAM)
+
+
+def test_in_code_a_row_whose_other_words_changed_is_not_taken_on_its_key_alone():
+    start = in_lua(("a", DOOR), ("b", BRIDGE), ("c", NIGHT))
+    old = start + 'u = {\n{\n  id = "x",\n  en = "Sword",\n  ja = "鉄の剣", -- sword\n},\n}\n'
+    check(old, old.replace('"Sword"', '"Blade"'), dialect=Dialect.PROGRAM)
+
+
+def test_a_text_that_was_moved_and_lost_its_closing_sign_comes_back_whole():
+    old = "<t>\n<d>it’s “so”</d>\n<e>Tür für Öl</e>\n<a>扉を開ける</a>\n</t>\n"
+    edited = "<t>\n<e>Tür für Öl</e>\n<d>it’s “so”</d>\n</t>\n"
+    assert restored(old, read_as("gbk")(edited)) == edited
+
+
+@pytest.mark.parametrize("codec", ["gbk", "cp932"])
+def test_a_text_under_a_new_key_is_not_half_restored(codec):
+    old = in_json(a="it’s “so”")
+    new = read_as(codec)(old.replace('"a"', '"b"'))
+    assert restored(old, new).split("\n")[4] == new.split("\n")[4]
+
+
+def test_a_line_that_keys_have_settled_is_not_asked_again():
+    old = "a: 扉を開ける\nb: 橋は通行止めです\nc: 北の夜は早いのだ\nd: 防御する\n"
+    edited = "a: ⟦Café⟧ noir\nby: ⟦橋は通行止めです⟧\nd: 防御する\nc: 北の夜は早いのだ\n"
+    check(old, edited, dialect=Dialect.YAML)
+
+
+def test_a_list_is_held_in_place_by_the_plain_items_in_it():
+    def listed(*items):
+        return json.dumps(items, ensure_ascii=False, indent=0)
+
+    rest = ["b", BRIDGE, "c", "北の夜は早いのだ", "d", "×2"]
+    check(listed("a", DOOR, *rest), listed(*rest))
+
+
+def test_an_item_with_a_new_id_is_known_by_its_mojibake():
+    old = f'[\n{{"id": "a", "t": "{DOOR}"}},\n{{"id": "d", "t": "Why?"}}]\n'
+    edited = old.replace('"a"', '"ax"')
+    assert restored(old, edited.replace(DOOR, read_as("cp949")(DOOR))) == edited
+
+
+def test_a_word_that_two_lines_have_says_nothing_of_either():
+    old = f"// {DOOR}\na();\n// wühlen\nd();\n// wählen\ne();\n"
+    edited = f"// wühlen\nd();\n// {DOOR}\na();\n// ⟦鉄の剣⟧\nn();\n// ⟦wühlen⟧\nm();\n// wählen\ne();\n"
+    check(old, edited, dialect=Dialect.PROGRAM)
+
+
+def test_a_line_that_was_added_to_a_folded_text_does_not_take_its_words():
+    old = f"b: {BRIDGE}\nc: 北の夜は早いのだ\nd: 予定\n"
+    new = shift_jis_as_utf8(old.replace("のだ", "のだ\n  剣"))
+    assert restored(old, new, dialect=Dialect.YAML) == old.replace("のだ", "のだ\n  \ufffd\ufffd")
+
+
+def test_a_folded_text_keeps_its_line_breaks():
+    old = f"a: {DOOR}\nb: {BRIDGE}\nc: 문을 열고 들어가\n  봐\n"
+    check(old, old, dialect=Dialect.YAML)
+
+
+def test_a_folded_text_that_is_spelt_in_escapes_comes_back_whole():
+    table = {"a": DOOR, "b": BRIDGE, "c": "Открыть дверь", "d": "Café noir"}
+    old, new = (
+        yaml.dump({key: save(text) for key, text in table.items()}, Dumper=yaml.CSafeDumper, width=10)
+        for save in (str, read_as("cp1252"))
+    )
+    assert yaml.safe_load(restored(old, new, dialect=Dialect.YAML)) == table
+
+
+def test_a_file_that_has_stopped_escaping_its_letters_gets_none_escaped():
+    table = {"a": DOOR, "b": BRIDGE, "c": NIGHT}
+    new = yaml.dump({key: read_as("cp1252")(text) for key, text in table.items()}, allow_unicode=True, width=999)
+    assert DOOR in restored(yaml.dump(table, width=999), new, dialect=Dialect.YAML)
+
+
+def test_a_text_of_two_lines_comes_back_in_a_file_that_an_editor_misread():
+    old = in_json(a="wühlen", b="剣\n盾")
+    assert restored(old, read_as("gbk")(old)) == old
+
+
+def test_a_paragraph_that_lost_its_closing_quote_is_read_past():
+    old = f"a: {DOOR}\nb: {BRIDGE}\nd: '剣\n\n  盾'\nc: {NIGHT}\n"
+    assert restored(old, read_as("gbk")(old), dialect=Dialect.YAML).endswith(f"盾'\nc: {NIGHT}\n")
+
+
+def test_a_bare_cell_gets_quotes_if_its_old_text_begins_with_one():
+    start = f"id,ja\na,{DOOR}\nb,{BRIDGE}\nc,{NIGHT}\n"
+    old = f'{start}d,"""剣""x"\n'
+    assert restored(old, as_marks(start) + 'd, "?"x\n', is_table=True).startswith(start)
+
+
+def test_a_tool_that_escapes_a_sign_which_stood_as_itself_escapes_all():
+    table = json.loads(in_json(sign="5 €"))
+    new = json.dumps({key: saved_as_1252(text) for key, text in table.items()}, indent=1)
+    assert restored(in_json(sign="5 €"), new) == json.dumps(table, indent=1)
+
+
+def test_a_file_of_escapes_gets_escapes_for_what_it_never_had():
+    old = json.dumps(json.loads(in_json(sign="5 €")), indent=1)
+    new = json.dumps({key: saved_as_1252(text) for key, text in json.loads(old).items()}, indent=1)
+    assert restored(old, new) == old
+
+
+def test_a_character_that_is_spelt_both_ways_is_escaped_where_its_text_escapes_it():
+    old = f"{PROOF}A=剣\\u00a0盾\\u00a0斧\nB=a\xa0b\nC=\\u00d7剣\n"
+    new = as_marks(PROOF) + "A=???\\u00a0?\nB=a?b\nC=??\n"
+    assert restored(old, new) == old
+
+
+def test_an_escaped_line_feed_stays_escaped():
+    old = f"<t>\n<a>{DOOR}</a>\n<b>{BRIDGE}</b>\n<c>剣&#10;盾&#9;斧</c>\n</t>\n"
+    check(old, old)
+
+
+def test_a_sign_in_markup_is_escaped_though_it_also_stands_bare():
+    old = f"<t>\n<a>{DOOR}</a>\n<b>{BRIDGE}</b>\n<c><![CDATA[剣<盾]]></c>\n<d>&lt;</d>\n</t>\n"
+    edited = old.replace("<![CDATA[剣<盾]]>", "剣&lt;盾")
+    check(old, edited)
+
+
+def test_a_sign_that_also_stands_bare_is_not_escaped_outside_markup():
+    old = f"{PROOF}A=剣 & 盾\nB=Type &amp; for it\n"
+    check(old, old)
+
+
+@pytest.mark.parametrize(
+    "item", [{"id": "??", "ja": "鉄の剣"}, {"id": "", "ja": "鉄の剣"}, {"msgid": "剣", "ja": "鉄の剣"}]
+)
+def test_marks_or_an_empty_value_are_no_id(item):
+    old = in_json(items=[item, {"id": "b", "ja": "炎の大剣"}], end="end")
+    other = item | {"ja": "⟦木の盾⟧"} | ({"msgid": "⟦盾⟧"} if "msgid" in item else {})
+    check(old, in_json(items=[{"id": "b", "ja": "炎の大剣"}, {"id": "c", "ja": "x"}, other], end="end"))
+
+
+def test_a_row_that_has_a_part_of_a_row_that_is_still_there_does_not_get_its_text():
+    old = [{"id": "a", "k": "p", "n": "1", "ja": "鉄の剣"}, {"id": "z", "ja": "炎の大剣"}]
+    new = [{"id": "a", "ja": "鉄の剣"}, {"n": "1", "ja": "⟦木の盾⟧"}]
+    check(in_json(items=old, end="end"), in_json(items=new, end="end"))
+
+
+def test_a_shape_that_two_lines_have_is_no_proof_beside_one_neighbour():
+    start = f"int a; // {DOOR}\nint b; // {BRIDGE}\nint c; // {NIGHT}\n"
+    old = 'f(1);\n"문을 열고 들어가 봐",\ng(1);\nk(1);\n"칼을 들고 나아가 줘",\nm(1);\n'
+    edited = old.replace("g(1)", "i(2)").replace("문을 열고 들어가 봐", "⟦불을 끄고 돌아가 줘⟧")
+    check(start + old, start + edited, dialect=Dialect.PROGRAM)
+
+
+def test_a_comment_needs_only_the_line_below_it():
+    start = f"int a; // {DOOR}\nint b; // {BRIDGE}\nint c; // {NIGHT}\n"
+    old = "f(1);\n// 鉄の剣\n// plain\ng(1);\n"
+    check(start + old, start + old.replace("f(1)", "h(2)").replace("g(1)", "// more\ng(1)"), dialect=Dialect.PROGRAM)
+
+
+def test_columns_are_known_by_their_headings_when_they_are_moved_added_or_renamed():
+    def table(heading, *columns):
+        return heading + "\n" + "".join(",".join(row) + "\n" for row in zip(*columns, strict=True))
+
+    ids, ja, zh = "abc", [DOOR, "攻撃", "防御"], ["打开这扇门", "攻击", "防守"]
+    old = table("id,ja,zh", ids, ja, zh)
+    check(old, table("id,zh,ja", ids, zh, ja), is_table=True)
+    check(old, table("id,zh,Japanese", ids, zh, ja), is_table=True)
+    check(old, table("id,note,zh,Japanese", ids, "xyz", zh, ja), is_table=True)
+
+
+def test_an_empty_table_has_nothing_to_put_back():
+    assert restored("id,ja\na,扉を開ける\nb,橋は通行止めです\n", "?????\n", is_table=True) == "?????\n"
+
+
+def test_an_element_is_known_by_a_name_in_single_quotes():
+    def in_xml(*rows):
+        return (
+            "<t>\n"
+            + "".join(f"<s name='{name}' n='{n}'>\n{text}</s>\n" for n, (name, text) in enumerate(rows))
+            + "</t>\n"
+        )
+
+    rows = [("door", DOOR), ("bridge", BRIDGE), ("attack", "攻撃"), ("defend", "防御")]
+    check(in_xml(*rows), in_xml(*reversed(rows)))
+
+
+def test_a_section_that_stands_alone_on_its_line_tells_keys_apart():
+    rows = [("door", DOOR), ("bridge", BRIDGE), ("attack", "攻撃"), ("defend", "防御")]
+    for form, dialect in (
+        ("[{}]\nA={}\n", Dialect.DATA),
+        ("- \n  id: {}\n  ja: {}\n", Dialect.YAML),
+        ("{}:\n  ja: {}\n", Dialect.YAML),
+    ):
+        old, new = ("".join(form.format(*row) for row in each) for each in (rows, rows[::-1]))
+        check(old, new, dialect=dialect)

@@ -55,8 +55,13 @@ def trace(old: str, new: str, replays: Sequence[Replay], are_lines: bool = False
             splices.append(Splice(at, end, text))
         at, done, after_layout = end, piece.start() + len(text), False
     # A quote that a misread byte took with it is no change of layout.
-    is_unquoted = any(map(is_misreading, replays)) and (old + spliced(new, splices)).count('"') % 2
+    is_unquoted = any(map(is_misreading, replays)) and _lacks_a_quote(old, spliced(new, splices))
     return splices if layout.issuperset(new[at:]) and not is_unquoted else None
+
+
+def _lacks_a_quote(old: str, restored: str) -> bool:
+    is_left_open = restored.startswith("'") and not restored.endswith("'") and not old.startswith("'")
+    return is_left_open or (old + restored).count('"') % 2 == 1
 
 
 def trace_words(old: str, new: str, replays: Sequence[Replay]) -> list[Splice] | None:
