@@ -68,7 +68,7 @@ def _describe(block: Block, offset: int) -> Description:
         same = next((at for at, (was, now) in pairs if was != now), 0)
         skipped = same - _LEAD_IN if same > wording.QUOTE_LENGTH // 2 else 0
         before, after = (
-            wording.quote(("..." if skipped else "") + text[skipped:].strip('"')) for text in (loss.before, loss.after)
+            wording.quote(("..." if skipped else "") + text[skipped:].strip('",')) for text in (loss.before, loss.after)
         )
         difference = f"It was {before} in revision {revision}, and is now {after}."
     copying = f"copy the text from revision {revision}"
