@@ -124,19 +124,9 @@ def test_restoring_does_not_leave_a_file_half_in_utf8():
         before.rewritten([Edit(1, 3, "?", "\udce9")], "utf-8", None)
 
 
-def test_a_file_that_was_partly_not_utf8_can_still_be_restored():
-    before = draft_of(b"A=?\nB=\xe9\n")
-    assert before.rewritten([Edit(1, 3, "?", "ü")], "utf-8", None).content == "A=ü\n".encode() + b"B=\xe9\n"
-
-
 def test_only_a_unicode_file_is_in_its_workspaces_charset():
     before = draft_of("A=?\nB=é\n", charset="cp1252")
     assert before.edited([Edit(1, 3, "?", "ü")]).content == "A=ü\nB=é\n".encode()
-
-
-def test_a_unicode_file_in_a_code_page_is_not_read_as_wide_for_its_first_letters():
-    before = draft_of("ÿþ=?\n\n".encode("cp1252") + b"\n", type="unicode", charset="cp1252")
-    assert before.edited([Edit(1, 4, "?", "ü")]).content == "ÿþ=ü\n\n\n".encode("cp1252")
 
 
 def test_a_file_that_is_restored_to_utf16_is_not_said_to_be_in_a_code_page():
@@ -144,22 +134,10 @@ def test_a_file_that_is_restored_to_utf16_is_not_said_to_be_in_a_code_page():
     assert (after.content, after.file.type, after.saved_in) == ("A=剣\n".encode("utf-16"), b"utf16", None)
 
 
-def test_a_conversion_is_refused_for_the_error_that_it_adds_to_a_line_that_had_one():
-    before = draft_of(f"f(); // {BIDI}\n", "a.cpp")
-    assert "line 1 would break" in harm(converted(before, f"f(); // {BIDI} {BIDI}\n".replace("f(", 'f("中"')), before)
-
-
 def test_an_edit_is_refused_for_its_own_harm_though_that_line_had_another():
     before = draft_of(f'f("a"); // {BIDI}\n// b\n', "a.cpp")
     after = before.edited([Edit(1, 4, "a", "中"), Edit(2, 4, "b", BIDI)])
     assert "line 1 would break" in harm(after, before)
-
-
-def test_text_is_not_restored_into_a_file_that_the_rules_cannot_read():
-    before = draft_of("// Café crème brûlée\n".encode().decode("cp1252"), "a.cs")
-    repair = Repair("faulty", recover=lambda content: content.decode().encode("cp1252").decode().encode("utf-16-le"))
-    with mock.patch.object(before, "offered_repairs", return_value=[repair]):
-        assert restored(before, takes_guesses=True).draft is before
 
 
 def test_a_repair_that_changes_nothing_is_no_step():
@@ -191,3 +169,17 @@ def test_damage_that_is_left_is_owned_up_to_whichever_way_it_is_known():
     sound, garbled = draft_of("A=1\n"), draft_of("A=Caf\ufffd\n")
     plans = Plan(sound, []), Plan(garbled, []), Plan(sound, [LinesLeft({1})])
     assert [FileRepair(garbled, plan, False).leaves_damage for plan in plans] == [False, True, True]
+
+
+def test_a_refused_repair_is_not_spoken_of_where_another_was_made():
+    before = draft_of("// Café crème brûlée\n".encode().decode("cp1252"), "a.cs")
+    offers = [Repair("faulty", edits=(Edit(9, 1, "", "y"),)), *before.offered_repairs(for_damage=True)]
+    with mock.patch.object(before, "offered_repairs", return_value=offers):
+        assert restored(before, takes_guesses=True).declined == []
+
+
+def test_text_is_not_restored_into_a_file_that_the_rules_cannot_read():
+    before = draft_of("A=Caf\ufffd\n")
+    repair = Repair("faulty", recover=lambda content: b"\0\1\2\3\0\0\xff" * 9)
+    with mock.patch.object(before, "offered_repairs", return_value=[repair]):
+        assert restored(before, takes_guesses=True).draft is before

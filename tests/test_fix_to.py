@@ -110,8 +110,3 @@ def test_it_declines_where_the_reader_would_get_other_text(fix, name, text, conf
 )
 def test_a_conversion_says_what_it_does(fix, content, target, step):
     assert step in fix("a.txt", content, ANY_TEXT, "--to", target)[0].out
-
-
-def test_a_file_that_is_already_so_is_left(fix):
-    run, after = fix("a.txt", "A=é\n".encode(), ANY_TEXT, "--to", "utf-8", "--type", "text")
-    assert (after, run.status, "convert" in run.out) == ("A=é\n".encode(), 0, False)

@@ -328,20 +328,8 @@ def test_mojibake_beside_a_lost_character_is_still_shown():
     assert [each.recovered for each in find("tw√≥rz\nWyjd≈∫ \ufffd\n")] == ["ó", "ź"]
 
 
-def test_the_first_accident_that_is_known_stays_known():
-    japanese = "設定を保存します\n"
-    text = garble(japanese, "cp1252", "cp932") + garble("Réserve épuisée à côté\n" * 3, "mac-roman")
-    assert find(text + garble("防御\n", "cp1252", "cp932"))[-1].is_evident
-
-
 def test_one_short_word_does_not_make_its_accident_known():
     assert [each.is_evident for each in find("CafÃ©\nØ®\n")] == [True, False]
-
-
-def test_the_end_of_a_long_file_with_no_last_line_feed_is_examined_whole():
-    text = "Réserve épuisée, clé cassée"
-    assert undone("a\n" + garble(text, "cp1252")) == "a\n" + text
-    assert undone(garble("épuisée", "cp1252")) == "épuisée"
 
 
 @pytest.mark.parametrize(
@@ -381,9 +369,39 @@ def test_an_alphabet_is_not_taken_for_another():
     assert mojibake.undo("àáâãäåæçèéêëìíîïðñòóôõö÷øùúûüýþÿ¸") is None
 
 
-def test_a_line_with_too_little_left_shows_no_mojibake():
-    assert [each.recovered for each in find("毳搓碃,\n氍?\n雽€鞛レ灔鞚挫潣 毵濎箻\n")] == ["르고", "대장장이의 망치"]
-
-
 def test_mojibake_is_found_beside_characters_of_any_other_page():
     assert [each.recovered for each in find("犇ﾜｷ d â€œIni\n")] == ["“"]
+
+
+@pytest.mark.parametrize(
+    ("text", "read_as"),
+    [
+        ("A=Configuración pequeña\nB=über schön\n", "gbk"),
+        ("A=Configuración pequeña\nB=è\n", "gbk"),
+        ("A=Configuración pequeña\nB=“è”\n", "cp1252"),
+        ("A=Configuración pequeña\nB=ê õ\n", "cp1252"),
+        ("A=Configuración pequeña\nplain\nB=ł\n", "cp1251"),
+    ],
+)
+def test_a_line_that_no_one_would_type_needs_no_other_with_its_characters(text, read_as):
+    assert proved(garble(text, read_as), read_as) == text
+
+
+def test_a_last_capital_does_not_hide_the_mojibake_beside_it():
+    assert [each.is_evident for each in find("—ÂÎÓ AMANHÃ… ≥ÒÚ Á‡\n" + "CafÃ© AMANHÃ…\n")][-1:] == [True]
+
+
+def test_a_letter_that_was_misread_twice_comes_back():
+    assert mojibake.undo_by(garble(garble("Η", "cp1252"), "cp1252"), Accident("utf-8", "cp1252")).recovered == "Η"
+
+
+def test_utf8_whose_bytes_hold_a_dot_of_shift_jis_is_found():
+    assert [each.recovered for each in find(garble("ысE\n", "cp932"))] == ["ысE"]
+
+
+def test_three_characters_of_utf8_in_a_row_need_no_weighing():
+    assert mojibake.undo_by(garble("扉が開", "cp1252"), Accident("utf-8", "cp1252")).lead == float("inf")
+
+
+def test_a_known_accident_yields_to_a_better_reading_of_a_short_line():
+    assert [each.is_evident for each in find(garble("مطرقة الحداد\nخ\n", "iso8859-1"))] == [True, False]

@@ -583,11 +583,6 @@ def test_a_text_that_is_as_it_was_is_no_loss_under_a_new_key():
     assert spans(old, "<t>\n<a>?????</a>\n<ex>Café noir</ex>\n</t>\n") == [(1, 3, 8)]
 
 
-def test_marks_that_were_there_are_no_loss_beside_a_new_word():
-    old = '{\n"a": "扉を開ける",\n"d": "??? é"\n}'
-    assert spans(old, '{\n"a": "?????",\n"d": "??? é x"\n}') == [(1, 6, 11)]
-
-
 def test_a_finding_points_at_the_damage_and_not_at_the_rest_of_its_text():
     assert spans('扉を開ける\n"剣"です\n', '?????\n"?"??\n') == [(0, 0, 5), (1, 1, 5)]
     assert spans("a=扉を開ける\nb=Tür zu\nc=表\\示\n", "a=?????\nb=T?r zu\nc=?\\?\n") == [

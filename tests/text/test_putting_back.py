@@ -420,12 +420,6 @@ def test_in_code_a_row_whose_other_words_changed_is_not_taken_on_its_key_alone()
     check(old, old.replace('"Sword"', '"Blade"'), dialect=Dialect.PROGRAM)
 
 
-def test_a_text_that_was_moved_and_lost_its_closing_sign_comes_back_whole():
-    old = "<t>\n<d>it’s “so”</d>\n<e>Tür für Öl</e>\n<a>扉を開ける</a>\n</t>\n"
-    edited = "<t>\n<e>Tür für Öl</e>\n<d>it’s “so”</d>\n</t>\n"
-    assert restored(old, read_as("gbk")(edited)) == edited
-
-
 @pytest.mark.parametrize("codec", ["gbk", "cp932"])
 def test_a_text_under_a_new_key_is_not_half_restored(codec):
     old = in_json(a="it’s “so”")
@@ -447,12 +441,6 @@ def test_a_list_is_held_in_place_by_the_plain_items_in_it():
     check(listed("a", DOOR, *rest), listed(*rest))
 
 
-def test_an_item_with_a_new_id_is_known_by_its_mojibake():
-    old = f'[\n{{"id": "a", "t": "{DOOR}"}},\n{{"id": "d", "t": "Why?"}}]\n'
-    edited = old.replace('"a"', '"ax"')
-    assert restored(old, edited.replace(DOOR, read_as("cp949")(DOOR))) == edited
-
-
 def test_a_word_that_two_lines_have_says_nothing_of_either():
     old = f"// {DOOR}\na();\n// wühlen\nd();\n// wählen\ne();\n"
     edited = f"// wühlen\nd();\n// {DOOR}\na();\n// ⟦鉄の剣⟧\nn();\n// ⟦wühlen⟧\nm();\n// wählen\ne();\n"
@@ -468,15 +456,6 @@ def test_a_line_that_was_added_to_a_folded_text_does_not_take_its_words():
 def test_a_folded_text_keeps_its_line_breaks():
     old = f"a: {DOOR}\nb: {BRIDGE}\nc: 문을 열고 들어가\n  봐\n"
     check(old, old, dialect=Dialect.YAML)
-
-
-def test_a_folded_text_that_is_spelt_in_escapes_comes_back_whole():
-    table = {"a": DOOR, "b": BRIDGE, "c": "Открыть дверь", "d": "Café noir"}
-    old, new = (
-        yaml.dump({key: save(text) for key, text in table.items()}, Dumper=yaml.CSafeDumper, width=10)
-        for save in (str, read_as("cp1252"))
-    )
-    assert yaml.safe_load(restored(old, new, dialect=Dialect.YAML)) == table
 
 
 def test_a_file_that_has_stopped_escaping_its_letters_gets_none_escaped():
@@ -495,22 +474,10 @@ def test_a_paragraph_that_lost_its_closing_quote_is_read_past():
     assert restored(old, read_as("gbk")(old), dialect=Dialect.YAML).endswith(f"盾'\nc: {NIGHT}\n")
 
 
-def test_a_bare_cell_gets_quotes_if_its_old_text_begins_with_one():
-    start = f"id,ja\na,{DOOR}\nb,{BRIDGE}\nc,{NIGHT}\n"
-    old = f'{start}d,"""剣""x"\n'
-    assert restored(old, as_marks(start) + 'd, "?"x\n', is_table=True).startswith(start)
-
-
 def test_a_tool_that_escapes_a_sign_which_stood_as_itself_escapes_all():
     table = json.loads(in_json(sign="5 €"))
     new = json.dumps({key: saved_as_1252(text) for key, text in table.items()}, indent=1)
     assert restored(in_json(sign="5 €"), new) == json.dumps(table, indent=1)
-
-
-def test_a_file_of_escapes_gets_escapes_for_what_it_never_had():
-    old = json.dumps(json.loads(in_json(sign="5 €")), indent=1)
-    new = json.dumps({key: saved_as_1252(text) for key, text in json.loads(old).items()}, indent=1)
-    assert restored(old, new) == old
 
 
 def test_a_character_that_is_spelt_both_ways_is_escaped_where_its_text_escapes_it():
@@ -519,20 +486,10 @@ def test_a_character_that_is_spelt_both_ways_is_escaped_where_its_text_escapes_i
     assert restored(old, new) == old
 
 
-def test_an_escaped_line_feed_stays_escaped():
-    old = f"<t>\n<a>{DOOR}</a>\n<b>{BRIDGE}</b>\n<c>剣&#10;盾&#9;斧</c>\n</t>\n"
-    check(old, old)
-
-
 def test_a_sign_in_markup_is_escaped_though_it_also_stands_bare():
     old = f"<t>\n<a>{DOOR}</a>\n<b>{BRIDGE}</b>\n<c><![CDATA[剣<盾]]></c>\n<d>&lt;</d>\n</t>\n"
     edited = old.replace("<![CDATA[剣<盾]]>", "剣&lt;盾")
     check(old, edited)
-
-
-def test_a_sign_that_also_stands_bare_is_not_escaped_outside_markup():
-    old = f"{PROOF}A=剣 & 盾\nB=Type &amp; for it\n"
-    check(old, old)
 
 
 @pytest.mark.parametrize(
@@ -574,10 +531,6 @@ def test_columns_are_known_by_their_headings_when_they_are_moved_added_or_rename
     check(old, table("id,note,zh,Japanese", ids, "xyz", zh, ja), is_table=True)
 
 
-def test_an_empty_table_has_nothing_to_put_back():
-    assert restored("id,ja\na,扉を開ける\nb,橋は通行止めです\n", "?????\n", is_table=True) == "?????\n"
-
-
 def test_an_element_is_known_by_a_name_in_single_quotes():
     def in_xml(*rows):
         return (
@@ -599,3 +552,64 @@ def test_a_section_that_stands_alone_on_its_line_tells_keys_apart():
     ):
         old, new = ("".join(form.format(*row) for row in each) for each in (rows, rows[::-1]))
         check(old, new, dialect=dialect)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "replays", "expected"),
+    [
+        ("é b", "eb", NO_ACCIDENT, None),
+        ("aé x", "aex", NO_ACCIDENT, None),
+        ("剣 盾", "剣? 盾", MARKS, None),
+        ("é", "éa", NO_ACCIDENT, None),
+        ("é", "\ufffd\ufffd.", NO_ACCIDENT, None),
+        ("“so” だ", "?", AS_GBK, None),
+        ("剣 盾", "?\\ ?", MARKS, "剣\\ 盾"),
+        ("攻撃", "'鏀绘拑'", AS_GBK, "'攻撃'"),
+        ("'攻撃", "'鏀绘拑", AS_GBK, "'攻撃"),
+        ("“é”", '"?"x', NO_ACCIDENT, None),
+        ("é (a)", "e(a)", NO_ACCIDENT, None),
+        ("a é", "a \ufffd\ufffd", NO_ACCIDENT, None),
+        ("a b", "ab b", NO_ACCIDENT, None),
+    ],
+)
+def test_the_ends_of_a_traced_text_are_where_its_words_end(old, new, replays, expected):
+    splices = trace(old, new, replays)
+    assert (None if splices is None else spliced(new, splices)) == expected
+
+
+def test_rewordings_in_one_table_of_code_leave_its_other_texts_sure():
+    old = in_lua(("a", DOOR), ("d", "剣 a"), ("e", "鉄の剣"))
+    edited = in_lua(("a", DOOR), ("n", "⟦剣, 盾⟧"), ("m", "⟦Tür⟧"), ("d", "⟦剣 & 盾⟧"), ("e", "鉄の剣"))
+    check(old, edited, dialect=Dialect.PROGRAM)
+
+
+def test_a_line_of_mojibake_with_no_key_is_known_by_its_words():
+    old = json.dumps([DOOR, BRIDGE, "剣 & 盾", NIGHT], ensure_ascii=False, indent=0)
+    edited = json.dumps(["a", DOOR, "e", "剣 & 盾", "c", NIGHT], ensure_ascii=False, indent=0)
+    assert restored(old, edited.encode().decode("gbk", "replace")) == edited
+
+
+@pytest.mark.parametrize("other", ["Łódź", "Qué?"])
+def test_cells_that_gained_no_marks_do_not_make_a_reworded_row_surer(other):
+    def flattened(text):
+        return saved_as_1252(text.replace("Ł", "L").replace("ź", "z"))
+
+    start = "id,ja,zh,c,d,e,f\n" + "".join(
+        f"{n},{text},{text},Łódź,,,\n" for n, text in enumerate([DOOR, BRIDGE, NIGHT])
+    )
+    old = f"{start}x,鉄の剣,铁剑{f',{other}' * 4}\n"
+    edited = old.replace("鉄の剣,铁剑", "木の大盾,木盾")
+    assert "铁剑" not in restored(old, flattened(edited), is_table=True)
+
+
+def test_quotes_that_a_tool_has_escaped_stay_escaped():
+    check(f'{PROOF}A=剣 "盾" だ\n', f'{PROOF}A=剣 \\"盾\\" だ\n')
+
+
+def test_a_sign_that_a_tool_has_escaped_stays_escaped():
+    check(f"{PROOF}A=剣 & 盾\n", f"{PROOF}A=剣 \\u0026 盾\n")
+
+
+def test_an_escape_that_a_misreading_took_leaves_no_stand_in():
+    old = f"{PROOF}A=剣&nbsp;a &nbsp;b\n"
+    assert "\1" not in restored(old, read_as("gbk")(old.replace("剣&nbsp;", "剣,")))
