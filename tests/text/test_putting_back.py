@@ -613,3 +613,9 @@ def test_a_sign_that_a_tool_has_escaped_stays_escaped():
 def test_an_escape_that_a_misreading_took_leaves_no_stand_in():
     old = f"{PROOF}A=剣&nbsp;a &nbsp;b\n"
     assert "\1" not in restored(old, read_as("gbk")(old.replace("剣&nbsp;", "剣,")))
+
+
+def test_a_text_with_quotes_in_it_gets_back_the_closing_one_that_a_misreading_took():
+    table, outline = f'id,ja\na,{DOOR}\nb,"""剣""です"\nc,{NIGHT}\n', f"a: {DOOR}\nb: '\"剣\"です'\nc: {NIGHT}\n"
+    assert restored(table, read_as("cp932")(table), is_table=True) == table
+    assert restored(outline, read_as("cp932")(outline), dialect=Dialect.YAML) == outline

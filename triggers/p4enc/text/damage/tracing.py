@@ -75,7 +75,7 @@ def trace_words(old: str, new: str, replays: Sequence[Replay]) -> list[Splice] |
         if _signs_around(before) != _signs_around(word) or trace(before[0], word[0], replays) is None:
             return None
         splices += [Splice(*word.span(), before[0])] if word[0] != before[0] else []
-    return splices
+    return None if any(map(is_misreading, replays)) and _lacks_a_quote(old, spliced(new, splices)) else splices
 
 
 def _signs_around(word: re.Match[str]) -> list[str]:
