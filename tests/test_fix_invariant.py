@@ -16,7 +16,7 @@ from p4enc.repair.search import Plan
 from p4enc.repair.source_repair import FileRepair, repair_source
 from support.edits.case import Case
 from support.edits.playing import play
-from support.judging import checklists_for
+from support.judging import checklists_for, result_of
 from support.memory_depot import MemoryDepot
 
 BIDI = "\u202e"
@@ -183,3 +183,8 @@ def test_text_is_not_restored_into_a_file_that_the_rules_cannot_read():
     repair = Repair("faulty", recover=lambda content: b"\0\1\2\3\0\0\xff" * 9)
     with mock.patch.object(before, "offered_repairs", return_value=[repair]):
         assert restored(before, takes_guesses=True).draft is before
+
+
+def test_the_printed_advice_for_a_stored_file_is_not_for_its_type_alone():
+    findings = result_of("// it’s\n".encode(), "a.cpp", stored=True).findings
+    assert [each.remedy[1] for each in findings] == [None]

@@ -602,3 +602,25 @@ def test_mojibake_of_new_text_is_a_loss_too():
     old = "a=扉を開ける\nd=鉄の剣\ne=née 剣?\n"
     new = read(old.replace("a=扉を開ける", "x=扊を閌ける").encode(), "gbk", as_windows=True)
     assert 0 in [line for line, _, _ in spans(old, new)]
+
+
+def test_a_finding_in_a_line_that_has_one_neighbour_points_at_its_words():
+    old = '[\n"剣\\n盾",\n"扉を開ける",\n"橋は通行止めです",\n"木の盾",\n"北の夜は早いのだ",\n"Shield 剣"\n]'
+    new = old.replace(',\n"Shield 剣"', "").encode("ascii", "replace")
+    assert spans(old, new)[0] == (1, 1, 5)
+
+
+def test_a_lone_mark_is_a_loss_if_the_line_below_it_is_as_it_was():
+    old = "// 扉を開ける\na();\n// 橋は通行止めです\nb();\n// 剣\n盾\nd();\n// 北の夜は早いのだ\nc();\n"
+    new = old.replace("ける", "ける 剣").replace("b()", "bx()").encode("ascii", "replace")
+    assert [line for line, _, _ in spans(old, new, dialect=Dialect.PROGRAM)] == [0, 2, 4, 5, 7]
+
+
+def test_a_finding_in_mojibake_that_took_a_space_leaves_out_the_code_around_it():
+    old = 'b("橋は通行止めです");\nc("北の夜は早いのだ");\ne("剣 a");\n'
+    assert spans(old, read(old.encode(), "gbk", as_windows=True), dialect=Dialect.PROGRAM)[-1] == (2, 3, 5)
+
+
+def test_marks_that_were_there_are_no_loss_beside_a_new_word():
+    old = '[\n{"id": "a", "t": "扉を開ける"},\n{"id": "d", "t": "Qué? no"}]\n'
+    assert [line for line, _, _ in spans(old, old.replace("扉を開ける", "?????").replace("no", "sure"))] == [1]

@@ -615,7 +615,18 @@ def test_an_escape_that_a_misreading_took_leaves_no_stand_in():
     assert "\1" not in restored(old, read_as("gbk")(old.replace("剣&nbsp;", "剣,")))
 
 
-def test_a_text_with_quotes_in_it_gets_back_the_closing_one_that_a_misreading_took():
-    table, outline = f'id,ja\na,{DOOR}\nb,"""剣""です"\nc,{NIGHT}\n', f"a: {DOOR}\nb: '\"剣\"です'\nc: {NIGHT}\n"
-    assert restored(table, read_as("cp932")(table), is_table=True) == table
-    assert restored(outline, read_as("cp932")(outline), dialect=Dialect.YAML) == outline
+def test_new_mojibake_is_undone_whole_beside_words_of_ascii():
+    old, edited = in_lua(("a", DOOR), ("d", "剣: は #1")), in_lua(("a", "Tür"), ("dx", "剤: は #1"))
+    assert restored(old, read_as("cp932")(edited), dialect=Dialect.PROGRAM) == edited
+
+
+def test_a_paragraph_of_yaml_that_lost_bytes_keeps_its_lines():
+    old = f"a: {DOOR}\nd: 剣 a\ne: '剣\n\n  盾'\nf: Café noir\n"
+    new = read_as("gbk")("a: Shield 剣\nd: 剣 a\nf: Café noir\n  x\n") + "e: '鍓?\n\n  鐩?'\n"
+    assert restored(old, new, dialect=Dialect.YAML).endswith("e: '剣\n\n  盾'\n")
+
+
+def test_a_line_is_known_by_its_mojibake_however_many_marks_the_tool_left():
+    old = json.dumps(["a", DOOR, "b", BRIDGE, "c", "北の夜は早いのだ", "d", "Tür"], ensure_ascii=False, indent=0)
+    new = json.dumps([*map(shift_jis_as_utf8, [DOOR, BRIDGE, "北の夜は早いのだ"]), "T?r"], ensure_ascii=False, indent=0)
+    assert json.loads(restored(old, new))[1:] == [BRIDGE, "北の夜は早いのだ", "Tür"]
