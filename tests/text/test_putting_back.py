@@ -630,3 +630,9 @@ def test_a_line_is_known_by_its_mojibake_however_many_marks_the_tool_left():
     old = json.dumps(["a", DOOR, "b", BRIDGE, "c", "北の夜は早いのだ", "d", "Tür"], ensure_ascii=False, indent=0)
     new = json.dumps([*map(shift_jis_as_utf8, [DOOR, BRIDGE, "北の夜は早いのだ"]), "T?r"], ensure_ascii=False, indent=0)
     assert json.loads(restored(old, new))[1:] == [BRIDGE, "北の夜は早いのだ", "Tür"]
+
+
+def test_a_text_with_quotes_in_it_gets_back_the_closing_one_that_a_misreading_took():
+    table, outline = f'id,ja\na,{DOOR}\nb,"""剣""です"\nc,{NIGHT}\n', f"a: {DOOR}\nb: '\"剣\"です'\nc: {NIGHT}\n"
+    assert restored(table, read_as("cp932")(table), is_table=True) == table
+    assert restored(outline, read_as("cp932")(outline), dialect=Dialect.YAML) == outline
