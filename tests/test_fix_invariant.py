@@ -188,3 +188,32 @@ def test_text_is_not_restored_into_a_file_that_the_rules_cannot_read():
 def test_the_printed_advice_for_a_stored_file_is_not_for_its_type_alone():
     findings = result_of("// it’s\n".encode(), "a.cpp", stored=True).findings
     assert [each.remedy[1] for each in findings] == [None]
+
+
+def played_on(old, new, folder):
+    return play(Case("", "a.ini", old, new), folder)
+
+
+def test_new_text_is_not_saved_in_a_code_page_that_is_only_a_guess(tmp_path):
+    new = "A=\ufffd\ufffd\nN=打开设置\n".encode()
+    assert played_on("A=剑\n".encode("gbk"), new, tmp_path)[1:3] == (new, 1)
+
+
+def test_text_that_was_typed_in_the_same_code_page_is_kept_with_what_is_restored(tmp_path):
+    played = played_on("A=保存\n".encode("gbk"), b"A=\xb1\xa3\xb4?\n" + "N=Да\n".encode("gbk"), tmp_path)
+    assert (played.fixed.decode(), played.status) == ("A=保存\nN=Да\n", 0)
+
+
+def test_one_character_that_is_utf8_by_chance_does_not_make_the_file_so(tmp_path):
+    old = "A=保存\nB=剑\nC=剑\n"
+    played = played_on(old.encode("gbk"), b"A=??\nB=?\nC=?\n" + "N=鉄の剣\n".encode("gbk"), tmp_path)
+    assert played.fixed.decode() == f"{old}N=鉄の剣\n"
+
+
+def test_half_of_a_character_that_became_a_mark_is_restored(tmp_path):
+    assert played_on("A=剑\n".encode("gbk"), b"A=\xbd?\n", tmp_path).fixed == "A=剑\n".encode("gbk")
+
+
+def test_one_letter_of_mojibake_is_refused_and_restored(tmp_path):
+    played = played_on("A=é\n".encode(), "A=Ã©\n".encode(), tmp_path)
+    assert (bool(played.errors), played.fixed.decode()) == (True, "A=é\n")

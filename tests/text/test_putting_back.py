@@ -636,3 +636,24 @@ def test_a_text_with_quotes_in_it_gets_back_the_closing_one_that_a_misreading_to
     table, outline = f'id,ja\na,{DOOR}\nb,"""剣""です"\nc,{NIGHT}\n', f"a: {DOOR}\nb: '\"剣\"です'\nc: {NIGHT}\n"
     assert restored(table, read_as("cp932")(table), is_table=True) == table
     assert restored(outline, read_as("cp932")(outline), dialect=Dialect.YAML) == outline
+
+
+def test_a_table_with_one_more_column_keeps_its_translations_apart_from_its_notes():
+    old = f"id,n,日本語\na,1,{DOOR}\nb,2,攻撃\nc,3,防御\nd,4,{BRIDGE}\n"
+    check(
+        old,
+        f"id,⟦中文⟧,m\na,{DOOR},1\nb,⟦攻撃⟧,2\nc,⟦防御⟧,3\nd,{BRIDGE},4\n".replace(DOOR, f"⟦{DOOR}⟧").replace(
+            BRIDGE, f"⟦{BRIDGE}⟧"
+        ),
+        is_table=True,
+    )
+
+
+def test_json_that_is_indented_with_tabs_is_no_table():
+    rows = {f"k{n}": {"text": "剣" * n} for n in range(2, 6)} | {
+        "a": {"text": "攻撃開始の時"},
+        "b": {"text": "防御開始の時"},
+    }
+    old, new = (json.dumps(each, ensure_ascii=False, indent="\t") for each in (rows, dict(reversed(rows.items()))))
+    padding = "".join(f'\t"p{n}": {n},\n' for n in range(70))
+    check(*(text.replace("{\n", "{\n" + padding, 1) for text in (old, new)))
