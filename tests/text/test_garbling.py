@@ -405,3 +405,7 @@ def test_three_characters_of_utf8_in_a_row_need_no_weighing():
 
 def test_a_known_accident_yields_to_a_better_reading_of_a_short_line():
     assert [each.is_evident for each in find(garble("مطرقة الحداد\nخ\n", "iso8859-1"))] == [True, False]
+
+
+def test_a_row_of_accents_on_no_letter_is_no_recovery():
+    assert mojibake.undo("Ã©" * 40).recovered == "é" * 40

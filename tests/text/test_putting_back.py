@@ -10,7 +10,7 @@ from p4enc.text.damage.accident import read
 from p4enc.text.damage.replay import AS_MARKS, Manner, Trip
 from p4enc.text.damage.tracing import spliced, trace, trace_words
 from p4enc.text.escapes import Dialect
-from support.comparing import restored
+from support.comparing import compare, restored
 
 DOOR, BRIDGE, NIGHT = "扉を開ける", "橋は通行止めです", "北の夜は早いのだ、火を起こそう"
 PROOF = f"Door={DOOR}\nBridge={BRIDGE}\nNight={NIGHT}\n"
@@ -657,3 +657,18 @@ def test_json_that_is_indented_with_tabs_is_no_table():
     old, new = (json.dumps(each, ensure_ascii=False, indent="\t") for each in (rows, dict(reversed(rows.items()))))
     padding = "".join(f'\t"p{n}": {n},\n' for n in range(70))
     check(*(text.replace("{\n", "{\n" + padding, 1) for text in (old, new)))
+
+
+@pytest.mark.parametrize("added", [" 剣", "剣", "と盾"])
+@pytest.mark.parametrize("text", ["武器を装備する", "村へ戻る"])
+def test_a_word_that_was_added_to_a_lost_text_is_not_dropped(text, added):
+    old = "A=扉を開ける\nB=武器を装備する\nC=村へ戻る\nD=道具を使う\n"
+    new = old.replace(text, text + added).encode("cp932").decode("utf-8", "replace")
+    result = restored(old.encode("cp932"), new)
+    assert f"={text}\n" not in result
+    assert result.startswith("A=扉を開ける\n")
+
+
+def test_vietnamese_is_not_surely_western():
+    old = "A=Đây là Geany\nB=Vùng Trung Đông\nC=Đóng\nD=Mô-đun\nE=Ưu tiên\nF=Bánh xe\nG=Vùng Nam Âu\n".encode("cp1258")
+    assert not compare(old, old.decode("utf-8", "replace")).old.is_codec_sure

@@ -31,6 +31,7 @@ _BEST_FIT = r"G(?=[Çå])|\+(?=[^\0-\x7f])|(?<=\+)[¬¦]"
 _BEFORE_BEST_FIT = {"G": "Γ", "+": "├", "¬": "⌐", "¦": "╢"}
 # No word is all accents, as is the "öå" that the bytes of "철책" spell.
 _IN_A_WORD = r"[A-Za-z][À-ɏḀ-ỿ]|[À-ɏḀ-ỿ][A-Za-z]|[^\0-ɏ\W]{2}|[ぁ-힣]"
+_ACCENT_ON_NOTHING = r"(?<!\S)[\u0300-\u036f]{2}"
 _WORD = "[^\0-/:->]+"
 # The end of a word and its punctuation can be valid UTF-8 by chance: "AMANHÃ…", or "à »" with a no-break space.
 _WORD_THEN_SIGNS = "(?:[A-Z][Â-Þ]|ß|[à-ï][\xa0…’™®])[\xa0\xad»«”“’‘›‹…—–™®](?![a-zA-Z])"
@@ -187,6 +188,8 @@ def _decode(data: bytes, accident: Accident) -> str | None:
     if accident.actual != "utf-8":
         return _strictly(data, accident.actual)
     text = _strictly(data, "utf-8")
+    if text and re.search(_ACCENT_ON_NOTHING, text):
+        return None
     if accident.read_as in DOUBLE_BYTE:
         return text or _decode_cut(data.replace("・".encode("cp932"), b"?") if accident.read_as == "cp932" else data)
     for _ in range(_MOST_TIMES_MISREAD - 1):

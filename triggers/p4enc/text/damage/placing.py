@@ -13,7 +13,7 @@ from p4enc.text.damage.replay import AS_MARKS, Manner, Replay, is_misreading, ou
 from p4enc.text.damage.revisions import Revision
 from p4enc.text.damage.spelling import Speller
 from p4enc.text.damage.tracing import Splice, trace, trace_words
-from p4enc.text.damage.words import WORD, is_telling, loosely
+from p4enc.text.damage.words import WORD, count_marks, is_telling, loosely
 from p4enc.text.escapes import Dialect, escapes_in, unescaped
 
 _SIGN = "\1"  # No text has it.
@@ -142,7 +142,9 @@ class Placing:
         unfolded = re.sub(_FOLD, " ", after) if "\n" in after and self._dialect is Dialect.YAML else after
         for replay in self.replays if are_lines or "\n" not in before + unfolded else ():
             made = outcome(replay, before.replace("\n", " "))
+            # More marks than the accident leaves may be words that the author added.
             is_near = is_misreading(replay) and made != unfolded and loosely(made) == loosely(unfolded)
+            is_near = is_near and count_marks(unfolded) <= count_marks(made)
             if made == after or (is_near and is_telling(after, before) and unfolded == after):
                 return [_without_same_ends(before, after)]
             # A tool that parsed the file gave the accident a bare quote to eat.

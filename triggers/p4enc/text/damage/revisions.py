@@ -88,7 +88,8 @@ class Revision:
         if self.made_from and self._keeping_most_of(self.made_from) == self.codec:
             return True
         evidence = Evidence(legacy_lines(self.changed) or self._legacy_lines)
-        best, *others = self.evidence.ranking()
+        # Vietnamese reads as Icelandic in Windows-1252, and no other code page shows that.
+        best, *others = self.evidence.ranking([*CODE_PAGES, "cp1258"])
         lead = _SURE_LEAD + 2 * CODE_PAGES.get(self.codec, 0)
         is_clear = best.codec == self.codec and all(other.bits - best.bits >= lead for other in others)
         return (is_clear or self.codec == self.named) and evidence.foreign_line(self.codec) is None

@@ -126,13 +126,16 @@ def _end_of(made: str, damaged: str, at: int) -> int:
     if damaged.startswith(made, at) and not damaged.startswith("?", at + len(made)):
         return at + len(made)
     start, is_count_free = at, not made.isascii() or is_telling(made)
-    for piece in re.findall(r"(?s)\?+|.", made) if is_count_free else made:
+    pieces = re.findall(r"(?s)\?+|.", made) if is_count_free else list(made)
+    for index, piece in enumerate(pieces):
         if at > start and not damaged.startswith(piece[0], at) and damaged[at : at + 1] in ("\\", '"'):
             at += 1
         if not damaged.startswith(piece[0], at):
             return -1
+        # More marks at either end may be a word that the author added.
+        latest = len(damaged) if is_count_free and 0 < index < len(pieces) - 1 else at + len(piece)
         at += 1
-        while is_count_free and piece[0] == "?" and damaged.startswith("?", at):
+        while piece[0] == "?" and at < latest and damaged.startswith("?", at):
             at += 1
     return at
 
