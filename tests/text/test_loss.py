@@ -624,3 +624,8 @@ def test_a_finding_in_mojibake_that_took_a_space_leaves_out_the_code_around_it()
 def test_marks_that_were_there_are_no_loss_beside_a_new_word():
     old = '[\n{"id": "a", "t": "扉を開ける"},\n{"id": "d", "t": "Qué? no"}]\n'
     assert [line for line, _, _ in spans(old, old.replace("扉を開ける", "?????").replace("no", "sure"))] == [1]
+
+
+def test_a_right_conversion_outweighs_a_close_guess_of_the_old_code_page():
+    text = "A=Épées\nB=Flèches\nC=Pièges\nD=Héroïnes\nE=Géants\nF=Trésors\nG=Rôles\nH=Guaranís\nI=Légendes\n"
+    assert find_losses(text.encode("cp1252"), text) == []

@@ -141,7 +141,11 @@ class WordChanges:
         was, is_now = ("".join(filter(str.isalpha, text + rest)) for text in (before, after))
         breaks_words = re.search(_SIGN_IN_A_WORD, after) and not re.search(_SIGN_IN_A_WORD, before)
         if len(words) >= PAST_CHANCE and (breaks_words or is_one_latin_alphabet(was) > is_one_latin_alphabet(is_now)):
-            least = 0  # Close code pages differ in few letters, which one language has together and no other.
+            # Close code pages differ in few letters, which one language has together and no other.
+            if self._old.codec == "utf-8" or self._old.named:
+                least = 0
+            elif replay[0].read_as in ("cp1252", "iso8859-1"):  # Whoever chose a rarer one knew better than our guess.
+                least = CODE_PAGES.get(actual, 0) + _LEAD_FOR_A_CHARACTER * min(differences.total(), PAST_CHANCE)
         return lead >= least and not lists_letters(before) and max(map(len, words)) > 1
 
 
