@@ -123,3 +123,10 @@ def test_a_fonts_list_is_never_changed(tmp_path):
         case = Case(f"list {seed}", "Glyphs.txt", chance.choice([old, None]), new)
         changed += [case.name] * (play(case, tmp_path).fixed != new)
     assert changed == []
+
+
+def test_a_conversion_from_a_rarer_latin_code_page_is_not_undone_unasked(tmp_path):
+    old = "A=¿Dónde está la niña?\nB=¡Mañana volverá!\nC=¿Añadir más?\nD=El señor está aquí\n".encode("cp1252")
+    new = old.decode("cp1250").encode()
+    played = play(Case("converted", "Text.ini", old, new), tmp_path)
+    assert (played.errors, played.fixed, played.status) == ({"lost-text"}, new, 1)

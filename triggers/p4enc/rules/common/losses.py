@@ -16,6 +16,7 @@ from p4enc.text.lines import lines_at, lines_of
 if TYPE_CHECKING:
     from p4enc.text.damage.putting_back import Restoration
 
+_RARER_LATIN_PAGES = ("cp1250", "cp1254", "cp1257", "iso8859-2")
 _SOURCES_TRIED = 3  # For one step of a repair.
 
 
@@ -111,7 +112,7 @@ class Losses:
             Edit(line + 1, column + 1, was, text, key, leaves) for line, column, was, text, key, leaves in restorations
         )
         summary = f"restore the text that {f'change {change}' if change else 'this edit'} destroyed"
-        as_it_is = Repair(summary, edits=edits, read_as=new.codec)
+        as_it_is = Repair(summary, edits=edits, read_as=new.codec, is_guess=_may_be_a_conversion(comparison))
         # If all else in it is as it was, its bytes can go back even where nothing shows what they are in.
         is_all_old = partial(_has_no_new_text, comparison, restorations)
         if block.form.wide or block.traits.type.base == "unicode" or not (new.is_codec_sure or is_all_old()):
@@ -124,6 +125,13 @@ class Losses:
         elif block.traits.type.base != "utf8" and (old.is_codec_sure or is_all_old()):
             repairs.append(as_it_is._replace(summary=f"{summary}, in {label(old.codec)} as before", save_as=old.codec))
         return [*repairs, as_it_is._replace(save_as=UTF8), as_it_is] if old.is_codec_sure else repairs
+
+
+def _may_be_a_conversion(comparison: Comparison) -> bool:
+    """Whoever read the file in a rarer Latin code page than our guess may have known better."""
+    old, accidents = comparison.old, {loss.accident for loss in comparison.losses}
+    is_guessed = old.codec == "cp1252" and not old.named
+    return is_guessed and all(each and each.read_as in _RARER_LATIN_PAGES for each in accidents)
 
 
 def _has_no_new_text(comparison: Comparison, restorations: list["Restoration"]) -> bool:
