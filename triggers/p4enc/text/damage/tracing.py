@@ -54,12 +54,14 @@ def trace(old: str, new: str, replays: Sequence[Replay], are_lines: bool = False
         if new[at:end] != text:
             splices.append(Splice(at, end, text))
         at, done, after_layout = end, piece.start() + len(text), False
-    # A quote that a misread byte took with it is no change of layout.
-    is_unquoted = any(map(is_misreading, replays)) and _lacks_a_quote(old, spliced(new, splices))
-    return splices if layout.issuperset(new[at:]) and not is_unquoted else None
+    return splices if layout.issuperset(new[at:]) and not _lacks_a_quote(old, new, splices, replays) else None
 
 
-def _lacks_a_quote(old: str, restored: str) -> bool:
+def _lacks_a_quote(old: str, new: str, splices: Sequence[Splice], replays: Sequence[Replay]) -> bool:
+    """A quote that a misread byte took with it is no change of layout."""
+    if not any(map(is_misreading, replays)):
+        return False
+    restored = spliced(new, splices)
     is_left_open = restored.startswith("'") and not restored.endswith("'") and not old.startswith("'")
     return is_left_open or (old + restored).count('"') % 2 == 1
 
@@ -75,7 +77,7 @@ def trace_words(old: str, new: str, replays: Sequence[Replay]) -> list[Splice] |
         if _signs_around(before) != _signs_around(word) or trace(before[0], word[0], replays) is None:
             return None
         splices += [Splice(*word.span(), before[0])] if word[0] != before[0] else []
-    return None if any(map(is_misreading, replays)) and _lacks_a_quote(old, spliced(new, splices)) else splices
+    return None if _lacks_a_quote(old, new, splices, replays) else splices
 
 
 def _signs_around(word: re.Match[str]) -> list[str]:
