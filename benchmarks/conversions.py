@@ -11,7 +11,7 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from p4enc.engine.file_check import NO_ANCESTRY
+from p4enc.engine.file_check import NOTHING_EARLIER
 from p4enc.model.file import File, LocalCopy
 from p4enc.model.repair import UTF8, Declined, Request
 from p4enc.policy.checklists import Checklists
@@ -45,7 +45,7 @@ def measure(truth: str, tree: str, lists: bool) -> Counter[str]:
     counts: Counter[str] = Counter()
     for path, content in legacy_files(tree):
         # As .txt, so that only the text decides, and not a declaration.
-        draft = Draft(File(b"//a.txt", b"text", local=LocalCopy("", "unix")), content, CHECKLISTS, NO_ANCESTRY)
+        draft = Draft(File(b"//a.txt", b"text", local=LocalCopy("", "unix")), content, CHECKLISTS, NOTHING_EARLIER)
         right = converted(draft, truth, insists=True)
         results = {"all three named": converted(draft, ",".join(NAMED)), "its own named": converted(draft, truth)}
         best = from_bytes(content, cp_isolation=list(NAMED)).best()

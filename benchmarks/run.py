@@ -2,6 +2,8 @@
 
 import argparse
 import compileall
+import csv
+import io
 import json
 import os
 import subprocess
@@ -204,6 +206,7 @@ def table(bench, _):
         ("two sound edits", b"".join([renamed, b"New", *lines[-7:]]), 0),
         ("two edits, of which one destroys a row", b"".join([renamed, _as_marks(lines[-7]), *lines[-6:]]), 1),
         ("all turned to `?`", _as_marks(whole), 1),
+        ("all turned to `?`, and quoted as Excel does it", _as_marks(_requoted(whole)), 1),
         ("all turned to mojibake", whole.decode("latin-1").encode(), 1),
     ):
         bench.ws.run("edit", bench.ws.write("a.csv", content))
@@ -216,6 +219,11 @@ def table(bench, _):
 
 def _as_marks(content):
     return content.decode().encode("ascii", "replace")
+
+
+def _requoted(content):
+    csv.writer(text := io.StringIO(), lineterminator="\n").writerows(csv.reader(io.StringIO(content.decode())))
+    return text.getvalue().encode()
 
 
 def commands(bench, options):

@@ -6,7 +6,7 @@ from pygments.lexers import LEXERS
 from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 import p4enc
-from p4enc.admin.shipped import shipped_folder
+from p4enc.admin.machine import shipped_folder
 from p4enc.rules import RULE_NAMES
 
 # Rules are found by their files' names. The code itself is in p4enc.exe, where no policy for *.py can refuse it.

@@ -24,7 +24,7 @@ HEADING = """\
 """
 # To write the list again moves none of these. Tighten them as cases are mended.
 FLOORS = {"damaged": 212, "sound": 111}
-CEILINGS = {"missed": 2, "left": 23, "wrong": 0, "then-accepted": 4, "refused": 2, "changed": 0}
+CEILINGS = {"missed": 2, "left": 22, "wrong": 0, "then-accepted": 3, "refused": 2, "changed": 0}
 
 
 def large_cases():

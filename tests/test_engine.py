@@ -53,20 +53,20 @@ def test_plenty_of_inherited_findings_do_not_hide_a_new_error(depot, monkeypatch
     assert (tally.errors, tally.warnings) == (1, 4)
 
 
-def test_two_ancestors_with_one_finding_excuse_it_once(depot):
+def test_two_earlier_revisions_with_one_finding_excuse_it_once(depot):
     sides = [depot.revision(name, b"\xe9\n") for name in ("a.txt", "b.txt")]
     depot.open("a.txt", b"\xe9\n\xe9\n", *sides)
     assert severities(depot) == [(1, "warning"), (2, "error")]
 
 
-def test_an_ancestor_that_was_skipped_or_cannot_be_read_hands_nothing_down(depot):
+def test_an_earlier_revision_that_was_skipped_or_cannot_be_read_hands_nothing_down(depot):
     depot.open("a.txt", b"\xe9\n", depot.revision("a.png", b"\xe9\n", "binary"), depot.revision("b.txt", None))
     tally, [finding] = depot.check(checklists_for(entry=FORGIVING + ", rules: {lost-text: off, changed-encoding: off}"))
     assert finding.severity == "error"
     assert list(tally.notes) == ["no findings count as inherited from //depot/b.txt#2: its content never arrived"]
 
 
-def test_ancestors_are_read_once_and_together(depot):
+def test_earlier_revisions_are_read_once_and_together(depot):
     for name, content in (("a.txt", OLD), ("b.txt", b"ok\n"), ("c.txt", OLD)):
         depot.open(name, content, depot.revision(f"old-{name}", OLD))
     severities(depot)

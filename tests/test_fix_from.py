@@ -65,6 +65,13 @@ def test_a_named_encoding_that_the_text_contradicts_is_not_used(fix, p4enc, name
     assert Path(name).read_text("utf-8").endswith(TEXTS["gbk"])
 
 
+@pytest.mark.parametrize("flags", [ALL_THREE, ["--from", "gbk"]])
+def test_user_defined_characters_alone_show_no_code_page(fix, flags):
+    content = ("; " + "¯" * 70 + "\n").encode("cp1252")
+    run, after = fix("a.txt", content, ANY_TEXT, "--to", "utf-8", *flags)
+    assert (after, run.status, "as Windows-1252: ; ¯¯¯" in run.out) == (content, 1, True)
+
+
 def test_the_user_can_insist(fix, p4enc):
     content = "; 创建窗口\n".encode("gbk")
     run, _ = fix("a.txt", content, ANY_TEXT, "--from", "cp932")

@@ -100,3 +100,18 @@ def test_a_guess_is_shown_with_the_command_that_makes_it(p4enc, policy):
     assert "-B=CafÃ© noir é\n+B=Café noir é\n" in run.out
     assert p4enc(*typed_words(re.search("If that is right, run: p4enc (.*)", run.out)[1])).status == 0
     assert Path("a.ini").read_text("utf-8") == "A=Café crème\nB=Café noir é\n"
+
+
+def test_a_large_repair_is_shown_by_examples_from_all_through_it(shown):
+    rows = [f"Door{number}=La porte numéro {number} est fermée à clé" for number in range(1000)]
+    lines = shown({"a.ini": "\n".join(rows).encode().decode("cp1252").encode()})
+    numbers = [rows.index(line[1:]) for line in lines if line.startswith("+")]
+    assert (len(set(numbers)), {number // 100 for number in numbers}) == (60, set(range(10)))
+    assert "@@ and 940 more changes. To see them all, add --all" in lines
+
+
+def test_the_lines_of_guesses_that_are_not_shown_are_listed_once(shown):
+    rows = ["A=Café crème", *(f"B{number}=CafÃ© noir é" for number in range(200))]
+    lines = shown({"a.ini": "\n".join(rows).encode()})
+    assert sum(line.startswith("+") for line in lines) == 60
+    assert [line for line in lines if "lines 2-201" in line] == ["  The guesses are on lines 2-201."]

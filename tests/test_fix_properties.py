@@ -9,7 +9,7 @@ from xml.dom import minidom
 
 import pytest
 
-from p4enc.engine.file_check import Ancestry
+from p4enc.engine.file_check import Earlier
 from p4enc.model.file import File, LocalCopy
 from p4enc.model.repair import Request
 from p4enc.reading.reader import read_whole
@@ -127,7 +127,7 @@ def test_destroyed_text_comes_back_as_it_was_or_stays_as_it_is():
         damaged = "\n".join(edited).encode(actual).decode(read_as, "replace").encode(saved_as, "replace")
         file = File(b"//depot/a.ini", b"text", b"edit", b"1", LocalCopy("a.ini", "unix"))
         earlier = read_whole(file._replace(local=None), checklists.of(file).traits, "\n".join(lines).encode(actual))
-        content = plan_repair(Draft(file, damaged, checklists, Ancestry((), [earlier])), Request()).draft.content
+        content = plan_repair(Draft(file, damaged, checklists, Earlier((), [earlier])), Request()).draft.content
         for line, was, meant in zip(content.split(b"\n"), damaged.split(b"\n"), edited, strict=True):
             assert line in (was, meant.encode(actual), meant.encode()), (seed, line, meant)
         assert content == damaged or is_valid(content, actual) or is_valid(content, "utf-8"), seed

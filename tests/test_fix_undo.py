@@ -8,10 +8,12 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
-from p4enc.repair import backups, saving
+from p4enc.model.file import LocalCopy
+from p4enc.repair import backups, saving, undo
 from support.p4d import P4ENC
 from support.platforms import needs_modes, not_on_windows, typed_words
 
@@ -303,7 +305,7 @@ def test_a_run_that_is_just_starting_is_not_taken_for_one_that_was_killed(p4enc)
     killed_long_ago, starting = (backups.store_folder() / name for name in "12")
     for folder in killed_long_ago, starting:
         folder.mkdir(parents=True)
-    os.utime(killed_long_ago, (0, 0))
+    os.utime(killed_long_ago, (time.time() - 86400,) * 2)
     p4enc("fix", "--write", "a.c")
     assert (killed_long_ago.exists(), starting.exists()) == (False, True)
 
@@ -320,7 +322,7 @@ def test_the_newest_copies_are_kept_though_the_clock_jumps(p4enc, monkeypatch):
 
 def test_a_run_that_could_write_nothing_is_not_kept(p4enc, mocker):
     make("a.c")
-    mocker.patch.object(saving, "holds", return_value=False)
+    mocker.patch.object(saving, "has_content", return_value=False)
     assert (p4enc("fix", "--write", "a.c").status, os.listdir(backups.store_folder())) == (2, [])
 
 
@@ -393,3 +395,124 @@ def test_a_file_is_replaced_where_files_have_no_owner(monkeypatch):
     monkeypatch.delattr(os, "chown", raising=False)
     saving.replace_content("a.c", OLD, NEW, ".p4enc-1", ".")
     assert contents("a.c") == [NEW]
+
+
+def repaired_in(client, name, new=NEW, new_type=None, opened_in=None):
+    make(name)
+    with backups.Backup() as backup:
+        backup.workspace = backups.Workspace("port", "user", client)
+        backup.write(backups.File(b"//depot/" + name.encode(), b"text"), name, OLD, new, new_type, opened_in)
+    return next(backups.runs())
+
+
+@pytest.mark.parametrize(
+    ("client", "is_named", "locations", "expected"),
+    [
+        ("one", True, [], "1"),
+        ("one", False, [], "1"),
+        ("three", False, [], None),
+        ("three", False, ["//depot/a.c"], "1"),
+        ("three", False, ["//depot/other/..."], None),
+        ("two", True, ["//depot/a.c"], None),
+    ],
+)
+def test_the_last_run_is_that_of_the_workspace_or_the_path(monkeypatch, client, is_named, locations, expected):
+    repaired_in("one", "a.c"), repaired_in("two", "b.c")
+    os.mkdir("elsewhere")
+    monkeypatch.chdir("elsewhere")
+    run = undo.last_run(undo.UndoRequest("port", client, is_named, locations))
+    assert (run and run.folder.name) == expected
+
+
+@pytest.mark.parametrize(("format", "is_found"), [(2, False), (1, True)])
+def test_a_later_releases_run_in_another_place_is_passed_over(monkeypatch, format, is_found):
+    header = repaired_in("one", "a.c").folder / "run.json"
+    header.write_text(json.dumps(json.loads(header.read_text()) | {"format": format, "folder": "elsewhere"}))
+    assert bool(undo.last_run(undo.UndoRequest("port", "two", False, ["a.c"]))) == is_found
+
+
+OPEN = {"action": b"edit", "headType": b"text"}
+
+
+@pytest.mark.parametrize(
+    ("new", "new_type", "status", "content", "reopens", "obstacle"),
+    [
+        pytest.param(NEW, b"binary", OPEN | {"type": b"binary"}, OLD, 1, "", id="content and type"),
+        pytest.param(OLD, b"binary", OPEN | {"type": b"binary"}, OLD, 1, "", id="type alone"),
+        pytest.param(NEW, None, OPEN | {"type": b"utf8"}, OLD, 0, "", id="a type that fix did not change"),
+        pytest.param(NEW, b"binary", OPEN | {"type": b"text"}, OLD, 0, "", id="a type that is back already"),
+        pytest.param(NEW, b"binary", OPEN | {"type": b"utf8"}, NEW, 0, "changed since", id="a third type"),
+        pytest.param(OLD, b"binary", {"headType": b"binary"}, OLD, 0, "no longer open", id="a submitted type"),
+        pytest.param(NEW, b"binary", {}, NEW, 0, "no longer open", id="an add that was reverted"),
+    ],
+)
+def test_what_is_put_back_in_an_opened_file(new, new_type, status, content, reopens, obstacle):
+    server = mock.Mock(folded=lambda path: path if isinstance(path, bytes) else path.encode())
+    server.run.return_value = [status | {"depotFile": b"//depot/a.c"}]
+    [result] = undo.Undo(repaired_in("one", "a.c", new, new_type), [], server).put_back()
+    commands = [call.args[0] for call in server.run.call_args_list]
+    assert (contents("a.c"), commands.count("reopen"), result.is_changed) == ([content], reopens, not obstacle)
+    assert obstacle in (result.obstacle or "")
+
+
+@pytest.mark.parametrize(("new_type", "opened_in"), [(b"binary", None), (None, "7")])
+def test_with_no_server_a_type_or_an_opened_file_is_not_half_put_back(new_type, opened_in):
+    server = mock.Mock(**{"run.side_effect": undo.ServerError("it is down")})
+    [result] = undo.Undo(repaired_in("one", "a.c", NEW, new_type, opened_in), [], server).put_back()
+    assert (contents("a.c"), result.obstacle, result.has_failed) == ([NEW], "it is down", True)
+
+
+@pytest.mark.parametrize(("mebibytes", "expected"), [(255, [2, 1]), (257, [2])])
+def test_copies_are_kept_up_to_256_mib(mebibytes, expected):
+    with open(repaired_in("one", "a.c").folder / "large", "wb") as large:
+        large.truncate(mebibytes << 20)
+    repaired_in("one", "a.c")
+    assert kept_runs() == expected
+
+
+def test_an_old_run_is_dropped_though_a_record_is_damaged(monkeypatch):
+    monkeypatch.setattr(backups, "MAX_RUNS", 1)
+    (repaired_in("one", "a.c").folder / "1.json").write_bytes(b"[1]")
+    repaired_in("one", "a.c")
+    assert kept_runs() == [2]
+
+
+def test_a_run_that_ended_is_not_locked_by_the_next(mocker):
+    repaired_in("one", "a.c")
+    held = mocker.spy(backups.FixRun, "held")
+    backups.tidy_after_kills()
+    assert held.call_count == 0
+
+
+def test_a_run_outside_any_workspace_is_found_though_a_client_is_named(p4enc):
+    make("a.c")
+    p4enc("fix", "--write", "a.c")
+    assert undo.last_run(undo.UndoRequest("port", "one", True, [])).folder.name == "1"
+
+
+def test_a_damaged_run_is_not_blamed_on_a_newer_release(p4enc):
+    (repaired_in("one", "a.c").folder / "run.json").write_bytes(b"[1]")
+    assert "it is damaged" in p4enc("fix", "--undo").err
+
+
+def test_a_local_name_is_no_depot_path_and_a_depot_path_is_no_local_name(p4enc):
+    make("a.c")
+    p4enc("fix", "--write", "a.c")
+    for location in "*", "//" + Path("a.c").absolute().as_posix().lstrip("/"):
+        assert undo.last_run(undo.UndoRequest("port", "one", False, [location])) is None
+
+
+def test_a_failure_to_put_a_file_back_is_given_in_plain_words(mocker):
+    undoing = undo.Undo(repaired_in("one", "a.c"), [], mock.Mock())
+    mocker.patch.object(Path, "read_bytes", side_effect=OSError(errno.EIO, "No disk"))
+    assert [each.obstacle for each in undoing.put_back()] == ["No disk"]
+
+
+def test_the_server_is_asked_only_about_the_files_that_were_open():
+    make("a.c", "b.c")
+    with backups.Backup() as backup:
+        backup.write(backups.File(b"//depot/a.c", b"text"), "a.c", OLD, NEW, None)
+        backup.write(backups.File(b"//depot/b.c", b"text", local=LocalCopy("b.c", "unix")), "b.c", OLD, NEW, None)
+    server = mock.Mock(folded=os.fsencode, **{"run.return_value": [OPEN | {"depotFile": b"//depot/a.c"}]})
+    assert [each.is_changed for each in undo.Undo(next(backups.runs()), [], server).put_back()] == [True, True]
+    assert server.run.call_args_list == [mock.call("fstat", [b"//depot/a.c"])]

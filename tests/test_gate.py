@@ -2,11 +2,11 @@
 
 import pytest
 
-from p4enc.perforce.history import sources_of_submitted
 from p4enc.perforce.server import Login, Server
 from p4enc.policy.patterns import PatternSet
 from p4enc.sources import depot
 from p4enc.sources.change import ChangeSource
+from p4enc.sources.submission import sources_of_submitted
 from support.stand_in import StandIn
 
 BAD, OTHER = b"caf\xe9\n", b"th\xe9\n"
@@ -36,9 +36,9 @@ def resolves(path, *taken):
     return [record]
 
 
-def ancestors(server):
+def made_from(server):
     source = ChangeSource(Server(Login(server.port, "p4enc")), "9", is_in_flight=True)
-    [found] = source.history.ancestors(source.listing).values()
+    [found] = source.earlier.made_from(source.listing).values()
     return [(file.path + b"#" + file.revision).decode() for file in found]
 
 
@@ -54,21 +54,21 @@ def test_the_replaced_revision_comes_first_then_merged_ones(server):
     server.submitted = {b"//d/a": [BAD, OTHER], b"//d/b": [OTHER], b"//d/c": [OTHER]}
     server.files[b"//d/a"] = ("text", "integrate", BAD)
     server.answers["fstat -Or"] = resolves("//d/a", ("merge from", "//d/b", 1, 1), ("ignored", "//d/c", 1, 1))
-    assert ancestors(server) == ["//d/a#2", "//d/b#1"]
+    assert made_from(server) == ["//d/a#2", "//d/b#1"]
 
 
 def test_a_renames_source_comes_first(server):
     server.submitted = {b"//d/b": [OTHER], b"//d/c": [OTHER]}
     server.files[b"//d/a"] = ("text", "move/add", BAD)
     server.answers["fstat -Or"] = resolves("//d/a", ("merge from", "//d/b", 1, 1), ("moved from", "//d/c", 1, 1))
-    assert ancestors(server) == ["//d/c#1", "//d/b#1"]
+    assert made_from(server) == ["//d/c#1", "//d/b#1"]
 
 
 def test_an_undo_inherits_from_the_revision_before_those_undone(server):
     server.submitted[b"//d/a"] = [BAD, b"ok\n", b"ok\nmore\n"]
     server.files[b"//d/a"] = ("text", "edit", BAD + b"more\n")
     server.answers["fstat -Or"] = resolves("//d/a", ("undid", "//d/a", 2, 2))
-    assert ancestors(server) == ["//d/a#3", "//d/a#1"]
+    assert made_from(server) == ["//d/a#3", "//d/a#1"]
     logged = {"depotFile": b"//d/a", "how": [[b"undid"]], "file": [[b"//d/a"]], "srev": [[b"#1"]], "erev": [[b"#2"]]}
     assert sources_of_submitted([logged]) == {b"//d/a": [(b"//d/a", b"1")]}
 

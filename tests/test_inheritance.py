@@ -57,6 +57,14 @@ def test_old_text_on_an_edited_line_is_old_and_a_copy_of_it_is_new(rule):
         ('f("café");', 'f("café", "thé");', [1]),
         ('f("café");', 'f("café", "café");', [1]),
         ('f("café");', 'g("café");\nf("café");', [1]),
+        ("\ufeffusing System;", "\ufeff// Title\nusing System;", []),
+        ('\ufeff"key","en"', "\ufeffkey,en", []),
+        ("\ufeffÄrger = 1;", "Ärger = 2;", []),
+        ("\ufeffusing System;", "\ufeffusing Café;", [1]),
+        ("\ufeffusing System;\n// café", "\ufeff// café", []),
+        ("/* é */ f(); // café", '/* é */ f("café");', [1]),
+        ('f("é");\n// café', 'f("é"); // café', []),
+        ("using Café;", "\ufeffusing Café;", [1]),
     ],
 )
 def test_each_old_word_excuses_one(old, new, errors):
@@ -79,6 +87,17 @@ def test_a_word_that_both_sides_of_a_merge_have_excuses_one():
 )
 def test_an_edit_that_makes_old_text_harmful_is_new(old, new):
     assert verdict("utf8", "a.cpp", new.encode(), old.encode())[0]
+
+
+def test_repairing_a_finding_does_not_make_the_one_behind_it_new():
+    old, repaired = "#pragma region 初期化\n", "#pragma region // 初期化\n"
+    assert verdict("default", "a.cpp", old.encode(), old.encode()) == ([], {"stray-character"})
+    assert verdict("default", "a.cpp", repaired.encode(), old.encode()) == ([], {"non-ascii"})
+
+
+def test_a_finding_that_is_still_behind_another_excuses_no_copy():
+    old = "#pragma region 初期化\n"
+    assert verdict("default", "a.cpp", f"{old}// 初期化\n".encode(), old.encode())[0] == [2]
 
 
 def test_a_line_of_several_megabytes_hands_down_too():

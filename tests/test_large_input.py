@@ -2,7 +2,7 @@
 
 import pytest
 
-from p4enc.engine import file_check, store
+from p4enc.engine import hits, store
 from p4enc.model.limits import MAX_OUTLINED
 from p4enc.policy.patterns import Pattern
 from p4enc.repair import planning
@@ -85,7 +85,7 @@ def test_a_line_of_many_blocks_is_one_finding_at_the_right_column():
 
 
 def test_past_the_limit_only_cpp_that_needs_scanning_is_refused(monkeypatch):
-    for module in (file_check, store):
+    for module in (hits, store):
         monkeypatch.setattr(module, "MAX_WHOLE_FILE", 1 << 20)
     plain, comment, checklists = b"a\n" * 400_000, "// é.\n".encode(), checklists_for("cjk-source")
     assert judge([plain] * 3, "a.cpp", checklists=checklists) == []
@@ -103,7 +103,7 @@ def test_many_wildcards_on_a_long_path(wildcard):
 
 
 def test_past_the_cap_a_count_is_a_lower_bound(p4enc, monkeypatch, tmp_path):
-    monkeypatch.setattr(file_check, "MAX_FINDINGS", 20)
+    monkeypatch.setattr(hits, "MAX_FINDINGS", 20)
     (tmp_path / "a.txt").write_bytes(b"caf\xe9\n" * 30)
     assert "at least 20 errors" in p4enc("check", "a.txt").out
     report = p4enc("check", "--format", "json", "a.txt").json
@@ -130,7 +130,7 @@ def test_fix_leaves_a_line_of_too_many_edits_as_it_is(p4enc, monkeypatch, tmp_pa
 
 @pytest.mark.parametrize(("comments", "is_converted"), [(5, True), (6, False)])
 def test_a_source_of_too_many_comments_keeps_its_encoding(p4enc, monkeypatch, tmp_path, comments, is_converted):
-    monkeypatch.setattr("p4enc.targets.tools.MAX_REGIONS", 5)
+    monkeypatch.setattr("p4enc.targets.same_meaning.MAX_REGIONS", 5)
     text = "// 扉が開いているかどうかを調べる。\n" * comments
     (tmp_path / "a.cpp").write_bytes(text.encode("cp932"))
     run = p4enc("fix", "--write", "--to", "utf-8", "--from", "cp932", "a.cpp")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from p4enc.report.shell import p4enc_word, path_named_by
+from p4enc.report.escaping import p4enc_word, path_named_by
 from support.p4d import P4ENC
 from support.platforms import WINDOWS
 

@@ -3,9 +3,8 @@ import pytest
 from p4enc.model.errors import PolicyError
 from p4enc.model.file import File
 from p4enc.policy.checklists import Checklists
-from p4enc.policy.loading import load_policy, read_local_file
+from p4enc.policy.loading import load_policy, parse_policy, read_local_file
 from p4enc.policy.model import settings_from
-from p4enc.policy.schema import parse_policy
 from p4enc.reading.traits import ServerTraits
 
 CLEAN = """\

@@ -170,3 +170,12 @@ def test_the_trigger_imports_nothing_slow(serve):
     modules = subprocess.check_output([sys.executable, "-c", script, *relay.trigger], text=True).split()
     assert "p4enc.gate" in modules
     assert not {"rich", "json", "dataclasses", "difflib", "p4enc.syntax.c_lexer", "p4enc.repair"} & set(modules)
+
+
+def test_an_accepted_submit_loads_no_wording(serve):
+    relay = serve({"a.cpp": ("text", b"int a;\n")})
+    script = "import sys; from p4enc.cli import main; assert main(sys.argv[1:]) == 0; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script, *relay.trigger, "--log", "log"], text=True).split()
+    outer = {name for name in modules if name.startswith(("p4enc.commands.", "p4enc.report.", "p4enc.admin"))}
+    assert outer == {"p4enc.commands.trigger", "p4enc.commands.options", "p4enc.report.escaping", "p4enc.report.log"}
+    assert "traceback" not in modules

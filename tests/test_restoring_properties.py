@@ -125,8 +125,18 @@ def test_a_fonts_list_is_never_changed(tmp_path):
     assert changed == []
 
 
-def test_a_conversion_from_a_rarer_latin_code_page_is_not_undone_unasked(tmp_path):
+def test_a_conversion_from_the_wrong_latin_code_page_is_undone(tmp_path):
     old = "A=¿Dónde está la niña?\nB=¡Mañana volverá!\nC=¿Añadir más?\nD=El señor está aquí\n".encode("cp1252")
     new = old.decode("cp1250").encode()
     played = play(Case("converted", "Text.ini", old, new), tmp_path)
-    assert (played.errors, played.fixed, played.status) == ({"lost-text"}, new, 1)
+    assert (played.errors, played.fixed, played.status) == ({"lost-text"}, old.decode("cp1252").encode(), 0)
+
+
+def test_old_text_in_a_doubtful_code_page_is_converted_only_on_request(tmp_path):
+    old = "A=Añadir\nB=El señor\nC=Mañana\nD=La niña\n".encode("cp1252")
+    new = (old.decode("utf-8", "replace") + "E=扉を開ける\n").encode()
+    case = Case("guessed", "Text.ini", old, new)
+    played = play(case, tmp_path)
+    assert (played.fixed, played.status) == (new, 1)
+    insisted = play(case, tmp_path, insists=True)
+    assert insisted.fixed.decode() == old.decode("cp1252") + "E=扉を開ける\n"

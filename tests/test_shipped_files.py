@@ -6,9 +6,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from p4enc.commands.explain import rule_reference
+from p4enc.commands.explain import kinds_page, rule_reference
 from p4enc.model import limits
-from p4enc.report.kinds_page import kinds_page
 from p4enc.rules import RULE_NAMES, rule_named
 from support.p4d import BOT, Workspace
 
@@ -53,13 +52,21 @@ def test_each_rule_page_has_the_same_headings(name):
     ]
 
 
+def anchors_of(page):
+    headings = re.findall("^#+ (.*)", page.read_text("utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def test_links_in_the_docs_lead_somewhere():
-    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("benchmarks/*.md")]
     links = [
-        page.parent / link for page in pages for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text("utf-8"))
+        (page.parent / (name or page.name), anchor)
+        for page in pages
+        for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text("utf-8"))
     ]
     assert len(links) > 10
-    assert [link for link in links if not link.exists()] == []
+    assert [target for target, _ in links if not target.exists()] == []
+    assert [(target, anchor) for target, anchor in links if anchor and anchor not in anchors_of(target)] == []
 
 
 def test_the_p4v_tools_check_repair_and_undo(p4enc, ws):
@@ -140,5 +147,4 @@ def test_each_example_installs_with_the_deployed_forms_and_agrees_with_its_typem
 
 
 def test_the_page_of_kinds_is_up_to_date():
-    """Up to its second heading, it is the output of `p4enc explain kinds`."""
-    assert (ROOT / "docs/kinds.md").read_text("utf-8").partition("\n## ")[0].strip() == kinds_page().strip()
+    assert (ROOT / "docs/kinds.md").read_text("utf-8") == kinds_page(), "run: p4enc explain kinds > docs/kinds.md"

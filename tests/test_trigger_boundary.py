@@ -33,7 +33,7 @@ def passes(request, p4enc, monkeypatch):
 
 @pytest.mark.parametrize("flags", LENIENT + STRICT, ids=" ".join)
 def test_a_module_that_cannot_be_imported(passes, monkeypatch, flags):
-    monkeypatch.setitem(sys.modules, "p4enc.commands.trigger", None)
+    monkeypatch.setitem(sys.modules, "p4enc.gate.gate", None)
     has_passed, said = passes(*flags)
     assert (has_passed, "ModuleNotFoundError" in said) == (flags in LENIENT, True)
 

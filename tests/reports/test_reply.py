@@ -10,7 +10,7 @@ from p4enc.engine.source_check import Options, check_source
 from p4enc.engine.tally import Tally
 from p4enc.model.source import Whereabouts
 from p4enc.repair.remedies import with_remedies
-from p4enc.report.console import without_rows_of_escapes
+from p4enc.report.escaping import without_rows_of_escapes
 from p4enc.report.reply import MAX_BYTES, compose_reply
 from p4enc.rules import RULE_NAMES
 from support.judging import checklists_for

@@ -66,6 +66,19 @@ def test_more_misread_content(raw):
     assert places(judge(as_stored(raw), type="utf16", stored=True)) == [("bad-utf16", 1)]
 
 
+@pytest.mark.parametrize(
+    "line", [b"Off", b"Lucky", "Álmos".encode("cp1250"), "Настройки".encode("cp1251"), "別名(_A)...".encode()]
+)
+def test_a_line_is_refused_though_the_client_drops_its_odd_lf(line):
+    [finding] = judge(as_stored(line + b"\r"), type="utf16", stored=True)
+    assert (finding.rule, finding.severity) == ("bad-utf16", "error")
+
+
+@pytest.mark.parametrize("text", ["മലയാളം", "സഹായം…", "…സഹായം", "ശ", "සිංහල"])
+def test_malayalam_and_sinhala_are_not_taken_for_a_cr(text):
+    assert judge(text.encode(), type="utf16", stored=True) == []
+
+
 def test_a_tiny_file_that_reads_both_ways_only_warns():
     [finding] = judge("你好".encode(), type="utf16", stored=True)
     assert (finding.severity, "too short to tell" in finding.message) == ("warning", True)

@@ -2,12 +2,12 @@ from itertools import product
 
 import pytest
 
-from p4enc.engine.file_check import Ancestry
+from p4enc.engine.file_check import Earlier
 from p4enc.model.file import File, LocalCopy
 from p4enc.model.repair import Request
 from p4enc.reading.reader import read_whole
 from p4enc.repair.draft import Draft
-from p4enc.repair.planning import plan_best, plan_repair
+from p4enc.repair.planning import plan_any_target, plan_repair
 from support.judging import checklists_for
 from support.memory_depot import MemoryDepot
 
@@ -27,8 +27,8 @@ def found(name, old, new, entry=ANY_TEXT, types=("text", "text")):
 def repaired(name, old, new, entry=ANY_TEXT, types=("text", "text"), request=Request(), planner=plan_repair):  # noqa: B008
     checklists, older = checklists_for("default", entry), File(b"//depot/" + name.encode(), types[0].encode(), b"edit")
     file = older._replace(type=types[1].encode(), local=LocalCopy(name, "unix"))
-    ancestry = Ancestry(blocks=[read_whole(older, checklists.of(older).traits, old)])
-    return planner(Draft(file, new, checklists, ancestry), request)
+    earlier = Earlier(blocks=[read_whole(older, checklists.of(older).traits, old)])
+    return planner(Draft(file, new, checklists, earlier), request)
 
 
 @pytest.mark.parametrize(
@@ -132,7 +132,7 @@ def test_a_named_target_outranks_history():
 )
 def test_with_no_target_only_a_form_that_is_vouched_for_is_written(name, codec):
     content = JA.encode("cp932")
-    plan = repaired(name, content, content, request=Request(None, "cp932"), planner=plan_best)
+    plan = repaired(name, content, content, request=Request(None, "cp932"), planner=plan_any_target)
     assert (plan.draft.content, plan.is_refused) == (JA.encode(codec), codec == "cp932")
 
 
@@ -164,7 +164,7 @@ def test_a_slip_into_utf16_is_kept_only_if_its_reader_is_known_to_take_it_or_it_
 def test_no_repair_gives_an_unknown_kind_a_utf8_bom_unasked(entry, now):
     requests = [Request(), Request("utf-8"), Request("utf-8", "cp932"), Request(None, "cp932")]
     olds = [b"a\n", JA.encode("cp932"), JA.encode()]
-    for request, old, planner in product(requests, olds, [plan_repair, plan_best]):
+    for request, old, planner in product(requests, olds, [plan_repair, plan_any_target]):
         draft = repaired("a.dlg", old, JA.encode(now), entry, request=request, planner=planner).draft
         assert not draft.content.startswith("".encode(SIG)) and draft.file.type != b"utf8"
 

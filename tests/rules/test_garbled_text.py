@@ -195,6 +195,8 @@ def test_mojibake_in_escapes_is_undone_as_the_file_spells_it(name, garbled, whol
         ("a.cs", 'string currency = "â‚¬";'),
         ("de.po", misread('msgid "Too many bytes to decode as Unicode"\nmsgstr "Zu groß für Unicode"')),
         ("a.html", misread('<meta charset="iso-8859-1">\n<a title="Größe">')),
+        ("a.py", '# Decode these bytes as UTF-8.\nwidth = 5  # 5" of CafÃ© crÃ¨me'),
+        ("a.cs", 'Add("Ã©Ã¨Ãª", "-");'),
         ("a.cs", "// Mojibake\n" + misread(f'Log("Größe");{" " * 300}\n' * 8)),
     ],
 )

@@ -7,7 +7,7 @@ import zlib
 import pytest
 
 from p4enc.model.errors import CouldNotCheck
-from p4enc.policy.schema import parse_policy
+from p4enc.policy.loading import parse_policy
 from p4enc.syntax.kinds import TABLE, kind_named_by
 from support.judging import Checklists, ServerTraits, checklists_for, judge, places, plan
 
@@ -301,6 +301,7 @@ BINARIES = {
     "opaque bricks": b"".join(bytes([170 + x % 5, 90 + x % 7, 60, 255]) for x in range(900)),
     "dark heights": bytes(1 + x // 20 % 90 for x in range(4000)),
     "grey with two black pixels": bytes(140 + x // 100 for x in range(2000)) + b"\0\x90\x90\0",
+    "dusk with a few black specks": bytes(60 + x // 50 for x in range(3000)) + b"\x01\x02\x03\x80",
     "floats": struct.pack("<40f", *[1.0, 0.0, 0.5, -1.0] * 10),
     "records": b"".join(struct.pack(">II8s", number, number * 300, b"Probe") for number in range(20)),
     "wide strings": bytes(range(32)) * 3 + b"\nName" + "Probe\n".encode("utf-16-le") * 3,
@@ -333,6 +334,12 @@ def test_a_binary_file_typed_as_text_gets_one_finding_and_is_never_converted(con
 )
 def test_long_or_even_lines_in_a_code_page_are_not_taken_for_a_picture(content):
     assert {finding.rule for finding in judge(content, "a.txt", preset="utf8")} == {"invalid-encoding"}
+
+
+def test_pixels_that_pass_for_utf16_get_no_bom_and_no_new_type():
+    clear_green = b"".join(bytes([0x84, 0x8B, 0x4D + x % 9, 0]) for x in range(900))
+    draft = fixed(clear_green, "a.raw")
+    assert (draft.content, draft.file.type, draft.errors) == (clear_green, b"text", 1)
 
 
 @pytest.mark.parametrize("type", ["text", "binary+l"])

@@ -1,5 +1,6 @@
 import pytest
 
+from support.fixing import fixed
 from support.judging import advice, checklists_for, judge, places, plan
 
 
@@ -110,3 +111,18 @@ def test_a_stray_bom_is_to_be_removed():
 )
 def test_punctuation_is_rewritten_only_in_a_comment(name, line, repaired):
     assert plan(line.encode(), name, "text", checklists_for())[1].content.decode() == (repaired or line)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "keeps_bom"),
+    [("a.int", "A=扉", True), ("a.ini", "A=扉", True), ("a.ini", "A=1", False), ("a.json", '["扉"]', False)],
+)
+def test_fix_keeps_a_bom_that_the_files_reader_may_need(name, text, keeps_bom):
+    content = fixed(name, None, text.encode("utf-8-sig"), preset="default").content
+    assert content == text.encode("utf-8-sig" if keeps_bom else "utf-8")
+
+
+def test_fix_removes_a_bom_that_this_edit_added():
+    old = "A=扉\n".encode()
+    new = "\ufeffA=扉\nB=1\n".encode()
+    assert fixed("a.ini", old, new, preset="default", entry="inherited: warning").content == new[3:]

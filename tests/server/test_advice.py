@@ -237,3 +237,12 @@ def test_a_refusals_command_changes_only_what_it_named(desk, p4enc, advised_by):
     assert text_of("utf8/a.ini", "utf-8") == table.format("?????", "道具屋の主人")
     p4enc("fix", "--write", "//depot/utf8/a.ini")
     assert text_of("utf8/a.ini", "utf-8") == table.format("魔王ゾーマ", "道具屋の主人")
+
+
+def test_fix_gives_one_line_to_all_names_that_are_not_ascii(ws, p4enc):
+    for number in range(5):
+        ws.add(f"é/{number}.cpp", b"f();\n" if number else "int é;\n".encode())
+    flags = ["--client", ws.name, *ws.flags]
+    out = p4enc("fix", *flags).out
+    assert (out.count("non-ascii-name"), "4 more files too" in out, "0.cpp:1:5: error" in out) == (1, True, True)
+    assert p4enc("fix", "--all", *flags).out.count("non-ascii-name") == 5

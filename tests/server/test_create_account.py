@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from p4enc.admin import account
-from p4enc.admin.steps import Rollback
+from p4enc.admin.rollback import Rollback
 from p4enc.perforce.server import Login, Server
 from server.administering import require_tickets, roll_back, ssl_workspace, state, table
 from support.p4d import BOT, Workspace

@@ -13,10 +13,10 @@ from pathlib import Path
 
 import pytest
 
-from p4enc.admin import access_checks
+from p4enc.admin.doctor import diagnose_limits, diagnose_user
+from p4enc.admin.policy_checks import diagnose_typemap
 from p4enc.admin.setup import Setup
 from p4enc.admin.trigger_lines import gate_command
-from p4enc.admin.typemap_checks import diagnose_typemap
 from p4enc.perforce.forms import parse_table
 from p4enc.perforce.server import Login, Server
 from p4enc.policy.checklists import Checklists
@@ -227,11 +227,11 @@ def test_comments_in_tables(ws):
 
 def test_max_memory():
     groups = [{"maxResults": b"0", "maxMemory": b"512"}]
-    assert "MaxMemory is 512" in next(access_checks.diagnose_limits(BOT, groups)).text
-    assert next(access_checks.diagnose_limits(BOT, [*groups, {"maxMemory": b"-1"}])).status == "ok"
+    assert "MaxMemory is 512" in next(diagnose_limits(BOT, groups)).text
+    assert next(diagnose_limits(BOT, [*groups, {"maxMemory": b"-1"}])).status == "ok"
 
 
 def test_a_multi_factor_login(mocker):
     admin = mocker.Mock(**{"attempt.return_value": ([{"User": BOT, "AuthMethod": "ldap+2fa"}], [])})
-    [diagnosis] = access_checks.diagnose_user(admin, BOT)
+    [diagnosis] = diagnose_user(admin, BOT)
     assert (diagnosis.status, "multi-factor" in diagnosis.text) == ("FAIL", True)

@@ -8,8 +8,10 @@ import subprocess
 import pytest
 
 from p4enc.engine.file_check import FileCheck
+from p4enc.perforce.server import Server
 from p4enc.repair import backups, depot_repair
 from support.p4d import P4ENC, Workspace
+from support.platforms import script
 from support.terminal import on_a_terminal
 
 POLICY = """\
@@ -322,3 +324,199 @@ def test_a_cut_off_copy_that_was_left_open_is_not_repaired(ws, fix_open):
     run = fix_open(ws, "--write")
     assert (run.status, "only the start of the file" in run.out, on_disk(ws)) == (1, True, {"a.ini": cut_off})
     assert "To submit it" not in run.out
+
+
+def test_a_changelist_that_fix_did_not_make_for_this_user_is_not_taken(ws, fix_open):
+    ws.commit({"a.ini": SJIS})
+    ws.save("change", "Change: new\nDescription: My own work\n")
+    other = ws.server.connect("other", client=ws.name)
+    other.run("change", "-i", input="Change: new\nDescription: Repair text encodings (p4enc fix --open)\n")
+    assert (fix_open(ws, "--write").status, opened(ws)) == (0, {"a.ini": "4"})
+
+
+def test_a_named_changelist_stays_though_it_is_empty(ws, fix_open):
+    ws.commit({"a.ini": b"A=1\n"})
+    ws.save("change", "Change: new\nDescription: Mine\n")
+    assert (fix_open(ws, "--write", "-c", "2").status, len(ws.run("changes", "-s", "pending"))) == (0, 1)
+
+
+def test_a_file_that_was_deleted_from_the_disk_is_synced_beside_one_that_is_old(ws, fix_open):
+    ws.commit({"gone.ini": SJIS, "old.ini": b"A=1\n"})
+    ws.edit("old.ini", SJIS)
+    ws.commit()
+    ws.run("sync", "//depot/old.ini#1")
+    (ws.root / "gone.ini").chmod(0o600)
+    (ws.root / "gone.ini").unlink()
+    assert (fix_open(ws, "--write").status, sorted(opened(ws))) == (0, ["gone.ini", "old.ini"])
+
+
+def test_from_converts_a_file_that_has_no_findings_and_leaves_data(ws, p4enc, policy):
+    ws.add("data.txt", b"\0\1\2\3\xff" * 9, "binary")
+    ws.commit({"a.cs": "// 扉が開いているかどうかを調べる\n".encode("cp932")})
+    config = policy('paths: [{match: //..., rules: {non-ascii: "off", invalid-encoding: "off", tool-misread: "off"}}]')
+    command = ["fix", "--open", "--write", "--config", config, *ws.flags, "--client", ws.name, "//depot/..."]
+    assert (p4enc(*command).status, opened(ws)) == (0, {})
+    assert (p4enc(*command, *FROM).status, list(opened(ws))) == (0, ["a.cs"])
+
+
+@pytest.fixture
+def in_progress(ws):
+    """Opens these files, as they were submitted, in change 2."""
+
+    def start(**files):
+        ws.commit({f"{name}.ini": content for name, content in files.items()})
+        ws.save("change", "Change: new\nDescription: Mine\n")
+        ws.run("edit", "-c", "2", "//depot/...")
+
+    return start
+
+
+def test_of_the_files_that_are_open_already_only_one_that_is_declined_is_released(ws, fix_open, in_progress):
+    in_progress(
+        sound="A=é\n".encode() + "// \u202e\n".encode(), unknown="A=문을 열고 들어가 봐\n".encode("cp949"), other=SJIS
+    )
+    fix_open(ws, "-c", "2")
+    assert len(opened(ws)) == 3
+    fix_open(ws, "--write", "-c", "2", path="//depot/*n*.ini")
+    assert (sorted(opened(ws)), on_disk(ws)["other.ini"]) == (["other.ini", "sound.ini"], SJIS)
+
+
+def test_an_undo_leaves_open_what_was_open_before(ws, p4enc, fix_open, in_progress):
+    in_progress(a=SJIS)
+    fix_open(ws, "--write", "-c", "2")
+    assert p4enc("fix", "--undo", *ws.flags, "--client", ws.name).status == 0
+    assert (list(opened(ws)), on_disk(ws)["a.ini"]) == (["a.ini"], SJIS)
+
+
+def test_an_opened_file_with_another_hard_link_is_not_replaced(ws, fix_open, in_progress):
+    in_progress(a=SJIS)
+    os.link(ws.root / "a.ini", ws.root / "link")
+    assert ("hard links" in fix_open(ws, "--write", "-c", "2").out, on_disk(ws)["a.ini"]) == (True, SJIS)
+
+
+def test_a_copy_that_was_edited_is_not_taken_for_one_that_was_cut_off(ws, fix_open, in_progress):
+    block = SJIS.ljust(511, b";") + b"\n"
+    in_progress(shorter=SJIS + b"B=1\n", edited=b"C=1\n" + block, same=block)
+    ws.write("shorter.ini", SJIS), ws.write("edited.ini", block)
+    assert "3 files repaired" in fix_open(ws, "--write", "-c", "2").out
+
+
+@pytest.fixture
+def commands(mocker):
+    """The arguments of each command that p4enc has sent."""
+    attempts = mocker.spy(Server, "attempt")
+    return lambda: [call.args[1:] for call in attempts.call_args_list]
+
+
+@pytest.fixture
+def just_before(monkeypatch):
+    """Does something in the moment before a step of the changelist."""
+
+    def arrange(step, action):
+        real = getattr(depot_repair.RepairChangelist, step)
+        monkeypatch.setattr(depot_repair.RepairChangelist, step, lambda *given: (action(), real(*given))[1])
+
+    return arrange
+
+
+@pytest.mark.parametrize("revision", ["#head", "#none"])
+def test_no_command_is_sent_with_no_files_and_no_type_is_set_needlessly(ws, fix_open, commands, revision):
+    ws.commit({"a.ini": SJIS})
+    ws.run("sync", "//depot/a.ini" + revision)
+    assert fix_open(ws, "--write").status == 0
+    assert [each for each in commands() if [] in each or each[0] == "reopen"] == []
+    assert [each[0] for each in commands()].count("diff") == 1
+
+
+def test_no_changelist_is_made_if_no_file_can_be_opened(ws, fix_open, commands):
+    ws.commit({"a.ini": SJIS})
+    ws.run("edit", "a.ini")
+    assert ("you have it open" in fix_open(ws, "--write").out, ("change", "-i") in commands()) == (True, False)
+
+
+def test_an_edit_that_is_made_just_before_the_sync_is_kept(ws, fix_open, just_before, commands):
+    ws.commit({"a.ini": b"A=1\n"})
+    ws.edit("a.ini", SJIS)
+    ws.commit()
+    ws.run("sync", "a.ini#1")
+    just_before("open", lambda: ws.write("a.ini", b"precious\n"))
+    run = fix_open(ws, "--write")
+    assert (run.status, on_disk(ws), opened(ws)) == (1, {"a.ini": b"precious\n"}, {})
+    assert "edit" not in [each[0] for each in commands()]
+
+
+def test_a_cut_off_copy_is_not_opened_even_if_it_cannot_be_removed(ws, fix_open, just_before, monkeypatch):
+    def cut_off():
+        ws.write("a.ini", SJIS[:8])
+        monkeypatch.setattr(Server, "attempt", attempt)
+
+    def attempt(server, *arguments, real=Server.attempt, **options):
+        return ([], ["It is in use"]) if arguments[0] == "sync" else real(server, *arguments, **options)
+
+    ws.commit({"a.ini": SJIS})
+    ws.run("sync", "a.ini#none")
+    just_before("_remove_cut_off", cut_off)
+    assert ("did not write all of it" in fix_open(ws, "--write").out, opened(ws)) == (True, {})
+
+
+def test_a_plain_line_among_the_records_of_a_diff_is_passed_over(ws, fix_open, monkeypatch):
+    def attempt(server, *arguments, real=Server.attempt, **options):
+        output, errors = real(server, *arguments, **options)
+        return [*output, *[b"A remark"] * (arguments[0] == "diff")], errors
+
+    ws.commit({"here.ini": SJIS, "absent.ini": SJIS})
+    ws.run("sync", "absent.ini#none")
+    monkeypatch.setattr(Server, "attempt", attempt)
+    assert (fix_open(ws, "--write").status, len(opened(ws))) == (0, 2)
+
+
+def test_a_file_that_has_just_been_obliterated_does_not_stop_the_others(ws, fix_open, just_before):
+    ws.commit({"a.ini": SJIS, "b.ini": SJIS})
+    just_before("places", lambda: ws.run("obliterate", "-y", "//depot/a.ini"))
+    assert ("a.ini: left alone" in fix_open(ws, "--write").out, list(opened(ws))) == (True, ["b.ini"])
+
+
+def test_a_changelist_whose_description_the_server_rewrites_must_be_named(ws, fix_open, tmp_path):
+    ws.commit({"a.ini": SJIS})
+    code = "import pathlib, sys\np = pathlib.Path(sys.argv[1])\np.write_bytes(p.read_bytes().replace(b'--open', b''))"
+    command = script(tmp_path, "reword", code)
+    ws.table("triggers", "Triggers", f'reword form-in change "{command} %quote%%formfile%%quote%"')
+    run = fix_open(ws, "--write")
+    assert (run.status, opened(ws), (run.out + run.err).count("could not check")) == (2, {}, 1), run
+    assert "Name that changelist with -c" in run.out + run.err
+
+
+def test_a_file_that_is_only_branched_in_the_changelist_is_not_rewritten(ws, fix_open):
+    ws.commit({"a.ini": SJIS, "b.ini": b"A=1\n"})
+    ws.run("integrate", "-i", "a.ini", "b.ini")
+    ws.run("resolve", "-at")
+    ws.write("b.ini", SJIS)
+    run = fix_open(ws, "--write", "-c", ws.number(), path="//depot/b.ini")
+    assert (on_disk(ws)["b.ini"], "0 files repaired" in run.out) == (SJIS, True), run
+
+
+def test_why_a_file_with_errors_is_left(ws, fix_open):
+    ws.commit({"none.cs": "// \u202e\n".encode(), "Strict/some.cpp": '// it’s\nf("é");\n'.encode()})
+    ws.commit({"other.cpp": '// 中\nint ɠ;\nf("é");\n'.encode()})
+    said = fix_open(ws).out
+    assert "other.cpp: left alone: line 3 has a non-ASCII narrow literal" in said
+    assert re.findall(r"(\w+\.\w+): .*a repair would leave", said) == ["some.cpp"]
+
+
+def test_only_the_files_that_may_need_a_repair_are_planned(ws, p4enc, policy, mocker):
+    ws.add("data.cs", b"\0\1\2\3\xff" * 9, "binary")
+    large = SJIS + (b"; " + b"a" * 1021 + b"\n") * 1100
+    ws.commit({"utf8.cs": JAPANESE.encode(), "legacy.cs": SJIS, "large.cs": large})
+    config = policy('paths: [{match: //..., rules: {non-ascii: "off", invalid-encoding: "off", tool-misread: "off"}}]')
+    planned = mocker.spy(depot_repair, "draft_of")
+    for flags, expected in ([], []), (FROM, ["//depot/large.cs", "//depot/legacy.cs"]):
+        p4enc("fix", "--open", "--config", config, *ws.flags, "--client", ws.name, *flags, "//depot/...")
+        assert sorted(call.args[0].file.name for call in planned.call_args_list) == expected
+
+
+@pytest.mark.parametrize(("limit", "value"), [("_BATCH_FILES", 2), ("_BATCH_BYTES", 2 * len(SJIS))])
+def test_files_are_held_and_opened_a_batch_at_a_time(ws, fix_open, monkeypatch, mocker, limit, value):
+    monkeypatch.setattr(depot_repair, limit, value)
+    ws.commit({f"{number}.ini": SJIS for number in range(4)})
+    places = mocker.spy(depot_repair.RepairChangelist, "places")
+    assert (fix_open(ws, "--write").status, [len(call.args[1]) for call in places.call_args_list]) == (0, [2, 2])

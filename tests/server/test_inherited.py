@@ -264,7 +264,8 @@ def test_the_older_revision_is_read_once(start_server, policy, p4enc):
             p4enc("trigger", "--change", change, "--port", relay.port, "--user", BOT, "--config", policy(POLICY)).status
             == 0
         )
-        assert [name for name in relay.printed() if b"#" in name] == [b"//depot/a.txt#1", b"//depot/b.txt#1"]
+        assert [name for name in relay.printed() if b"#" in name] == [b"//depot/a.txt#head", b"//depot/b.txt#head"]
+        assert relay.names().count("files") == 1
 
 
 def test_a_new_finding_among_more_old_files_than_a_reply_can_show(ws, policy):

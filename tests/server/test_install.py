@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from p4enc.perforce.published import read_published
+from p4enc.perforce.gate_settings import read_gate_settings
 from p4enc.perforce.server import Login, Server
 from server.administering import READ_ONLY, require_tickets, roll_back, ssl_workspace, state, table
 from support.p4d import BOT, P4ENC, PASSWORD, Workspace, start_edge
@@ -214,9 +214,9 @@ def test_off_and_on_again_gives_the_same_gate(ws, install, p4enc):
     ws.commit({"p4enc.yaml": b"extends: ue5\n"})
     install("--config", "//depot/p4enc.yaml", "--path", "//depot/A B/...", "--log", "a log", "--warn-only", "--write")
     before = state(ws)
-    assert read_published(Server(Login(ws.server.port, BOT))).warn_only
+    assert read_gate_settings(Server(Login(ws.server.port, BOT))).warn_only
     assert "again: p4enc install --write\n" in p4enc("install", *ws.flags, "--remove", "--write").out
-    assert (table(ws), read_published(Server(Login(ws.server.port, BOT)))) == ([], (None, [], False))
+    assert (table(ws), read_gate_settings(Server(Login(ws.server.port, BOT)))) == ([], (None, [], False))
     assert (p4enc("install", *ws.flags, "--write").status, state(ws)) == (0, before)
     ws.table("triggers", "Triggers")  # The other off switch.
     assert (p4enc("install", *ws.flags, "--write").status, state(ws)) == (0, before)

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from p4enc.engine import file_check, store
+from p4enc.engine import hits, store
 from p4enc.engine.copies import LEAST_COPIES
 from support.p4d import BOT, REQUEST
 
@@ -83,7 +83,7 @@ class TestCopies:
 
 
 def test_a_file_over_the_limit_does_not_stop_the_others(ws, policy, p4enc, monkeypatch):
-    for module in (file_check, store):
+    for module in (hits, store):
         monkeypatch.setattr(module, "MAX_WHOLE_FILE", 1 << 20)
     large = "// é.\n".encode() + b"f();\n" * 700_000
     ws.add("a.cpp", large)

@@ -214,6 +214,20 @@ def test_a_new_project_is_let_in_and_then_surveyed(ws, gate, marker, setting, br
     assert "invalid-encoding" in ws.submit().output
 
 
+@pytest.mark.parametrize("codec", ["utf-8", "cp932"])
+def test_doctor_reminds_of_the_second_fit(ws, gate, p4enc, codec):
+    def reminder():
+        return re.search(r"(?m)^(\w+) +new project: .*\n +p4enc (.*)", p4enc("doctor", *ws.flags).out)
+
+    gate("--write", "--fit", "//depot/新作/...")
+    assert reminder()[1] == "note"
+    ws.commit({f"新作/{number}.cpp".encode(codec): JAPANESE for number in range(5)})
+    status, command = reminder().groups()
+    assert (status, p4enc(*shlex.split(command)).status, reminder()) == ("warn", 0, None)
+    ws.add("新作/new.cpp".encode(codec), b"// \x81 \n")
+    assert "invalid-encoding" in ws.submit().output
+
+
 def test_a_new_project_that_has_its_entry_does_not_blame_the_policy(ws, gate):
     gate("--write", "--add", "{match: //depot/New/..., extends: ue5}")
     for number in range(20):

@@ -1,13 +1,16 @@
 """Compares two revisions with no engine around them."""
 
-from p4enc.text.damage.loss import Comparison
-from p4enc.text.damage.revisions import Revision
+from p4enc.text.damage.changed_lines import Side, may_have_lost, set_aside_shared
+from p4enc.text.damage.comparison import Comparison
 from p4enc.text.escapes import Dialect
 
 
 def compare(old, new, named=None, dialect=Dialect.DATA, is_table=False):
-    old, new = (text.encode() if isinstance(text, str) else text for text in (old, new))
-    return Comparison(Revision(old, named, dialect), Revision(new, named, dialect), is_table)
+    old, new = (Side(text.encode() if isinstance(text, str) else text, named) for text in (old, new))
+    set_aside_shared(old, new)
+    if not may_have_lost(old, new):
+        old.changed = new.changed = {}
+    return Comparison(old, new, dialect, is_table)
 
 
 def restored(old, new, **options):

@@ -1,6 +1,6 @@
 """Runs the real pipeline on bytes in memory."""
 
-from p4enc.engine.file_check import NO_ANCESTRY
+from p4enc.engine.file_check import NOTHING_EARLIER
 from p4enc.engine.filters import DisplayLimit
 from p4enc.engine.source_check import Options, check_source
 from p4enc.engine.tally import Tally
@@ -8,17 +8,16 @@ from p4enc.model.file import File, LocalCopy
 from p4enc.model.repair import Request
 from p4enc.model.source import Whereabouts
 from p4enc.policy.checklists import Checklists
-from p4enc.policy.loading import read_local_file
-from p4enc.policy.schema import parse_policy
+from p4enc.policy.loading import parse_policy, read_local_file
 from p4enc.reading.traits import ServerTraits
 from p4enc.repair.draft import Draft
 from p4enc.repair.planning import plan_repair
 from p4enc.repair.remedies import with_remedies
-from p4enc.report.advice import advice_lines, commands_for
+from p4enc.report.advice import advice_lines
 
 
 class MemorySource:
-    history = None
+    earlier = None
     whereabouts = Whereabouts.OPENED
 
     def __init__(self, file, pieces):
@@ -46,12 +45,12 @@ def judge(*arguments, **options):
 def advice(*arguments, **options):
     """What each finding's fix line says."""
     result = result_of(*arguments, **options)
-    return [", ".join(advice_lines(result, finding, commands_for(result, finding, ()))) for finding in result.findings]
+    return [", ".join(advice_lines(result, finding, ())) for finding in result.findings]
 
 
 def plan(content, name, type, checklists, *request):
     file = File(b"//depot/" + name.encode(), type.encode(), local=LocalCopy(name, "win"))
-    original = Draft(file, content, checklists, NO_ANCESTRY)
+    original = Draft(file, content, checklists, NOTHING_EARLIER)
     return original, plan_repair(original, Request(*request)).draft
 
 

@@ -12,8 +12,8 @@ class MemoryDepot:
     whereabouts = Whereabouts.OPENED
 
     def __init__(self):
-        self.history = self
-        self.contents, self.made_from, self.opened, self.reads = {}, {}, [], []
+        self.earlier = self
+        self.contents, self.parents, self.opened, self.reads = {}, {}, [], []
 
     def revision(self, name, content, type="text"):
         """A submitted revision. With None for its content, it is never sent."""
@@ -21,9 +21,9 @@ class MemoryDepot:
         self.contents[file] = content
         return file
 
-    def open(self, name, content, *ancestors, type="text"):
+    def open(self, name, content, *earlier, type="text"):
         file = self.revision(name, content, type)
-        self.made_from[file] = ancestors
+        self.parents[file] = earlier
         self.opened.append(file)
 
     def listings(self):
@@ -31,16 +31,16 @@ class MemoryDepot:
 
     def delete(self, older):
         file = older._replace(action=b"delete")
-        self.made_from[file] = [older]
+        self.parents[file] = [older]
         self.opened.append(file)
 
     def add(self, name, content, type="text"):
         file = File(b"//depot/" + name.encode(), type.encode())
-        self.contents[file], self.made_from[file] = content, []
+        self.contents[file], self.parents[file] = content, []
         self.opened.append(file)
 
-    def ancestors(self, files):
-        return {file: self.made_from[file] for file in files}
+    def made_from(self, files, receiver=None):
+        return {file: self.parents[file] for file in files}
 
     def backed_out(self, files):
         return {}
@@ -51,7 +51,7 @@ class MemoryDepot:
     def companions(self, added):
         return [file for file in self.opened if file.action != b"add"]
 
-    def lineages(self, newest):
+    def histories(self, newest):
         """Each revision's number stands for its change too."""
         return {
             file: [

@@ -29,5 +29,11 @@ def test_what_only_looks_like_one_is_left(text):
     assert unescaped(text, Dialect.PROGRAM) == text
 
 
+@pytest.mark.parametrize("text", ["p = &item;", "a &amp; b &lt; c", "&#65;&#x41;", "&#9999999;"])
+def test_a_reference_to_nothing_or_to_ascii_spells_no_other_text(text):
+    assert not may_have_escapes(text.encode())
+    assert may_have_escapes(text.encode() + b" &copy;")
+
+
 def test_a_line_end_that_is_spelt_out_starts_no_line():
     assert unescaped(r"a&#10;b\u000ac", Dialect.DATA) == "a b c"

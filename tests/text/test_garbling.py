@@ -6,6 +6,8 @@ import pytest
 from p4enc.text.damage import mojibake
 from p4enc.text.damage.accident import MISREADINGS, Accident, read, unread
 from p4enc.text.damage.garbling import Examiner, undo_whole
+from p4enc.text.damage.latin import LATIN_PAGES, latin_surprise
+from p4enc.text.damage.quick_scan import suspect_places
 from p4enc.text.encodings import SIGN_EXTENDED
 from support.edits.tables import own_phrases
 
@@ -409,3 +411,139 @@ def test_a_known_accident_yields_to_a_better_reading_of_a_short_line():
 
 def test_a_row_of_accents_on_no_letter_is_no_recovery():
     assert mojibake.undo("Ã©" * 40).recovered == "é" * 40
+
+
+def test_a_known_accident_does_not_take_a_sound_ideograph_with_it():
+    garbled = garble("離開 等等……誰在那裡？\n", "cp932", "cp950")
+    assert proved(garbled + "莊\n", "cp932", "cp950") == "離開 等等……誰在那裡？\n莊\n"
+
+
+def test_a_line_that_is_half_sound_is_not_read_in_another_code_page():
+    assert proved(garble("攻擊 狼\n火。", "gbk", "cp950") + " 功能設定\n", "gbk", "cp950") is None
+
+
+def test_utf8_needs_no_weighing_against_other_pages_on_each_line():
+    text = "tać\nรตั้งค\n้\n"
+    assert proved(garble(text, "cp437"), "cp437") == text
+
+
+def test_two_accidents_far_apart_on_one_line_are_each_undone():
+    parts = "Réserve épuisée", " word" * 200, " Нужен ключ от двери"
+    assert undone(garble(parts[0], "cp1252") + parts[1] + garble(parts[2], "mac-roman")) == "".join(parts)
+
+
+def test_a_long_line_does_not_hide_the_lines_after_it():
+    text = "Réserve épuisée" + " word" * 200 + "\nClé dorée\n"
+    assert [each.recovered for each in find(garble(text, "cp1252"))] == ["éserve épuisé", "é doré"]
+
+
+@pytest.mark.parametrize(
+    "listed",
+    [
+        "¿ó·°–ãÉÅËÓØŽ“àèñ²åöò¶Ïë’¢«ìùô£ä‘™éÇÖÂßÄÛÊ”ŸÈí¡õšêÿ³…žÚÔ¥çî—áÁ§ÀÕÙüÎÜ Ã©",
+        bytes(range(0x80, 0xC0)).decode("cp1257", "replace"),
+    ],
+    ids=["in no order", "a code page with gaps"],
+)
+def test_a_list_of_characters_is_sound(listed):
+    assert find(listed + "\n") == []
+
+
+KANA = "".join(map(chr, range(0x3041, 0x3094))) + "\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "line", "after"),
+    [
+        pytest.param("", garble("«-»", "gbk"), "", id="no range runs backwards"),
+        pytest.param(KANA, garble("© ©", "cp1252"), KANA, id="no list repeats itself"),
+        pytest.param(KANA + "x = 1\n" * 100, garble("©", "cp1252"), "", id="the list is far away"),
+    ],
+)
+def test_mojibake_is_not_taken_for_part_of_a_list(before, line, after):
+    assert [each.start for each in find(f"{before}{line}\n{after}")] == [len(before.encode())]
+
+
+@pytest.mark.parametrize("text", ["Größe Í²", "不足 祥逋 %d枚"])
+def test_a_pair_that_is_utf8_by_chance_is_sound_among_sound_words(text):
+    assert find(text + "\n") == []
+
+
+def test_a_garbled_word_among_sound_ideographs():
+    assert [each.recovered for each in find(garble("功能設定", "gbk") + " 離開\n")] == ["功能設定"]
+
+
+def test_utf8_that_lost_its_last_byte_to_shift_jis_is_still_shown():
+    assert [each.recovered for each in find(read("表示設定\n".encode(), "cp932"))] == ["表示設"]
+
+
+def test_only_in_shift_jis_does_the_dot_stand_for_lost_bytes():
+    same_bytes = "・".encode("cp932").decode("gbk")
+    assert mojibake.undo_by(garble("通行止め", "gbk") + same_bytes, Accident("utf-8", "gbk")) is None
+
+
+@pytest.mark.parametrize(("text", "page"), [("Naciśnij", "cp1250"), ("Broń się", "cp1250"), ("Open", "cp1252")])
+def test_a_latin_word_is_read_in_the_page_whose_letters_are_commonest(text, page):
+    readings = ((text.encode(page).decode(each, "replace"), bits) for each, bits in LATIN_PAGES.items())
+    surprise, best = min((latin_surprise(reading) + bits, reading) for reading, bits in readings)
+    assert (best, surprise < 40) == (text, True)
+
+
+def test_a_languages_rarest_letter_is_likelier_than_a_foreign_one():
+    assert latin_surprise("đưỹ") + 3 < latin_surprise("đưŷ")
+
+
+@pytest.mark.parametrize("text", ["扉を開ける", "剣", "3 × 4 ÷ 2", "OK 😀 𝄞", "ปิดประตู ๆ ฿", "Դուռը փակ է։"])
+def test_the_quick_scan_passes_over_sound_text(text):
+    assert list(suspect_places(f"{text}\n".encode(), lambda: False)) == []
+
+
+def test_a_rare_ideograph_gives_away_a_line_among_sound_ones():
+    text = "扉を開ける橋は通行止めです\n" + garble("北の夜は", "cp949", "cp932") + "\n"
+    assert [each.recovered for each in find(text)] == ["北の夜は"]
+
+
+def test_narrow_kana_count_as_unusual_east_asian_text():
+    assert [each.recovered for each in find(garble("して", "cp932", "gbk") + "\n")] == ["して"]
+
+
+def test_many_rare_characters_make_no_suspect_of_a_line_without_one():
+    rare = "".join(map(chr, range(0x80, 0xA0))) + "\n"
+    assert max(suspect_places(f"{rare}Café\n".encode(), lambda: False)) < len(rare.encode())
+
+
+@pytest.mark.parametrize("text", ["谢谢", "谢谢!谢谢!", "喂! 喂! 喂! 喂!", "=慢慢=慢", "谢谢!卸!卸!写写"])
+def test_an_ideograph_that_is_utf8_by_chance_is_no_less_so_for_being_repeated(text):
+    assert find(f"A={text}\n") == []
+
+
+@pytest.mark.parametrize("word", ["阿富汗", "五分鐘", "Nº"])
+def test_a_sound_word_is_no_error_for_standing_in_several_columns(word):
+    assert not [each for each in find(",".join([word] * 5) + "\n") if each.is_evident]
+
+
+@pytest.mark.parametrize(("word", "read_as"), [("répété", "gbk"), ("да", "cp1251"), ("レベル", "cp932")])
+def test_each_repeat_counts_where_chance_would_not_make_the_word(word, read_as):
+    once, often = (mojibake.undo(garble(" ".join([word] * times), read_as)).lead for times in (1, 6))
+    assert often > 3 * once
+
+
+def test_repeated_ascii_takes_nothing_from_the_mojibake_beside_it():
+    text = garble("무기를 장비합니다", "cp1252", "cp949")
+    assert mojibake.undo(text + " none" * 40).lead == pytest.approx(mojibake.undo(text + " none").lead)
+
+
+def test_a_doubled_ideograph_is_not_undone_with_the_mojibake_beside_it():
+    assert proved(garble("A=Réserve épuisée\n", "gbk") + "B=谢谢\n", "gbk") is None
+
+
+def test_a_line_of_which_only_lost_bytes_are_left_is_weighed_too():
+    assert mojibake.undo("Fu・・s", Accident("utf-8", "cp932")).recovered == "Fu??s"
+
+
+def test_each_sign_and_foreign_letter_adds_a_bounded_surprise():
+    plain, common, rare, foreign = (latin_surprise(f"café {word}") for word in ("", "«", "¤", "ŷ"))
+    assert plain < common < rare < foreign < plain + 40
+    assert latin_surprise("café " + " ".join(f"w{number}" for number in range(900)) + " żółć") == latin_surprise(
+        "café żółć"
+    )

@@ -1,3 +1,3 @@
 """Perforce triggers that keep badly encoded text out of a depot."""
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"

@@ -32,14 +32,9 @@ _EXIT_STATUS = "Exit status: 0 no errors, 1 errors found, 2 could not check."
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        from p4enc.report.console import printable
+        from p4enc.report.escaping import printable
 
         super().error(printable(message))  # It may quote a file's name, from the shell's wildcard.
-
-
-class _TriggerParser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise argparse.ArgumentError(None, message)
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -77,11 +72,11 @@ def _run(name: str, words: list[str], parser_class: type[argparse.ArgumentParser
 
 def _run_trigger(words: list[str]) -> int:
     """p4d gets a proper answer, and --warn-only and --on-error hold, even if the rest of p4enc cannot be imported."""
-    from p4enc.commands.trigger_exchange import Exchange
+    from p4enc.commands.trigger import Exchange, LineParser
 
     exchange = Exchange(words)
     try:
-        return _run("trigger", exchange.arguments, _TriggerParser, argparse.Namespace(exchange=exchange))
+        return _run("trigger", exchange.arguments, LineParser, argparse.Namespace(exchange=exchange))
     except argparse.ArgumentError as error:
         return exchange.answer_failure(f"the trigger's command line is wrong: {error}")
     except (Exception, KeyboardInterrupt) as error:

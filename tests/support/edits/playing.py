@@ -18,14 +18,12 @@ def type_of(content):
     return "utf16" if is_utf16(content) else "text"
 
 
-def play(case, folder):
+def play(case, folder, insists=False):
     location = Path(folder, case.file)
     location.write_bytes(case.new)
     errors = _errors(_depot(case, location))
-    tally = Tally(lambda result: None)
-    plans = [
-        outcome.plan for outcome in repair_source(_depot(case, location), CHECKLISTS, Request(), tally, None, None)
-    ]
+    tally, request = Tally(lambda result: None), Request(insists=insists)
+    plans = [outcome.plan for outcome in repair_source(_depot(case, location), CHECKLISTS, request, tally, None, None)]
     _raise_crashes(tally)
     fixed = plans[0].draft.content if plans else case.new
     location.write_bytes(fixed)
@@ -39,9 +37,9 @@ def _depot(case, location):
     local = LocalCopy(str(location), "win", in_workspace=True)
     action = b"edit" if revisions else b"add"
     file = File(b"//depot/" + case.file.encode(), type_of(content).encode(), action, local=local)
-    depot.contents[file], depot.made_from[file] = content, revisions[-1:]
+    depot.contents[file], depot.parents[file] = content, revisions[-1:]
     depot.opened.append(file)
-    depot.lineage = lambda newest: [(revision, revision.revision.decode()) for revision in reversed(revisions)]
+    depot.history = lambda newest: [(revision, revision.revision.decode()) for revision in reversed(revisions)]
     return depot
 
 

@@ -6,12 +6,10 @@ import secrets
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
-from p4enc.admin.access_checks import has_user, is_administrator, locks_tickets
-from p4enc.admin.machine import check_file_place, for_p4d, uses_ssl
+from p4enc.admin.machine import check_file_place, for_p4d, local_root, p4d_account, shipped_form, uses_ssl
+from p4enc.admin.rollback import Rollback, Step
 from p4enc.admin.self_test import LEAST_TICKET_SECONDS, run_self_test
 from p4enc.admin.setup import Setup
-from p4enc.admin.shipped import shipped_form
-from p4enc.admin.steps import Rollback, Step
 from p4enc.admin.trigger_lines import visible_table, with_probe_line
 from p4enc.model.errors import CouldNotCheck, ServerError
 from p4enc.perforce.forms import read_form
@@ -173,3 +171,40 @@ def with_credential_files(setup: Setup, admin: Server) -> Setup:
             default = os.path.expanduser("~/p4trust.txt" if os.name == "nt" else "~/.p4trust")
             setup = setup._replace(trust=os.path.abspath(server.setting("P4TRUST") or default))
     return setup
+
+
+def has_user(admin: Server, user: str) -> bool:
+    records, errors = admin.attempt("users", "-a", user)
+    return bool(records) or any("no such user" not in error for error in errors)
+
+
+def is_administrator(admin: Server, user: str) -> bool:
+    records = admin.attempt("protects", "-m", "-u", user)[0]
+    return any(record.get("permMax") in (b"super", b"admin") for record in records)
+
+
+def locks_tickets(admin: Server) -> bool:
+    """Whether the server gives none that is valid from every address."""
+    return admin.configurable("auth.tickets.nounlocked") in ("1", "2")
+
+
+def with_default_files(setup: Setup, admin: Server) -> Setup:
+    """In P4ROOT, which p4d's OS account can surely use. If that is a link, beside it: it may be switched."""
+    names = {"tickets": "p4enc.tickets", "log": "p4enc.jsonl"} | ({"trust": "p4enc.trust"} if uses_ssl(admin) else {})
+    root = local_root(admin)
+    if missing := [name for name in names if getattr(setup, name) is None]:
+        if root is None:
+            raise CouldNotCheck(
+                "--create-account must run on the server's machine, to write files that the trigger reads. If this is "
+                f"that machine, p4d does not say where its folder is: give {', '.join(f'--{name}' for name in missing)}"
+            )
+        above = os.path.dirname(root)
+        folder = above if os.path.islink(root) and _has_same_owner(above, root) else root
+        paths = {name: os.path.join(folder, names[name]) for name in missing}
+        setup = setup._replace(**paths)  # type: ignore[arg-type]
+    return setup
+
+
+def _has_same_owner(folder: str, root: str) -> bool:
+    account = p4d_account(root)
+    return account is None or os.stat(folder).st_uid == account.uid

@@ -5,16 +5,14 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from p4enc.admin.account import DEFAULT_USER, account_steps, trust_steps
-from p4enc.admin.machine import with_default_files
+from p4enc.admin.account import DEFAULT_USER, account_steps, trust_steps, with_default_files
+from p4enc.admin.machine import shipped_folder, shipped_form
 from p4enc.admin.policy_secrets import Exposure, describe_outsiders
 from p4enc.admin.policy_submit import policy_steps, revisions_of, sample_removal_steps, text_to_submit
+from p4enc.admin.rollback import Rollback, Step
 from p4enc.admin.setup import Setup
-from p4enc.admin.shipped import shipped_folder, shipped_form
-from p4enc.admin.steps import Rollback, Step
 from p4enc.admin.trigger_lines import WITHOUT_TRIGGERS, command_words, gate_command, visible_table
 from p4enc.model.errors import CouldNotCheck
-from p4enc.perforce.depot_policy import load_from_server
 from p4enc.perforce.forms import (
     TableForm,
     check_writable,
@@ -24,6 +22,7 @@ from p4enc.perforce.forms import (
     without_comment,
     words_of,
 )
+from p4enc.perforce.gate_settings import load_from_server
 from p4enc.perforce.protections import own_protections
 from p4enc.perforce.server import Server, text_of
 from p4enc.policy.loading import is_depot_path
@@ -53,22 +52,20 @@ def plan(setup: Setup, extras: Extras, connect: Callable[[], Server], rollback: 
     if (table := visible_table(admin)) is None:
         raise CouldNotCheck(f"only a super user can do this, and '{admin.user}' is not one. {WITHOUT_TRIGGERS}")
     submit: list[Step] = []
-    to_guard = None
+    guarded_text = None  # Of the policy that the protections are to guard, with all its revisions.
     if extras.policy_place and setup.config:
         submit += policy_steps(admin, setup.config, extras.policy_place)
-        if submit:
-            to_guard = _PolicyToGuard(extras.policy_place, text_to_submit(setup.config), setup.user, is_new=True)
+        guarded_text = text_to_submit(setup.config) if submit else None
         setup = setup._replace(config=extras.policy_place)
-    if not submit:
+    is_new = bool(submit)
+    if not is_new:
         load_from_server(admin, setup.config)
-    if extras.seal_policy and not submit:
+    if extras.seal_policy and not is_new:
         if not (setup.config and is_depot_path(setup.config)):
             raise CouldNotCheck("--seal-policy is for a policy that is in the depot, and this gate has none")
-        text = b"\n".join(revisions_of(admin, setup.config).values())
-        to_guard = _PolicyToGuard(setup.config, text, setup.user, is_new=False)
+        guarded_text = b"\n".join(revisions_of(admin, setup.config).values())
         submit += sample_removal_steps(admin, setup.config)
-    user = setup.user if extras.create_account else None
-    access = list(_protection_steps(admin, rollback, user, to_guard))
+    access = list(_protection_steps(admin, rollback, setup, extras.create_account, guarded_text, is_new))
     steps = [*access, *submit]
     if extras.create_account:
         setup = with_default_files(setup, admin)
@@ -83,39 +80,33 @@ def plan(setup: Setup, extras: Extras, connect: Callable[[], Server], rollback: 
     return setup, steps
 
 
-class _PolicyToGuard(NamedTuple):
-    place: str
-    text: bytes  # Of all its revisions.
-    trigger_user: str
-    is_new: bool
-
-
 def _protection_steps(
-    admin: Server, rollback: Rollback, user: str | None, policy: _PolicyToGuard | None
+    admin: Server, rollback: Rollback, setup: Setup, adds_account: bool, policy: bytes | None, is_new: bool
 ) -> Iterator[Step]:
     """For a new account, a policy, or both."""
     outsiders: dict[str, str] = {}
+    user, place = setup.user, setup.config or ""
 
     def extended(table: TableForm) -> TableForm:
-        if user:
+        if adds_account:
             rows = parse_table("protect", shipped_form("protections")).rows
             table = _appended(table, [[user if word == DEFAULT_USER else word for word in row] for row in rows[:2]])
-        if not policy:
+        if policy is None:
             return table
-        guarded = _guarding(table, policy.place, admin) if policy.is_new else table
-        exposure = Exposure(admin, guarded, policy.text, policy.trigger_user, policy.place)
-        if policy.is_new and (rows := exposure.opening_rows(policy.place)):
+        guarded = _guarding(table, place, admin) if is_new else table
+        exposure = Exposure(admin, guarded, policy, user, place)
+        if is_new and (rows := exposure.opening_rows(place)):
             guarded = guarded.with_rows(rows)
-            exposure = Exposure(admin, guarded, policy.text, policy.trigger_user, policy.place)
-        if not (found := exposure.outsiders(policy.place)):
+            exposure = Exposure(admin, guarded, policy, user, place)
+        if not (found := exposure.outsiders(place)):
             return guarded
         outsiders.update(found)
-        return table.with_rows(exposure.sealing_rows(policy.place))
+        return table.with_rows(exposure.sealing_rows(place))
 
     if own_protections(admin) is not None:
         for step in _table_steps("add to the protections:", admin, rollback, "protect", extended):
             yield step._replace(text=f"{_SEALING.format(describe_outsiders(outsiders))}:") if outsiders else step
-    elif user:
+    elif adds_account:
         # The form of an empty table is Perforce's default: write for all, and super for the caller.
         default = read_table(admin, "protect")
         # Without super, a replica's or an edge's account could no longer follow this server.

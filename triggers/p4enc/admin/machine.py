@@ -1,15 +1,18 @@
-"""The machine that p4d runs on: its OS account, and the place of the trigger's ticket, trust and log files."""
+"""What is on this machine: p4enc itself, the forms that it ships from deploy/, and p4d's folder and OS account."""
 
 import os
+import site
 import sys
 import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import NamedTuple
 
-from p4enc.admin.setup import Setup
 from p4enc.model.errors import CouldNotCheck
 from p4enc.perforce.server import Server, text_of
+
+_PACKAGE = Path(__file__).resolve().parent.parent
 
 
 class OsAccount(NamedTuple):
@@ -80,28 +83,6 @@ def os_account_name() -> str:
         return str(os.geteuid())
 
 
-def with_default_files(setup: Setup, admin: Server) -> Setup:
-    """In P4ROOT, which p4d's OS account can surely use. If that is a link, beside it: it may be switched."""
-    names = {"tickets": "p4enc.tickets", "log": "p4enc.jsonl"} | ({"trust": "p4enc.trust"} if uses_ssl(admin) else {})
-    root = local_root(admin)
-    if missing := [name for name in names if getattr(setup, name) is None]:
-        if root is None:
-            raise CouldNotCheck(
-                "--create-account must run on the server's machine, to write files that the trigger reads. If this is "
-                f"that machine, p4d does not say where its folder is: give {', '.join(f'--{name}' for name in missing)}"
-            )
-        above = os.path.dirname(root)
-        folder = above if os.path.islink(root) and _has_same_owner(above, root) else root
-        paths = {name: os.path.join(folder, names[name]) for name in missing}
-        setup = setup._replace(**paths)  # type: ignore[arg-type]
-    return setup
-
-
-def _has_same_owner(folder: str, root: str) -> bool:
-    account = p4d_account(root)
-    return account is None or os.stat(folder).st_uid == account.uid
-
-
 def uses_ssl(admin: Server) -> bool:
     return admin.is_ssl or admin.info.get("serverEncryption") == "encrypted"
 
@@ -127,3 +108,21 @@ def for_p4d(location: str, admin: Server) -> Iterator[None]:
     finally:
         if sys.platform != "win32" and owner and os.path.exists(location) and os.stat(location).st_uid != owner.uid:
             os.chown(location, *owner, follow_symlinks=False)
+
+
+def shipped_folder() -> Path:
+    # The Windows folder or pip's --target; pip's default; --user.
+    installed = (_PACKAGE.parent, sysconfig.get_path("data"), site.getuserbase())
+    for folder in (_PACKAGE.parent.parent / "deploy", *(Path(base, "share", "p4enc") for base in installed)):
+        if (folder / "user.txt").is_file():
+            return folder
+    raise CouldNotCheck("p4enc's forms (share/p4enc) are missing: install p4enc again with pip")
+
+
+def damage_policy() -> str:
+    """Where the policy is that finds only what is wrong under any policy."""
+    return str(shipped_folder() / "damage.yaml")
+
+
+def shipped_form(name: str) -> str:
+    return (shipped_folder() / f"{name}.txt").read_text("utf-8")

@@ -8,18 +8,18 @@ from functools import cache
 from typing import NamedTuple
 
 from p4enc.model.file import path_text
-from p4enc.model.words import listed
 from p4enc.perforce.forms import TableForm
 from p4enc.perforce.protections import Protection, is_about_files, may_list_some, may_read, may_write, may_write_some
 from p4enc.perforce.server import Server, text_of
 from p4enc.policy.patterns import Pattern, legacy_spellings
+from p4enc.report.lines import some_of
 
 ANY_HOST = "*"
 # As init 1.1.0 and earlier wrote a line of someone's source: always with text beyond ASCII, or its escapes.
 _SAMPLE = re.compile(rb'(?m)^[ \t]*#   \S.*: ".*(?:[\x80-\xff]|\\[uUx][0-9A-Fa-f]{2}).*"[ \t]*(?:\n|\Z)')
 _PATH = re.compile(rb"""(["'])-?(//.+?)\1|(?<![:\w/])(//[^\s,\])]+)""")
 _ESCAPE = re.compile(rb"\\u([0-9A-Fa-f]{4})|\\U([0-9A-Fa-f]{8})")
-_NAMES_LISTED = 5
+_NAMES_LISTED = 5  # Enough to show what kind of people they are.
 
 
 class Person(NamedTuple):
@@ -47,6 +47,12 @@ class _People:
             for level, kind, name, host, path in table.rows
             if is_about_files(level)
         ]
+        # A large site has thousands of people and of lines, so no one is tried against each line.
+        self._places: dict[tuple[bool, str], list[int]] = defaultdict(list)
+        for place, line in enumerate(self._lines):
+            self._places[line.is_for_group, line.name].append(place)
+        self._wildcards = [(is_group, name) for is_group, name in self._places if "*" in name]
+        self._places_for = cache(self._find_places)
         self.everyone = list(self._everyone())
 
     def hosts(self, person: Person) -> list[str]:
@@ -60,12 +66,15 @@ class _People:
             if line.host in (ANY_HOST, host) or (with_all_exclusions and line.protection.is_exclusion)
         )
 
-    def _lines_of(self, person: Person) -> Iterator[_Line]:
-        user, groups = [self._folded(person.name)], list(map(self._folded, person.groups))
-        for line in self._lines:
-            names = groups if line.is_for_group else user
-            if line.name in names or ("*" in line.name and any(fnmatchcase(name, line.name) for name in names)):
-                yield line
+    def _lines_of(self, person: Person) -> list[_Line]:
+        groups = (self._places_for(True, group) for group in person.groups)
+        return [self._lines[place] for place in sorted(self._places_for(False, person.name).union(*groups))]
+
+    def _find_places(self, is_group: bool, name: str) -> set[int]:
+        """In the table, of the lines for one user or group."""
+        name = self._folded(name)
+        matching = (each for each in self._wildcards if each[0] == is_group and fnmatchcase(name, each[1]))
+        return set(self._places.get((is_group, name), ())).union(*(self._places[each] for each in matching))
 
     def _everyone(self) -> Iterator[Person]:
         of_user, of_group = defaultdict(set), defaultdict[str, set[str]](set)
@@ -216,12 +225,12 @@ class Exposure:
 
 
 def describe_outsiders(outsiders: dict[str, str]) -> str:
-    return f"paths, such as {next(iter(outsiders.values()))}, that the protections hide from {some_of(list(outsiders))}"
+    example = next(iter(outsiders.values()))
+    return f"paths, such as {example}, that the protections hide from {some_people(list(outsiders))}"
 
 
-def some_of(names: list[str]) -> str:
-    more = [f"{len(names) - _NAMES_LISTED:,} more"] if len(names) > _NAMES_LISTED else []
-    return listed([*names[:_NAMES_LISTED], *more], "and")
+def some_people(names: list[str]) -> str:
+    return some_of(names, _NAMES_LISTED)
 
 
 def _is_super(protections: Sequence[Protection]) -> bool:

@@ -8,17 +8,20 @@ import tempfile
 from collections.abc import Iterator
 
 from p4enc.admin.policy_secrets import Exposure, describe_outsiders, without_samples
-from p4enc.admin.steps import Step
+from p4enc.admin.rollback import Step
 from p4enc.model.errors import CouldNotCheck, PolicyError
 from p4enc.model.file import WITHOUT_CONTENT, File, path_text
 from p4enc.model.source import Collector
-from p4enc.perforce.depot_policy import load_from_server, read_head
 from p4enc.perforce.forms import quoted, read_table
+from p4enc.perforce.gate_settings import load_from_server, read_head
 from p4enc.perforce.printing import listed_files, print_revisions
 from p4enc.perforce.server import Server, text_of
 from p4enc.policy.loading import is_depot_path, load_fonts, load_policy, read_local_file
+from p4enc.policy.patterns import legacy_spellings
 
 POLICY_NAME = "p4enc.yaml"
+# Ends the entry that skips a new project. Files can be surveyed only once they are in the depot.
+AWAITS_FIT = "# Until p4enc policy --fit is run on its files."
 _BASES_TRIED = 20  # The newest revisions, of which a local copy may have been made.
 
 
@@ -66,6 +69,12 @@ def sample_removal_steps(admin: Server, place: str) -> Iterator[Step]:
     if (content := without_samples(change.text)) != change.text:
         description = "Take the sample lines out of the p4enc policy"
         yield Step(f"submit {place} without its sample lines", lambda: change.submit(content, description))
+
+
+def spelling_with_files(server: Server, path: bytes) -> bytes | None:
+    """A policy matches a name in each code page, on a server that keeps names as their bytes."""
+    spellings = [server.as_typed(path), *([] if server.is_unicode else sorted(legacy_spellings(path)))]
+    return next((each for each in spellings if server.run("files", "-m1", "-e", each)), None)
 
 
 def revisions_of(admin: Server, place: str, *flags: str) -> dict[int, bytes]:
@@ -171,3 +180,12 @@ def _submit(admin: Server, content: bytes, place: str, description: str, replace
             for change in admin.run("changes", "-s", "pending", "-c", name):
                 workspace.attempt("change", "-d", change["change"])
             admin.run("client", "-d", name)
+
+
+def save_policy(text: bytes, name: str) -> None:
+    try:
+        # Without a BOM, some Windows editors would open it in a code page.
+        with open(name, "xb") as file:
+            file.write(text if text.isascii() else "\ufeff".encode() + text)
+    except OSError as error:
+        raise CouldNotCheck(f"cannot write {name}: {error.strerror}") from error

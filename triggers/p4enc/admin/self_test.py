@@ -13,8 +13,8 @@ from p4enc.admin.machine import os_account_name, this_program
 from p4enc.admin.setup import FAIL, OK, UNKNOWN, WARN, Diagnosis, Setup
 from p4enc.admin.trigger_lines import NAMES, PROBE, probe_command, probe_request
 from p4enc.model.errors import CouldNotCheck, RequestTooLarge
-from p4enc.perforce.depot_policy import load_from_server
 from p4enc.perforce.forms import TableForm
+from p4enc.perforce.gate_settings import load_from_server
 from p4enc.perforce.server import Server, text_of
 from p4enc.policy.loading import load_fonts
 
@@ -26,6 +26,8 @@ _OLDEST_RELEASE = "2015.1"
 _DAY = 86_400
 LEAST_TICKET_SECONDS = 30 * _DAY  # A shorter one was not meant to last.
 _SMALL_CHANGE = 50  # Files. The trial should take no longer than a usual submit.
+_CHANGES_TRIED = 10  # The newest. Each takes a question to the server.
+_MOST_QUOTED = 500  # Characters, from the end: that is where a traceback gives its cause.
 
 
 class SelfTest(NamedTuple):
@@ -120,12 +122,15 @@ def _understood(said: str) -> SelfTest | None:
         return None
     if self_test.version == __version__:
         return self_test
-    text = f"the trigger is p4enc {self_test.version}, and this is {__version__}"
+    text = (
+        f"the trigger is p4enc {self_test.version}, and this is {__version__}. "
+        "To change the trigger's release, add --program to p4enc install --write, with that release's p4enc"
+    )
     return _adding(self_test, Diagnosis(WARN, _TOPIC, text))
 
 
 def _no_answer(setup: Setup, said: str) -> SelfTest:
-    program = " ".join(setup.program)
+    program, end = " ".join(setup.program), " ".join(said.split())[-_MOST_QUOTED:]
     if _TOO_OLD in said:
         text = (
             f"{program} is p4enc 1.0.0, which would not understand these lines. Give --program the path of this release"
@@ -133,7 +138,7 @@ def _no_answer(setup: Setup, said: str) -> SelfTest:
     else:
         text = (
             f"p4d's OS account cannot run {program}, so every submit would be refused. It needs to read and run that "
-            f"file and its Python, on the server's machine. It said: {' '.join(said.split())[-500:] or 'nothing'}"
+            f"file and its Python, on the server's machine. It said: {end or 'nothing'}"
         )
     return SelfTest([Diagnosis(FAIL, _TOPIC, text)])
 
@@ -207,7 +212,7 @@ def _diagnose_ticket(server: Server) -> Diagnosis:
 
 def _diagnose_trial(setup: Setup, server: Server) -> Diagnosis:
     """Runs the trigger itself on a change that is already in the depot."""
-    recent = (text_of(record["change"]) for record in server.run("changes", "-m10", "-s", "submitted"))
+    recent = (text_of(record["change"]) for record in server.run("changes", f"-m{_CHANGES_TRIED}", "-s", "submitted"))
     change = next((number for number in recent if _is_small(server, number)), None)
     if change is None:
         return Diagnosis(UNKNOWN, "trial", "the depot has no small, recent change to try the trigger on")

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from p4enc.model.file import path_text
-from p4enc.perforce.published import Published
+from p4enc.perforce.gate_settings import GateSettings
 from p4enc.perforce.server import Login, Server
+from p4enc.report.console import Style
+from p4enc.report.lines import status_lines
 
 OK, NOTE, WARN, FAIL, UNKNOWN = "ok", "note", "warn", "FAIL", "?"
 NEEDS_SUPER = "only a super user can see this: run as one, with --trigger-user"
@@ -17,6 +19,10 @@ class Diagnosis(NamedTuple):
     topic: str
     text: str
     lines: Sequence[str] = ()  # Commands, or lines of a table, to show under it.
+
+    def shown(self) -> list[str]:
+        style = {OK: Style.GOOD, FAIL: Style.ERROR}.get(self.status, Style.WARNING)
+        return status_lines(self.status, f"{self.topic}: {self.text}", self.lines, style)
 
 
 class Setup(NamedTuple):
@@ -54,8 +60,8 @@ class Setup(NamedTuple):
     def connect(self) -> Server:
         return Server(Login(self.port, self.user, tickets=self.tickets, trust=self.trust, timeout=self.timeout))
 
-    def published(self) -> Published:
-        return Published(self.config, list(self.paths or [b"//..."]), self.warn_only)
+    def gate_settings(self) -> GateSettings:
+        return GateSettings(self.config, list(self.paths or [b"//..."]), self.warn_only)
 
 
 def is_healthy(diagnoses: Sequence[Diagnosis]) -> bool:

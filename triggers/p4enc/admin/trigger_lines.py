@@ -16,13 +16,19 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from p4enc.admin.machine import servers_of_kind
+from p4enc.admin.rollback import Rollback
 from p4enc.admin.setup import Setup
-from p4enc.admin.steps import Rollback
 from p4enc.model.errors import CouldNotCheck, ServerError
 from p4enc.model.file import path_bytes, path_text
-from p4enc.perforce.depot_policy import load_from_server
 from p4enc.perforce.forms import TableForm, quoted, read_table, without_comment, words_of
-from p4enc.perforce.published import LAST_COMMAND, LAST_ON_SHELVE, Published, read_properties, read_published
+from p4enc.perforce.gate_settings import (
+    LAST_COMMAND,
+    LAST_ON_SHELVE,
+    GateSettings,
+    load_from_server,
+    read_gate_settings,
+    read_properties,
+)
 from p4enc.perforce.server import Server, text_of
 from p4enc.policy.loading import is_depot_path
 
@@ -233,14 +239,14 @@ def _replaced(table: TableForm, lines: Sequence[str], events: Collection[str]) -
 def switch_on(setup: Setup, lines: list[str], admin: Server, rollback: Rollback) -> None:
     table = read_table(admin, "triggers")  # Afresh, in case someone else has just changed it.
     rollback.replace_table(table, new := switched_on(table, lines))
-    rollback.set_properties(setup.published().as_properties() | _memory_of(new))
+    rollback.set_properties(setup.gate_settings().as_properties() | _memory_of(new))
 
 
 def _may_publish(table: TableForm, admin: Server) -> bool:
     """Everyone can read a property, so a `--path` that was written by hand must stay in the table."""
     words = command_words(gate_command(table).replace("--path=", "--path "))
     named = {path for flag, path in pairwise(words) if flag == "--path"}
-    return named <= {"//...", *map(path_text, read_published(admin).paths)}
+    return named <= {"//...", *map(path_text, read_gate_settings(admin).paths)}
 
 
 def switch_off(table: TableForm, admin: Server, rollback: Rollback) -> None:
@@ -248,7 +254,7 @@ def switch_off(table: TableForm, admin: Server, rollback: Rollback) -> None:
     memory = _memory_of(table)
     if memory and not (memory[LAST_COMMAND] == gate_command(table) and _may_publish(table, admin)):
         memory[LAST_COMMAND] = None  # Everyone can read it, and the table still has the paths that were given by hand.
-    rollback.set_properties(Published(None, ()).as_properties() | memory)
+    rollback.set_properties(GateSettings(None, ()).as_properties() | memory)
 
 
 @contextmanager

@@ -8,25 +8,24 @@ from functools import partial
 from tempfile import TemporaryFile
 
 from p4enc.commands import connecting, options, reporting
-from p4enc.engine.comparison import PolicyComparison
 from p4enc.engine.filters import DisplayLimit
+from p4enc.engine.policy_comparison import PolicyComparison
 from p4enc.engine.shared_content import SharedContent
 from p4enc.engine.source_check import Options, check_source
 from p4enc.engine.tally import Tally
 from p4enc.model.file import path_bytes, path_text
 from p4enc.model.finding import Unchecked
-from p4enc.perforce.depot_policy import load_from_server
+from p4enc.perforce.gate_settings import load_from_server
 from p4enc.perforce.protections import describe_blind_spot, own_protections
-from p4enc.perforce.revisions import Revisions
 from p4enc.perforce.server import Server
+from p4enc.perforce.submitted import SubmittedFiles
 from p4enc.policy.checklists import Checklists
 from p4enc.repair.remedies import with_remedies
 from p4enc.report.audit_totals import AuditTotals, show_comparison, show_relieved
 from p4enc.report.console import progress_of
 from p4enc.report.formats.text import TextReport
 from p4enc.report.report import Report
-from p4enc.sources.depot import DepotPaths
-from p4enc.sources.read_once import ReadOnce
+from p4enc.sources.depot import DepotPaths, ReadOnce
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -72,7 +71,9 @@ def _audit(arguments: Namespace, report: Report, tally: Tally, limit: DisplayLim
     if arguments.history:
         # Copies differ in their history, so none stands for another.
         with _progress(report, source, tally):
-            check_source(source, checklists, tally, limit, Options(past=Revisions(server), remedies=with_remedies))
+            check_source(
+                source, checklists, tally, limit, Options(history=SubmittedFiles(server), remedies=with_remedies)
+            )
         return
     if arguments.compare is None:
         content = SharedContent(source, source.digests, with_remedies)

@@ -9,11 +9,11 @@ from p4enc.engine.filters import DisplayLimit
 from p4enc.engine.tally import Tally
 from p4enc.engine.verdict import REFUSED
 from p4enc.gate.gate import Gate
+from p4enc.model.english import plural
 from p4enc.model.errors import CouldNotCheck
-from p4enc.model.words import plural
 from p4enc.perforce.server import Server
 from p4enc.report import lines
-from p4enc.report.fields import json_text
+from p4enc.report.escaping import json_text
 from p4enc.report.report import Report, TotalsTable, by_rule
 from p4enc.sources.change import ChangeSource
 
@@ -38,8 +38,8 @@ def run(arguments: Namespace) -> int:
         server = connecting.connect(arguments)
         report.spell_for_p4, report.everything = server.as_read_by_p4, ()
         numbers = list(dict.fromkeys(number for text in arguments.changes for number in _expand(server, text)))
-        published = connecting.find_policy(arguments, server)
-        gate = Gate(server, published.config, published.paths)
+        settings = connecting.find_policy(arguments, server)
+        gate = Gate(server, settings.config, settings.paths)
         if len(arguments.changes) > 1 or _RANGE.fullmatch(arguments.changes[0]):
             _judge_each(server, gate, numbers, report, tally, limit)
         else:

@@ -3,15 +3,14 @@
 import os
 from argparse import Namespace
 
-from p4enc.admin.shipped import damage_policy
+from p4enc.admin.machine import damage_policy
 from p4enc.commands import options
 from p4enc.model.errors import PolicyError
-from p4enc.perforce.depot_policy import load_from_server
-from p4enc.perforce.published import Published, read_published
+from p4enc.perforce.gate_settings import GateSettings, load_from_server, read_gate_settings
 from p4enc.perforce.server import Login, Server
 from p4enc.policy.checklists import Checklists
 from p4enc.policy.loading import is_depot_path
-from p4enc.report.shell import p4enc_word
+from p4enc.report.escaping import p4enc_word
 
 
 class ClosedPolicy(PolicyError):
@@ -23,24 +22,24 @@ def connect(arguments: Namespace) -> Server:
     return Server(login._replace(client=arguments.client) if "client" in arguments else login)
 
 
-def find_policy(arguments: Namespace, server: Server) -> Published:
+def find_policy(arguments: Namespace, server: Server) -> GateSettings:
     """The one that was asked for; else the one that the trigger was installed with, and its paths."""
     if (config := options.config_from(arguments)) is not None:
-        return Published(config, ())
-    published = read_published(server)
-    if published.config and not is_depot_path(published.config) and not os.path.exists(published.config):
+        return GateSettings(config, ())
+    settings = read_gate_settings(server)
+    if settings.config and not is_depot_path(settings.config) and not os.path.exists(settings.config):
         raise PolicyError(
-            f"the trigger's policy, {published.config}, is a file on the server's machine. "
+            f"the trigger's policy, {settings.config}, is a file on the server's machine. "
             "Pass a copy with --config, or ask your Perforce administrator to keep it in the depot"
         )
-    if published.config and is_depot_path(published.config) and _is_closed(server, published.config):
+    if settings.config and is_depot_path(settings.config) and _is_closed(server, settings.config):
         raise ClosedPolicy(
             f"the account '{server.user}' may not read the gate's policy, so p4enc cannot give the gate's verdict "
             "here. A submit is still checked. Ask your Perforce administrator for a copy with your own paths, and "
             "give it with --config. Until then, to find only destroyed text and wrong file types, "
             f"add: --config {p4enc_word(damage_policy())}"
         )
-    return published
+    return settings
 
 
 def _is_closed(server: Server, path: str) -> bool:
@@ -50,5 +49,5 @@ def _is_closed(server: Server, path: str) -> bool:
 
 
 def find_checklists(arguments: Namespace, server: Server) -> Checklists:
-    published = find_policy(arguments, server)
-    return Checklists(load_from_server(server, published.config).limited_to(published.paths), server.traits)
+    settings = find_policy(arguments, server)
+    return Checklists(load_from_server(server, settings.config).limited_to(settings.paths), server.traits)

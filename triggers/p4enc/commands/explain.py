@@ -12,17 +12,34 @@ from p4enc.policy.loading import is_depot_path, load_policy
 from p4enc.policy.model import RULE_PREFIX
 from p4enc.reading.traits import ServerTraits
 from p4enc.report.console import Console, open_console
-from p4enc.report.kinds_page import kinds_page
 from p4enc.rules import RULE_NAMES, rule_named
+from p4enc.syntax.kinds import TABLE, Kind
 
-_HEADING = """\
+_ABOVE_RULES = """\
 # Rules
 
 This page is the output of `p4enc explain --all`. [Presets](policy.md#presets) turn rules on.
 
-Unless a rule names Perforce types, it looks at text of any type: source, config and localisation files count even as
-`binary`. Type `utf8` counts as having a BOM, because a sync adds one. *C-family sources* are C, C++, Objective-C and
-CUDA, with their headers. Most rules report only the first fault on a line.
+Unless a rule names Perforce types, it checks all text, and also source, config and localisation files that are stored
+as `binary`. Type `utf8` counts as having a BOM, because a sync adds one. *C-family sources* are C, C++, Objective-C and
+CUDA, with their headers. Most rules report only the first fault on a line. `lost-text` and `changed-encoding` compare
+revisions, so `check` never reports them, and `audit` reports `lost-text` only with `--history`.
+"""
+_ABOVE_KINDS = """\
+# Kinds of file
+
+`p4enc explain kinds` prints this table. The four middle columns say whether a kind's reader accepts non-ASCII text in
+that form, if no encoding is declared. *Varies* depends on the tool or machine, and ? is not known.
+[`tool-misread`](rules.md#tool-misread) refuses most forms that *fail*.
+
+- Games read *data*, and files of no known kind, with their own code. So the policy's `encoding` decides, then the
+  file's history, then this table.
+- Under `engine: ue5`, an *Unreal* kind works in every form but a code page.
+- The basis *run* means that real tools were run on Linux ([results](../tests/data/reader_verdicts.txt)); for Windows,
+  it rests on *documents*: manuals, source code or users' reports. No form is refused for a kind that is *not checked*.
+
+| Kind | Language | Known by | UTF-8 | UTF-8, BOM | UTF-16 | Code page | Reader | Basis |
+|---|---|---|---|---|---|---|---|---|
 """
 
 
@@ -57,7 +74,7 @@ def _page(name: str) -> str:
 
 
 def rule_reference() -> str:
-    return "\n".join([_HEADING, *map(_page, RULE_NAMES)])
+    return "\n".join([_ABOVE_RULES, *map(_page, RULE_NAMES)])
 
 
 def _checklists(arguments: Namespace) -> Checklists:
@@ -87,3 +104,22 @@ def _as_yaml(value: object) -> str:
     if isinstance(value, tuple):
         return str(list(value))
     return str(value).lower() if value is None or isinstance(value, bool) else str(value)
+
+
+def kinds_page() -> str:
+    return _ABOVE_KINDS + "".join(f"| {' | '.join(_cells(kind))} |\n" for kind in TABLE)
+
+
+def _cells(kind: Kind) -> list[str]:
+    marks = [mark for mark, applies in (("data", kind.is_data), ("Unreal", kind.unreal)) if applies]
+    reader = kind.reader + (f" (*{', '.join(marks)}*)" if marks else "")
+    outcomes = [outcome.value for outcome in kind.reads]
+    return [f"`{kind.name}`", kind.language or "", _known_by(kind), *outcomes, reader, kind.basis.value]
+
+
+def _known_by(kind: Kind) -> str:
+    ways = [kind.extensions, " ".join(f"`{name}`" for name in kind.names.split())]
+    if kind.starts:
+        shared = f", or in {kind.shares}" if kind.shares else ""
+        ways.append(f"a start of `{kind.starts.decode().strip()}` in a file of no other kind{shared}")
+    return "; ".join(filter(None, ways)) or "its content"

@@ -11,8 +11,8 @@ from p4enc.admin.doctor import diagnose, uses_trigger_io
 from p4enc.admin.install_plan import Extras, plan
 from p4enc.admin.machine import this_program
 from p4enc.admin.policy_submit import POLICY_NAME, default_place
+from p4enc.admin.rollback import Rollback, shell_line
 from p4enc.admin.setup import Setup, is_healthy
-from p4enc.admin.steps import Rollback, typed
 from p4enc.admin.trigger_lines import (
     added_lines,
     command_words,
@@ -26,13 +26,14 @@ from p4enc.admin.trigger_lines import (
     wanted_lines,
     with_probe_line,
 )
-from p4enc.commands import connecting, options, trigger_setup
+from p4enc.commands import connecting, options, setup_flags
 from p4enc.model.errors import CouldNotCheck
 from p4enc.perforce.forms import TableForm, read_table
 from p4enc.perforce.server import Server
 from p4enc.policy.loading import is_depot_path
 from p4enc.policy.patterns import Pattern
 from p4enc.report.console import Console, open_console
+from p4enc.report.lines import status_lines
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -60,7 +61,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--typemap", metavar="NAME", help="merge a typemap: default, ue3, ue5, sci11, or a file")
     parser.add_argument("--on-shelve", action=BooleanOptionalAction, help="also warn when a change is shelved")
-    trigger_setup.add_arguments(parser)
+    setup_flags.add_arguments(parser)
 
 
 def _depot_file(text: str) -> str:
@@ -77,8 +78,7 @@ def run(arguments: Namespace) -> int:
     finally:
         if rollback.commands:
             console.line("To undo this run's changes to the server's settings, even without p4enc:")
-        for command in rollback.commands:
-            console.line(f"    {command}")
+            console.lines(f"    {command}" for command in rollback.commands)
 
 
 def _install(arguments: Namespace, admin: Server, rollback: Rollback, console: Console) -> int:
@@ -89,21 +89,19 @@ def _install(arguments: Namespace, admin: Server, rollback: Rollback, console: C
     if arguments.write and steps:
         rollback.check_folder()
     for step in steps:
-        console.line(f"{'now' if arguments.write else 'to do':<6}{step.text}")
-        for line in step.lines:
-            console.line(f"{'':<10}{line}")
+        console.lines(status_lines("now" if arguments.write else "to do", step.text, step.lines))
         if arguments.write:
             step.make()
     if steps and not arguments.write:
-        _show(console, shown)
+        console.lines(shown)
         console.line("Nothing was written. To do all this, and then test it, add --write.")
         return 0
     with with_probe_line(setup, admin, rollback) if arguments.write else nullcontext():
         # A connection keeps the triggers that it began with.
         diagnoses = diagnose(setup, connecting.connect(arguments), is_installing=True, may_write=arguments.write)
-    trigger_setup.show_diagnoses(console, diagnoses)
+    console.lines(line for diagnosis in diagnoses for line in diagnosis.shown())
     lines, table = wanted_lines(setup, admin), visible_table(admin)  # The policy, now in the depot, may name fonts.
-    _show(console, _lines_to_show(lines, table))
+    console.lines(_lines_to_show(lines, table))
     if not (is_healthy(diagnoses) or (arguments.force and arguments.write)):
         console.line("These lines were not written. Correct each FAIL, and run this again.")
         return 1
@@ -127,18 +125,13 @@ def _lines_to_show(lines: list[str], table: TableForm | None) -> list[str]:
     return ["", *lines, *(["These lines were added by hand, and stay:", *kept] if kept else []), ""]
 
 
-def _show(console: Console, lines: list[str]) -> None:
-    for line in lines:
-        console.line(line)
-
-
 def _remove(arguments: Namespace, admin: Server, rollback: Rollback, console: Console) -> int:
     table = read_table(admin, "triggers")
     off = switched_off(table, admin)
     lines = [line for line in table.lines if line not in off.lines]
-    _show(console, lines or ["The trigger table has no p4enc line that runs."])
+    console.lines(lines or ["The trigger table has no p4enc line that runs."])
     if kept := added_lines(off):
-        _show(console, ["Lines that were added by hand stay, as exclusions, until the gate is on again:", *kept])
+        console.lines(["Lines that were added by hand stay, as exclusions, until the gate is on again:", *kept])
     if arguments.write:
         switch_off(table, admin, rollback)
     if lines and arguments.write:
@@ -155,7 +148,7 @@ def _wanted_setup(arguments: Namespace, admin: Server) -> Setup:
     if arguments.create_account:
         user = arguments.trigger_user or (kept.user if kept.user and is_own_account(admin, kept.user) else DEFAULT_USER)
         kept = kept if user == kept.user else kept._replace(user=user, tickets=None, trust=None)
-    setup = trigger_setup.with_given_flags(kept, arguments)
+    setup = setup_flags.with_given_flags(kept, arguments)
     if arguments.on_shelve is not None:
         setup = setup._replace(on_shelve=arguments.on_shelve)
     if not setup.user:
@@ -186,7 +179,7 @@ def _kept_setup(arguments: Namespace, admin: Server) -> Setup:
     table = visible_table(admin)
     installed = gate_command(table) if table else ""
     try:
-        kept = trigger_setup.setup_of_command(*last_gate(admin, table)) or Setup("")
+        kept = setup_flags.setup_of_command(*last_gate(admin, table)) or Setup("")
     except CouldNotCheck:
         if not arguments.reset:
             raise
@@ -200,4 +193,4 @@ def _kept_setup(arguments: Namespace, admin: Server) -> Setup:
 
 
 def _program_flag(program: Sequence[str]) -> str:
-    return f" --program {typed(' '.join(program))}" if program and list(program) != this_program() else ""
+    return f" --program {shell_line(' '.join(program))}" if program and list(program) != this_program() else ""

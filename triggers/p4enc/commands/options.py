@@ -6,9 +6,10 @@ from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, N
 from p4enc.model.file import path_bytes
 from p4enc.model.limits import DEFAULT_TIMEOUT
 from p4enc.policy.patterns import problem_with
-from p4enc.report.shell import path_named_by
+from p4enc.report.escaping import path_named_by
 
 CONFIG_VARIABLE = "P4ENC_CONFIG"
+_MOST_DIGITS = 9  # The server's numbers have 32 bits.
 
 
 def add_config(parser: ArgumentParser, default: str = f"{CONFIG_VARIABLE}, else the trigger's") -> None:
@@ -82,4 +83,4 @@ def positive_number(text: str) -> int:
 
 
 def is_number(text: str) -> bool:
-    return text.isascii() and text.isdigit() and len(text) < 10
+    return text.isascii() and text.isdigit() and len(text) <= _MOST_DIGITS

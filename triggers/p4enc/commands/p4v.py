@@ -9,8 +9,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from p4enc.admin.machine import this_program
-from p4enc.admin.shipped import shipped_folder
+from p4enc.admin.machine import shipped_folder, this_program
 from p4enc.model.errors import CouldNotCheck
 from p4enc.perforce.charsets import codec_of
 from p4enc.repair.saving import replace_content, why_unwritable

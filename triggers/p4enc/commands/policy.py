@@ -7,20 +7,28 @@ import sys
 import tempfile
 from argparse import ArgumentParser, Namespace
 
-from p4enc.admin.policy_submit import POLICY_NAME, PolicyChange, text_to_submit
-from p4enc.admin.survey.policy_text import surveyed_entries
+from p4enc.admin.policy_submit import (
+    AWAITS_FIT,
+    POLICY_NAME,
+    PolicyChange,
+    save_policy,
+    spelling_with_files,
+    text_to_submit,
+)
+from p4enc.admin.survey.census import Census
+from p4enc.admin.survey.policy_text import samples_apart, surveyed_entries
 from p4enc.commands import connecting, init, options
 from p4enc.commands.reporting import flags_for_fix
-from p4enc.commands.trigger_setup import setup_of_command
+from p4enc.commands.setup_flags import setup_of_command
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import path_bytes
-from p4enc.perforce.published import LAST_COMMAND, read_properties, read_published
+from p4enc.perforce.gate_settings import LAST_COMMAND, read_gate_settings, read_properties
 from p4enc.perforce.server import Server
 from p4enc.policy.editing import inline_entry, with_entries, with_entry
 from p4enc.policy.loading import is_depot_path
 from p4enc.report.console import Console
+from p4enc.report.escaping import p4enc_word, path_named_by
 from p4enc.report.lines import unchecked_line
-from p4enc.report.shell import p4enc_word, path_named_by
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -42,7 +50,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     server = connecting.connect(arguments)
     setup = setup_of_command(read_properties(server).get(LAST_COMMAND, ""), on_shelve=False)
-    place = arguments.config or (setup and setup.config) or read_published(server).config
+    place = arguments.config or (setup and setup.config) or read_gate_settings(server).config
     if not place or not is_depot_path(place):
         where = f"is {place}, a local file: edit it there" if place else "has not been named"
         raise CouldNotCheck(
@@ -64,7 +72,7 @@ def run(arguments: Namespace) -> int:
     elif arguments.fit:
         _fit(server, change, arguments)
     elif arguments.output:
-        _save(change.text, arguments.output)
+        save_policy(change.text, arguments.output)
     else:
         sys.stdout.flush()
         sys.stdout.buffer.write(change.text)
@@ -74,38 +82,29 @@ def run(arguments: Namespace) -> int:
 def _fit(server: Server, change: PolicyChange, arguments: Namespace) -> None:
     """Files can be surveyed only in the depot, so a path that has none is skipped until it has."""
     text, path, console = change.text.decode("utf-8", "replace"), path_bytes(arguments.fit), Console(sys.stdout)
-    waiting = f"{inline_entry([path], ['skip: true'])}  # Until p4enc policy --fit is run on its files."
-    if not server.run("files", "-m1", "-e", server.as_typed(path)):
+    waiting = f"{inline_entry([path], ['skip: true'])}  {AWAITS_FIT}"
+    if not (spelling := spelling_with_files(server, path)):
         text = text if waiting in text else with_entry(text, waiting, change.place)
         _propose(change, path_bytes(text), change.place, arguments)
         again = " ".join(["p4enc policy --write", *flags_for_fix(arguments), "--fit", p4enc_word(arguments.fit)])
         console.line(f"That path has no files yet, and this entry lets any in. Once they are submitted, run: {again}")
         return
-    census, tally = init.survey(server, arguments.fit)
-    if tally.unchecked:
-        raise CouldNotCheck(f"the survey is incomplete: {unchecked_line(tally.unchecked[0])}")
-    entries, notes = init.without_samples(surveyed_entries(census))
+    census = Census(server, spelling)
+    census.take()
+    if census.tally.unchecked:
+        raise CouldNotCheck(f"the survey is incomplete: {unchecked_line(census.tally.unchecked[0])}")
+    entries, notes = samples_apart(surveyed_entries(census))
     if "\n".join(entries).strip() not in text:
         text = with_entries(text, ["", *entries[:-1]], change.place)
     text = re.sub(f"(?m)^ *- {re.escape(waiting)}\n", "", text)
     _propose(change, path_bytes(text), change.place, arguments)
-    for note in notes:
-        console.line(note)
-
-
-def _save(text: bytes, name: str) -> None:
-    try:
-        # Without a BOM, some Windows editors would open it in a code page.
-        with open(name, "xb") as file:
-            file.write(text if text.isascii() else "\ufeff".encode() + text)
-    except OSError as error:
-        raise CouldNotCheck(f"cannot write {name}: {error.strerror}") from error
+    console.lines(notes)
 
 
 def _edit(server: Server, change: PolicyChange, arguments: Namespace) -> None:
     editor = server.setting("P4EDITOR") or os.environ.get("EDITOR") or ("notepad" if os.name == "nt" else "vi")
     name = os.path.join(tempfile.mkdtemp(prefix="p4enc-"), POLICY_NAME)
-    _save(change.text, name)
+    save_policy(change.text, name)
     try:
         # As with p4, the setting is a program's path, or a command line.
         command = f'"{editor}"' if os.path.isfile(editor) else editor
@@ -127,8 +126,7 @@ def _propose(change: PolicyChange, text: bytes, name: str, arguments: Namespace)
     if text == change.text:
         console.line(f"{change.place} needs no change.")
         return
-    for line in change.difference(text):
-        console.line(line)
+    console.lines(change.difference(text))
     change.validate(text, name)
     if not arguments.force:
         if arguments.file:

@@ -19,11 +19,11 @@ def run(arguments: Namespace) -> int:
         server = connecting.connect(arguments)
         report.spell_for_p4, report.everything = server.as_read_by_p4, ()
         source = WorkspaceSource(server, arguments.change)
-        published = connecting.find_policy(arguments, server)
-        Gate(server, published.config, published.paths).judge(source, tally, limit)
-        if not (published.config or published.paths):
+        settings = connecting.find_policy(arguments, server)
+        Gate(server, settings.config, settings.paths).judge(source, tally, limit)
+        if not (settings.config or settings.paths):
             tally.note("p4enc install has not named a policy on this server, so the default preset was applied.")
-        if published.warn_only and tally.exit_status:
+        if settings.warn_only and tally.exit_status:
             tally.note("the gate on this server only warns for now, so this submit would still go through.")
         if not source.listing:
             tally.note(f"no files are open {'in that changelist' if arguments.change else 'in ' + server.client}.")

@@ -5,8 +5,8 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout, suppress
-from importlib import import_module
 from io import TextIOWrapper
+from pkgutil import resolve_name
 from tempfile import TemporaryFile
 
 from p4enc.commands import options
@@ -14,9 +14,11 @@ from p4enc.engine.filters import COUNT_ONLY, DisplayLimit
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
 from p4enc.report.console import open_console
+from p4enc.report.escaping import typed_flags
 from p4enc.report.formats import FORMATS
 from p4enc.report.report import LISTED_PER_RULE, Report
-from p4enc.report.shell import p4enc_word
+
+_SHARED_WITH_FIX = ("config", "type", "depot_root", "port", "user", "client")
 
 
 def add_arguments(parser: ArgumentParser, offers_summary: bool = False) -> None:
@@ -40,8 +42,8 @@ def add_arguments(parser: ArgumentParser, offers_summary: bool = False) -> None:
 def reported(arguments: Namespace, subject: str) -> Iterator[tuple[Report, Tally, DisplayLimit]]:
     """Whatever goes wrong within, the report is finished, and says so."""
     with redirected(arguments):
-        format_module = import_module(f"p4enc.report.formats.{arguments.format}")
-        report: Report = format_module.REPORT(open_console(), flags_for_fix(arguments))
+        report_class = resolve_name(f"p4enc.report.formats.{FORMATS[arguments.format]}")
+        report: Report = report_class(open_console(), flags_for_fix(arguments))
         report.subject, report.is_summary = subject, getattr(arguments, "summary", False)
         report.wants_utf8 = arguments.output is not None
         report.lists_each = arguments.max_per_rule is not None
@@ -55,11 +57,10 @@ def reported(arguments: Namespace, subject: str) -> Iterator[tuple[Report, Tally
 
 def flags_for_fix(arguments: Namespace) -> list[str]:
     """Those of this command's flags that `fix` needs, to see the files in the same way."""
-    given = {
-        name: getattr(arguments, name, None) for name in ("config", "type", "depot_root", "port", "user", "client")
-    }
-    given["line_end"] = getattr(arguments, "line_end", None) == "unix" and "unix"
-    flags = [f"--{name.replace('_', '-')} {p4enc_word(os.fsdecode(value))}" for name, value in given.items() if value]
+    given = {name: getattr(arguments, name, None) or "" for name in _SHARED_WITH_FIX}
+    flags = typed_flags({f"--{name.replace('_', '-')}": os.fsdecode(value) for name, value in given.items()})
+    if getattr(arguments, "line_end", None) == "unix":
+        flags.append("--line-end unix")
     return [*flags, "--ignore-case"] if getattr(arguments, "ignore_case", False) else flags
 
 

@@ -13,7 +13,7 @@ from p4enc.text.bulk import is_plain_text
 _ONLY_WORDS = bytes(byte if bytes([byte]).isalnum() or byte == ord("_") else ord(" ") for byte in range(256))
 _WORDS_INDEXED, _LEAST_INDEXED = 300_000, 32  # In all, and of one donor.
 _VOTES_A_FILE = 1000  # With the rarest words voting first, this keeps the whole search linear.
-_MOST_DONORS = 4
+_MOST_DONORS = 4  # Each takes a whole comparison.
 
 
 class Donors:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from p4enc.engine.filters import Hits
+from p4enc.engine.hits import Hits
 from p4enc.model.finding import Excuse
 from p4enc.reading.block import Block
 from p4enc.rules.common.rule import Scope
@@ -12,7 +12,7 @@ from p4enc.syntax.regions import COMMENT, regions_of
 _MARK = rb"(?i:p4enc:[ \t]{0,9}allow)\b"
 _REQUEST = re.compile(r"([\w\s,-]*?)\s*(?:(?:\s--|[\u2013\u2014])\s*(.*?))?\s*(?:\*/.*|-->.*|#>.*)?", re.DOTALL)
 _OPENER = rb"(?:#|//|;|--|/\*|<!--|<#|::|(?i:@?rem))"
-_MAX_LINE = 500
+_MAX_LINE = 500  # Bytes each way from the mark. It bounds the work on a file that is one line.
 
 
 class Excuses:

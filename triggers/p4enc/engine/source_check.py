@@ -6,16 +6,17 @@ from functools import cache
 from itertools import repeat
 from typing import NamedTuple
 
-from p4enc.engine.ancestry import Ancestries, block_of, lineages
 from p4enc.engine.copies import CopiedFrom, exact_copies
-from p4enc.engine.file_check import NO_ANCESTRY, Ancestry, FileCheck
+from p4enc.engine.earlier import EarlierRevisions
+from p4enc.engine.file_check import NOTHING_EARLIER, Earlier, FileCheck
 from p4enc.engine.filters import DisplayLimit
-from p4enc.engine.store import Store
+from p4enc.engine.history import histories
+from p4enc.engine.store import Store, block_of
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File
 from p4enc.model.finding import FileResult, Unchecked
-from p4enc.model.source import Past, Source
+from p4enc.model.source import History, Source
 from p4enc.policy.checklists import Checklist, Checklists
 from p4enc.reading.block import Block
 from p4enc.text.bulk import may_show_damage
@@ -26,7 +27,7 @@ Remedies = Callable[[FileCheck, bytes | None, Checklists], FileResult]  # Says w
 class Options(NamedTuple):
     files: Sequence[File] | None = None  # Only these, of the source's latest listing.
     copied_from: CopiedFrom | None = None  # With it, the inherited warnings of exact copies may be left out.
-    past: Past | None = None  # With it, damage that only history shows is found too.
+    history: History | None = None  # With it, damage that only history shows is found too.
     wants_plain: bool = False  # Plain text is judged and given too, though no rule objects to it.
     remedies: Remedies | None = None  # Without it, no finding names `fix`.
 
@@ -93,44 +94,51 @@ def _checks(
         return store.content(file) if wanted[file].reads_content else b""
 
     def may_have_old_damage(file: File, content: bytes | None) -> bool:
-        return bool(options.past and wanted[file].compares and content and may_show_damage(content))
+        return bool(options.history and wanted[file].compares and content and may_show_damage(content))
 
     def needs_no_rule(file: File, plain: bytes | None) -> bool:
         if options.wants_plain or not wanted[file].passes_plain_text or may_have_old_damage(file, plain):
             return False
-        return not ancestries or ancestries.are_plain(file, plain)
+        return not revisions or revisions.are_plain(file, plain)
 
-    def start_of_lineage(file: File) -> File | None:
+    def start_of_history(file: File) -> File | None:
         with suppress(CouldNotCheck):  # It is reported when the file's turn comes.
             if may_have_old_damage(file, content_of(file)):
-                # A source with no history lists submitted revisions.
-                return next(iter(ancestries.known(file)), None) if ancestries else file
+                # A source with nothing earlier lists submitted revisions.
+                return next(iter(revisions.known(file)), None) if revisions else file
         return None
 
-    def judged(file: File, content: bytes | None, lineage: Sequence[tuple[Block, str]]) -> FileCheck:
-        ancestry = ancestries.of(file, content) if ancestries else NO_ANCESTRY
-        blocks = ancestry.blocks or ([block_of(file, store, checklists)] if lineage else [])
-        return store.feed(FileCheck(file, wanted[file], limit, Ancestry(ancestry.old_hits, blocks, lineage)))
+    def judged(file: File, content: bytes | None, history: Sequence[tuple[Block, str]]) -> FileCheck:
+        earlier = revisions.of(file, content) if revisions else NOTHING_EARLIER
+        blocks = earlier.blocks or ([block_of(file, store, checklists)] if history else [])
+        # Whole, as its earlier revisions are, or a very long line would be cut differently.
+        is_whole = content is not None and bool(blocks or earlier.old_hits)
+        check = FileCheck(file, wanted[file], limit, Earlier(earlier.old_hits, blocks, history), is_whole)
+        if wanted[file].reads_content:
+            store.feed(file, check.feed)
+        else:
+            check.feed(b"", is_last=True)
+        return check
 
     store = Store(source)
-    ancestries = Ancestries(wanted, source.history, store, checklists, tally) if source.history else None
+    revisions = EarlierRevisions(wanted, source.earlier, store, checklists, tally) if source.earlier else None
     store.fetch((file for file in wanted if wanted[file].reads_content), needs_no_rule)
     files = [file for file in wanted if file in store or not (wanted[file].reads_content or needs_no_rule(file, b""))]
     tally.checked += len(wanted) - len(files)
-    if ancestries:
-        ancestries.read_forgiven(files)
+    if revisions:
+        revisions.read_forgiven(files)
     # The search for back-outs is costly, and can only turn an error into a warning.
-    backing_out = cache(lambda: ancestries.read_forgiven(files, with_back_outs=True) if ancestries else ())
-    older = lineages(list(map(start_of_lineage, files)), options.past, checklists, tally) if options.past else None
-    for file, lineage in zip(files, older or repeat([]), strict=False):
+    backing_out = cache(lambda: revisions.read_forgiven(files, with_back_outs=True) if revisions else ())
+    older = options.history and histories(list(map(start_of_history, files)), options.history, checklists, tally)
+    for file, history in zip(files, older or repeat([]), strict=False):
         try:
             content = content_of(file)
             if file in store.plain and needs_no_rule(file, content):
                 tally.checked += 1
                 continue
-            check = judged(file, content, lineage)
+            check = judged(file, content, history)
             if check.result.errors and wanted[file].forgives_inherited and file in backing_out():
-                check = judged(file, content, lineage)
+                check = judged(file, content, history)
         except Exception as error:
             tally.unchecked.append(Unchecked.because_of(error, file.name))
         else:

@@ -7,18 +7,21 @@ from functools import cached_property
 from tempfile import TemporaryFile
 from typing import IO
 
-from p4enc.engine.file_check import FileCheck
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File
 from p4enc.model.limits import IN_MEMORY, MAX_WHOLE_FILE
-from p4enc.model.source import Past, Source
+from p4enc.model.source import History, Source
+from p4enc.policy.checklists import Checklists
+from p4enc.reading.block import Block
+from p4enc.reading.reader import read_whole
 from p4enc.text.bulk import LONGEST_SIGN, is_plain_text
 
+TOO_LARGE = f"over {MAX_WHOLE_FILE >> 20} MiB, the limit for a comparison"
 _NEVER_ARRIVED = "its content never arrived"
 
 
 class Store:
-    def __init__(self, origin: Source | Past) -> None:
+    def __init__(self, origin: Source | History) -> None:
         self._origin = origin
         self._room = IN_MEMORY
         self._held: dict[File, list[bytes | range] | None] = {}  # Pieces, or where they are on the disk.
@@ -42,7 +45,7 @@ class Store:
 
     def receive(self, file: File, piece: bytes, is_last: bool) -> None:
         if is_last:
-            del self._failures[file]
+            self._failures.pop(file, None)
         if file not in self._held:
             if is_plain_text(piece):
                 if is_last and self._can_drop and self._can_drop(file, piece):
@@ -60,6 +63,7 @@ class Store:
 
     def fail(self, file: File, reason: str) -> None:
         self._failures[file] = reason
+        self.plain.discard(file)
 
     @cached_property
     def _disk(self) -> IO[bytes]:
@@ -89,24 +93,31 @@ class Store:
         pieces = self._pieces(file)
         return None if pieces is None else b"".join(map(self._loaded, pieces))
 
-    def feed(self, check: FileCheck) -> FileCheck:
-        """A file that was too large to hold is read again."""
-        pieces = self._pieces(check.file) if check.checklist.reads_content else [b""]
-        if pieces is None:
-            self._origin.read([check.file], stream := _Stream(check))
+    def is_too_large(self, file: File) -> bool:
+        return self._pieces(file) is None
+
+    def feed(self, file: File, take: Callable[[bytes, bool], None]) -> None:
+        """`take` gets each piece, and whether it is the last. A file that was too large to hold is read again."""
+        if (pieces := self._pieces(file)) is None:
+            self._origin.read([file], stream := _Stream(take))
             if stream.failure or not stream.has_ended:
                 raise stream.failure or CouldNotCheck(_NEVER_ARRIVED)
         else:
             for number, piece in enumerate(pieces, 1):
-                check.feed(self._loaded(piece), is_last=number == len(pieces))
-        return check
+                take(self._loaded(piece), number == len(pieces))
+
+
+def block_of(file: File, store: Store, checklists: Checklists) -> Block:
+    if (content := store.content(file)) is None:
+        raise CouldNotCheck(f"that revision is {TOO_LARGE}")
+    return read_whole(file, checklists.of(file).traits, content)
 
 
 class _Stream:
     """It keeps a failure for later, since one raised inside a command would end the connection."""
 
-    def __init__(self, check: FileCheck) -> None:
-        self._check = check
+    def __init__(self, take: Callable[[bytes, bool], None]) -> None:
+        self._take = take
         self.failure: Exception | None = None
         self.has_ended = False
 
@@ -114,7 +125,7 @@ class _Stream:
         self.has_ended = is_last
         try:
             if not self.failure:
-                self._check.feed(piece, is_last)
+                self._take(piece, is_last)
         except Exception as error:
             self.failure = error
 

@@ -10,7 +10,7 @@ from p4enc.model.finding import FileResult, Unchecked, Waiver
 from p4enc.model.settings import ERROR, WARNING
 
 
-class Misfit(NamedTuple):
+class Suggestion(NamedTuple):
     """A sign that a refusal is the policy's fault."""
 
     reason: str
@@ -32,7 +32,7 @@ class Tally:
         self.excused = 0
         self.has_uncounted = False  # The verdict is exact, but the totals are "at least".
         self.waiver: Waiver | None = None
-        self.misfit: Misfit | None = None
+        self.suggestion: Suggestion | None = None
         self.notes: dict[str, None] = {}  # An ordered set.
         self._absorbed: set[Verdict] = set()  # Of other checks, each with its own waiver.
 
@@ -72,7 +72,7 @@ class Tally:
         self.unchecked += [failure for failure in other.unchecked if failure.name or failure not in self.unchecked]
         self.counts += other.counts
         self.notes |= other.notes
-        self.misfit = self.misfit or other.misfit
+        self.suggestion = self.suggestion or other.suggestion
         self.files_with_findings += other.files_with_findings
         self.files_by_rule += other.files_by_rule
         self.excused += other.excused

@@ -42,6 +42,10 @@ class File(NamedTuple):
             return self.local.location
         return self.native_name or path_text(self.path)
 
+    @property
+    def name_with_revision(self) -> str:
+        return f"{self.name}#{self.revision.decode()}"
+
 
 def path_text(path: bytes) -> str:
     return path.decode("utf-8", "surrogateescape")

@@ -39,6 +39,16 @@ class FileType(NamedTuple):
     def is_textual(self) -> bool:
         return self.base in _TEXTUAL
 
+    @property
+    def is_eight_bit(self) -> bool:
+        """Whether it is for text whose line ends the client translates byte by byte."""
+        return self.is_textual and self.base != "utf16"
+
+    @property
+    def gets_bom(self) -> bool:
+        """At every sync."""
+        return self.base in ("utf8", "utf16")
+
     def respelled(self, base: str, extra_modifiers: str = "") -> str:
         """Another base type with this type's modifiers, as `p4 reopen -t` takes it."""
         modifiers = self.modifiers + "".join(flag for flag in extra_modifiers if flag not in self.modifiers)

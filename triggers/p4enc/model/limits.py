@@ -27,7 +27,7 @@ MAX_EDITS_ON_A_LINE = 50_000  # They come from one finding, so MAX_TRIED does no
 MAX_REGIONS = 500_000  # Comments and literals, each looked at to prove that a conversion keeps its meaning.
 MAX_OUTLINED = 4 * _MIB  # Of a C++ file whose literals are followed to their uses, which is done in Python.
 MAX_LITERAL_BYTES = 64 * _KIB  # MSVC takes no longer one.
-MAX_REPAIR_WORK = 1_500_000  # In units of about a microsecond. repair/allowance.py has the prices.
+MAX_REPAIR_WORK = 1_500_000  # In units of about a microsecond. repair/search.py has the prices.
 
 # A policy is read on every submit.
 MAX_POLICY_BYTES = 1 * _MIB

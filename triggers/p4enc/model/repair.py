@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from p4enc.model.words import line_spans
+from p4enc.model.english import line_spans
 
 # A target is one of these, or any other name that `codec_named` gives.
 UTF8, UTF8_WITH_BOM, UTF16 = TARGETS = ("utf-8", "utf-8-bom", "utf-16")

@@ -7,7 +7,7 @@ from typing import Protocol
 from p4enc.model.errors import PolicyError
 from p4enc.model.file import File
 
-PIECE_SIZE = 1 << 20
+PIECE_SIZE = 1 << 20  # Large enough that the work for each piece does not show.
 
 
 class Whereabouts(Enum):
@@ -28,20 +28,23 @@ class Receiver(Protocol):
     def fail(self, file: File, reason: str) -> None: ...
 
 
-class Past(Protocol):
+class History(Protocol):
     """Submitted revisions."""
 
-    def lineages(self, newest: Sequence[File]) -> Mapping[File, Sequence[tuple[File, str]]]:
+    def histories(self, newest: Sequence[File]) -> Mapping[File, Sequence[tuple[File, str]]]:
         """Each revision and those before it, newest first, each with its change."""
 
     def read(self, files: Sequence[File], receiver: Receiver) -> None: ...
 
 
-class History(Past, Protocol):
+class EarlierSource(History, Protocol):
     """What the files of a change or a workspace were made from."""
 
-    def ancestors(self, files: Sequence[File]) -> Mapping[File, Sequence[File]]:
-        """For each file: first the revision that it replaces, or a rename's source. Then merged ones."""
+    def made_from(self, files: Sequence[File], receiver: Receiver | None = None) -> Mapping[File, Sequence[File]]:
+        """For each file: first the revision that it replaces, or a rename's source. Then merged ones.
+
+        A receiver is sent those that are as cheap to read as to find.
+        """
 
     def backed_out(self, files: Sequence[File]) -> Mapping[File, File]:
         """For a file that backs out an edit or a delete: the earlier revision that it equals."""
@@ -55,7 +58,7 @@ class History(Past, Protocol):
 
 class Source(Protocol):
     @property
-    def history(self) -> History | None: ...
+    def earlier(self) -> EarlierSource | None: ...
 
     @property
     def whereabouts(self) -> Whereabouts:

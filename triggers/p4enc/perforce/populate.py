@@ -13,7 +13,8 @@ from urllib.parse import unquote_to_bytes
 
 from p4enc.model.file import File, path_bytes, path_text
 from p4enc.model.limits import MAX_EQUAL_FILES, MAX_SOURCE_TREES
-from p4enc.perforce.revisions import Revisions
+from p4enc.perforce.submitted import SubmittedFiles
+from p4enc.policy.patterns import common_start
 
 _VIEW_LINE = re.compile(r'\s*("[^"]*"|\S+)\s+("[^"]*"|\S+)')
 
@@ -30,26 +31,26 @@ def populate_arguments(request: str | None, description: str | None) -> list[str
 
 
 def populate_sources(
-    revisions: Revisions, digests: _Digests, arguments: Sequence[str], workspace: str
+    submitted: SubmittedFiles, digests: _Digests, arguments: Sequence[str], workspace: str
 ) -> dict[bytes, list[File]]:
     """`digests` are those of the new files, by path."""
-    named = list(named_sources(revisions, arguments, workspace))
-    sources = _matched(digests, revisions.with_digests(named))
+    named = list(named_sources(submitted, arguments, workspace))
+    sources = _matched(digests, submitted.with_digests(named))
     if len(sources) < len(digests):
         # A label may have moved, and some servers take a revision on the target to mean the head.
         at_any_time = [re.split(b"[@#]", name)[0] for name in named]
-        sources = _matched(digests, revisions.with_digests(at_any_time, "-Of")) | sources
+        sources = _matched(digests, submitted.with_digests(at_any_time, "-Of")) | sources
     left = {path: digest for path, digest in digests.items() if path not in sources}
     for _ in range(MAX_SOURCE_TREES):
         if not left:
             break
         sample = next(iter(left))
-        sources |= _searched(revisions, left, sample)
+        sources |= _searched(submitted, left, sample)
         left = {path: digest for path, digest in left.items() if path not in sources and path != sample}
     return sources
 
 
-def named_sources(revisions: Revisions, arguments: Sequence[str], workspace: str) -> Iterator[bytes]:
+def named_sources(submitted: SubmittedFiles, arguments: Sequence[str], workspace: str) -> Iterator[bytes]:
     """Wildcards, with their revision, that cover the source."""
     try:
         pairs, files = getopt.getopt(list(arguments), "b:d:fm:noP:rsS:")
@@ -58,14 +59,14 @@ def named_sources(revisions: Revisions, arguments: Sequence[str], workspace: str
     flags = dict(pairs)
     revision = next((found[0] for name in files if (found := re.search("[@#].*", name))), "")
     if "-s" in flags or not flags.keys() & {"-b", "-S"}:
-        paths = [_in_depot(revisions, re.split("[@#]", name)[0], workspace) for name in files[:1]]
+        paths = [_in_depot(submitted, re.split("[@#]", name)[0], workspace) for name in files[:1]]
     else:
-        paths = [_side_of_view(revisions, flags)]
+        paths = [_side_of_view(submitted, flags)]
     yield from (path + path_bytes(revision) for group in paths for path in group)
 
 
-def _in_depot(revisions: Revisions, name: str, workspace: str) -> list[bytes]:
-    server = revisions.server
+def _in_depot(submitted: SubmittedFiles, name: str, workspace: str) -> list[bytes]:
+    server = submitted.server
     if not name.startswith("//"):
         # The user's folder is not known, so a local path may be anywhere in the workspace.
         relative = re.sub(r"^(\.\.?/)+", "", name.replace("\\", "/"))
@@ -76,9 +77,9 @@ def _in_depot(revisions: Revisions, name: str, workspace: str) -> list[bytes]:
     return [record["depotFile"] for record in records if "unmap" not in record]
 
 
-def _side_of_view(revisions: Revisions, flags: Mapping[str, str]) -> list[bytes]:
+def _side_of_view(submitted: SubmittedFiles, flags: Mapping[str, str]) -> list[bytes]:
     stream = [word for flag in ("-S", "-P") if flag in flags for word in (flag, flags[flag])]
-    forms = revisions.server.attempt("branch", "-o", *stream, flags.get("-b", "p4enc-view"))[0]
+    forms = submitted.server.attempt("branch", "-o", *stream, flags.get("-b", "p4enc-view"))[0]
     lines = [_VIEW_LINE.match(line) for form in forms for line in form.get("View", ())]
     side = 2 if "-r" in flags else 1
     included = [line for line in lines if line and not line[1].lstrip('"').startswith("-")]
@@ -101,13 +102,13 @@ def _matched(digests: _Digests, candidates: Sequence[tuple[File, bytes]]) -> dic
     return matched
 
 
-def _searched(revisions: Revisions, digests: _Digests, sample: bytes) -> dict[bytes, list[File]]:
+def _searched(submitted: SubmittedFiles, digests: _Digests, sample: bytes) -> dict[bytes, list[File]]:
     """Finds one file's content in the depot, and then looks for the other files beside it."""
     namesakes, twins = b"//.../" + sample.rpartition(b"/")[2], []
     # The cheapest first: head revisions of that name, their older ones, and then any name.
     for wildcard, *flags in ([namesakes], [namesakes, b"-Of"], [b"//...", b"-Of"]):
         if twins := [
-            file for file, _ in revisions.with_digests([wildcard], *flags, "-F", b"digest=" + digests[sample])
+            file for file, _ in submitted.with_digests([wildcard], *flags, "-F", b"digest=" + digests[sample])
         ]:
             break
     twins = _most_alike(sample, list({file.path: file for file in twins}.values()))[:MAX_EQUAL_FILES]
@@ -117,10 +118,10 @@ def _searched(revisions: Revisions, digests: _Digests, sample: bytes) -> dict[by
         target, source = sample[: len(sample) - shared], twin.path[: len(twin.path) - shared]
         for path in (path for path in digests if path.startswith(target)):
             guesses[path].append(source + path[len(target) :])
-    by_content = revisions.by_content(guess for paths in guesses.values() for guess in paths)
+    by_content = submitted.by_content(guess for paths in guesses.values() for guess in paths)
     found = {
         path: [
-            equal[0] for guess in paths if (equal := by_content.get((revisions.server.folded(guess), digests[path])))
+            equal[0] for guess in paths if (equal := by_content.get((submitted.server.folded(guess), digests[path])))
         ]
         for path, paths in guesses.items()
     }
@@ -132,5 +133,4 @@ def _most_alike(path: bytes, files: Sequence[File]) -> list[File]:
 
 
 def _shared_end(one: bytes, other: bytes) -> int:
-    pairs = zip(reversed(one), reversed(other), strict=False)
-    return next((index for index, (left, right) in enumerate(pairs) if left != right), min(len(one), len(other)))
+    return len(common_start([one[::-1], other[::-1]]))

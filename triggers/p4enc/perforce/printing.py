@@ -1,6 +1,6 @@
 """Streams `p4 print` to a receiver, and accounts for each file that does not arrive whole."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import P4
@@ -9,37 +9,36 @@ from p4enc.model.file import File
 from p4enc.model.source import PIECE_SIZE, Receiver
 from p4enc.perforce.server import FAILED, Record, Server
 
-NAMES_A_COMMAND = 5000
+_NAMES_A_COMMAND = 5000  # The server holds them all in memory, and its tables locked, until the command ends.
 _REPORT, _HANDLED, _CANCEL = 0, 1, 3
+
+_Claim = Callable[[Record], File | None]  # Which file a record starts. With None, its content is dropped.
+
+
+def file_of(record: Record) -> File:
+    return File(record["depotFile"], record["type"], record["action"], record["rev"])
 
 
 def listed_files(records: Sequence[Record]) -> list[File]:
-    return [File(record["depotFile"], record["type"], record["action"], record["rev"]) for record in records]
+    return list(map(file_of, records))
 
 
 def print_matching(server: Server, arguments: list[bytes], files: Sequence[File], receiver: Receiver) -> None:
     """Prints wildcards that cover `files`. Whatever else they bring is dropped."""
     waiting = {file.path: file for file in files}
-    _print(server, arguments, lambda record: waiting.pop(record["depotFile"], None), receiver)
-    _fail_unprinted(server, list(waiting.values()), receiver)
+    print_claimed(server, arguments, lambda record: waiting.pop(record["depotFile"], None), receiver)
+    _fail_unprinted(server, waiting.values(), receiver)
 
 
 def print_revisions(server: Server, files: Sequence[File], receiver: Receiver) -> None:
     """Prints submitted revisions by name, which is cheap for them."""
     waiting = {(file.path, file.revision): file for file in files}
-    names = [b"#".join(key) for key in waiting]
-    for start in range(0, len(names), NAMES_A_COMMAND):
-        arguments = names[start : start + NAMES_A_COMMAND]
-        _print(
-            server,
-            arguments,
-            lambda record: waiting.pop((record["depotFile"], record["rev"]), None),
-            receiver,
-        )
-    _fail_unprinted(server, list(waiting.values()), receiver)
+    names = list(map(b"#".join, waiting))
+    print_claimed(server, names, lambda record: waiting.pop((record["depotFile"], record["rev"]), None), receiver)
+    _fail_unprinted(server, waiting.values(), receiver)
 
 
-def _fail_unprinted(server: Server, files: Sequence[File], receiver: Receiver) -> None:
+def _fail_unprinted(server: Server, files: Iterable[File], receiver: Receiver) -> None:
     for file in files:
         receiver.fail(
             file,
@@ -48,23 +47,28 @@ def _fail_unprinted(server: Server, files: Sequence[File], receiver: Receiver) -
         )
 
 
-def _print(server: Server, arguments: list[bytes], claim: Callable[[Record], File | None], receiver: Receiver) -> None:
-    handler = _Handler(claim, receiver)
-    try:
-        # -k keeps keywords such as $Author$ unexpanded. Newer servers call it -K, and still take -k.
-        server.attempt("print", "-k", arguments, handler=handler)
-    finally:
-        if handler.crash:
-            raise handler.crash
-    if handler.stray_errors:
-        raise server.failure(handler.stray_errors[0])
-    handler.finish_file()
+def print_claimed(server: Server, arguments: list[bytes], claim: _Claim, receiver: Receiver) -> None:
+    for batch in in_batches(arguments):
+        handler = _Handler(claim, receiver)
+        try:
+            # -k keeps keywords such as $Author$ unexpanded. Newer servers call it -K, and still take -k.
+            server.attempt("print", "-k", batch, handler=handler)
+        finally:
+            if handler.crash:
+                raise handler.crash
+        if handler.stray_errors:
+            raise server.failure(handler.stray_errors[0])
+        handler.finish_file()
+
+
+def in_batches(names: list[bytes]) -> Iterator[list[bytes]]:
+    return (names[start : start + _NAMES_A_COMMAND] for start in range(0, len(names), _NAMES_A_COMMAND))
 
 
 class _Handler(P4.OutputHandler):  # type: ignore[misc]
     """P4Python loses exceptions raised in a handler, so each is kept for after the command."""
 
-    def __init__(self, claim: Callable[[Record], File | None], receiver: Receiver) -> None:
+    def __init__(self, claim: _Claim, receiver: Receiver) -> None:
         self._claim = claim
         self._receiver = receiver
         self._record: Record | None = None

@@ -1,8 +1,8 @@
 """The server leaves out files that an account may not list, and says nothing. This finds where."""
 
 import fnmatch
-import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -45,7 +45,7 @@ def is_about_files(level: str) -> bool:
 
 def _is_for_this_host(server: Server, record: Record) -> bool:
     """Worked out here, because Perforce documents `protects -h` as for super users only."""
-    hosts = re.sub(r"[\[\]]", "", text_of(record["host"])).split(",")
+    hosts = text_of(record["host"]).replace("[", "").replace("]", "").split(",")
     return "*" in hosts or any(_is_at(server.info["clientAddress"].strip("[]"), host) for host in hosts)
 
 
@@ -58,28 +58,19 @@ def _is_at(address: str, host: str) -> bool:
         return fnmatch.fnmatchcase(address, host)
 
 
-def may_list(protections: Sequence[Protection], path: bytes) -> bool:
-    for line in reversed(protections):
-        # A right such as =read is given and taken alone; every other level covers list.
-        if not line.level.startswith("=") and line.pattern.matches(path):
-            return not line.is_exclusion
+def _has_right(right: str, protections: Sequence[Protection], path: bytes) -> bool:
+    for level, pattern, is_exclusion in reversed(protections):
+        # A right such as =read is given and taken alone. Excluding any other level takes every right away.
+        if level.startswith("="):
+            decides = level == f"={right}"
+        else:
+            decides = is_exclusion or {"list": True, "read": level != "list", "write": level in WRITE_LEVELS}[right]
+        if decides and pattern.matches(path):
+            return not is_exclusion
     return False
 
 
-def may_read(protections: Sequence[Protection], path: bytes) -> bool:
-    for line in reversed(protections):
-        concerns_read = line.level == "=read" or not line.level.startswith("=")
-        if concerns_read and line.pattern.matches(path) and (line.is_exclusion or line.level != "list"):
-            return not line.is_exclusion
-    return False
-
-
-def may_write(protections: Sequence[Protection], path: bytes) -> bool:
-    for line in reversed(protections):
-        concerns_write = line.level == "=write" or not line.level.startswith("=")
-        if concerns_write and line.pattern.matches(path) and (line.is_exclusion or line.level in WRITE_LEVELS):
-            return not line.is_exclusion
-    return False
+may_list, may_read, may_write = (partial(_has_right, right) for right in ("list", "read", "write"))
 
 
 def may_list_some(protections: Sequence[Protection], region: Pattern) -> bool:

@@ -12,15 +12,15 @@ from p4enc import __version__
 from p4enc.model.errors import RequestTooLarge, ServerError
 from p4enc.model.file import path_bytes, path_text
 from p4enc.model.limits import DEFAULT_TIMEOUT
-from p4enc.perforce.charsets import native_bytes, native_text
 from p4enc.perforce.variables import Login as Login
-from p4enc.perforce.variables import Variables, is_encodable
+from p4enc.perforce.variables import Variables, is_encodable, native_bytes, native_text
 from p4enc.reading.traits import ServerTraits
 
 Record = dict[str, Any]
 
 FAILED = 3  # The severity of an error.
 
+# Perforce's numbers for its messages.
 _TRIGGER_OUTPUT = 7530
 _UNICODE_CLIENTS_ONLY = 7190
 _NO_PROTECTIONS = 6600
@@ -78,10 +78,8 @@ class Server:
         if not (is_encodable(name) and is_encodable(self.client)):
             exact = name if self.is_unicode else native_text(path_bytes(name))
             return Server(self._login._replace(client=exact))  # P4Python could not set it, or put it back.
-        from copy import copy  # A plain submit needs no view, and it would cost each 1 ms.
-
-        view = copy(self)
-        view._attributes = {"client": name}
+        view = Server.__new__(Server)  # Importing `copy` would cost each submit 0.3 ms.
+        vars(view).update(vars(self), _attributes={"client": name})
         return view
 
     def run(self, *arguments: str | bytes | list[bytes], **attributes: object) -> list[Any]:

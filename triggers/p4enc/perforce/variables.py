@@ -15,7 +15,6 @@ import P4
 
 from p4enc.model.errors import ServerError
 from p4enc.model.file import path_bytes, path_text
-from p4enc.perforce.charsets import codec_of_names, native_bytes, native_text
 from p4enc.text.encodings import UTF8_BOM
 
 # A real workspace could be restricted, or share the host's name with a depot.
@@ -70,6 +69,8 @@ class Variables:
 
     @property
     def codec_of_names(self) -> str:
+        from p4enc.perforce.charsets import codec_of_names  # It builds tables, which would cost every submit 1 ms.
+
         return codec_of_names(self.charset, self.get("P4COMMANDCHARSET"))
 
     def name(self, variable: str, is_unicode: bool) -> str:
@@ -173,3 +174,12 @@ def keeping_saved_password() -> Iterator[None]:
             else:
                 with suppress(FileNotFoundError):
                     winreg.DeleteValue(key, _PASSWORD)
+
+
+def native_bytes(name: str) -> bytes:
+    """As a client sends it to a server that is not unicode-mode: on Windows, in the ANSI code page."""
+    return name.encode("mbcs", "replace") if os.name == "nt" else os.fsencode(name)
+
+
+def native_text(name: bytes) -> str:
+    return name.decode("mbcs", "replace") if os.name == "nt" else os.fsdecode(name)

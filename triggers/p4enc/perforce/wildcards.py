@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from p4enc.model.limits import PRINT_WILDCARDS
+from p4enc.policy.patterns import common_start
 
 # An argument costs about 0.1 microsecond a file: this allows for 40 ms, and PRINT_WILDCARDS for 2/3 of a full print.
 _FILE_VISITS = 400_000
@@ -82,13 +83,8 @@ def _narrowed(group: _Group) -> _Group:
     if len(wanted) == 1 or not unwanted:
         return _Group(prefix, suffix, wanted, [])
     shortest = min(map(len, wanted))
-    suffix = _common_start([path[::-1] for path in wanted])[: shortest - len(prefix)][::-1]
-    prefix = max(prefix, _common_start(wanted)[: shortest - len(suffix)].rstrip("."), key=len)
+    suffix = common_start([path[::-1] for path in wanted])[: shortest - len(prefix)][::-1]
+    prefix = max(prefix, common_start(wanted)[: shortest - len(suffix)].rstrip("."), key=len)
     least = len(prefix) + len(suffix)
     left = [path for path in unwanted if path.endswith(suffix) and path.startswith(prefix) and len(path) >= least]
     return _Group(prefix, suffix, wanted, left)
-
-
-def _common_start(texts: list[str]) -> str:
-    first, last = min(texts), max(texts)
-    return first[: next((index for index, character in enumerate(first) if character != last[index]), None)]

@@ -16,6 +16,7 @@ from p4enc.syntax.kinds import CPP, MEDIA_WHEN_BINARY, UNKNOWN, Kind, key_of, ki
 NO_RULE_APPLIES = "no rule applies"
 # Stands for the unknown depot folder of a local file. No typed pattern can spell it.
 UNMAPPED_ROOT = b"//\0"
+_REMEMBERED = 10_000  # Checklists. A depot may have any number of extensions, and an audit meets them all.
 
 
 class Checklist:
@@ -78,7 +79,7 @@ class Checklists:
         )
         checklist = self._checklists.get(key)
         if checklist is None:
-            if len(self._checklists) > 10_000:
+            if len(self._checklists) > _REMEMBERED:
                 self._checklists.clear()
             checklist = self._checklists[key] = self._build(*key)
         return checklist

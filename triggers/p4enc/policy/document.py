@@ -12,6 +12,8 @@ import yaml
 from p4enc.model.errors import PolicyError
 from p4enc.model.limits import MAX_ALIASES, MAX_POLICY_BYTES, MAX_POLICY_DEPTH
 
+MOST_QUOTED = 200  # Characters of a value, in an error. A missing quote can make one of the whole file.
+_MOST_CHOICES = 8  # Listed in an error. More would not fit on its line.
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _LOOK_ALIKES = {
     "\t": "a tab, and YAML is indented with spaces only",
@@ -99,11 +101,11 @@ class PolicyNode:
 
 
 def unknown_word(word: str, valid: Collection[str], what: str) -> str:
-    import difflib
+    import difflib  # It would cost every submit 1 ms.
 
-    nearest = difflib.get_close_matches(word[:100].lower(), list(valid), n=1, cutoff=0)[0]
-    choices = f" (choices: {', '.join(valid)})" if len(valid) <= 8 else ""
-    return f"unknown {what}: '{word[:100]}'. Did you mean '{nearest}'?{choices}"
+    nearest = difflib.get_close_matches(word[:MOST_QUOTED].lower(), list(valid), n=1, cutoff=0)[0]
+    choices = f" (choices: {', '.join(valid)})" if len(valid) <= _MOST_CHOICES else ""
+    return f"unknown {what}: '{word[:MOST_QUOTED]}'. Did you mean '{nearest}'?{choices}"
 
 
 def parse_document(data: bytes, file: str) -> PolicyNode | None:

@@ -1,5 +1,6 @@
 """Writes entries, and adds one to a policy's text without disturbing the rest."""
 
+import math
 import re
 from collections.abc import Sequence
 from itertools import takewhile
@@ -12,7 +13,7 @@ from p4enc.policy.patterns import legacy_spellings
 from p4enc.text.encodings import is_valid
 from p4enc.text.ranking import Evidence
 
-_WIDTH = 110
+_WIDTH = 110  # A longer list of patterns gets a line for each.
 _LINE = re.compile("[^\n\x85\u2028\u2029]*(?:[\n\x85\u2028\u2029]|\\Z)")  # As YAML counts them.
 
 
@@ -44,7 +45,7 @@ def _is_plain(text: str) -> bool:
 
 
 def _in_ascii(text: str) -> str:
-    return text if _is_plain(text) else yaml.safe_dump(text, default_style='"', width=1 << 20).strip()
+    return text if _is_plain(text) else yaml.safe_dump(text, default_style='"', width=math.inf).strip()
 
 
 def readable(path: bytes) -> str:

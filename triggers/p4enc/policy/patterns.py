@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
+from typing import AnyStr
 
 from p4enc.model.file import extension_of
 from p4enc.model.limits import MAX_PATTERN_LENGTH, MAX_WILDCARDS
 
 _CODE_PAGES = ("cp932", "gbk", "cp949", "cp950", "cp1252", "cp1250", "cp1251", "euc_jp")
+_REMEMBERED_FOLDERS = 50_000  # So that an audit's memory does not grow with the depot.
 _WILDCARD = re.compile(rb"(\.\.\.|\*|%%[0-9])")
 
 
@@ -38,8 +40,8 @@ class Pattern:
     def _regex(self) -> re.Pattern[bytes]:
         # The earliest fit of each part leaves the most for the next, so none is ever tried again:
         # a look-ahead and a reference to it make an atomic group in every supported Python.
-        def atomic(name: int, body: bytes) -> bytes:
-            return b"(?=(?P<g%d>%s))(?P=g%d)" % (name, body, name)
+        def atomic(name: bytes, body: bytes) -> bytes:
+            return b"(?=(?P<%s>%s))(?P=%s)" % (name, body, name)
 
         literals = [re.escape(literal) for literal in self.literals]
         literals[-1] += rb"\Z"
@@ -48,8 +50,8 @@ class Pattern:
             if wildcard == b"...":
                 stretches.append(literal)
             else:
-                stretches[-1] += atomic(100 + index, b"[^/]*?" + literal)
-        later = (atomic(index, b".*?" + stretch) for index, stretch in enumerate(stretches[1:]))
+                stretches[-1] += atomic(b"name%d" % index, b"[^/]*?" + literal)
+        later = (atomic(b"stretch%d" % index, b".*?" + stretch) for index, stretch in enumerate(stretches[1:]))
         return re.compile(stretches[0] + b"".join(later), re.DOTALL)
 
     def within(self, folder: bytes) -> list[bytes]:
@@ -104,6 +106,11 @@ def problem_with(pattern: str) -> str | None:
     return None
 
 
+def common_start(texts: Sequence[AnyStr]) -> AnyStr:
+    first, last = min(texts), max(texts)
+    return first[: next((index for index, character in enumerate(first) if character != last[index]), None)]
+
+
 def legacy_spellings(text: bytes) -> set[bytes]:
     """How a server that is not unicode-mode knows a UTF-8 pattern's names: in the code page of whoever added them."""
     spellings = set()
@@ -146,7 +153,7 @@ class PatternSet:
         folder = path[: path.rfind(b"/") + 1]
         bits = self._folders.get(folder)
         if bits is None:
-            if len(self._folders) > 50_000:
+            if len(self._folders) > _REMEMBERED_FOLDERS:
                 self._folders.clear()
             bits = self._folders[folder] = sum(
                 bit for bit, pattern in self._by_folder if folder.startswith(pattern.prefix) and pattern.matches(folder)

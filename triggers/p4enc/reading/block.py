@@ -4,18 +4,17 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from p4enc.model.file import File
 from p4enc.model.repair import Edit
 from p4enc.reading.traits import FileTraits
 from p4enc.syntax.declarations import Declaration
 from p4enc.syntax.kinds import Form, Outcome
+from p4enc.syntax.regions import Region, Regions
 from p4enc.text import bulk, sniffing
 from p4enc.text.encodings import UTF8_BOM, is_valid, is_wide
-
-if TYPE_CHECKING:
-    from p4enc.syntax.regions import Region, Regions
+from p4enc.text.utf16 import first_wide_line
 
 T = TypeVar("T")
 
@@ -55,7 +54,7 @@ class Block:
     # For an added file: its path's last revision before a delete, or those that its text seems to come from.
     earlier: Sequence["Block"] = ()
     # To find old damage: the revisions before the first of them, newest first, each with the next one's change.
-    lineage: Sequence[tuple["Block", str]] = ()
+    history: Sequence[tuple["Block", str]] = ()
 
     def __init__(
         self, file: File, traits: FileTraits, form: SavedForm, data: bytes, start: tuple[int, int] | None, is_last: bool
@@ -102,11 +101,14 @@ class Block:
         """Whether the file is not text in any encoding."""
         if not self.is_first or self.form.wide or not sniffing.may_be_binary(self.data):
             return False
-        from p4enc.text.utf16 import first_wide_line
-
         head = self.data[: sniffing.HEAD_SIZE]
         wide_from = first_wide_line(head)
         return sniffing.is_binary(head if wide_from is None else head[:wide_from])
+
+    @property
+    def is_data(self) -> bool:
+        """Whether it only shares a text file's extension."""
+        return not self.traits.type.is_textual and self.is_binary
 
     @cached_property
     def is_utf8(self) -> bool:
@@ -122,7 +124,7 @@ class Block:
             return False
         if not self.is_utf8 or self.traits.type.base == "unicode":
             return True
-        from p4enc.text.ranking import is_plainly_utf8
+        from p4enc.text.ranking import is_plainly_utf8  # Slow to load, and few files are valid both ways.
 
         return not is_plainly_utf8(self.data, self.declared_codec)
 
@@ -141,12 +143,10 @@ class Block:
         return None if self.declared_codec in ("utf-8", "ascii") else self.declared_codec
 
     @cached_property
-    def _regions(self) -> "Regions | None":
-        from p4enc.syntax.regions import Regions
-
+    def _regions(self) -> Regions | None:
         return Regions(self.data, self.codec, self.traits.syntax) if self.is_whole else None
 
-    def region_at(self, offset: int) -> "Region | None":
+    def region_at(self, offset: int) -> Region | None:
         """The comment or literal that holds this non-ASCII byte. Part of a file does not show where they are."""
         return self._regions.at(offset) if self._regions else None
 

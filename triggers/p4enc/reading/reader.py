@@ -117,8 +117,9 @@ class Reader:
         if self._traits.type.base == "unicode" and not form.wide:
             data, form = self._as_synced(data, form)
         start = self._previous.position(len(self._previous.data)) if self._previous else None
-        self._previous = Block(self._file, self._traits, form, data, start, is_last)
-        return self._previous
+        block = Block(self._file, self._traits, form, data, start, is_last)
+        block.memory, self._previous = (self._previous or block).memory, block
+        return block
 
     def _as_synced(self, data: bytes, form: SavedForm) -> tuple[bytes, SavedForm]:
         """Workspaces get a `unicode` file in their own charset, which the path's `encoding` stands for."""
@@ -151,7 +152,7 @@ def _is_really_utf8(data: bytes, declared: str) -> bool:
     """As after an editor has saved the file, and left its declaration alone."""
     if declared == "utf-8" or not is_valid(data, "utf-8"):
         return False
-    from p4enc.text.ranking import is_plainly_utf8
+    from p4enc.text.ranking import is_plainly_utf8  # Slow to load, and few files declare a code page.
 
     return is_plainly_utf8(data, declared)
 

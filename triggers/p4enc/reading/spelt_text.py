@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from p4enc.reading.block import Block
-from p4enc.text.escapes import Dialect, escaped_like, escapes_in
+from p4enc.text.escapes import Dialect, escaped_like, escapes_in, may_have_escapes
 
 # Mojibake and U+FFFD take one of these. Most files with escapes have only others, and need not be decoded.
 _STARTS = ((b"\\", rb"\\(?:[uU][\dA-Fa-f]{4}|u\{|x[89A-Fa-f])"), (b"&", rb"&(?!lt;|gt;|amp;|quot;|nbsp;)#?\w{2,8};"))
-_EXAMPLES = 40
+_EXAMPLES = 40  # Of escapes: enough to meet a letter among the digits.
 
 
 class SpeltText:
@@ -31,7 +31,7 @@ class SpeltText:
 
     def _find_escapes(self) -> Iterator[tuple[int, int, str]]:
         data = self._block.data
-        if not any(mark in data and re.search(start, data) for mark, start in _STARTS):
+        if not any(mark in data and re.search(start, data) for mark, start in _STARTS) or not may_have_escapes(data):
             return
         # Outside YAML, \xC3\xA9 is more often the bytes of a sound é than two characters.
         dialect = Dialect.YAML if self._block.traits.kind.dialect is Dialect.YAML else Dialect.PROGRAM

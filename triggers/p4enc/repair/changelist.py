@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from p4enc.model.english import listed
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import File, path_text
-from p4enc.model.words import listed
 from p4enc.perforce.server import Record, Server, text_of
 
 _NOT_OPENED = "Perforce did not open it. You need open access to it in the protections table"
@@ -51,7 +51,7 @@ class RepairChangelist:
         records = self._status(files)
         places = {file: self._place(file, records.get(file, {})) for file in files}
         # A sync can overwrite an edit that was made with no `p4 edit`, and a revert always does.
-        synced = [file for file, place in places.items() if not place.obstacle and os.path.lexists(place.location)]
+        synced = [file for file, place in places.items() if os.path.lexists(place.location)]
         differing, errors = self._on_disk("diff", "-se", [file.path for file in synced]) if synced else ([], [])
         changed = {record["depotFile"] for record in differing if isinstance(record, dict)}
         for file in synced:
@@ -105,7 +105,7 @@ class RepairChangelist:
         for file, place in places.items():
             said = _CUT_OFF if file in cut_off else _error_about(file, place, [*errors, *refusals, *remarks])
             result[file] = place if file.path in opened and not said else WorkspacePlace(obstacle=said or _NOT_OPENED)
-        self.release([file for file in places if file.path in opened and result[file].obstacle])
+        self.release([file for file in places if result[file].obstacle])
         return result
 
     def _remove_cut_off(self, synced: Sequence[File]) -> set[File]:

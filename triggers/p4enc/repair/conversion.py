@@ -8,6 +8,7 @@ from p4enc.repair.document import redeclared, saved_as
 from p4enc.repair.draft import Draft
 from p4enc.syntax.declarations import Declaration
 from p4enc.text.damage.accident import DOUBLE_BYTE
+from p4enc.text.damage.mojibake import may_be_utf8_by_chance
 from p4enc.text.encodings import UTF8_BOM, if_code_page, is_valid, is_wide, label
 from p4enc.text.lines import count_lines, decoded_lines, join_pieces, lines_at, lines_of, pieces_of
 from p4enc.text.ranking import Doubt, Evidence, fitting_encodings, legacy_lines
@@ -72,10 +73,11 @@ def convert_draft(draft: Draft, request: Request) -> Draft:
         content = UTF8_BOM + content
     base = "utf16" if codec.startswith(UTF16) else "text"
     keeps_type = draft.traits.type.base in (base, "binary", *(("utf8", "unicode") if codec == UTF8 else ()))
-    if content == draft.content and (keeps_type or not code_page):
+    if content == draft.content and keeps_type:
         return draft
     converted = draft.converted(content, redeclared(text, declaration, codec), read_as, code_page)
-    converted.steps += (_step(draft.content, content, read_as, codec),)
+    if code_page or content != draft.content:  # Otherwise only its type was wrong.
+        converted.steps += (_step(draft.content, content, read_as, codec),)
     return converted if keeps_type else converted.retyped(draft.traits.type.respelled(base))
 
 
@@ -169,7 +171,7 @@ def _encodings(
         if is_doubtful or (choices == ["utf-8"] and not (is_valid_utf8 or has_bom) and could_be(line, codec)):
             doubtful.append(index)
     # Legacy text is seldom valid UTF-8, so one line that is plainly UTF-8 speaks for a file that has no other kind.
-    is_all_utf8 = is_valid_utf8 and decided == {"utf-8"}
+    is_all_utf8 = decided == {"utf-8"}
     for index in doubtful:
         if not is_all_utf8 and ambiguous_as not in ("utf-8", legacy[index] or "utf-8"):
             raise TwoReadings(index + 1, lines_at(body, [index])[index], legacy[index] or "")
@@ -178,4 +180,6 @@ def _encodings(
 
 
 def _could_be(line: bytes, codec: str | None) -> bool:
+    if codec and may_be_utf8_by_chance(line, codec):
+        return True
     return codec in DOUBLE_BYTE and is_valid(line, codec) and looks_written(line[:2000].decode(codec, "ignore"))

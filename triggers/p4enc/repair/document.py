@@ -7,6 +7,7 @@ encoding, is a surrogate in it.
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import chain, groupby
+from operator import attrgetter
 
 from p4enc.model.repair import Declined, Edit
 from p4enc.reading.block import Block
@@ -20,7 +21,7 @@ from p4enc.text.utf16 import is_sound
 
 _UNPLACED = "p4enc cannot be sure where the edits belong"
 
-Placed = Mapping[int, Sequence[Edit]]  # By the file's own line, from 0: its edits in order, with columns from 0.
+EditsByLine = Mapping[int, Sequence[Edit]]  # By the index of the workspace file's line: in order, with its columns.
 
 
 class Document:
@@ -59,7 +60,7 @@ class Document:
         return at == len(text)
 
     def _text_pieces(self) -> Iterator[bytes]:
-        return (_held(self._decoded(piece)) for piece in pieces_of(self.body()))
+        return (_as_text(self._decoded(piece)) for piece in pieces_of(self.body()))
 
     @cached_property
     def _is_sound(self) -> bool:
@@ -69,21 +70,23 @@ class Document:
         if self.wide and not self._is_sound:
             raise Declined(f"its {label(self.wide)} is damaged, so any change could lose text")
 
-    def placed(self, edits: Sequence[Edit]) -> Placed:
+    def placed(self, edits: Sequence[Edit]) -> EditsByLine:
         body, file_type = self.body(), self._block.traits.type
         index_of = self._indexes(body, {edit.line for edit in edits})
         lines, placed = lines_at(body, index_of.values()), {}
-        for number, group in groupby(sorted(set(edits)), key=lambda edit: edit.line):
-            index, its_edits = index_of.get(number, -1), list(group)
-            line, end, on_line = self._decoded(lines.get(index, b"")), 0, []
-            if not line.strip("\r\n"):
+        # A set would lose the order that they mostly have already, which makes the sort cheap.
+        for number, group in groupby(sorted(dict.fromkeys(edits)), key=attrgetter("line")):
+            index, on_line = index_of.get(number, -1), list(group)
+            line, end = self._decoded(lines.get(index, b"")), 0
+            if index not in lines:
                 raise Declined(_UNPLACED)
-            starts = indexes_with_values(line, [edit.column - 1 for edit in its_edits], file_type)
-            for (_, _, old, new, *_), start in zip(its_edits, starts, strict=True):
-                if start < end or not line.startswith(old, start):
+            if "$" in line:  # An RCS keyword is longer in a workspace.
+                starts = indexes_with_values(line, [edit.column - 1 for edit in on_line], file_type)
+                on_line = [edit._replace(column=start + 1) for edit, start in zip(on_line, starts, strict=True)]
+            for edit in on_line:
+                if edit.column <= end or not line.startswith(edit.old, edit.column - 1):
                     raise Declined(_UNPLACED)
-                on_line.append(Edit(index, start, old, new))
-                end = start + len(old)
+                end = edit.column - 1 + len(edit.old)
             placed[index] = on_line
         return placed
 
@@ -98,17 +101,17 @@ class Document:
         except ValueError:
             raise Declined(_UNPLACED) from None
 
-    def edited(self, placed: Placed) -> bytes:
+    def edited(self, placed: EditsByLine) -> bytes:
         return self._saved(with_changed_lines(self.body(), placed, self._spliced), self.has_bom)
 
     def _spliced(self, line: bytes, edits: Sequence[Edit]) -> bytes:
         """Bytes are spliced, because some encodings have two spellings of one character."""
         text, pieces = self._decoded(line), []
         characters, end = len(text), len(line)  # One place in the line.
-        for _, column, old, new, *_ in reversed(edits):
-            start = end - len(self._encoded(text[column:characters]))
-            pieces += [line[start + len(self._encoded(old)) : end], self._encoded(new)]
-            characters, end = column, start
+        for edit in reversed(edits):
+            start = end - len(self._encoded(text[edit.column - 1 : characters]))
+            pieces += [line[start + len(self._encoded(edit.old)) : end], self._encoded(edit.new)]
+            characters, end = edit.column - 1, start
         return b"".join([line[:end], *reversed(pieces)])
 
     def with_bom(self, has_bom: bool) -> bytes:
@@ -137,7 +140,7 @@ def as_string(text: bytes) -> str:
     return text.decode("utf-8", "surrogatepass")
 
 
-def _held(text: str) -> bytes:
+def _as_text(text: str) -> bytes:
     return text.encode("utf-8", "surrogatepass")
 
 
@@ -149,27 +152,26 @@ def encoded_as(codec: str, text: bytes, has_bom: bool = False) -> bytes:
 
 def saved_as(codec: str, text: bytes) -> bytes:
     """With a BOM if it is wide, and little-endian unless the name says otherwise."""
-    if is_wide(codec):
-        return encoded_as(codec if codec.endswith("e") else f"{codec}-le", text, has_bom=True)
     try:
-        return encoded_as(codec, text)
+        return encoded_as(f"{codec}-le" if codec in ("utf-16", "utf-32") else codec, text, has_bom=is_wide(codec))
     except UnicodeEncodeError as error:
         character = error.object[error.start]
-        line = count_lines(text[: text.index(_held(character)) + 1])
-        raise Declined(f"line {line} has {name_character(character)}, which {label(codec)} does not have") from None
+        line = count_lines(text[: text.index(_as_text(character)) + 1])
+        name = "an invalid byte" if "\udc80" <= character <= "\udcff" else name_character(character)
+        raise Declined(f"line {line} has {name}, which {label(codec)} does not have") from None
 
 
 def redeclared(text: bytes, declaration: Declaration | None, codec: str) -> bytes:
     return declaration.rewritten(text, codec) if declaration else text
 
 
-def with_edits(text: bytes, placed: Placed) -> bytes:
-    def edited(held: bytes, edits: Sequence[Edit]) -> bytes:
-        line, pieces, copied = as_string(held), [], 0
-        for _, column, old, new, *_ in edits:
-            pieces += [_held(line[copied:column]), _held(new)]
-            copied = column + len(old)
-        return b"".join([*pieces, _held(line[copied:])])
+def with_edits(text: bytes, placed: EditsByLine) -> bytes:
+    def edited(data: bytes, edits: Sequence[Edit]) -> bytes:
+        line, pieces, copied = as_string(data), [], 0
+        for edit in edits:
+            pieces += [line[copied : edit.column - 1], edit.new]
+            copied = edit.column - 1 + len(edit.old)
+        return _as_text("".join([*pieces, line[copied:]]))
 
     return with_changed_lines(text, placed, edited)
 

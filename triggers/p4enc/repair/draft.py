@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, islice, repeat
 
-from p4enc.engine.file_check import Ancestry, FileCheck, check_whole
-from p4enc.engine.filters import COUNT_ONLY, Hits
+from p4enc.engine.file_check import Earlier, FileCheck, check_whole
+from p4enc.engine.filters import COUNT_ONLY
+from p4enc.engine.hits import Hits
 from p4enc.model.file import File
 from p4enc.model.limits import MAX_TRIED
 from p4enc.model.repair import UTF8, UTF16, Declined, Edit, Repair
@@ -14,21 +15,21 @@ from p4enc.policy.checklists import Checklists
 from p4enc.reading.block import Block
 from p4enc.repair.document import Document, redeclared, saved_as, with_edits
 from p4enc.rules.common.rule import Scope
-from p4enc.targets.forms import ways_back
+from p4enc.targets.forms import repairs_going_back
 from p4enc.text.encodings import is_valid, is_wide
 
 
 class Draft:
     def __init__(
-        self, file: File, content: bytes, checklists: Checklists, ancestry: Ancestry, checked: FileCheck | None = None
+        self, file: File, content: bytes, checklists: Checklists, earlier: Earlier, checked: FileCheck | None = None
     ) -> None:
-        """`checked` is a check of the same content and ancestry, which need not be made again."""
+        """`checked` is a check of the same content and earlier revisions, which need not be made again."""
         self.file = file
         self.content = content
-        self.ancestry = ancestry
+        self.earlier = earlier
         self.checklist = checklists.of(file)
         self.traits = self.checklist.traits
-        self._checklists = checklists
+        self.checklists = checklists
         self._checked = checked if checked and checked.block and checked.block.is_whole else None
         self.steps: tuple[str, ...] = ()
         self.edits: tuple[Edit, ...] = ()
@@ -36,7 +37,7 @@ class Draft:
         self.read_as: Sequence[str] = ()  # If it has been converted: the encoding that each line had.
         self.saved_in: str | None = None  # The encoding that it was put into, which the rules may not know.
         self.was_in: str | None = None  # The encoding that a rule found it in, before that.
-        self.is_back = False  # In the form that it had before the edit.
+        self.has_earlier_form = False  # It is saved as it was before the edit, so its tool reads it.
         self._origin: Draft | None = None  # None for itself, since a cycle would keep its content in memory.
         self._meant: bytes | Document | None = None  # The text, or a document that has it: None for its own.
         self._offers: dict[bool, list[Repair]] = {}
@@ -49,7 +50,7 @@ class Draft:
 
     @cached_property
     def check(self) -> FileCheck:
-        return self._checked or check_whole(self.file, self.checklist, self.content, COUNT_ONLY, self.ancestry)
+        return self._checked or check_whole(self.file, self.checklist, self.content, COUNT_ONLY, self.earlier)
 
     @property
     def block(self) -> Block:
@@ -131,7 +132,7 @@ class Draft:
     def offered_conversions(self) -> list[str | None]:
         """The `--to` that each repair needs, or None."""
         repairs = [*self.offered_repairs(for_damage=True), *self.offered_repairs(for_damage=False)]
-        return list(dict.fromkeys(repair.needed_target for repair in (*ways_back(self.block), *repairs)))
+        return list(dict.fromkeys(repair.needed_target for repair in (*repairs_going_back(self.block), *repairs)))
 
     def rewritten(self, edits: Sequence[Edit], read_as: str, save_as: str | None) -> "Draft":
         """With edits that were worked out in a rule's own reading of it, and then saved in another encoding."""
@@ -144,13 +145,13 @@ class Draft:
             text = with_edits(document.text(), placed)
             content = saved_as(codec, redeclared(text, self.block.declaration, codec))
         was_broken = read_as == UTF8 and not self.block.is_utf8
-        if codec == UTF8 and not (document.wide or document.charset or was_broken or is_valid(content, UTF8)):
+        if codec == UTF8 and not (document.wide or was_broken or is_valid(content, UTF8)):
             raise Declined("part of it would not be UTF-8")
         draft = self.recovered(content)
         draft.edits, draft.read_as = (*self.edits, *edits), ()
         converted_from = [each for each in set(self.read_as) - {"ascii"} if not is_wide(each)]
         draft.was_in = self.was_in or (converted_from[0] if len(converted_from) == 1 else document.codec)
-        draft.saved_in = None if codec == UTF16 or document.wide or document.charset else codec
+        draft.saved_in = None if codec == UTF16 else codec
         is_retyped = codec == UTF16 and self.traits.type.is_textual
         return draft.retyped(self.traits.type.respelled("utf16")) if is_retyped else draft
 
@@ -159,6 +160,18 @@ class Draft:
         draft = self._followed_by(self.file, content, None, abs(len(content) - len(self.content)))
         draft._origin = None
         return draft
+
+    def with_mended_bytes(self, content: bytes) -> "Draft":
+        """A file that could be read keeps its origin, so an earlier change of its form must still be proved safe."""
+        draft = self.recovered(content)
+        if not (self.check.is_masked or self.document.wide):
+            draft._origin, draft.has_earlier_form = self.origin, self.has_earlier_form
+        return draft
+
+    @property
+    def only_looks_damaged(self) -> bool:
+        """If a rule calls its UTF-16 false: `fix` made those bytes from text, and to mend them would lose that."""
+        return bool((self.read_as and self.document.wide) or (self.edits and self.check.is_masked))
 
     def converted(self, content: bytes, meant: bytes, read_as: Sequence[str], code_page: str | None) -> "Draft":
         draft = self._followed_by(self.file, content, meant, len(content))
@@ -169,7 +182,7 @@ class Draft:
         placed = self.document.placed(edits)
         content, meant = self.document.edited(placed), with_edits(self.meant(), placed)
         draft = self._followed_by(self.file, content, meant, size_of(edits))
-        draft.edits, draft.is_back = (*self.edits, *edits), self.is_back
+        draft.edits, draft.has_earlier_form = (*self.edits, *edits), self.has_earlier_form
         return draft
 
     def with_bom(self, has_bom: bool) -> "Draft":
@@ -179,7 +192,7 @@ class Draft:
         return self._followed_by(self.file._replace(type=file_type.encode()), self.content, self._meant_or_own, 0)
 
     def _followed_by(self, file: File, content: bytes, meant: bytes | Document | None, size: int) -> "Draft":
-        draft = Draft(file, content, self._checklists, self.ancestry)
+        draft = Draft(file, content, self.checklists, self.earlier)
         draft.steps, draft.edits, draft._origin, draft.read_as = self.steps, self.edits, self.origin, self.read_as
         draft.size, draft.saved_in, draft.was_in = self.size + size, self.saved_in, self.was_in
         draft._meant = content if meant == content else meant  # One copy is enough.

@@ -5,7 +5,7 @@ from p4enc.model.settings import ERROR
 from p4enc.reading.block import Block
 from p4enc.reading.reader import read_whole
 from p4enc.repair.draft import Draft
-from p4enc.targets import tools
+from p4enc.targets import same_meaning
 from p4enc.text.encodings import is_wide
 
 
@@ -22,14 +22,14 @@ def require_same_text(draft: Draft) -> None:
     origin, document = draft.origin, draft.document
     document.require_sound()
     _require_fitting_type(draft)
-    if not draft.is_back and (draft.read_as or _saved_form(draft) != _saved_form(origin)):
+    if not draft.has_earlier_form and (draft.read_as or _saved_form(draft) != _saved_form(origin)):
         after = _as_synced(draft)
         codec = draft.saved_in if draft.read_as and draft.saved_in else "utf-8"
         if codec == "utf-8" and not after.is_utf8:
             raise Declined("it is not UTF-8, so it must be converted first")
-        tools.require_readable(after, codec)
+        same_meaning.require_readable(after, codec)
         changes_bytes = any(("utf-8" if is_wide(each) else each) not in ("ascii", codec) for each in set(draft.read_as))
-        tools.require_same_literals(_as_synced(origin), after, codec, changes_bytes)
+        same_meaning.require_same_literals(_as_synced(origin), after, codec, changes_bytes)
     if not draft.reads_as_meant():
         raise Declined("it would not read back as the same text")
 

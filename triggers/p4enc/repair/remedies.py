@@ -14,7 +14,7 @@ from p4enc.repair.draft import Draft
 from p4enc.repair.planning import plan_repair
 from p4enc.repair.search import Plan
 from p4enc.rules.common.rule import Scope
-from p4enc.targets.forms import ways_back
+from p4enc.targets.forms import repairs_going_back
 
 _ANY_WORKSPACE = LocalCopy("", "unix")
 
@@ -34,7 +34,7 @@ def with_remedies(
             file._replace(local=_ANY_WORKSPACE),
             as_synced(content, check.checklist.traits.type, _ANY_WORKSPACE),
         )
-    original = Draft(file, content, checklists, check.ancestry, check if content is stored else None)
+    original = Draft(file, content, checklists, check.earlier, check if content is stored else None)
     targets = sorted((target for target in original.offered_conversions() if target not in tried), key=bool)
     return result._replace(findings=_remedied(result.findings, original, targets))
 
@@ -78,7 +78,7 @@ def _with_untried_remedies(check: FileCheck, tried: Container[str | None]) -> Fi
     remedies: dict[str, Remedy] = {}
     for hits in check.hits:
         # Even to offer destroyed text back, a rule has to work through the whole file.
-        offers = [Repair("")] if hits.check.scope is Scope.DAMAGE else check.block and ways_back(check.block)
+        offers = [Repair("")] if hits.check.scope is Scope.DAMAGE else check.block and repairs_going_back(check.block)
         for repair in offers or (hits.check.repair(check.block, hits.offsets[0]) if check.block else ()):
             if repair.needed_target not in tried:
                 remedies.setdefault(hits.rule.name, Remedy(Request(repair.needed_target), needs_a_look=True))

@@ -22,7 +22,7 @@ def why_unwritable(location: str) -> str | None:
     return None if status.st_mode & stat.S_IWUSR else "it is read-only. Open it with p4 edit"
 
 
-def holds(location: str, content: bytes) -> bool:
+def has_content(location: str, content: bytes) -> bool:
     try:
         with open(location, "rb") as stream:
             return stream.read(len(content) + 1) == content
@@ -58,7 +58,7 @@ def _replace_through(temporary: str, location: str, old: bytes, new: bytes) -> N
                 os.chown(temporary, status.st_uid, status.st_gid)
         shutil.copystat(location, temporary)
         os.utime(temporary)  # A build must see that it has changed.
-        if not holds(location, old):
+        if not has_content(location, old):
             raise CouldNotCheck("it changed while it was being repaired, so it was left alone")
         _replace(temporary, location)
     finally:

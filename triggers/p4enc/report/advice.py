@@ -7,7 +7,7 @@ from p4enc.model.file import File, extension_of
 from p4enc.model.finding import FileResult, Finding
 from p4enc.model.repair import Remedy, Request
 from p4enc.model.source import Whereabouts
-from p4enc.report.shell import p4_word, p4enc_word
+from p4enc.report.escaping import p4_word, p4enc_word
 from p4enc.syntax.kinds import EXCEL, VISUAL_STUDIO, kind_named_by
 from p4enc.text.encodings import label
 
@@ -62,7 +62,8 @@ def fix_command(names: Sequence[str], request: Request, flags: Sequence[str], wr
     """`flags` are those that `fix` must be given to see the files as this command did."""
     values = {"--from": request.source, "--to": request.target, "--ambiguous-as": request.ambiguous_as}
     conversion = [f"{flag} {value}" for flag, value in values.items() if value]
-    return " ".join(["p4enc fix", *["--write"] * writes, *flags, *conversion, *map(p4enc_word, names)])
+    words = ["p4enc fix --write" if writes else "p4enc fix", *flags, *(["--insist"] if request.insists else [])]
+    return " ".join([*words, *conversion, *map(p4enc_word, names)])
 
 
 def change_flags(file: File) -> list[str]:
@@ -113,8 +114,9 @@ def must_open_by_hand(result: FileResult) -> bool:
     return _needs_opening(result) and not p4_word(result.file)
 
 
-def advice_lines(result: FileResult, finding: Finding, commands: Sequence[str]) -> list[str]:
+def advice_lines(result: FileResult, finding: Finding, flags: Sequence[str]) -> list[str]:
     """For a format that lists each finding. Each command ends a line, so that it is easy to copy."""
+    commands = commands_for(result, finding, flags)
     if not (commands and finding.remedy):
         return [finding.advice]
     source = finding.remedy.request.source

@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from p4enc.engine.comparison import PolicyComparison
+from p4enc.engine.policy_comparison import PolicyComparison
 from p4enc.engine.tally import Tally
+from p4enc.model.english import plural
 from p4enc.model.finding import FileResult
-from p4enc.model.words import plural
 from p4enc.report.console import Style, joined, styled
-from p4enc.report.fields import json_text
+from p4enc.report.escaping import json_text
 from p4enc.report.report import Report, TotalsTable, by_rule
 
 

@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
+from p4enc.model.english import line_spans, plural
 from p4enc.model.file import WITHOUT_CONTENT, File
 from p4enc.model.finding import FileResult, Finding, Origin
 from p4enc.model.repair import Remedy
 from p4enc.model.settings import ERROR, WARNING
 from p4enc.model.source import Whereabouts
-from p4enc.model.words import line_spans, plural
 from p4enc.report import advice, lines
-from p4enc.report.console import without_rows_of_escapes
+from p4enc.report.escaping import without_rows_of_escapes
 
 _SPANS_SHOWN = 5  # Of the lines that have a cause.
 # In one cause's commands. With more, a reply would pass its words, or have a line cut.
@@ -123,7 +123,7 @@ class Causes:
     def old_lines(self) -> list[str]:
         if not self._first_old:
             return []
-        rules = f" ({', '.join(self._old)})" * (len(self._old) > 1)
+        rules = f" ({', '.join(self._old)})" if len(self._old) > 1 else ""
         found = f"{plural(self._old.total(), 'old finding')} in {plural(self._old_files, 'file')}{rules}"
         return [lines.headline(*self._first_old, f"Inherited, so not refused: {found}.")]
 
@@ -169,28 +169,30 @@ def _words(parts: Sequence[_Part]) -> tuple[str, str]:
 
 def _extent(parts: Sequence[_Part], is_at_least: bool = False) -> str:
     total, numbers = sum(part.total for part in parts), set(parts[0].lines)
-    at_least = "at least " * (is_at_least or any(part.result.has_uncounted for part in parts))
+    at_least = lines.at_least(is_at_least or any(part.result.has_uncounted for part in parts))
     places = plural(total, "line" if all(len(set(part.lines)) == len(part.lines) for part in parts) else "place")
     if parts[1:]:
-        return f" ({at_least}{f'{places} in ' * (total > len(parts))}{plural(len(parts), 'file')})"
+        files = plural(len(parts), "file")
+        return f" ({at_least}{places} in {files})" if total > len(parts) else f" ({at_least}{files})"
     if total == 1:
         return ""
     spans = line_spans(numbers).split(" ", 1)[1].split(", ")
-    more = ["..."] * (len(spans) > _SPANS_SHOWN or total > len(parts[0].lines))
-    lead = ":" if places.endswith("lines") else " on line" + "s" * (len(numbers) > 1)
+    more = ["..."] if len(spans) > _SPANS_SHOWN or total > len(parts[0].lines) else []
+    lead = ":" if places.endswith("lines") else " on lines" if len(numbers) > 1 else " on line"
     return f" ({at_least}{places}{lead} {', '.join([*spans[:_SPANS_SHOWN], *more])})"
 
 
 def _other_files(parts: Sequence[_Part], room: Room | None) -> list[str]:
     def place(part: _Part) -> str:
         line, column, rule, severity, *_ = part.first
-        own_rule = f": {severity} {rule}" * (rule != parts[0].first.rule)
+        own_rule = f": {severity} {rule}" if rule != parts[0].first.rule else ""
         return f"{part.result.name}:{line}:{column}{own_rule}{_extent([part]) if room is None else ''}"
 
     # Nobody has to act on a warning, and its files would push the errors out of sight.
     most = None if room is None else room.files if parts[0].first.severity == ERROR else 1
     shown = list(map(place, parts[1:][:most]))
-    shown += [f"and {len(parts[1:]) - len(shown):,} more"] * (len(parts[1:]) > len(shown))
+    if rest := len(parts[1:]) - len(shown):
+        shown.append(f"and {rest:,} more")
     return [f"{'        ' if index else '  also: '}{line}" for index, line in enumerate(shown)]
 
 

@@ -1,69 +1,15 @@
-"""Writes text so that nothing from a file, a name or a description acts on a terminal.
+"""Writes lines for people. Only a terminal needs rich, which is slow to import."""
 
-Only a terminal needs rich, which is slow to import.
-"""
-
-import codecs
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from enum import Enum
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
-from p4enc.model.words import name_script
-from p4enc.report.shell import escaped, with_typable_program
+from p4enc.engine.tally import Tally
+from p4enc.report.escaping import printable, with_characters, with_typable_program
 
-if TYPE_CHECKING:
-    from p4enc.engine.tally import Tally
-
-_MOST_ESCAPES = 2  # In a row. An accent that was misread is two characters.
-
-
-def printable(text: str) -> str:
-    """With control and invisible characters, and bytes that are not UTF-8, written as escapes."""
-    return text if text.isprintable() else text.translate(_VISIBLE)
-
-
-def _visible(character: str) -> str:
-    if character.isprintable() or character in "\xa0\u3000":
-        return character
-    if character == "\t":
-        return " "
-    return {"\n": "\\n", "\r": "\\r"}.get(character) or escaped(character)
-
-
-class _Visible(dict[int, str]):
-    """A `translate` table that fills itself."""
-
-    def __missing__(self, code: int) -> str:
-        return self.setdefault(code, _visible(chr(code)))
-
-
-_VISIBLE = _Visible()
-
-
-def _escape_unencodable(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeEncodeError)
-    return "".join(map(escaped, error.object[error.start : error.end])), error.end
-
-
-codecs.register_error("p4enc-escape", _escape_unencodable)
-
-
-def ascii_line(text: str) -> str:
-    return printable(text).encode("ascii", "p4enc-escape").decode()
-
-
-def without_rows_of_escapes(text: str, encoding: str) -> str:
-    """Nobody can read those, so text that the encoding lacks, or that is full of controls, is only named."""
-
-    def shown(run: re.Match[str]) -> str:
-        lacking = sum(_visible(each) != each or not each.encode(encoding, "ignore") for each in run[0])
-        return run[0] if lacking <= _MOST_ESCAPES else f"<{name_script(run[0]) or 'non-ASCII'} text>"
-
-    # Text in another script has ASCII spaces, digits and marks in it, and misread text has single letters.
-    return re.sub(r"[^\0-\x7f](?:(?:[ !#-@]{0,3}|[A-~])[^\0-\x7f])*", shown, text)
+_PAGE_WIDTH = 100  # Columns. Longer lines of prose are hard to follow.
 
 
 class Style(Enum):
@@ -107,14 +53,17 @@ class Console:
     def line(self, text: str = "") -> None:
         self._stream.write(self.encodable(printable(text)) + "\n")
 
+    def lines(self, texts: Iterable[str]) -> None:
+        for text in texts:
+            self.line(text)
+
     def encodable(self, text: str) -> str:
         if text.isascii():
             return text
         return text.encode(self.encoding, "p4enc-escape").decode(self.encoding)
 
     def page(self, markdown: str) -> None:
-        for line in markdown.splitlines():
-            self.line(line)
+        self.lines(markdown.splitlines())
 
 
 class Terminal(Console):
@@ -135,7 +84,7 @@ class Terminal(Console):
     def page(self, markdown: str) -> None:
         from rich.markdown import Markdown
 
-        self._rich.print(Markdown(self.encodable(markdown)), soft_wrap=False, width=min(self._rich.width, 100))
+        self._rich.print(Markdown(self.encodable(markdown)), soft_wrap=False, width=min(self._rich.width, _PAGE_WIDTH))
 
     @contextmanager
     def progress(self, total: int, done: Callable[[], int]) -> Iterator[None]:
@@ -154,23 +103,11 @@ class Terminal(Console):
             yield
 
 
-def with_characters(text: str) -> str:
-    """With the character itself after each U+ number."""
-
-    def shown(code: re.Match[str]) -> str:
-        character = chr(int(code[1], 16))
-        return f"{code[0]} '{character}'" if character.isprintable() else code[0]
-
-    return re.sub(r"\bU\+([0-9A-F]{4,5})\b", shown, text)
-
-
 def open_console() -> Console:
     return Terminal(sys.stdout) if sys.stdout.isatty() else Console(sys.stdout)
 
 
-def progress_of(
-    tally: "Tally", total: Callable[[], int], console: Console | None = None
-) -> AbstractContextManager[None]:
+def progress_of(tally: Tally, total: Callable[[], int], console: Console | None = None) -> AbstractContextManager[None]:
     """A bar, only on a terminal. `console` is what the command writes to meanwhile."""
     if not sys.stderr.isatty():
         return nullcontext()

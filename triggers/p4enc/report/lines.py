@@ -3,19 +3,19 @@
 from collections.abc import Iterator, Sequence
 
 from p4enc.engine.tally import Tally
+from p4enc.model.english import listed, plural
 from p4enc.model.finding import FileResult, Finding, Unchecked
 from p4enc.model.settings import ERROR
-from p4enc.model.words import plural
-from p4enc.report.advice import advice_lines, commands_for
+from p4enc.report.advice import advice_lines
 from p4enc.report.console import Style, joined, styled
-from p4enc.report.shell import p4enc_word
+from p4enc.report.escaping import p4enc_word
 from p4enc.rules import RULE_NAMES, rule_named
 
 
 def each_finding(result: FileResult, fix_flags: Sequence[str]) -> Iterator[str]:
     for finding in result.findings:
         yield headline(result.name, finding, full_message(finding))
-        first, *rest = advice_lines(result, finding, commands_for(result, finding, fix_flags))
+        first, *rest = advice_lines(result, finding, fix_flags)
         yield step("fix", first)
         yield from (f"       {line}" for line in rest)
     for (rule, severity), count in result.omitted.items():
@@ -27,7 +27,7 @@ def not_shown(rule: str, severity: str, count: int) -> str:
 
 
 def one_line(result: FileResult, finding: Finding, fix_flags: Sequence[str]) -> str:
-    advice = advice_lines(result, finding, commands_for(result, finding, fix_flags))
+    advice = advice_lines(result, finding, fix_flags)
     return f"{full_message(finding)} Fix: {', '.join(advice)}"
 
 
@@ -64,15 +64,15 @@ def waiver_lines(tally: Tally) -> list[str]:
     return [note(f"{tally.waiver.verdict}: {tally.waiver.reason}")] if tally.waiver else []
 
 
-def misfit_lines(tally: Tally) -> list[str]:
-    if not tally.misfit:
+def suggestion_lines(tally: Tally) -> list[str]:
+    if not tally.suggestion:
         return []
-    command = f"p4enc policy --write {tally.misfit.flag} {p4enc_word(tally.misfit.entry)}"
-    return [f"The policy may be at fault: {tally.misfit.reason}. If so, your admin can run: {command}"]
+    command = f"p4enc policy --write {tally.suggestion.flag} {p4enc_word(tally.suggestion.entry)}"
+    return [f"The policy may be at fault: {tally.suggestion.reason}. If so, your admin can run: {command}"]
 
 
 def note_lines(tally: Tally) -> list[str]:
-    return [*map(note, tally.notes), *waiver_lines(tally), *misfit_lines(tally)]
+    return [*map(note, tally.notes), *waiver_lines(tally), *suggestion_lines(tally)]
 
 
 def closing_lines(tally: Tally) -> list[str]:
@@ -80,9 +80,7 @@ def closing_lines(tally: Tally) -> list[str]:
 
 
 def totals(tally: Tally) -> str:
-    found = (
-        f"{'at least ' * tally.has_uncounted}{plural(tally.errors, 'error')} and {plural(tally.warnings, 'warning')}"
-    )
+    found = f"{at_least(tally.has_uncounted)}{plural(tally.errors, 'error')} and {plural(tally.warnings, 'warning')}"
     return f"{found} in {plural(tally.files_with_findings, 'file')}" if tally.counts else "no findings"
 
 
@@ -93,3 +91,17 @@ def account(tally: Tally) -> str:
     if not tally.unchecked:
         return f"{files}: {totals(tally)}.{excused}"
     return f"The check is incomplete. {files}" + (f": {totals(tally)}." if tally.counts else ".") + excused
+
+
+def status_lines(status: str, text: str, details: Sequence[str], style: Style = Style.PLAIN) -> list[str]:
+    """One of doctor's findings, or of install's steps."""
+    return [joined(styled(f"{status:<6}", style), text), *(f"{'':<10}{line}" for line in details)]
+
+
+def some_of(names: Sequence[str], most: int) -> str:
+    more = [f"{len(names) - most:,} more"] if len(names) > most else []
+    return listed([*names[:most], *more], "and")
+
+
+def at_least(is_lower_bound: bool) -> str:
+    return "at least " if is_lower_bound else ""

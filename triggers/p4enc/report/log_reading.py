@@ -15,7 +15,8 @@ from p4enc.report.log import FORMAT_VERSION
 
 VERDICTS = ("accepted", "warned", "refused", "bypassed", "exempt")
 
-_MAX_LINE = 4 << 20
+_MAX_LINE = 4 << 20  # Far more than the trigger writes.
+_MAX_QUOTED = 50  # Characters of a damaged field.
 _BLANK = " \t\n\ufeff"  # Files that were joined keep their BOMs.
 _ENTRY_START = '{"format":'
 
@@ -88,7 +89,8 @@ def _lines(stream: TextIO) -> Iterator[str]:
 def _entries_in(line: str, place: str, on_failure: Callable[[Unchecked], None]) -> Iterator[LogEntry]:
     # After a write that was cut short, the next entry is on the same line.
     before, *starts = line.split(_ENTRY_START)
-    for text in [before] * bool(before.strip(_BLANK)) + [_ENTRY_START + start for start in starts]:
+    entries = [_ENTRY_START + start for start in starts]
+    for text in [before, *entries] if before.strip(_BLANK) else entries:
         try:
             yield _entry(json.loads(text.strip(_BLANK)))
         except _NoEntry as error:
@@ -138,7 +140,7 @@ def _field(fields: Any, name: str, kind: type, default: object = ...) -> Any:
         return value
     if value is None and default is not ...:
         return default
-    raise _NoEntry(f"its '{name[:50]}' is missing, or is not what p4enc writes")
+    raise _NoEntry(f"its '{name[:_MAX_QUOTED]}' is missing, or is not what p4enc writes")
 
 
 def _utc(text: str) -> datetime:
@@ -146,7 +148,7 @@ def _utc(text: str) -> datetime:
         time = datetime.fromisoformat(text.replace("Z", "+00:00"))
         return time.astimezone(timezone.utc) if time.tzinfo else time.replace(tzinfo=timezone.utc)
     except (ValueError, OverflowError):
-        raise _NoEntry(f"its 'time' is '{text[:50]}', not a time such as 2026-12-31T09:00:00Z") from None
+        raise _NoEntry(f"its 'time' is '{text[:_MAX_QUOTED]}', not a time such as 2026-12-31T09:00:00Z") from None
 
 
 def _file(fields: Any) -> LoggedFile:

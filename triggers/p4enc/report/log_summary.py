@@ -5,11 +5,14 @@ from collections.abc import Iterator, Mapping
 from datetime import timedelta
 from typing import Any
 
-from p4enc.model.words import plural
-from p4enc.report.console import Style, styled
+from p4enc.model.english import plural
+from p4enc.model.finding import Unchecked
+from p4enc.report.console import Style, joined, styled
+from p4enc.report.escaping import printable
 from p4enc.report.log_reading import VERDICTS, LogEntry, LoggedExcuse
 from p4enc.report.report import TotalsTable
 
+_MAX_FAILURES = 1000  # That are named. In a file that is no log, every line is one.
 _UNKNOWN_USER = "(unknown)"
 _SUBMITS = ("submits", *VERDICTS)
 _RULES = ("findings", "submits")
@@ -21,7 +24,9 @@ class LogSummary:
     """Shelves are only counted, since the same files come again in a submit."""
 
     def __init__(self) -> None:
-        self.shelves = 0
+        self.unread = 0  # Parts of the log.
+        self._failures: list[Unchecked] = []
+        self._shelves = 0
         self._first = self._last = ""
         self._verdicts: Counter[str] = Counter()
         self._weeks: dict[str, Counter[str]] = defaultdict(Counter)
@@ -38,7 +43,7 @@ class LogSummary:
 
     def add(self, entry: LogEntry) -> None:
         if entry.is_shelf:
-            self.shelves += 1
+            self._shelves += 1
             return
         user = entry.user or _UNKNOWN_USER
         self._first, self._last = min(self._first or entry.time, entry.time), max(self._last, entry.time)
@@ -57,6 +62,11 @@ class LogSummary:
             # A comment is logged with every later submit of its file. The first names who wrote it.
             key, seen = (excuse.path, excuse.rule, excuse.reason), (entry.time, user, excuse)
             self._excuses[key] = min(self._excuses.get(key, seen), seen)
+
+    def fail(self, failure: Unchecked) -> None:
+        self.unread += 1
+        if self.unread <= _MAX_FAILURES:
+            self._failures.append(failure)
 
     def _add_findings(self, entry: LogEntry) -> None:
         self._partly_counted += entry.is_lower_bound
@@ -97,7 +107,7 @@ class LogSummary:
             "from": self._first or None,
             "to": self._last or None,
             "submits": self._verdicts.total(),
-            "shelves": self.shelves,
+            "shelves": self._shelves,
             "verdicts": {verdict: self._verdicts[verdict] for verdict in VERDICTS},
             **tables,
             "at_least": bool(self._partly_counted),
@@ -111,6 +121,10 @@ class LogSummary:
             "excuses": [
                 {"time": time, "user": user, **excuse._asdict()} for time, user, excuse in self._newest_excuses()
             ],
+            "unread": [
+                {"place": printable(place or ""), "reason": printable(reason)} for place, reason, _ in self._failures
+            ],
+            "unread_count": self.unread,
         }
 
     def _newest_bypasses(self) -> list[LogEntry]:
@@ -146,9 +160,13 @@ class LogSummary:
             "Submits that enforcing would have refused", ("with errors", "not checked"), refused
         ).lines(limit)
         yield from self._conclusions()
+        for place, reason, _ in self._failures[:limit]:
+            yield joined(styled("could not read", Style.ERROR), f" {place}: {reason}")
+        if self.unread:
+            yield f"These totals are incomplete: {plural(self.unread, 'part')} of the log could not be read."
 
     def _conclusions(self) -> Iterator[str]:
-        shelves = f" Left out: {plural(self.shelves, 'check')} of a shelf." if self.shelves else ""
+        shelves = f" Left out: {plural(self._shelves, 'check')} of a shelf." if self._shelves else ""
         if not self._verdicts:
             yield f"No submit was found in the log.{shelves}"
             return

@@ -5,8 +5,8 @@ from itertools import chain, compress, count, groupby, islice, repeat
 from operator import ne
 from typing import NamedTuple
 
+from p4enc.model.english import plural
 from p4enc.model.repair import Edit
-from p4enc.model.words import plural
 from p4enc.repair.document import as_string
 from p4enc.repair.draft import Draft
 from p4enc.report.console import Style, styled
@@ -36,14 +36,30 @@ def preview_lines(original: Draft, draft: Draft, limit: int | None = None) -> It
 
 
 def change_lines(changes: Iterator[ShownChange], limit: int | None) -> Iterator[str]:
+    shown, rest = (changes, 0) if limit is None else _spread(changes, limit)
     longest = None if limit is None else _LONGEST_PART
-    for place, old, new in islice(changes, limit):
+    for place, old, new in shown:
         unseen = ", in the spaces at its end" if old.rstrip() == new.rstrip() else ""
         yield styled(f"@@ {place}{unseen}", Style.NOTE)
         yield styled(f"-{_cut(old, longest)}", Style.REMOVED)
         yield styled(f"+{_cut(new, longest)}", Style.GOOD)
-    if rest := sum(1 for _ in changes):
+    if rest:
         yield styled(f"@@ and {plural(rest, 'more change')}. To see them all, add --all", Style.NOTE)
+
+
+def _spread(changes: Iterator[ShownChange], limit: int) -> tuple[Iterable[ShownChange], int]:
+    """Some from all through the file, since a repair can be right only at its top; and how many are left out."""
+    kept: list[ShownChange] = []
+    step, total = 1, 0
+    for change in changes:
+        if total % step == 0:
+            kept.append(change)
+        if len(kept) == 2 * limit:  # So that memory stays flat.
+            kept, step = kept[::2], 2 * step
+        total += 1
+    if total <= limit:
+        return kept, 0
+    return [kept[index * len(kept) // limit] for index in range(limit)], total - limit
 
 
 def _cut(text: str, longest: int | None) -> str:

@@ -5,19 +5,19 @@ from itertools import chain
 
 from p4enc.engine.tally import Tally
 from p4enc.engine.verdict import Verdict
+from p4enc.model.english import plural
 from p4enc.model.file import File
 from p4enc.model.finding import FileResult
 from p4enc.model.source import Whereabouts
-from p4enc.model.words import plural
 from p4enc.report import lines
 from p4enc.report.causes import Causes, Room
-from p4enc.report.console import ascii_line, printable, with_characters
+from p4enc.report.escaping import ascii_line, printable, with_characters
 
-MAX_BYTES = 16_000
+MAX_BYTES = 16_000  # About as much as anyone scrolls through in a dialog.
 MAX_WORDS = 99  # For one cause. A longer reply is not read.
-_MAX_LINE = 1500
-_MAX_UNCHECKED = 10
-_MAX_NOTES = 3
+_MAX_LINE = 1500  # Characters, so that no one line takes the room of the rest.
+_MAX_UNCHECKED = 10  # They mostly have one cause.
+_MAX_NOTES = 3  # The last ones, which are about the whole submit.
 # One cause takes the first of these that keeps it within its words, or else the last.
 _ROOMS = (*map(Room, range(10, 0, -1)), *(Room(1, sentences) for sentences in (3, 2, 1)), Room(1))
 _STATES = {
@@ -55,7 +55,7 @@ def compose_reply(
     closing = [*causes.old_lines(), *_closing(tally, contact, len(causes))]
     if is_refused:
         opening += " " + _STATES.get(whereabouts, _STATES[None]).format(change)
-    if is_refused and whereabouts is Whereabouts.SHELVED and not tally.misfit:
+    if is_refused and whereabouts is Whereabouts.SHELVED and not tally.suggestion:
         closing[:0] = (step.format(change) for step in _TO_SUBMIT_A_SHELF)
     if is_shelf and tally.errors:
         closing.append(f"Correct the errors before you submit it. To update the shelf, run: p4 shelve -f -c {change}")
@@ -64,7 +64,7 @@ def compose_reply(
     rest = f"To see the rest, {_TO_SEE_ALL.get(whereabouts, 'run: p4enc change {}').format(change)}\n"
     # If the policy is at fault, the files' names are of little use.
     for room in (each._replace(is_at_least=is_cut, listing=listing) for each in _ROOMS):
-        if tally.misfit and room.files > 1:
+        if tally.suggestion and room.files > 1:
             continue
         body, size = "", MAX_BYTES - len((head + tail + rest).encode()) - len("\n\n")
         for block in chain(_unchecked(tally), causes.blocks(encoding, (), (), room)):
@@ -73,7 +73,7 @@ def compose_reply(
                 break
             body = longer
         else:
-            body += rest * (is_cut and len(causes) > 1)
+            body += rest if is_cut and len(causes) > 1 else ""
         reply = "\n".join(filter(None, (head, body, tail)))
         if len(causes) != 1 or len(reply.split()) <= MAX_WORDS:
             break
@@ -123,10 +123,10 @@ def _unchecked(tally: Tally) -> Iterator[list[str]]:
 def _closing(tally: Tally, contact: str | None, causes: int) -> Iterator[str]:
     if causes and len(tally.by_rule) > 1:
         by_rule = ", ".join(f"{count:,} {rule}" for rule, count in tally.by_rule.items())
-        about = f" To read about a rule, run: p4enc explain {next(iter(tally.by_rule))}" * (causes > 1)
-        yield f"Totals: {'at least ' * tally.has_uncounted}{by_rule}.{about}"
+        about = f" To read about a rule, run: p4enc explain {next(iter(tally.by_rule))}" if causes > 1 else ""
+        yield f"Totals: {lines.at_least(tally.has_uncounted)}{by_rule}.{about}"
     yield from lines.note_lines(tally)[-_MAX_NOTES:]
     if tally.unchecked:
         yield f"For what could not be checked, ask {contact or 'your Perforce administrator'}. Then submit again."
     elif contact and tally.errors:
-        yield f"Ask {contact}." if tally.misfit else f"If this is wrong, ask {contact}."
+        yield f"Ask {contact}." if tally.suggestion else f"If this is wrong, ask {contact}."

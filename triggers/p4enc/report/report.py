@@ -1,19 +1,20 @@
 """What every format does: it takes results as they arrive, and then the totals."""
 
-import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from tempfile import SpooledTemporaryFile
 from typing import Any, NamedTuple
 
 from p4enc.engine.tally import Tally
+from p4enc.model.english import plural
 from p4enc.model.file import path_bytes
 from p4enc.model.finding import FileResult
-from p4enc.model.words import plural
-from p4enc.report.console import Console, Style, joined, parts_of, styled
+from p4enc.model.limits import BLOCK_SIZE
+from p4enc.report import lines
+from p4enc.report.console import Console, Style, styled
 
-ROWS_SHOWN = 30
-LISTED_PER_RULE = 100
+ROWS_SHOWN = 30  # Of a table: about a screenful.
+LISTED_PER_RULE = 100  # In each file. One wrong encoding can put a finding on every line.
 COULD_NOT_CHECK = "could-not-check"  # Stands where a format wants a rule's name.
 
 
@@ -34,11 +35,19 @@ class Report(ABC):
         self.conclusions: list[str] = []  # Sentences for people, beside the last line.
         self.tables: list[TotalsTable] = []  # Totals for people,
         self.fields: dict[str, Any] = {}  # and for programs.
+        self.start()
+
+    def start(self) -> None:  # noqa: B027
+        """Before the first result."""
+
+    def remarks(self, tally: Tally) -> list[str]:
+        """What closes a report that has told of failures in its own way."""
+        return [*lines.note_lines(tally), *self.conclusions, lines.account(tally)]
 
     @abstractmethod
     def add(self, result: FileResult) -> None: ...
 
-    def record(self, field: str, item: Mapping[str, Any], lines: Sequence[str]) -> None:  # noqa: B027
+    def record(self, field: str, item: Mapping[str, Any], texts: Sequence[str]) -> None:  # noqa: B027
         """Something other than a finding: an item of a list for programs, and its lines for people."""
 
     @abstractmethod
@@ -84,7 +93,7 @@ class Spool:
 
     def __init__(self, separator: str = "") -> None:
         self._separator = separator
-        self._file = SpooledTemporaryFile(1 << 20, "w+", encoding="ascii", newline="")  # noqa: SIM115
+        self._file = SpooledTemporaryFile(BLOCK_SIZE, "w+", encoding="ascii", newline="")  # noqa: SIM115
         self.count = 0
 
     def append(self, item: str) -> None:
@@ -94,19 +103,5 @@ class Spool:
     def __iter__(self) -> Iterator[str]:
         with self._file as file:
             file.seek(0)
-            while piece := file.read(1 << 16):
+            while piece := file.read(BLOCK_SIZE):
                 yield piece
-
-
-class LineSpool(Spool):
-    """Lines for people, which keep their styles."""
-
-    def extend(self, lines: Iterable[str]) -> None:
-        for line in lines:
-            self.append(json.dumps([(text, style.name) for text, style in parts_of(line)]) + "\n")
-
-    def __iter__(self) -> Iterator[str]:
-        with self._file as file:
-            file.seek(0)
-            for line in file:
-                yield joined(*(styled(text, Style[name]) for text, name in json.loads(line)))

@@ -1,13 +1,13 @@
 r"""A double-byte character ends in byte 5C, and some compiler reads that as a backslash.
 
 ### Files
-C-family sources, shaders and Lua scripts with no BOM, where it changes the program. The path's `encoding` says which
-bytes are characters; with none, any lead byte before 5C counts, unless the file is UTF-8. A backslash doubled on
-purpose passes, unless one of the `compiler-code-pages` needs no doubling.
+C-family sources, shaders and Lua scripts with no BOM, where this changes the program. If the path has no `encoding`,
+any lead byte before 5C counts, unless the file is UTF-8. A backslash that is doubled on purpose passes, unless one of
+the `compiler-code-pages` needs no doubling.
 
 ### Why it matters
-Shift-JIS has 52 such characters, GBK 118 and Big5 88. gcc, clang, MSVC on Western Windows, shader compilers and Lua
-read byte by byte. The 5C silently joins the next line to a `//` comment, or starts an escape in a string.
+Shift-JIS, GBK and Big5 have such characters. gcc, clang, MSVC on Western Windows, shader compilers and Lua read byte
+by byte, so the 5C joins the next line to a `//` comment, or starts an escape in a string.
 
 ### Example
 In Shift-JIS, U+80FD is `94 5C`, so `Lock();` is never compiled:
@@ -18,7 +18,6 @@ In Shift-JIS, U+80FD is `94 5C`, so `Lock();` is never compiled:
 ### How to fix it
 In a comment, add "." after the character; a space is enough only for MSVC. Write `\x94\x5C` in a narrow literal,
 `\u80FD` in a wide one, and `\148\092` in Lua. `p4enc fix` does these, if the policy names the encoding.
-Or convert a C++ file: `p4enc fix --to utf-8-bom`.
 """
 
 from collections.abc import Iterator
@@ -27,7 +26,7 @@ from typing import TYPE_CHECKING
 from p4enc.model.repair import Repair
 from p4enc.reading.block import Block
 from p4enc.reading.traits import FileTraits
-from p4enc.rules.common.cpp import by_offset, hazard_check, hazards_in, line_near, may_lack_bom
+from p4enc.rules.common.cpp import by_offset, hazard_check, hazards_in, line_near
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, always
 from p4enc.syntax.kinds import CPP, SHADER
 from p4enc.syntax.syntaxes import LUA
@@ -39,7 +38,7 @@ _NAME = "backslash-trail"
 
 
 def _applies(traits: FileTraits) -> bool:
-    return (traits.language in (CPP, SHADER) or traits.syntax == LUA) and may_lack_bom(traits)
+    return (traits.language in (CPP, SHADER) or traits.syntax == LUA) and not traits.type.gets_bom
 
 
 def _lua_trails(block: Block) -> dict[int, "LuaTrail"]:
@@ -69,7 +68,7 @@ def _lua_escapes(block: Block, offset: int) -> str:
 
 
 def _repair_in_lua(block: Block, offset: int) -> Iterator[Repair]:
-    from p4enc.rules.common.literals import is_in_its_encoding, reads_well
+    from p4enc.rules.common.cpp_repairs import is_in_its_encoding, reads_well
 
     # A backslash after it may double the 5C on purpose, and one before it would escape the escape.
     is_after_backslash = block.data[offset - 2] == ord("\\") and offset - 2 not in block.shared(_lua_trails)

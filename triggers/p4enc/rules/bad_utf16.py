@@ -1,14 +1,11 @@
 """A file that is marked as UTF-16 is not real UTF-16.
 
 ### Files
-Type `utf16`, and source, config and localisation files of type `binary` that have a UTF-16 BOM or UTF-16 lines.
-It finds ASCII, UTF-8, ANSI, byte-swapped and UTF-32 content, appended 8-bit lines, and line ends that were translated
-as 8-bit text. A few ideographs with no line end can also be ASCII: that only warns, unless the file's kind or previous
-revision settles it. An empty file passes.
+Type `utf16`, and `binary` source, config and localisation files that have a UTF-16 BOM or UTF-16 lines. It finds
+8-bit, byte-swapped and UTF-32 content, and line ends that were translated as 8-bit text. A very short file that could
+be either CJK or ASCII only warns, unless its kind or its previous revision shows which.
 
-`check` and `precheck` also want a BOM, an even length and paired surrogates. The server cannot see those: the client
-strips the BOM, refuses lone surrogates, and refuses or (in 2017.1) drops an odd byte. A missing UTF-16LE BOM harms
-nobody else, because a sync adds one.
+`check` and `precheck` also require a BOM, an even length and paired surrogates, which the server cannot see.
 
 ### Why it matters
 The client pairs up whatever bytes it is given, so everyone who syncs gets `[Core]` as three CJK characters.
@@ -17,8 +14,8 @@ The client pairs up whatever bytes it is given, so everyone who syncs gets `[Cor
 Unreal saves an `.int` file as 8-bit when every character fits in a byte, but its type is still `utf16`.
 
 ### How to fix it
-`p4enc fix` puts a file that was UTF-16 back into that. It also mends a false or swapped BOM, translated line ends, and
-appended ASCII or UTF-8. Otherwise run `p4enc fix --to utf-16`, or for ASCII `p4 reopen -t text FILE`.
+`p4enc fix` converts an edited file back to UTF-16. It also repairs a wrong BOM, translated line ends, and appended
+ASCII or UTF-8. Otherwise run `p4enc fix --to utf-16`, or for ASCII `p4 reopen -t text FILE`.
 """
 
 import re
@@ -43,7 +40,7 @@ from p4enc.text.utf16 import (
 )
 
 _REFUSED_BY_CLIENT = rb"\xef\xb7[\x90-\xaf]"  # U+FDD0 to U+FDEF
-_SHORT = 200
+_SHORT = 200  # Bytes. A longer file shows by itself what it is.
 _EIGHT_BIT_CODECS = ("ascii", "utf-8", "cp932", "gbk", "cp949", "cp950")
 _SAVE_AS_UTF16 = "save the file as UTF-16 with a BOM"
 
@@ -88,7 +85,7 @@ def _describe_misreading(block: Block) -> Description:
     is_eight_bit = misreading.actual in EIGHT_BIT
     if block.earlier and block.earlier[0].form.wide:
         lost = f". If text has become ???, copy it from revision #{block.earlier[0].file.revision.decode()}"
-        return Description(message, f"{_SAVE_AS_UTF16}, as it was before{lost * is_eight_bit}")
+        return Description(message, f"{_SAVE_AS_UTF16}, as it was before{lost if is_eight_bit else ''}")
     return Description(message, ("change its file type to text, or " if is_eight_bit else "") + _SAVE_AS_UTF16)
 
 

@@ -1,11 +1,11 @@
 r"""A program's source holds a character that changes the order in which text is shown.
 
 ### Files
-Programs and shaders in UTF-8 or UTF-16, for U+202A to U+202E and U+2066 to U+2069. Localisation, config and XML files
-pass: right-to-left text needs these characters.
+Programs and shaders, for U+202A to U+202E and U+2066 to U+2069. Localisation, config and XML files pass, because
+right-to-left text needs these characters.
 
 ### Why it matters
-They are invisible, and can make code look like part of a comment or a string to a reviewer (CVE-2021-42574).
+They are invisible, and can make code look like a comment or a string to a reviewer (CVE-2021-42574).
 
 ### Example
 With U+202E in a comment, a `return` that follows the comment is drawn inside it.

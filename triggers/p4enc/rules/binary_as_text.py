@@ -1,8 +1,8 @@
 """A file is not text at all, but its Perforce type is for text.
 
 ### Files
-Types `text`, `utf8` and `unicode`, if the first 64 KiB have NULs and other control bytes all through them, or are an
-HDR or raw picture. No other rule reports on such a file, and `p4enc fix` never changes its content.
+Types `text`, `utf8` and `unicode`, if the first 64 KiB are full of NULs and other control bytes, or are an HDR or raw
+picture.
 
 ### Why it matters
 Perforce translates the line ends of a text file, so a sync on another system, or a merge, destroys it.
@@ -11,8 +11,8 @@ Perforce translates the line ends of a text file, so a sync on another system, o
 A typemap makes `.asset` files `text`, but Unity saves `LightingData.asset` as binary.
 
 ### How to fix it
-Run `p4enc fix`, or `p4 reopen -t binary FILE`. If it was ever submitted as text, your copy may be damaged: export it
-again from its tool.
+Run `p4enc fix`, which changes only the type, or `p4 reopen -t binary FILE`. If it was ever submitted as text, your copy
+may be damaged: export it again.
 """
 
 from p4enc.reading.block import Block
@@ -32,7 +32,7 @@ RULE = Rule(
     "binary-as-text",
     __doc__,
     Rank.FORM,
-    lambda traits: traits.type.base in ("text", "utf8", "unicode"),
+    lambda traits: traits.type.is_eight_bit,
     (
         file_check(
             lambda block: "binary" if block.is_binary else None,

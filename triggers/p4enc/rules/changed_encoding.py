@@ -1,21 +1,18 @@
-"""An edit changed the file's encoding or BOM, and nothing says that its reader takes both.
+"""An edit changed a file's encoding or BOM, and the program that reads it may not accept the new one.
 
 ### Files
-All text that is edited, renamed or merged, except type `unicode`. A BOM counts even on ASCII. `check` and `audit`
-compare no revisions.
-
-A form that the policy asks for passes, and so does one that this [kind](kinds.md)'s tool is known to read; for a game's
-data, the old form must be known to work too. If the new form is ruled out, another rule gives an error instead.
+All text that is edited, renamed or merged, except type `unicode`. The change passes if the policy asks for it, or if
+this [kind](kinds.md) of file is known to work that way. A game's data must be known to work both ways.
 
 ### Why it matters
-Editors and scripts do this unasked, and a diff seldom shows it. The file's reader then fails, or shows other text.
+Editors and scripts do this without asking, and a diff seldom shows it.
 
 ### Example
 PowerShell rewrites `items.json` and adds a BOM. The game no longer loads any item.
 
 ### How to fix it
 `p4enc fix` puts back the earlier encoding, BOM and type, and keeps your edit. A table keeps a BOM that Excel needs.
-If you meant the change, submit it: this is said only once.
+If you meant the change, submit it: you are warned only once.
 """
 
 from p4enc.model.repair import UTF8
@@ -26,6 +23,7 @@ from p4enc.syntax.kinds import Form, Outcome
 from p4enc.targets import forms
 from p4enc.targets.forms import FormChange
 from p4enc.text.encodings import if_code_page, is_wide
+from p4enc.text.recoding import code_page_to_read
 
 # An error of one of these already says what is wrong with the new form.
 _RULES_OF_FORM = (
@@ -56,8 +54,6 @@ def _is_asked_for(block: Block, change: FormChange) -> bool:
 
 def _is_in_another_code_page(block: Block, old: Block) -> bool:
     """Nearly any bytes are valid in the policy's, so only the old words can show it."""
-    from p4enc.text.recoding import code_page_to_read
-
     actual = code_page_to_read(block.data, old.data) if old.codec == UTF8 else None
     return actual is not None and block.data.decode(actual) != block.decoded(0, len(block.data))
 

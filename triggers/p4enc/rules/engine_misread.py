@@ -3,18 +3,18 @@
 ### Files
 Localisation files, `.ini` files and shaders, on paths with an `engine`. Both engines read UTF-16 with a BOM.
 
-- `ue3` takes all else for the machine's code page, or on consoles for Latin-1, so files must be ASCII or UTF-16. That
-  goes for UnrealScript too, where a code page only warns. Shaders must not be UTF-16.
-- `ue5` (and 4) takes all else for UTF-8, in `.uproject`, `.uplugin` and `.po` files too.
+- `ue3` reads other files in the machine's code page, or on consoles in Latin-1, so they must be ASCII. In UnrealScript
+  a code page only warns. Shaders must not be UTF-16.
+- `ue5` (and 4) reads other files as UTF-8, including `.uproject`, `.uplugin` and `.po`.
 
 ### Why it matters
-The text looks right in the editor, and the player sees other characters.
+The text looks right in the editor, but the player sees other characters.
 
 ### Example
 Unreal Engine 3 shows `Café`, saved as UTF-8 in `Menu.fra`, as `CafÃ©`.
 
 ### How to fix it
-For `ue3`: `p4enc fix --to utf-16 FILE`, and type `utf16`. For `ue5`: `p4enc fix --to utf-8 FILE`.
+For `ue3`, run `p4enc fix --to utf-16 FILE`. For `ue5`, run `p4enc fix --to utf-8 FILE`.
 """
 
 from collections.abc import Iterable
@@ -29,6 +29,7 @@ from p4enc.targets import forms
 from p4enc.text.encodings import UTF8_BOM
 
 _LANGUAGES = {"ue3": (LOCALISATION, CONFIG, SHADER, UNREALSCRIPT), "ue5": (LOCALISATION, CONFIG, SHADER)}
+_QUOTED_BEFORE, _QUOTED_AFTER = 24, 120  # Bytes: enough for a key, and to fill a quotation.
 _TO_UTF16 = "save the file as UTF-16 with a BOM, and change its file type to utf16"
 
 
@@ -93,7 +94,7 @@ def _has_only_a_bom(block: Block) -> bool:
 
 
 def _describe_garbled(block: Block, offset: int) -> Description:
-    saved = block.data[block.line_span(offset, reach=24)[0] : block.line_span(offset, reach=120)[1]]
+    saved = block.data[block.line_span(offset, _QUOTED_BEFORE)[0] : block.line_span(offset, _QUOTED_AFTER)[1]]
     if not _is_ue3(block):
         cause = wording.not_utf8(block, "Unreal Engine reads it as UTF-8")
         return Description(
@@ -139,5 +140,5 @@ RULE = Rule(
             only_warns=True,
         ),
     ),
-    passes_plain_text=lambda traits: traits.type.base not in ("utf8", "utf16"),
+    passes_plain_text=lambda traits: not traits.type.gets_bom,
 )

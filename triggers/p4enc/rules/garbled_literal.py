@@ -1,29 +1,26 @@
-r"""MSVC would compile a literal to other text than was written, on one of the path's `compiler-code-pages`.
+r"""MSVC would change the text of a literal, on one of the path's `compiler-code-pages`.
 
 ### Files
 C-family sources. Literals in `#if 0`, `#include`, `#pragma`, `#error` and a `static_assert`'s message pass.
 
 ### Why it matters
-Without a BOM or `/utf-8`, MSVC converts the source from the machine's code page.
+Without `/utf-8`, MSVC converts literals from or to the machine's code page:
 
-| Literal | File | Result |
-|---|---|---|
-| `L`, `u`, `U`, `u8`, `TEXT()` or `_T()` | no BOM, and not in that code page | mojibake |
-| narrow | no BOM | a pair of bytes that the code page lacks is replaced |
-| with no prefix, beside a wide one | BOM | `?` for each character that the code page lacks |
-| narrow | BOM | the same; only a warning, because a macro may make it wide |
+- With no BOM, a wide or `u8` literal becomes mojibake if the file is not in that code page. A narrow literal loses any
+  pair of bytes that the code page lacks.
+- With a BOM, a narrow literal gets `?` for each character that the code page lacks. That only warns, because a macro
+  may make it wide; but it is an error beside a wide literal.
 
 ### Example
 In UTF-8 with no BOM, `Show(L"Café")` shows `CafÃ©` if it is built on Western Windows.
 
 ### How to fix it
 List only the `compiler-code-pages` that your builds use: `[65001]` for `/utf-8`. Otherwise `p4enc fix` adds a BOM, if
-that keeps every literal's value, or writes escapes, with a comment for the words that they hide:
+that keeps every literal's value, or writes escapes:
 
     Show("Wait\xE2\x80\xA6", L"\u5236\u9650" /* 制限 */);
 
-It leaves a narrow literal that a macro may make wide, as in `LOG("Wait…")` or a header's `#define`. The finding says
-what to write in each case, and `--insist` takes it to be narrow.
+It leaves a literal that a macro may make wide, as in `LOG("Wait…")`. `--insist` treats that as narrow.
 """
 
 import re
@@ -36,6 +33,7 @@ from p4enc.model.settings import ERROR
 from p4enc.reading.block import Block
 from p4enc.rules.common import wording
 from p4enc.rules.common.cpp import (
+    REACH,
     assumptions,
     bom_repairs,
     by_offset,
@@ -54,7 +52,7 @@ if TYPE_CHECKING:
     from p4enc.targets.cpp.literals import GarbledLiteral
 
 _NAME = "garbled-literal"
-_REACH = 300
+_QUOTED_BEFORE = 20  # Bytes of a literal, before its text. With more, the quotation would not reach that.
 
 
 def _certain(block: Block) -> dict[int, "GarbledLiteral"]:
@@ -89,7 +87,7 @@ def _identify(search: Callable[[Block], dict[int, "GarbledLiteral"]], block: Blo
 
 def _describe(block: Block, offset: int) -> Description:
     from p4enc.rules.common import cpp_wording
-    from p4enc.rules.common.literals import advise_literal, has_choices
+    from p4enc.rules.common.cpp_repairs import advise_literal, has_choices
     from p4enc.targets.cpp import literals
 
     found = block.shared(_certain).get(offset) or block.shared(_likely)[offset]
@@ -97,8 +95,8 @@ def _describe(block: Block, offset: int) -> Description:
     assert source
     pages = literals.garbling_pages(source, found)
     token, msvc = found.token, cpp_wording.name_compilers(pages)
-    start = token.start if offset - token.start < 20 else offset
-    written = wording.quote(block.decoded(start, min(token.end, offset + _REACH)).strip("\"'"))
+    start = token.start if offset - token.start < _QUOTED_BEFORE else offset
+    written = wording.quote(block.decoded(start, min(token.end, offset + REACH)).strip("\"'"))
     literal = f"This literal{f', {written},' if block.codec else ''}"
     end = offset + len(_non_ascii_run(block, offset, token.end))
     if found.effect == literals.MISREAD:
@@ -130,7 +128,7 @@ def _describe(block: Block, offset: int) -> Description:
 
 
 def _non_ascii_run(block: Block, offset: int, end: int) -> bytes:
-    text = block.decoded(offset, min(end, offset + _REACH))
+    text = block.decoded(offset, min(end, offset + REACH))
     return re.split(r"[\0-\x7f]", text)[0].encode(block.codec or "ascii", "surrogateescape")
 
 
@@ -142,7 +140,7 @@ def _as_read(block: Block, found: "GarbledLiteral", pages: tuple[int, ...]) -> s
 
 
 def _repair(block: Block, offset: int) -> Iterator[Repair]:
-    from p4enc.rules.common.literals import literal_repairs
+    from p4enc.rules.common.cpp_repairs import literal_repairs
     from p4enc.targets.cpp.literals import MISREAD
 
     found = block.shared(_certain)[offset]

@@ -1,22 +1,22 @@
 r"""A file holds text that is already damaged: mojibake, U+FFFD, a translation of question marks, or zero bytes.
 
 ### Files
-All text, new or old, and what it spells in escapes such as `\u00e9` and `&#233;`. It knows text that was read as
-Windows-1250, 1251 or 1252, ISO 8859-1, MacRoman, 437, 850, Shift-JIS, GBK, CP949 or Big5, or cast from `char` to a wide
-type. Mojibake that is only likely warns.
+All text, including escapes such as `\u00e9` and `&#233;`. It recognises text that was read as Windows-1250, 1251 or
+1252, ISO 8859-1, MacRoman, 437, 850, Shift-JIS, GBK, CP949 or Big5, or cast from `char` to a wide type. Mojibake that
+is only likely warns.
 
 These pass: a font's list of characters, examples in a file about encodings, `???` as a placeholder, and U+FFFD on a
 line that names it or alone in quotes (but not as a narrow character in C).
 
 ### Why it matters
-The file is valid, so no tool complains, and players see the damage. Each further wrong save makes it harder to undo.
+The file is valid, so no tool complains, but players see the damage.
 
 ### Example
-`Café` in UTF-8, read as Windows-1252, becomes `CafÃ©`. Shift-JIS that is read as UTF-8 becomes U+FFFD for good.
+`Café` in UTF-8, read as Windows-1252, becomes `CafÃ©`.
 
 ### How to fix it
-`p4enc fix` undoes mojibake if one accident explains the whole file. It shows any other undoing as a guess, and makes it
-only with `--insist`. For an opened file it also looks in the history. Otherwise, type the text again.
+`p4enc fix` undoes mojibake where it is sure, and for an opened file it also looks in the history. Otherwise, type the
+text again.
 """
 
 import re
@@ -109,7 +109,7 @@ def _names_replacement(block: Block, text: SpeltText, found: "Garbling", placed:
 
 
 def _is_an_example(block: Block, found: "Garbling") -> bool:
-    from p4enc.text.damage.mentions import is_an_example
+    from p4enc.text.damage.garbling import is_an_example
 
     is_technical = block.traits.kind.is_program or bool(re.search(_TESTS_AND_MANUALS, block.file.path))
     return is_an_example(block.shared(SpeltText).data, found.start, found.end, found.recovered, is_technical)

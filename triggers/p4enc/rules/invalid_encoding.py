@@ -1,17 +1,14 @@
-"""A file holds bytes that are not valid in the encoding that it is meant to have.
+"""A file holds bytes that are not valid in the encoding that it should have.
 
 ### Files
 Types `utf8` and `unicode`, and `text` with a UTF-8 BOM, must be UTF-8. Other text must be valid in the encoding that it
-declares, or else in the path's `encoding`, if there is one. A `unicode` file must also fit in that `encoding`.
+declares, or else in the path's `encoding`. A `unicode` file must also fit in that `encoding`.
 
-Where `encoding` is a code page:
+Where `encoding` is a code page, Unicode files are refused too, except:
 
-- UTF-8 is refused even if its bytes are valid there, unless only UTF-8 is known to suit its [kind](kinds.md), as for
-  Python or a Godot scene.
-- UTF-8 with a BOM passes if `missing-bom` is on, or the file is not a game's data and its tool is known to honour one.
-- Data may be UTF-16 only if its kind is known to work so.
-
-Validity cannot tell one code page from another, so GBK may pass as Shift-JIS.
+- a [kind](kinds.md) that is known to work only in UTF-8, such as Python or a Godot scene;
+- UTF-8 with a BOM, if `missing-bom` is on, or if the file's tool honours a BOM and it is not a game's data;
+- UTF-16, unless it is data of a kind that is not known to work in UTF-16.
 
 ### Why it matters
 Editors replace such bytes when they save, and programs drop them or fail.
@@ -20,9 +17,8 @@ Editors replace such bytes when they save, and programs drop them or fail.
 A path has `encoding: utf-8`, and someone's editor saves a file there in Shift-JIS.
 
 ### How to fix it
-`p4enc fix` converts Unicode to the path's code page, and puts an edited file back into its earlier encoding. For other
-files, name it: `p4enc fix --from cp932 --to utf-8 FILE`. If the game needs the file's code page, an administrator sets
-that as the path's `encoding`.
+`p4enc fix` converts Unicode to the path's code page, and an edited file back to its earlier encoding. For other files,
+name the encoding: `p4enc fix --from cp932 --to utf-8 FILE`. If the game needs that code page, ask for it in the policy.
 """
 
 from collections.abc import Iterable, Iterator
@@ -140,10 +136,10 @@ def _describe_narrow(block: Block) -> Description:
 
 
 def _describe_unicode(block: Block) -> Description:
-    expected, base = label(forms.needs_code_page(block) or ""), block.traits.type.base
+    expected = label(forms.needs_code_page(block) or "")
     actual = wording.name_form(block) if block.form.wide else "UTF-8 with a BOM"
     advice = f"save the file as {expected}"
-    if base in ("utf8", "utf16"):
+    if block.traits.type.gets_bom:
         advice += ", and change its file type to text"
     return Description(
         f"This file will be shown as other characters. The policy says {expected}, but it is {actual}.",
@@ -153,7 +149,7 @@ def _describe_unicode(block: Block) -> Description:
 
 
 def _may_be_unicode(traits: FileTraits) -> bool:
-    return traits.type.base in ("utf8", "utf16") and if_code_page(traits.settings.encoding) is not None
+    return traits.type.gets_bom and if_code_page(traits.settings.encoding) is not None
 
 
 def _may_find(block: Block) -> object:

@@ -1,10 +1,9 @@
-r"""An edit turned text that the previous revision had into `?`, U+FFFD, mojibake or look-alikes.
+r"""An edit turned text that the previous revision had into `?`, U+FFFD, mojibake, look-alikes or stumps of words.
 
 ### Files
-All text that is edited, renamed, split or merged, and what it spells in escapes such as `\u653b`. It needs no
-`encoding`, however the save quoted, sorted or wrapped the file. A line is reported if one accident explains the change,
-or marks that nobody types stand where text was. So translations, right conversions and a typed `???` pass.
-Damage from a merge's source follows `inherited`. `check` compares no revisions, and `audit` only with `--history`.
+All text that is edited, renamed, split or merged, including escapes such as `\u653b`. It needs no `encoding`.
+New translations, correct conversions and a typed `???` pass. Damage that comes from a merge's source follows
+`inherited`. See [destroyed text](lost-text.md).
 
 ### Why it matters
 The result is valid, often plain ASCII, so nothing else complains. After more edits, getting the text back takes days.
@@ -13,16 +12,16 @@ The result is valid, often plain ASCII, so nothing else complains. After more ed
 `Name="勇者"` in UTF-16, saved as ANSI on Western Windows, is `Name="??"`.
 
 ### How to fix it
-`p4enc fix` puts each text back under its key, keeps your other edits, and lists the lines that it cannot be sure of.
+`p4enc fix` puts each text back under its key, keeps your other edits, and lists the lines that it is not sure of.
 Then make your editor open and save the file in its real encoding.
 """
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from p4enc.model.english import name_script
 from p4enc.model.finding import Cause
 from p4enc.model.repair import Repair
-from p4enc.model.words import name_script
 from p4enc.reading.block import Block
 from p4enc.rules.common import wording
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, always
@@ -51,7 +50,7 @@ def _losses(block: Block) -> "Losses":
 def _describe(block: Block, offset: int) -> Description:
     loss, (source, _, change, _), end = _losses(block).at(offset)
     if loss.is_doubtful:
-        return Description("This new text may have lost its accents in the same save.", "check it", (offset, end))
+        return Description("This new text may have been damaged in the same save.", "check it", (offset, end))
     other_file = source.file.name if source.file.path != block.file.path else ""
     revision = f"{other_file}#{source.file.revision.decode()}"
     harm = f"Change {change} destroyed text" if change else "This edit destroys text"
@@ -117,7 +116,7 @@ RULE = Rule(
             is_handed_down=lambda block, offset: _losses(block).is_handed_down(offset),
         ),
         Check(
-            lambda block: _losses(block).offsets(are_errors=False) if block.earlier or block.lineage else (),
+            lambda block: _losses(block).offsets(are_errors=False) if block.earlier or block.history else (),
             _describe,
             _repair,
             Scope.DAMAGE,
@@ -125,6 +124,6 @@ RULE = Rule(
         ),
     ),
     Needs.CONTENT | Needs.EARLIER_REVISIONS,
-    may_find=lambda block: block.earlier or block.lineage,
+    may_find=lambda block: block.earlier or block.history,
     passes_plain_text=always,
 )

@@ -1,11 +1,11 @@
 """A file has no UTF-8 BOM, on a path whose policy asks for one.
 
 ### Files
-All text, ASCII too, where the policy turns this rule on, which turns `unwanted-bom` off. Empty files and UTF-16 pass,
-and so do those that a BOM is known to break, such as shell scripts, GLSL and Unity's `.meta`. Type `utf8` has a BOM.
+All text, even ASCII. Empty files and UTF-16 pass, and so do files that a BOM is known to break, such as shell scripts
+and GLSL. Turning this rule on turns `unwanted-bom` off.
 
 ### Why it matters
-Without one, MSVC and Windows editors use the machine's code page, and save the first non-ASCII character in that.
+Without one, MSVC and Windows editors use the machine's code page.
 
 ### Example
 A studio that builds in Tokyo and Montreal wants a BOM on all its C++:
@@ -45,7 +45,7 @@ RULE = Rule(
     "missing-bom",
     __doc__,
     Rank.FILE,
-    lambda traits: traits.holds_text and traits.type.base not in ("utf8", "utf16"),
+    lambda traits: traits.holds_text and not traits.type.gets_bom,
     (
         file_check(
             _fault,

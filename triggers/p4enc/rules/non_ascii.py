@@ -1,8 +1,7 @@
 """A `text` file holds a byte other than printable ASCII, NUL, tab, CR or LF.
 
 ### Files
-Type `text`. A UTF-8 BOM counts, unless `missing-bom` asks for one. The `cjk-source` preset turns this rule off for C++,
-and `utf8` and `ue5` for all files.
+Type `text`. A UTF-8 BOM counts, unless `missing-bom` asks for one.
 
 ### Why it matters
 Perforce records no encoding for `text`. Each tool reads it in its own machine's code page, so the text changes from
@@ -12,9 +11,9 @@ office to office, and the next save can destroy it.
 `©` is A9 in Windows-1252, which Japanese Windows shows as a half-width katakana.
 
 ### How to fix it
-Write it in ASCII, or as an escape in a literal; `p4enc fix` does so for curly quotes and dashes in comments.
-To keep the text, use UTF-16 with type `utf16`, or UTF-8 with type `utf8` (servers from 2015.2). Both get a BOM at every
-sync, so p4enc offers them only for kinds that are known to take one. For the rest, an administrator allows UTF-8:
+Write it in ASCII, or as an escape in a literal. `p4enc fix` replaces curly quotes and dashes in comments.
+To keep the text, use type `utf16`, or `utf8` (servers from 2015.2), if the file's tool accepts the BOM that each sync
+adds. Or an administrator allows UTF-8:
 
     - match: //depot/Game/....tscn
       extends: utf8
@@ -31,6 +30,7 @@ from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.rule import Check, Description, Rank, Rule, always
 from p4enc.syntax.kinds import CONFIG, LOCALISATION, UNREALSCRIPT, Form, Outcome
 from p4enc.syntax.regions import COMMENT
+from p4enc.targets.forms import is_ascii
 from p4enc.text.encodings import PLAIN_ASCII
 
 _ASCII_FOR_PUNCTUATION = {
@@ -94,11 +94,12 @@ def _repair(block: Block, offset: int) -> Iterator[Repair]:
     if block.data[offset] < 0x80:
         return
     if offset < block.bom_length:
-        yield repairs.remove_bom(block)
+        if is_ascii(block) or block.reading(Form.UTF8) is Outcome.WORKS:  # Otherwise its reader may need it.
+            yield repairs.remove_bom(block)
+        yield from _punctuation_repairs(block, block.bom_length)
     elif block.character_at(offset) in (*_ASCII_FOR_PUNCTUATION, *_ASCII_FOR_SIGNS, "\ufeff"):
         yield from repairs.delete_mark(block, offset)
-        if edits := _punctuation_edits(block, offset):
-            yield Repair("write the punctuation of comments in ASCII", edits=edits)
+        yield from _punctuation_repairs(block, offset)
         return  # Too little to convert a file for.
     suits_utf8 = block.traits.server.has_utf8_type and block.reading(Form.UTF8_BOM) is Outcome.WORKS
     if suits_utf8 and block.form.has_bom:
@@ -112,19 +113,19 @@ def _repair(block: Block, offset: int) -> Iterator[Repair]:
     yield from conversions
 
 
-def _punctuation_edits(block: Block, offset: int) -> tuple[Edit, ...]:
+def _punctuation_repairs(block: Block, offset: int) -> list[Repair]:
     """None unless they leave the whole line ASCII: a line that is half repaired is a new finding."""
     if block.codec is None or not block.traits.syntax.comments_are_certain:
-        return ()
+        return []
     edits, end = list[Edit](), block.line_span(offset)[1]
     for found in re.finditer(r"([\t\r -~]*)([^\t\r -~])", block.decoded(offset, end).rstrip(PLAIN_ASCII.decode())):
         offset, character = offset + found.start(2) - found.start(), found[2]
         region = block.region_at(offset) if character in _ASCII_FOR_PUNCTUATION else None
         if region is None or region.kind != COMMENT or len(edits) == MAX_EDITS_ON_A_LINE:
-            return ()
+            return []
         start, offset = offset, offset + len(character.encode(block.codec))
         edits.append(block.edit(start, offset, _ASCII_FOR_PUNCTUATION[character]))
-    return tuple(edits)
+    return [Repair("write the punctuation of comments in ASCII", edits=tuple(edits))] if edits else []
 
 
 RULE = Rule(

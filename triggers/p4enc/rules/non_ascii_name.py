@@ -1,17 +1,17 @@
 """A new file's path is not ASCII, on a server that is not in unicode mode.
 
 ### Files
-Any that is added, branched or moved. `check` knows no server, and never reports it.
+Any that is added, branched or moved. `check` knows no server, so it never reports this.
 
 ### Why it matters
-Such a server stores the bytes that it is sent: a code page from Windows, and UTF-8 from macOS and Linux. Other machines
-get another name, or cannot sync the file.
+Such a server stores the name's bytes: a code page from Windows, and UTF-8 from macOS and Linux. Other machines get
+another name, or cannot sync the file.
 
 ### Example
 `設定.ini`, added on Japanese Windows, arrives on Western Windows as `Ý’è.ini`.
 
 ### How to fix it
-Give the file and its folders ASCII names, with `p4 move`. If every machine has the same code page, turn the rule off.
+Give it an ASCII path, with `p4 move`. If every machine has the same code page, turn the rule off.
 """
 
 from p4enc.reading.block import Block

@@ -1,7 +1,7 @@
 """A file holds a character above U+FFFF.
 
 ### Files
-Those in UTF-8 or UTF-16. `ue3` turns it on for localisation, config and UnrealScript.
+Those in UTF-8 or UTF-16.
 
 ### Why it matters
 Unreal Engine 3 strings are UCS-2. Such a character becomes two, which are drawn as boxes and can be cut apart.

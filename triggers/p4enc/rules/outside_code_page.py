@@ -1,11 +1,10 @@
 """A source with no BOM is not valid in one of the path's `compiler-code-pages`, so MSVC warns of it.
 
 ### Files
-C-family sources, once each. No preset turns it on: it is for paths that are built with `/WX`.
+C-family sources. No preset turns it on: it is for paths that are built with `/WX`.
 
 ### Why it matters
-Even a comment gives warning C4819, or C4828 with `/utf-8`. Single-byte code pages take every byte, so the build fails
-only on some machines.
+Even a comment gives warning C4819, or C4828 with `/utf-8`, so the build fails on some machines.
 
 ### Example
 A comment has `©`, saved in Windows-1252. The build passes in London and fails in Shanghai.
@@ -15,7 +14,7 @@ Write it in ASCII, or save the file as UTF-8 with a BOM. `p4enc fix` does, unles
 """
 
 from p4enc.reading.block import Block
-from p4enc.rules.common.cpp import assumptions, bom_repairs, has_bom, may_lack_bom
+from p4enc.rules.common.cpp import assumptions, bom_repairs, has_bom
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, always
 from p4enc.syntax.kinds import CPP
 from p4enc.targets.cpp.code_pages import UTF8_PAGE, OutsideCodePage, find_outside_code_page
@@ -52,7 +51,7 @@ RULE = Rule(
     "outside-code-page",
     __doc__,
     Rank.VALIDITY,
-    lambda traits: traits.language == CPP and may_lack_bom(traits),
+    lambda traits: traits.language == CPP and not traits.type.gets_bom,
     (Check(_find, _describe, lambda block, _: bom_repairs(block), Scope.FILE, identify=lambda _block, _offset: b""),),
     Needs.CONTENT | Needs.WHOLE_FILE,
     passes_plain_text=always,

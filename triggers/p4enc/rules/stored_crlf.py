@@ -1,8 +1,7 @@
 """A text file is stored with CRLF line ends.
 
 ### Files
-Types `text`, `utf8` and `unicode`, where the policy turns this rule on; the first such line in each MiB.
-`check` takes CRLF for the LF that Windows would submit, unless it is given `--line-end unix`.
+Types `text`, `utf8` and `unicode`. It reports the first such line in each MiB. `check` needs `--line-end unix`.
 
 ### Why it matters
 A sync to Windows adds another CR. Editors show blank lines, and line continuations break in C++ and batch files.
@@ -43,6 +42,6 @@ RULE = Rule(
     "stored-crlf",
     __doc__,
     Rank.FILE,
-    lambda traits: traits.type.base in ("text", "utf8", "unicode"),
+    lambda traits: traits.type.is_eight_bit,
     (Check(_find, _describe, _repair, Scope.FILE, identify=lambda _block, _offset: b""),),
 )

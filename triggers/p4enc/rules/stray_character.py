@@ -1,30 +1,24 @@
-"""A file holds a character that its tool rejects, that is invisible, or that poses as ASCII.
+"""A file holds a character that its tool rejects, that is invisible, or that only looks like ASCII.
 
 ### Files
 C-family sources, outside comments, literals, `#if 0`, `#include` and `#error`. A name in any script passes if the
-compilers of the `compiler-code-pages` take it; a single-byte page or 65001 stands for gcc and clang too. On a `#pragma`
-line, only what MSVC rejects counts.
+compilers of the `compiler-code-pages` accept it. On a `#pragma` line, only what MSVC rejects counts.
 
-In other [kinds](kinds.md), these are errors where the kind's tool rejects them:
+In other [kinds](kinds.md) it is an error where the tool rejects it: an unusual space, U+FEFF or a control character in
+code (in files of up to 1 MiB), or in some kinds, such as XML, a control character anywhere.
 
-- a no-break, ideographic or zero-width space, U+FEFF or a control character in code, in files of up to 1 MiB
-- a control character anywhere, as in XML
-
-These warn in all text:
-
-- U+FEFF past the start, but not in a comment, or in a kind that ignores it, such as C# or Markdown
-- what an input method leaves: U+0008; or U+0010, U+001C or U+001D beside non-ASCII text
+In all text it warns of U+FEFF after the start, unless that is harmless, and of what an input method leaves: U+0008, or
+U+0010, U+001C or U+001D beside non-ASCII text.
 
 ### Why it matters
-Such a character comes from a web page, an input method or a paste, and looks right. It breaks the build, or makes a
-name into another name. With no BOM, MSVC also reads names in the machine's code page.
+Such a character comes from a web page or an input method, and looks right. It breaks the build, or changes a name.
 
 ### Example
 In UTF-8 with no BOM, `#pragma region 初期化` fails with C3872 on Western Windows.
 
 ### How to fix it
-Type it again in ASCII, or delete it. `p4enc fix` replaces spaces, deletes U+FEFF, adds a BOM, or makes the name of a
-region a comment.
+Type it again in ASCII, or delete it. `p4enc fix` replaces spaces, deletes U+FEFF, adds a BOM, or turns the name of a
+region into a comment.
 """
 
 import re
@@ -37,6 +31,7 @@ from p4enc.model.settings import ERROR
 from p4enc.reading.block import Block
 from p4enc.rules.common import repairs, wording
 from p4enc.rules.common.cpp import (
+    REACH,
     assumptions,
     bom_repairs,
     by_offset,
@@ -51,7 +46,7 @@ from p4enc.syntax.kinds import CPP
 from p4enc.syntax.regions import COMMENT
 from p4enc.syntax.syntaxes import MAX_LEXED, NO_WIDTH, ODD_SPACES
 from p4enc.targets.invisibles import left_by_input_method, rejected, stray_marks
-from p4enc.text.bulk import high_bytes
+from p4enc.text.bulk import has_controls, high_bytes
 from p4enc.text.encodings import ASCII_BYTES, UTF8_BOM
 
 if TYPE_CHECKING:
@@ -60,13 +55,11 @@ if TYPE_CHECKING:
 _NAME = "stray-character"
 _REJECTED = "The tool that reads this file will fail on this line."
 _SUSPECT = "Programs will read an extra character on this line, and players may see a box."
-_NOT_CONTROLS = b"\0\t\n\r" + bytes(range(32, 256))
-_REACH = 300
 _REGION_NAME = rb"[ \t]*#[ \t]*pragma[ \t]+(?:end)?region[ \t]+(?![^\n]*(?:/\*|\\\s*\Z))"
 
 
 def _has_controls(block: Block) -> bool:
-    return not block.is_binary and bool(block.data.translate(None, _NOT_CONTROLS))
+    return not block.is_binary and has_controls(block.data)
 
 
 def _may_have_invisible(block: Block) -> bool:
@@ -134,7 +127,7 @@ def _repair_invisible(block: Block, offset: int) -> Iterator[Repair]:
 
 def _space_repairs(block: Block, offset: int) -> Iterator[Repair]:
     """As far as the first sign that may open a comment or a literal."""
-    code = re.split(r"[\"'`/#]|--|\[[=[]|<<", block.decoded(offset, block.line_span(offset, _REACH)[1]))[0]
+    code = re.split(r"[\"'`/#]|--|\[[=[]|<<", block.decoded(offset, block.line_span(offset, REACH)[1]))[0]
     if block.traits.syntax.rejects_in_code.startswith("^"):
         code = code[: len(code) - len(code.lstrip())]  # Only its indent is surely code.
     edits = []
@@ -198,7 +191,7 @@ def _describe(block: Block, offset: int) -> Description:
 def _repair(block: Block, offset: int) -> Iterator[Repair]:
     from p4enc.targets.cpp.strays import JOINED, MISREAD
 
-    stray, (start, end) = block.shared(_strays)[offset], block.line_span(offset, _REACH)
+    stray, (start, end) = block.shared(_strays)[offset], block.line_span(offset, REACH)
     if stray.effect in (MISREAD, JOINED):
         yield from bom_repairs(block)
     if region := re.compile(_REGION_NAME).match(block.data, start, end):

@@ -4,8 +4,8 @@
 C-family sources with no BOM, where the lost line holds code.
 
 ### Why it matters
-As in `swallowed-byte`, a lead byte hides the line feed after a `//` comment, usually without an error. Perforce stores
-LF, and a `unix` or `share` workspace gets LF on Windows too.
+As in `swallowed-byte`, a lead byte hides the line feed after a `//` comment, usually without an error. A `unix` or
+`share` workspace gets a bare LF even on Windows.
 
 ### Example
 In UTF-8 on code page 932, `Save();` is never compiled:

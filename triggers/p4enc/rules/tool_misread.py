@@ -3,8 +3,7 @@
 ### Files
 | File | Refused when |
 |---|---|
-| any [kind](kinds.md) | it has a BOM, or is UTF-16, and the table says that this fails |
-| a script that starts with `#!` | it has a BOM, or is UTF-16 |
+| a script that starts with `#!`, or a [kind](kinds.md) that fails this way | it has a BOM, or is UTF-16 |
 | PowerShell with no BOM; `.vbs`; batch with no `chcp`; `.rc` with no `code_page` | it has UTF-8 outside comments |
 | PowerShell with no BOM | a comment hides its line feed, as in `swallowed-newline` |
 | XML, HTML, `.po`, `.rc`, `.bat`, Python and Ruby | it is not in the encoding that it declares |
@@ -12,15 +11,14 @@
 | Python | it declares a name that Python lacks, or anything but `utf-8` beside a BOM |
 | Paradox's localisation | it has no BOM |
 
-A new file warns if only some of its tools reject its BOM or UTF-16, as Lua 5.1 and node do. To Python, `shift_jis`,
-`gb2312`, `big5` and `euc-kr` mean the narrow sets. A script that asks for PowerShell 6 or later, with `#requires` or
-`#!`, may be UTF-8 with no BOM.
+A new file warns if only some of its tools reject its BOM or UTF-16. To Python, `shift_jis`, `gb2312`, `big5` and
+`euc-kr` lack Windows' extra characters. A script that asks for PowerShell 6 or later may be UTF-8 with no BOM.
 
 ### Why it matters
-An editor guesses the encoding, and the tool does not. Windows PowerShell 5.1 takes a byte of a UTF-8 dash for a quote.
+An editor guesses the encoding, but the tool does not.
 
 ### Example
-A `.rc` file says `#pragma code_page(1252)`, and an editor saves it as UTF-8. The About box shows `Â©`.
+Windows PowerShell 5.1 takes one byte of a UTF-8 dash for a quote, and the script stops.
 
 ### How to fix it
 `p4enc fix` adds or removes the BOM. `p4enc fix --to utf-8` converts the file, and rewrites its declaration.
@@ -46,6 +44,7 @@ from p4enc.targets.cpp.code_pages import ends_in_lead
 from p4enc.text.encodings import first_invalid, is_valid, is_wide, label
 
 _HEADER_SIZE = 4000  # `#requires` stands near the top, perhaps after a licence.
+_QUOTED = 100  # Bytes, each way: enough to fill a quotation.
 _NEWER_POWERSHELL = rb"(?im)\A#!.*pwsh|^#requires[ \t]+-(?:version[ \t]+[6-9]|psedition[ \t]+core)"
 
 
@@ -241,7 +240,7 @@ def _find_hiding_comments(block: Block) -> Iterator[int]:
 def _describe_hiding(block: Block, offset: int) -> Description:
     following = block.line_span(offset)[1] + 1
     return Description(
-        f"The next line will not run: {wording.quote(block.excerpt(following, 100))}. This comment ends in "
+        f"The next line will not run: {wording.quote(block.excerpt(following, _QUOTED))}. This comment ends in "
         f"{wording.name_what_is_at(block, offset)}. With no BOM and LF line ends, PowerShell on East Asian Windows "
         "joins the lines.",
         'add "." (ASCII period) at the end of the comment, or save the file as UTF-8 with a BOM',
@@ -250,7 +249,7 @@ def _describe_hiding(block: Block, offset: int) -> Description:
 
 def _describe_line(block: Block, offset: int) -> Description:
     codec, actual = _read_as(block, offset), "UTF-8" if block.codec == "utf-8" else None
-    seen = wording.quote(block.line_at(offset, reach=100).decode(codec or "cp1252", "replace"))
+    seen = wording.quote(block.line_at(offset, _QUOTED).decode(codec or "cp1252", "replace"))
     if codec is None:
         return Description(
             f"On Western Windows this line will be read as {seen}. "
@@ -281,7 +280,7 @@ def _repair_line(block: Block, offset: int) -> list[Repair]:
 
 def _passes_plain_text(traits: FileTraits) -> bool:
     checks_name = traits.syntax.declaration in (declarations.XML, declarations.PYTHON)
-    return traits.type.base not in ("utf8", "utf16") and not checks_name and not _must_have_bom(traits)
+    return not traits.type.gets_bom and not checks_name and not _must_have_bom(traits)
 
 
 RULE = Rule(

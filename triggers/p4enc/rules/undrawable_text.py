@@ -1,21 +1,20 @@
 """SCI11+ cannot draw a character of the game's text.
 
 ### Files
-`sci11` turns it on for scripts (`.sc`, `.shm`, `.shp`), and for `.sh`, `.txt`, `.msg` and `.tex` files of a text
-type; packed resources are not read. Comments in scripts and `.sh` headers pass. So do `//` lines in a message source
-that starts with `!utf8`, where accents count as composed. The policy's `font`, `utf8-text` and `case-map` describe
-the build.
+With `sci11`: scripts (`.sc`, `.shm`, `.shp`), and `.sh`, `.txt`, `.msg` and `.tex` files of a text type, but not packed
+resources. Comments pass, as do `//` lines in a message source that starts with `!utf8`, where accents count as
+composed. The policy's `font`, `utf8-text` and `case-map` describe the build.
 
-Two things only warn: a letter that the case map cannot change rightly, and, outside scripts, a bracketed phrase with
-no a-z, which the engine deletes as a stage direction.
+Two things only warn: a letter that the case map changes wrongly, and, outside scripts, a bracketed phrase with no a-z,
+which the engine deletes as a stage direction.
 
 ### Why it matters
 The engine decodes UTF-8 into 16 bits, skips no BOM, and combines nothing. It draws U+2000 to U+2044 from slots 300 to
-344 (hex), and U+3000 to U+30FF from slots 200 to 2FF, in place of their owners. A slot that the font lacks draws
-nothing and moves the pen by a random distance. With UTF-8 off, each byte is a glyph.
+344 (hex), and U+3000 to U+30FF from slots 200 to 2FF, so the letters with those numbers cannot be drawn. A slot that
+the font lacks draws nothing and moves the pen at random. With UTF-8 off, each byte is a glyph.
 
 ### Example
-Romanian `ș` (U+0219) is drawn as the bracket U+3019. `e` followed by U+0301 is drawn as `e` and a gap.
+Romanian `ș` (U+0219) is drawn as the bracket U+3019.
 
 ### How to fix it
 Use precomposed letters (Unicode NFC) that the font has, or add the glyph. Save as UTF-8 without a BOM, with type

@@ -1,7 +1,7 @@
 """A source or config file is stored as `binary` without the exclusive lock, `+l`.
 
 ### Files
-Source, config and localisation files. Only the name and the type are looked at.
+Source, config and localisation files.
 
 ### Why it matters
 Perforce cannot merge `binary` files. When two people edit one, someone's work is thrown away.
@@ -10,8 +10,7 @@ Perforce cannot merge `binary` files. When two people edit one, someone's work i
 `p4 add` types a file as `binary` when it is UTF-16BE, UTF-16 with few spaces, or has a control character.
 
 ### How to fix it
-Run `p4 reopen -t text FILE`, or `-t utf16`. If it must stay `binary`, as ANSI text does in Unreal Engine 3, use
-`-t binary+l`. A typemap prevents it for new files.
+Run `p4 reopen -t text FILE`, or `-t utf16`. If it must stay `binary`, use `-t binary+l`.
 """
 
 from collections.abc import Iterator

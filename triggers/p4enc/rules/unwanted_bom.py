@@ -1,8 +1,7 @@
 """A file has a UTF-8 BOM, on a path whose policy forbids one.
 
 ### Files
-All text, where the policy turns this rule on, which turns `missing-bom` off. `ue5` does so for shaders that the engine
-does not load.
+All text. Turning this rule on turns `missing-bom` off.
 
 ### Why it matters
 Some shader compilers, shells and JSON parsers take the BOM for text, and fail on the first line.
@@ -11,7 +10,7 @@ Some shader compilers, shells and JSON parsers take the BOM for text, and fail o
 Notepad saves `Fog.hlsl` with a BOM. `p4 add` then types it `utf8`, and every sync puts the BOM back.
 
 ### How to fix it
-Remove the BOM, and give the file type `text`, or run `p4enc fix`.
+Run `p4enc fix`, or remove the BOM and give the file type `text`.
 """
 
 from p4enc.reading.block import Block

@@ -4,14 +4,14 @@
 C-family sources of type `utf16`, or of type `binary` with UTF-16 or UTF-32 content.
 
 ### Why it matters
-Only MSVC compiles UTF-16. gcc and clang, and so most console and mobile toolchains, stop at the first line.
+Only MSVC compiles UTF-16. gcc and clang, and so most console and mobile toolchains, do not.
 
 ### Example
 Visual Studio creates `resource.h` as UTF-16, and the Linux build fails.
 
 ### How to fix it
-`p4enc fix` puts an edited file back into its earlier encoding. `p4enc fix --to utf-8-bom FILE` converts another, and
-changes its type. For code that only MSVC builds, turn the rule off.
+`p4enc fix` converts an edited file back to its earlier encoding. For a new one, run `p4enc fix --to utf-8-bom FILE`.
+For code that only MSVC builds, turn the rule off.
 """
 
 from p4enc.model.repair import UTF8, UTF8_WITH_BOM, Repair

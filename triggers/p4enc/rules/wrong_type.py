@@ -1,21 +1,18 @@
 """A file is UTF-16 or UTF-32, but its Perforce type is for 8-bit text.
 
 ### Files
-Types `text`, `utf8` and `unicode`. The first 64 KiB decide, with or without a BOM, and so does an appended UTF-16 line.
-No other rule reports on such a file.
+Types `text`, `utf8` and `unicode`, if the first 64 KiB, or an appended line, are UTF-16, with or without a BOM.
 
 ### Why it matters
 A Windows sync turns `0D 00 0A 00` into `0D 00 0D 0A 00`, which shifts every later character by a byte.
 
 ### Example
-Someone types kanji in `Game.ini`, and the editor saves it as UTF-16. Its type stays `text`, and everyone who syncs gets
-unreadable text from the second line on.
+An editor saves `Game.ini` as UTF-16, but its type stays `text`. Everyone who syncs gets unreadable lines.
 
 ### How to fix it
-`p4enc fix` puts an edited file back into its earlier encoding, if that holds the new text and the policy allows it.
-Otherwise it changes the type to `utf16`, adds a missing BOM, and takes out the bytes that a sync has put in. But a
-script, or an edited file whose reader is not known to take UTF-16, needs `p4enc fix --to ENCODING`.
-Perforce has no type for UTF-32: convert it, or use `binary+l`.
+`p4enc fix` converts an edited file back to its earlier encoding, if the text fits and the policy allows it. Otherwise
+it changes the type to `utf16`, and takes out any bytes that a sync has added. For a script, or an edited file that may
+not work in UTF-16, choose the encoding with `--to`. Perforce has no type for UTF-32: convert it, or use `binary+l`.
 """
 
 from collections.abc import Iterator
@@ -57,6 +54,8 @@ def _describe(block: Block) -> Description:
 
 
 def _repair(block: Block) -> Iterator[Repair]:
+    if sniffing.could_be_pixels(block.form.head, block.form.wide or UTF16):
+        return
     yield repairs.JOIN_WIDTHS
     if has_inserted_crs(block.form.head):
         yield repairs.REMOVE_INSERTED_CRS
@@ -87,7 +86,7 @@ RULE = Rule(
     "wrong-type",
     __doc__,
     Rank.FORM,
-    lambda traits: traits.type.base in ("text", "utf8", "unicode"),
+    lambda traits: traits.type.is_eight_bit,
     (
         file_check(lambda block: block.form.wide and wording.name_form(block), _describe, _repair, Scope.WHOLE_MEANING),
         WIDE_LINES,

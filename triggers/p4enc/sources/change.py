@@ -6,30 +6,27 @@ from functools import cached_property
 from p4enc.model.errors import CouldNotCheck
 from p4enc.model.file import WITHOUT_CONTENT, File, path_bytes, path_text
 from p4enc.model.source import Receiver, Whereabouts
-from p4enc.perforce.history import ServerHistory, Sources, sources_of_opened, sources_of_submitted
 from p4enc.perforce.printing import listed_files, print_matching, print_revisions
-from p4enc.perforce.revisions import Revisions, digests_by_reading, has_keywords
 from p4enc.perforce.server import Record, Server
-from p4enc.perforce.wildcards import cover
-from p4enc.sources.submission import Changelist
+from p4enc.perforce.submitted import digests_by_reading, has_keywords
+from p4enc.sources.submission import Changelist, Sources, Submission, sources_of_opened, sources_of_submitted
 
 # What reading a file by accident is taken to cost: assets are far larger than text.
 _TEXT_COST, _ASSET_COST = 1, 100
 _EVERYTHING = b"//..."
 
 
-class ChangeSource:
+class ChangeSource(Submission):
     may_hide_files = True
+    changelist: Changelist
 
     def __init__(self, server: Server, number: str, is_in_flight: bool, request: str | None = None) -> None:
         """`request` is the submitter's command: %command%,%argsQuoted%."""
+        super().__init__(server)
         self._request = request
-        self._revisions = Revisions(server)
-        self._server = server
         self._is_in_flight = is_in_flight
         self._at_change = b"@=" + number.encode()
         self.changelist = Changelist(server, number)
-        self.history = ServerHistory(self._revisions, self)
 
     @cached_property
     def _wildcards(self) -> list[bytes]:
@@ -52,8 +49,7 @@ class ChangeSource:
 
     def _listing_in_task_stream(self, visible: list[File]) -> list[File]:
         """Once it is submitted, the change that filled a task stream shows only to that stream's workspaces."""
-        streams = self._revisions.streams
-        for view in filter(None, map(streams.view_of, streams.tasks)):
+        for view in filter(None, map(self.earlier.view_of, self.earlier.task_streams)):
             files = listed_files(view.run("files", self._all_files))
             if len(files) > len(visible):
                 self._server = view
@@ -87,25 +83,22 @@ class ChangeSource:
     def _described(self, *flags: str) -> list[Record]:
         return self._server.run("describe", "-s", *flags, self.changelist.number)
 
-    def listings(self) -> list[list[File]]:
-        return [self.listing]
-
     def read(self, files: Sequence[File], receiver: Receiver) -> None:
-        def spelling(path: bytes) -> str:
-            return path_text(self._server.folded(path))
-
         if self._wildcards != [_EVERYTHING] and self.changelist.is_submitted:
             print_revisions(self._server, files, receiver)
-            return
+        else:
+            print_matching(self._server, [each + self._at_change for each in self._covering(files)], files, receiver)
+
+    def _covering(self, files: Sequence[File]) -> list[bytes]:
         wanted = {file.path for file in files}
-        unwanted = {
-            spelling(file.path): _ASSET_COST if b"text" not in file.type else _TEXT_COST
-            for file in self.listing
-            if file.path not in wanted and file.action not in WITHOUT_CONTENT
-        }
-        patterns = cover([spelling(file.path) for file in files] if unwanted else [], unwanted)
-        arguments = [path_bytes(pattern) + self._at_change for pattern in patterns]
-        print_matching(self._server, arguments, files, receiver)
+        others = [file for file in self.listing if file.path not in wanted and file.action not in WITHOUT_CONTENT]
+        if not others:
+            return [_EVERYTHING]
+        from p4enc.perforce.wildcards import cover  # It would cost a change of nothing but text 0.3 ms.
+
+        folded = self._server.folded
+        costs = {path_text(folded(file.path)): _TEXT_COST if b"text" in file.type else _ASSET_COST for file in others}
+        return list(map(path_bytes, cover([path_text(folded(file.path)) for file in files], costs)))
 
     def _refuse_if_only_pending(self) -> None:
         number = self.changelist.number
@@ -127,9 +120,6 @@ class ChangeSource:
             return b"0" if self._is_in_flight and file.revision == b"1" else b"head"
         # A shelf lists the revision that it was made from.
         return b"head" if self._is_in_flight else file.revision
-
-    def in_changes_of(self, files: Sequence[File]) -> list[File]:
-        return self.listing
 
     def is_earlier(self, revision: File, file: File) -> bool:
         return not self.changelist.is_submitted or int(revision.revision) < int(file.revision)
@@ -172,10 +162,10 @@ class ChangeSource:
         return sources
 
     def _found_by_digest(self, digests: Mapping[bytes, bytes]) -> Mapping[bytes, Sequence[File]]:
-        from p4enc.perforce.populate import populate_arguments, populate_sources
+        from p4enc.perforce.populate import populate_arguments, populate_sources  # It would cost each submit 1 ms.
 
         arguments = populate_arguments(self._request, self.changelist.description)
-        return populate_sources(self._revisions, digests, arguments, self.changelist.client)
+        return populate_sources(self.earlier, digests, arguments, self.changelist.client)
 
     def shows_source(self, file: File, folder: bytes) -> bool:
         """Whether the submitter knows of it: p4 shows them a recorded source, and they typed that of a populate."""
@@ -184,7 +174,7 @@ class ChangeSource:
         if file.path in (self._stored_sources or self._opened_sources):
             return True
         arguments = populate_arguments(self._request, self.changelist.description)
-        named = map(self._server.folded, named_sources(self._revisions, arguments, self.changelist.client))
+        named = map(self._server.folded, named_sources(self.earlier, arguments, self.changelist.client))
         return any(path.startswith(self._server.folded(folder + b"/")) for path in named)
 
     def copied_from(self, files: Sequence[File]) -> dict[File, File]:
@@ -199,7 +189,7 @@ class ChangeSource:
             if "resolveEndFromRev" in record and record["resolveAction"][0].endswith(b" from")
         }
         if taken:
-            stored = self._revisions.digests_of({revision for revision, _ in taken.values()})
+            stored = self.earlier.digests_of({revision for revision, _ in taken.values()})
             found = ((path, stored.get(revision), digest) for path, (revision, digest) in taken.items())
             return {by_path[path]: source[0] for path, source, digest in found if source and source[1] == digest}
         if self.whereabouts is not Whereabouts.POPULATED:
@@ -214,8 +204,8 @@ class ChangeSource:
             return False
         parents = {}
         for file in files:
-            if (parent := self._revisions.streams.path_in_sparse_parent(file.path)) is None:
+            if (parent := self.earlier.path_in_sparse_parent(file.path)) is None:
                 return False
             parents[file.path] = parent
-        known = self._revisions.by_content(parents.values())
+        known = self.earlier.by_content(parents.values())
         return all((self._server.folded(parent), self._digests.get(path)) in known for path, parent in parents.items())

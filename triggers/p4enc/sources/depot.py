@@ -1,21 +1,22 @@
 """Depot paths at a revision, in batches that stay under the account's MaxResults."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 from itertools import chain
+from typing import IO
 
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck, RequestTooLarge
 from p4enc.model.file import DELETES, File, path_text
 from p4enc.model.source import Receiver, Whereabouts
 from p4enc.perforce.printing import listed_files, print_matching, print_revisions
-from p4enc.perforce.revisions import DIGEST_FIELDS
 from p4enc.perforce.server import Record, Server
-from p4enc.perforce.streams import Streams
+from p4enc.perforce.submitted import DIGEST_FIELDS, SubmittedFiles, head_of
 from p4enc.policy.patterns import Pattern
 
-BATCH_SIZE = 10_000
+BATCH_SIZE = 10_000  # Files in one listing, so that memory does not grow with the depot.
 
 _NAME_BYTES = bytes(range(1, 256)).translate(None, b"/@#*")
 
@@ -24,7 +25,7 @@ _Part = tuple[bytes | None, list[File]]
 
 
 class DepotSource:
-    history = None
+    earlier = None
     whereabouts = Whereabouts.SUBMITTED
 
     def __init__(self, server: Server, argument: bytes, with_digests: bool = False) -> None:
@@ -55,8 +56,8 @@ class DepotSource:
         return self._folded.matches(self._server.folded(file.path))
 
     def listings(self) -> Iterator[list[File]]:
-        whole, streams = self._server, Streams(self._server)
-        tasks = [task for task in streams.tasks if self._may_reach(task)]
+        whole, streams = self._server, SubmittedFiles(self._server)
+        tasks = [task for task in streams.task_streams if self._may_reach(task)]
         views = {task: view for task in tasks if (view := streams.view_of(task))}
         listed_any = False
         for task, view in [(None, whole), *views.items()]:
@@ -149,11 +150,8 @@ class DepotSource:
         if not self._with_digests:
             return listed_files(records)
         self.digests.update((record["depotFile"], record["digest"]) for record in records if _has_true_digest(record))
-        return [
-            File(record["depotFile"], record["headType"], record["headAction"], record["headRev"])
-            for record in records
-            if "headRev" in record  # Else it is only opened, in the workspace of a task stream.
-        ]
+        # One with no head is only opened, in the workspace of a task stream.
+        return [head_of(record) for record in records if "headRev" in record]
 
     def _part(self, wildcard: bytes, files: list[File]) -> _Part:
         if wildcard == self.pattern.text:
@@ -212,7 +210,7 @@ def _count_live(files: Sequence[File]) -> int:
 
 
 class DepotPaths:
-    history = None
+    earlier = None
     whereabouts = Whereabouts.SUBMITTED
 
     def __init__(self, server: Server, arguments: Sequence[bytes], tally: Tally) -> None:
@@ -237,3 +235,44 @@ class DepotPaths:
 
     def read(self, files: Sequence[File], receiver: Receiver) -> None:
         self._current.read(files, receiver)
+
+
+class ReadOnce:
+    """Keeps files on disk as they are read, so that judging them again costs the server nothing."""
+
+    earlier = None
+    whereabouts = Whereabouts.SUBMITTED
+
+    def __init__(self, source: DepotPaths, store: IO[bytes]) -> None:
+        self._source = source
+        self._store = store
+        self._pieces: dict[File, list[tuple[int, int]]] = {}  # Each one's place in the store, and its length.
+        self._whole: set[File] = set()
+        self._receiver: Receiver
+
+    def listings(self) -> Iterator[Sequence[File]]:
+        for listing in self._source.listings():
+            self._store.truncate(0)
+            self._pieces, self._whole = {}, set()
+            yield listing
+
+    def read(self, files: Sequence[File], receiver: Receiver) -> None:
+        unread = [file for file in files if file not in self._whole]
+        for file in filter(self._whole.__contains__, files):
+            for number, (start, length) in enumerate(self._pieces[file], 1):
+                self._store.seek(start)
+                receiver.receive(file, self._store.read(length), number == len(self._pieces[file]))
+        if unread:
+            self._receiver = receiver
+            self._source.read(unread, self)
+
+    def receive(self, file: File, piece: bytes, is_last: bool) -> None:
+        self._pieces.setdefault(file, []).append((self._store.seek(0, os.SEEK_END), len(piece)))
+        self._store.write(piece)
+        if is_last:
+            self._whole.add(file)
+        self._receiver.receive(file, piece, is_last)
+
+    def fail(self, file: File, reason: str) -> None:
+        self._pieces.pop(file, None)
+        self._receiver.fail(file, reason)

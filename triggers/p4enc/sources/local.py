@@ -3,7 +3,7 @@
 import glob
 import os
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from p4enc.engine.tally import Tally
 from p4enc.model.file import File, LocalCopy, escape_name
@@ -12,13 +12,26 @@ from p4enc.model.source import PIECE_SIZE, Receiver, Whereabouts
 from p4enc.policy.checklists import UNMAPPED_ROOT
 from p4enc.text.sniffing import HEAD_SIZE, detect_type
 
-_BATCH_SIZE = 1000
+_BATCH_SIZE = 1000  # Files, so that findings appear while a large folder is still being walked.
 _OTHER_TOOLS_FOLDERS = (".git", ".hg", ".svn")
 
 
-class LocalSource:
-    history = None
+class FilesOnDisk:
+    earlier = None
     whereabouts = Whereabouts.ON_DISK
+
+    def __init__(self) -> None:
+        self.files: list[File] = []
+
+    def listings(self) -> Iterable[list[File]]:
+        return [self.files]
+
+    def read(self, files: Sequence[File], receiver: Receiver) -> None:
+        read_local_copies(files, receiver)
+
+
+class LocalSource(FilesOnDisk):
+    """Walks the files and folders that were named."""
 
     def __init__(
         self,
@@ -28,6 +41,7 @@ class LocalSource:
         template: LocalCopy,
         tally: Tally,
     ) -> None:
+        super().__init__()
         self._locations = locations
         self._type = file_type
         self._depot_root = depot_root

@@ -1,44 +1,42 @@
-"""The files that are open in a workspace, as a submit would send them."""
+"""The files of a workspace, as a submit would send them."""
 
 import codecs
 import hashlib
 import io
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import zip_longest
 
-from p4enc.model.errors import CouldNotCheck
-from p4enc.model.file import File, LocalCopy
+from p4enc.model.errors import CouldNotCheck, ServerError
+from p4enc.model.file import File, LocalCopy, escape_name, path_bytes
 from p4enc.model.file_type import parse_type
 from p4enc.model.source import PIECE_SIZE, Receiver, Whereabouts
 from p4enc.perforce.charsets import codec_of
-from p4enc.perforce.history import ServerHistory, Sources, sources_of_opened
-from p4enc.perforce.revisions import Revision, Revisions, digests_by_reading
 from p4enc.perforce.server import Record, Server
+from p4enc.perforce.submitted import Revision, digests_by_reading
 from p4enc.reading.reader import as_stored
-from p4enc.sources.local import read_local_copies
-from p4enc.sources.submission import Changelist
+from p4enc.sources.local import FilesOnDisk, LocalSource, read_local_copies
+from p4enc.sources.submission import Changelist, Sources, Submission, sources_of_opened
 
 FROM_P4V = "P4ENC_FROM_P4V"  # P4V has a charset of its own, so the one that p4 would choose is only a guess.
 
 
-class WorkspaceSource:
-    may_hide_files = False
+class WorkspaceSource(Submission):
+    """The files that are open."""
+
     whereabouts = Whereabouts.OPENED
 
     def __init__(self, server: Server, change: str | None, paths: Sequence[bytes] = ()) -> None:
-        self._server = server
+        super().__init__(server)
         self._change = change
         self._paths = list(paths)
         self.changelist = Changelist(server, change) if change and change != "default" else None
-        self._revisions = Revisions(server)
-        self.history = ServerHistory(self._revisions, self)
 
     @cached_property
     def _opened(self) -> list[Record]:
         server = self._server
-        if server.info.get("clientName", "*unknown*") == "*unknown*":
+        if not _has_workspace(server):
             raise CouldNotCheck(f"there is no workspace '{server.client}': set P4CLIENT, or pass --client")
         if self.changelist and (
             self.changelist.is_submitted or server.folded(self.changelist.client) != server.folded(server.client)
@@ -72,13 +70,10 @@ class WorkspaceSource:
             for record in opened
         ]
 
-    def listings(self) -> list[list[File]]:
-        return [self.listing]
-
     def read(self, files: Sequence[File], receiver: Receiver) -> None:
         read_local_copies([file for file in files if file.local], receiver)
         copies = [file for file in files if not file.local]
-        originals = self._revisions.look_up(self._lazy_copies[file.path] for file in copies)
+        originals = self.earlier.look_up(self._lazy_copies[file.path] for file in copies)
         while copies:
             # A revision is printed once a command, so its second copy waits for the next.
             targets: dict[File, File] = {}
@@ -89,7 +84,7 @@ class WorkspaceSource:
                     receiver.fail(file, "the revision that it is copied from cannot be read")
                 elif targets.setdefault(original, file) != file:
                     waiting.append(file)
-            self._revisions.read(list(targets), _Renaming(targets, receiver))
+            self.earlier.read(list(targets), _Renaming(targets, receiver))
             copies = waiting
 
     @cached_property
@@ -107,20 +102,80 @@ class WorkspaceSource:
         changes = {change_of.get(file.path) for file in files}
         return [file for file in whole.listing if change_of[file.path] in changes]
 
-    def is_earlier(self, revision: File, file: File) -> bool:
-        return True
-
     def sources(self, files: Sequence[File]) -> Sources:
         return sources_of_opened(self._opened)
 
     def digests(self, files: Sequence[File]) -> Mapping[bytes, bytes]:
-
         digests = {file.path: digest for file in files if file.local and (digest := stored_digest(file))}
         copies = digests_by_reading(self.read, [file for file in files if not file.local])
         return digests | {file.path: digest for file, digest in copies.items()}
 
-    def only_opens_sparse_files(self) -> bool:
-        return False  # The server branches those by itself, in a change of their own.
+
+class NamedFiles(WorkspaceSource):
+    """Local files as their workspace knows them, open or not: with their depot paths, types and history."""
+
+    def __init__(self, server: Server, local: LocalSource, keeps_types: bool) -> None:
+        super().__init__(server, None)
+        self._local = local
+        self._keeps_types = keeps_types
+        self.outside = FilesOnDisk()  # Those that the workspace does not map.
+
+    def listings(self) -> Iterator[list[File]]:
+        opened = {self._server.folded(file.path): file for file in self.listing}
+        for listing in self._local.listings():
+            paths = self._depot_paths(listing)
+            self.outside.files += (file for file in listing if file not in paths)
+            closed = {file: path for file, path in paths.items() if self._server.folded(path) not in opened}
+            yield [
+                *(opened[self._server.folded(path)] for file, path in paths.items() if file not in closed),
+                *self._as_synced(closed),
+            ]
+
+    def _depot_paths(self, files: Sequence[File]) -> dict[File, bytes]:
+        by_location = {_key(file.name): file for file in files}
+        names = [escape_name(self._server.as_typed(path_bytes(os.path.abspath(file.name)))) for file in files]
+        paths = {}
+        # Later lines of the view win. A file outside it is an error, and has no record.
+        for record in self._server.attempt("where", names)[0] if names else ():
+            if file := by_location.get(_key(self._server.local_path(record["path"]))):
+                paths[file] = None if "unmap" in record else record["depotFile"]
+        return {file: path for file, path in paths.items() if path}
+
+    def _as_synced(self, paths: dict[File, bytes]) -> Iterator[File]:
+        records = self._server.attempt("files", [path + b"#have" for path in paths.values()])[0] if paths else []
+        synced = {self._server.folded(record["depotFile"]): record for record in records}
+        for file, path in paths.items():
+            record = synced.get(self._server.folded(path))
+            if record is None or file.type == b"symlink":
+                yield file._replace(path=path)
+            else:
+                file_type = file.type if self._keeps_types else record["type"]
+                local = file.local and file.local._replace(is_type_detected=False)
+                yield File(record["depotFile"], file_type, b"edit", record["rev"], local)
+
+
+def _key(location: str) -> str:
+    return os.path.normcase(os.path.abspath(location))
+
+
+def _has_workspace(server: Server) -> bool:
+    return server.info.get("clientName", "*unknown*") != "*unknown*"
+
+
+def why_no_workspace(server: Server, must_answer: bool) -> str:
+    """Empty if there is one. With `must_answer`, a server that is reached and then refuses is an error."""
+    try:
+        if not _has_workspace(server):
+            return f"there is no workspace '{server.client}'"
+    except ServerError:
+        return f"the server at {server.port} did not answer"
+    try:
+        server.run("depots")
+    except ServerError as error:
+        if must_answer:
+            raise
+        return str(error)
+    return ""
 
 
 def written_form(server: Server, needs_charset: bool) -> LocalCopy:

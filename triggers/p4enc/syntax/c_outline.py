@@ -11,7 +11,7 @@ from p4enc.syntax.c_lexer import CHARACTER, RAW_STRING, SPLICE, STRING, Lexer
 from p4enc.text.encodings import UTF8_BOM
 
 _REACH = 400  # For a name, and the blanks beside it.
-_MOST_NESTED = 50
+_MOST_NESTED = 50  # Calls. It bounds the work on a file of brackets.
 _OPENER = re.compile(rb"/[/*\\]|[\"']")
 _DIRECTIVE = re.compile(rb"(?m)^[ \t]*#[ \t]*(?:define[ \t]+([\w$]+)(?:\([^)\n]*\))?|(pragma[ \t]+\w+|\w*))([^\n]*)")
 _STRINGS = re.compile(rb'"["\s]*(?<=")')

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from p4enc.text.encodings import codec_named, is_wide
 from p4enc.text.lines import count_lines, lines_of
 
-_HEAD_SIZE = 1 << 14
+_HEAD_SIZE = 1 << 14  # A declaration may come after a licence, or a list of translators.
 _WEB_NAMES = {"cp932": "Shift_JIS", "cp949": "EUC-KR", "cp950": "Big5", "cp874": "windows-874", "ascii": "US-ASCII"}
 
 

@@ -292,7 +292,7 @@ def kind_in_language(extension: bytes, language: str) -> Kind:
 def kind_shown_by(text: bytes, path: bytes, named: Kind) -> Kind:
     """`text` is the start of the file, after any BOM. A policy's entries have been matched by then, with `named`."""
     if named.language == CPP:
-        is_objective = (at := text.find(b"\n@interface ")) > 0 and b"#if" not in text[:at]
+        is_objective = b"@" in text and (at := text.find(b"\n@interface ")) > 0 and b"#if" not in text[:at]
         return KINDS["objective-c"] if is_objective else named
     if named.name == "unity-meta" and b"\ntimeCreated:" in text and b"Importer:" not in text:
         return KINDS["unity-meta-stub"]

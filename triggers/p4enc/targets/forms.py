@@ -37,7 +37,7 @@ def _change(old: Block, new: Block) -> FormChange | None:
     elif was is Form.CODE_PAGE and now in (Form.CODE_PAGE, Form.UTF8):
         # What keeps the bytes of its words has lost a stray byte at most, or is valid UTF-8 by chance.
         is_changed = not recoding.keeps_words(old.data, new.data) and (
-            now is Form.UTF8 or recoding.code_pages_between(old.data, new.data) is not None
+            now is Form.UTF8 or recoding.likeliest_pair(old.data, new.data) is not None
         )
     else:
         is_changed = was is not now and not ({was, now} <= {None, Form.UTF8} or {was, now} == {None, Form.CODE_PAGE})
@@ -162,7 +162,7 @@ def vouched_target(block: Block) -> str | None:
     return next((target for form, target in targets if form in works), None)
 
 
-def ways_back(block: Block) -> list[Repair]:
+def repairs_going_back(block: Block) -> list[Repair]:
     """To the form that it had before this edit, and to the policy's code page. Of equals, the first is right."""
     ways = [*_to_earlier_form(block), *_to_the_targets_form(block)]
     codec = _policys_code_page(block)

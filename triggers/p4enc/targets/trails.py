@@ -18,7 +18,7 @@ MASK = 0xFF  # Like 5C it is no lead byte, so the bytes around it pair up as bef
 LEAD, PAIRED, _TRAIL = b"\x81", b"\x80", b"\x82"  # What `unpaired` leaves, and a byte that it never does.
 
 _AFTER_HIGH_BYTE = re.compile(rb"\\(?<=[\x81-\xfe]\\)")
-_MAX_SLICES = 1 << 12
+_MAX_SLICES = 1 << 12  # Each takes a few steps in Python.
 _ESCAPE_LETTERS = b"'?abefnrtvxuUN01234567"
 _FLIPS = bytes(BACKSLASH ^ MASK if byte == _TRAIL[0] else 0 for byte in range(256))
 

@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from p4enc.text.encodings import ASCII_BYTES, is_plain, is_valid
+from p4enc.text.encodings import ASCII_BYTES, PLAIN_ASCII, is_plain, is_valid
 from p4enc.text.escapes import may_have_escapes
 
 T = TypeVar("T")
 
 _MOST_SIFTED = 1 << 20  # A copy of more would cost memory.
+_NOT_CONTROLS = bytes([0, *range(127, 256)])
 
 # XML is known by this line whatever the file's name, and its parser refuses ASCII that claims to be UTF-16.
 _DECLARES_ANOTHER_ENCODING = rb"""[^>]{0,120}?\sencoding\s*=\s*["'](?!(?i:utf-8))"""
@@ -35,9 +36,19 @@ def is_utf8(data: bytes) -> bool:
 
 
 @once_for_each
+def _unusual_bytes(data: bytes) -> bytes:
+    return data.translate(None, PLAIN_ASCII)
+
+
+@once_for_each
 def high_bytes(data: bytes) -> bytes:
     """They are few, so what they lack is soon ruled out."""
-    return data.translate(None, ASCII_BYTES)
+    return _unusual_bytes(data).translate(None, ASCII_BYTES)
+
+
+def has_controls(data: bytes) -> bool:
+    """Other than NUL, tab and line ends."""
+    return bool(_unusual_bytes(data).translate(None, _NOT_CONTROLS))
 
 
 @once_for_each

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 # Each of these four covers about 96% of the ideographs or syllables in software's messages and comments.
 JAPANESE = (
@@ -54,26 +54,26 @@ KOREAN = (
     "태택터턴테텍템토통투트특티팅파패퍼페펙편포폭폴표프플피필하한할함합항해핸했행향허험헤현혈형호화확환활회효후흡히"
 )
 
-# The letters beyond ASCII that one language uses together.
+# The letters beyond ASCII that one language uses together, the commonest first.
 LATIN_ALPHABETS = (
-    "àâçèéêëîïôùûœ",  # French
-    "äöüßé",  # German
-    "áéíñóúü",  # Spanish
-    "àáâãçéêíóôõú",  # Portuguese
-    "àçèéìíïòóùú",  # Italian, Catalan
-    "åäæéöø",  # Nordic
-    "áæðéíóöúýþ",  # Icelandic
-    "ąćęłńóśźż",  # Polish
-    "áčďéěíňóřšťúůýž",  # Czech
-    "áäčďéíľňóôšťúýž",  # Slovak
-    "áéíóöőúüű",  # Hungarian
-    "ćčđšž",  # Croatian, Slovene
-    "âăîşșţț",  # Romanian
-    "çğıİöşü",  # Turkish
-    "äõöšüž",  # Estonian
-    "āčēģīķļņšūž",  # Latvian
-    "ąčėęįšūųž",  # Lithuanian
-    "àáâãèéêìíòóôõùúýăđĩũơư" + "".join(map(chr, range(0x1EA1, 0x1EFA, 2))),  # Vietnamese
+    "éàèêôîçâûùïëœ",  # French
+    "üäößé",  # German
+    "óáíúñéü",  # Spanish
+    "ãçáíéóõúêâôà",  # Portuguese
+    "èàòóùéíìçúï",  # Italian, Catalan
+    "äåöøæé",  # Nordic
+    "ðáíæóöþúýé",  # Icelandic
+    "łżęąśćóńź",  # Polish
+    "íářčéýžěšůúňťóď",  # Czech
+    "áčíýéťúžľšóňôäď",  # Slovak
+    "áéíóöőüúű",  # Hungarian
+    "čšžćđ",  # Croatian, Slovene
+    "ățșţşîâ",  # Romanian
+    "ıçşüğöİ",  # Turkish
+    "äõüöšž",  # Estonian
+    "āēīšļūņķžģč",  # Latvian
+    "šėųįžąčūę",  # Lithuanian
+    "đôưáàêóìơíâúăùãòýéũõĩè" + "".join(map(chr, range(0x1EA1, 0x1EFA, 2))),  # Vietnamese
 )
 COMMONEST_LETTERS = "аеиклнорств" + "αεινοςστρ" + "אהוילמרת" + "التمنوير"
 RARER_LETTERS = "жфхцшщъэюёєіїјљњћў" + "βζθξφχψϊϋώ" + "پچکگی"
@@ -93,9 +93,16 @@ _IDEOGRAPH_SETS = (
     (SIMPLIFIED, "gb2312", b"\xb0\xa1", b"\xd7\xf9"),
     (TRADITIONAL, "cp950", b"\xa4\x40", b"\xc6\x7e"),
 )
-EVERYDAY_IDEOGRAPH = 13.0
+EVERYDAY_IDEOGRAPH = 13.0  # One of about 8,000.
 LONG_TEXT = 1 << 18  # From this length a pattern of characters repays its compiling.
 _remembered = lru_cache(1 << 16)
+
+
+@cache
+def commonest() -> frozenset[str]:
+    """Of East Asian writing."""
+    kana_and_jamo = "".join(map(chr, [*range(0x3041, 0x30FF), *range(0x3131, 0x3164)]))
+    return frozenset(JAPANESE + SIMPLIFIED + TRADITIONAL + KOREAN + kana_and_jamo)
 
 
 def characters_of(texts: Iterable[str]) -> set[str]:

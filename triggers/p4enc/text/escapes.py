@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from enum import Enum
+from functools import lru_cache
 
 _HEX = "[0-9A-Fa-f]"
 # A doubled backslash is matched so that its second half starts nothing.
@@ -12,7 +13,9 @@ _EVERYWHERE = (
 )
 _BY_NUMBER = rf"|\\x{_HEX}{{2}}"
 _YAML_NAMES = {"\\_": "\xa0", "\\N": "\x85", "\\L": "\u2028", "\\P": "\u2029", "\\ ": " "}
-_ESCAPE_START = (re.compile(rb"\\(?:[uU][0-9A-Fa-f{]|x[89A-Fa-f]|[_NLP])"), re.compile(rb"&#?[0-9A-Za-z]{2,8};"))
+_BACKSLASH_START = re.compile(rb"\\(?:[uU][0-9A-Fa-f{]|x[89A-Fa-f]|[_NLP])")
+# Not those of markup, which are many. C++ has `&name;` too, so the others are looked up.
+_REFERENCE = re.compile(rb"&(?!lt;|gt;|amp;|quot;)(?:#[0-9]{1,7}|#[xX][0-9A-Fa-f]{1,6}|[A-Za-z][A-Za-z0-9]{1,7});")
 
 
 class Dialect(Enum):
@@ -26,12 +29,19 @@ class Dialect(Enum):
 
 def may_have_escapes(data: bytes) -> bool:
     """False only if no dialect reads a character beyond ASCII from it."""
-    backslash, ampersand = _ESCAPE_START
-    return bool((b"\\" in data and backslash.search(data)) or (b"&" in data and ampersand.search(data)))
+    if b"\\" in data and _BACKSLASH_START.search(data):
+        return True
+    return b"&" in data and any(map(_is_beyond_ascii, (found[0] for found in _REFERENCE.finditer(data))))
+
+
+@lru_cache(1000)
+def _is_beyond_ascii(reference: bytes) -> bool:
+    return not _meaning(reference.decode()).isascii()
 
 
 def unescaped(text: str, dialect: Dialect) -> str:
-    return re.sub(dialect.value, lambda escape: _meaning(escape[0]), text)
+    may_have_any = "\\" in text or "&" in text or "\n" in text  # Many times quicker than the pattern.
+    return re.sub(dialect.value, lambda escape: _meaning(escape[0]), text) if may_have_any else text
 
 
 def escapes_in(text: str, dialect: Dialect) -> Iterator[tuple[int, int, str]]:

@@ -9,7 +9,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_PIECE_SIZE = 1 << 20
+_PIECE_SIZE = 1 << 20  # Its lines, as objects, take a few times as much.
 _OUTSIDE_CHARACTERS = rb"[\0-\x2f]"  # Never the second byte of one.
 _LINE_END = rb"\r\n?|\n"
 

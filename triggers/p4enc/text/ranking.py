@@ -20,11 +20,11 @@ _FEWEST_BITS = 2  # For each byte: no rival reads better than this.
 _VARIED = 12  # Different characters. A wrong reading seldom gives so many plain ones.
 _LINE_BYTES_DETECTED = 1000  # More would only slow charset-normalizer.
 _EAST_ASIAN = (*DOUBLE_BYTE, "euc_jp")
-_SAMPLE_LINES, _LINE_BYTES, _SHOWN_LENGTH = 16, 120, 60
+_SAMPLE_LINES, _LINE_BYTES, _SHOWN_LENGTH = 16, 120, 60  # More would seldom change a ranking.
+_ONLY_PRIVATE = "[\0-\x7f\ue000-\uf8ff]+"  # User-defined characters show no code page: a Western ruled line makes them.
 _INNER_ASCII = re.compile(rb"(?<=[\0-\x7f]{2})[\0-\x7f]+(?=[\0-\x7f])")
 
-_BYTES_WEIGHED = 2000
-_LINES_WEIGHED = 20
+_BYTES_WEIGHED, _LINES_WEIGHED = 2000, 20  # UTF-8 that is meant shows well before these.
 _LINE_LEAD = 8  # In bits, for one of two readings of a line to count as the right one.
 _RUN_OF_UTF8 = re.compile(rb"[A-Za-z]?(?:[\xc2-\xf4][\x80-\xbf]{1,3})+[A-Za-z]?")
 
@@ -127,6 +127,8 @@ class Evidence:
         likeliest = self.ranking([best.codec, *CODE_PAGES], known, within=0)[0]
         if likeliest.bits < best.bits - _DOUBT:
             rivals.insert(0, likeliest)
+        if margin and not rivals and re.fullmatch(_ONLY_PRIVATE, best.text):
+            rivals = [other for other in self.ranking() if other.text != best.text]
         if rivals:
             bits, rival, _ = rivals[0]
             return best.codec, Doubt(self.telling_line(best.codec, rival), rival, best.bits - bits < CLEAR_LEAD)

@@ -19,6 +19,13 @@ _FAMILIES = (
     ("cp1252", "cp850", "mac-roman"),
     ("cp1250", "iso8859-2", "cp852"),
 )
+# Too rare to guess, but most share many letters with a common page, and must not be taken for that.
+_RARE_PAGES = (
+    *(f"cp{number}" for number in (1258, 437, 720, 737, 775, 852, 855, 857, 858, 860, 861, 862, 863, 865, 869, 1125)),
+    *(f"iso8859-{number}" for number in (1, 15, 3, 4, 5, 6, 7, 8, 9, 10, 13, 14, 16)),
+    *(f"mac-{name}" for name in ("cyrillic", "latin2", "greek", "turkish", "iceland", "croatian", "romanian")),
+    *("koi8-u", "kz1048", "ptcp154", "johab"),
+)
 
 
 def keeps_words(old: bytes, new: bytes) -> bool:
@@ -33,17 +40,25 @@ def keeps_words(old: bytes, new: bytes) -> bool:
 def code_page_to_save(text: bytes, like: bytes) -> str | None:
     """The one in which the UTF-8 `text` has the words of `like`."""
     string = bulk.lines_beyond_ascii(text).decode("utf-8", "replace")
-    return _agreed(_best_readings(like, text), lambda codec: string.encode(codec, "replace"))
+    best = best_readings(like, text)
+    common = [codec for codec in best if codec in CODE_PAGES]
+    return _agreed(common or best, lambda codec: string.encode(codec, "replace"))
 
 
 def code_page_to_read(data: bytes, like: bytes) -> str | None:
     """The one in which `data` has the words of the UTF-8 `like`."""
     lines = bulk.lines_beyond_ascii(data)
-    return _agreed([codec for codec in _best_readings(data, like) if is_valid(lines, codec)], lines.decode)
+    return _agreed([codec for codec in best_readings(data, like) if is_valid(lines, codec)], lines.decode)
 
 
 def code_pages_between(old: bytes, new: bytes) -> tuple[str, str] | None:
     """The two in which they have the same words."""
+    pair = likeliest_pair(old, new)
+    return None if not pair or _is_near_miss(_words(_sample(old), pair[0]), _words(_sample(new), pair[1])) else pair
+
+
+def likeliest_pair(old: bytes, new: bytes) -> tuple[str, str] | None:
+    """It shows that the code page changed, though the real ones may only be like these."""
     scores = {
         (before, after): _shared(_words(old_sample, before), _words(new_sample, after))
         for old_sample, new_sample in [(_sample(old), _sample(new))]
@@ -54,10 +69,31 @@ def code_pages_between(old: bytes, new: bytes) -> tuple[str, str] | None:
     return best if scores[best] >= _FEWEST_WORDS and scores[best] > scores[second] else None
 
 
-def _best_readings(data: bytes, text: bytes) -> list[str]:
+def best_readings(data: bytes, text: bytes, named: str | None = None) -> list[str]:
+    """The code pages in which `data` has most words of the UTF-8 `text`. The common ones come first."""
     sample, wanted = _sample(data), _words(_sample(text), "utf-8")
-    scores = {codec: _shared(_words(sample, codec), wanted) for codec in CODE_PAGES}
-    return [codec for codec, score in scores.items() if score == max(scores.values()) > 0]
+    readings = {codec: _words(sample, codec) for codec in (*CODE_PAGES, *_RARE_PAGES, named) if codec}
+    # The words that a page cannot hold were lost in it, and say nothing against it.
+    listed, telling = " ".join(wanted), wanted
+    if b"??" in data:  # A quote among those lost words is a word of one letter in some page or other.
+        telling = wanted - {word for word in wanted if len(word) == 1 and word.isalpha() and word < "\u3000"}
+    scores = {
+        codec: _shared(words, telling & _words(listed.encode(codec, "replace"), codec))
+        for codec, words in readings.items()
+    }
+    best = [codec for codec, score in scores.items() if score == max(scores.values()) > 0]
+    sound = (codec for codec in best if not re.search("[\x80-\x9f]", "".join(readings[codec])))
+    return [codec for codec in sound if not _is_near_miss(readings[codec], wanted)]
+
+
+def _is_near_miss(ours: set[str], theirs: set[str]) -> bool:
+    """Whether a word differs only in letters that the other side never has, as in a code page that is almost right."""
+
+    def blanked(words: set[str], others: set[str]) -> set[str]:
+        own = {ord(each): "\0" for each in set("".join(words)).difference(*others) if "\x7f" < each < "\u3000"}
+        return {word.translate(own) for word in words - others}
+
+    return not blanked(ours, theirs).isdisjoint(blanked(theirs, ours))
 
 
 def _agreed(codecs: list[str], result_in: Callable[[str], object]) -> str | None:

@@ -20,7 +20,7 @@ _NOT_CONTROLS = bytes([*range(9, 14), *range(32, 127), *range(128, 256)])
 BINARY_AFTER_TEXT = (b"#?RADIANCE\n", b"#?RGBE\n")  # HDR pictures, which may have no control bytes.
 _CONTROL_RUN = rb"[\0-\x08\x0e-\x1f\x7f]+"
 _CONTROL_SHARE = 0.01  # Random bytes have ten times as many, and a picture with a palette may have few.
-_FEWEST_CONTROL_RUNS, _FEWEST_OTHER_CONTROLS = 4, 3
+_FEWEST_CONTROL_RUNS, _FEWEST_OTHER_CONTROLS = 4, 3  # Text may have a few strays.
 _MOSTLY_ASCII, _SOME_ASCII = 0.75, 0.1  # Shares that prove a wide reading: alone, and with a wide line end.
 _LONG_LINE = 512  # Longer than any ruled line, or row of a map that is drawn in text.
 _LONG_WORD = 10  # Bytes, on average.
@@ -28,6 +28,7 @@ _LONG_WORD = 10  # Bytes, on average.
 _CLOSE, _SHARE_CLOSE = 8, 2 / 3
 _SHARE_NOT_UTF8 = 0.1  # Less may be a line of ASCII, such as a row of zeros, with some names in it.
 _FEWEST_DARK_SHADES = 8  # More control codes than a terminal or a game puts in its text.
+_UNITS_FOR_A_BLANK = 40  # With fewer blanks than this, the client takes UTF-16 for binary.
 _SAMPLE_STEP = 13  # Prime, so that it meets each colour of a pixel.
 
 
@@ -50,7 +51,8 @@ def _is_raw_picture(head: bytes) -> bool:
     is_light = not_utf8 >= max(_LONG_LINE, len(head) * _SHARE_NOT_UTF8) and not has_lines_or_words
     controls = head.translate(None, _NOT_CONTROLS + b"\0")
     is_dark = len(controls) >= _LONG_LINE and len(set(controls)) >= _FEWEST_DARK_SHADES
-    if not (is_light or is_dark):
+    has_no_text = not has_lines_or_words and len(set(controls)) >= _FEWEST_OTHER_CONTROLS
+    if not (is_light or is_dark or has_no_text):
         return False
     # A list of double-byte characters changes slowly too, but has no FF, as opaque pixels of four bytes do.
     for size in (1, 3, 4) if 0xFF in head else (1, 3):
@@ -113,9 +115,19 @@ def _ascii_share(head: bytes, codec: str) -> float:
     share = len(text.encode("ascii", "ignore")) / len(text)
     if share >= _MOSTLY_ASCII or (share >= _SOME_ASCII and "\r\n" in text):
         return share
-    # Pixels, and ASCII with NULs between its words, also pair up into CJK, but have no wide line end.
-    is_other = "\n" not in text and (is_plain(head.replace(b"\0", b"")) or _is_raw_picture(head))
-    return share if not is_other and reads_as_writing(text) else 0
+    # Pixels, and ASCII with NULs between its words, also pair up into CJK, but have few wide line ends.
+    if "\n" not in text and is_plain(head.replace(b"\0", b"")):
+        return 0
+    is_picture = text.count("\n") * _LONG_LINE < len(text) and _is_raw_picture(head)
+    return share if not is_picture and reads_as_writing(text) else 0
+
+
+def could_be_pixels(head: bytes, codec: str) -> bool:
+    """Whether nothing shows that a long wide reading is text: no BOM, no line end and little ASCII."""
+    text = head.decode(codec, "replace")
+    return not (wide_by_bom(head) or "\n" in text[:_LONG_LINE]) and (
+        len(text) > _LONG_LINE and _ascii_share(head, codec) < _MOSTLY_ASCII
+    )
 
 
 def detect_type(head: bytes) -> bytes:
@@ -124,7 +136,7 @@ def detect_type(head: bytes) -> bytes:
         return b"text"  # As the 2017.1 p4 does. P4Python says binary, which would leave it unchecked.
     if wide_by_bom(head) == "utf-16-le":
         text = _start_of_text(head, "utf-16") or ""
-        return b"utf16" if sum(map(text.count, " \t\r\n")) * 40 > len(text) else b"binary"
+        return b"utf16" if sum(map(text.count, " \t\r\n")) * _UNITS_FOR_A_BLANK > len(text) else b"binary"
     if count_controls(head) or head.startswith((b"%PDF-", codecs.BOM_UTF16_BE)):
         return b"binary"
     return b"utf8" if head.startswith(UTF8_BOM) and _start_of_text(head, "utf-8") else b"text"

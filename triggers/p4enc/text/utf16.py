@@ -12,17 +12,21 @@ from p4enc.text.writing import reads_as_writing
 _ASCII, _UTF8, _ANSI, SWAPPED, _UTF32 = "ASCII", "UTF-8", "8-bit text", "byte-swapped UTF-16", "UTF-32"
 EIGHT_BIT = (_ASCII, _UTF8, _ANSI)
 
-_SAMPLE_SIZE = 1 << 14
+_SAMPLE_SIZE = 1 << 14  # A misreading shows from the start.
 _SHARE_IN_BMP = 0.8  # Of UTF-32's characters. Their high halves are NUL.
 _MOST_CONTROLS = 0.02  # As a share of 8-bit text.
 # Fewer units than these can read both ways by chance: if they are not writing, if they are swapped, and, counting only
 # different ones, if they are ideographs that are made of ASCII bytes.
 _FEWEST_UNITS, _FEWEST_SWAPPED, _FEWEST_IDEOGRAPHS = 8, 6, 12
+_MORE_LINES = 4  # Times as many, when swapped. U+0A00 is no character, so real text has next to none.
+_VARIED_ASCII = 4  # Different characters. A few ideographs, such as U+4E00, are ASCII when they are swapped.
+_FEWEST_ASCII_UNITS = 4  # Fewer may be a rare name.
+_MOSTLY_ASCII = 0.75  # Of the bytes of Western text.
 
 EIGHT_BIT_CRLF = "\u0a0d"  # The bytes 0D 0A as one unit. Unicode has no such character.
 
-_LONGEST_LINE = 1 << 16
-_RUN_REACH = 600
+_LONGEST_LINE = 1 << 16  # Units. `re` keeps memory for each.
+_RUN_REACH = 600  # Bytes searched for the start of an 8-bit line: 400 of its own.
 
 
 class Misreading(NamedTuple):
@@ -57,10 +61,10 @@ def _as_utf32(text: str) -> Misreading | None:
 def _as_swapped(text: str) -> Misreading | None:
     swapped = text.encode("utf-16-le", "surrogatepass").decode("utf-16-be", "replace")
     ascii_now, ascii_swapped = (re.findall("[\t\n\r -~]", reading) for reading in (text, swapped))
-    if text.startswith("\ufffe") or swapped.count("\n") > text.count("\n") * 4:
+    if text.startswith("\ufffe") or swapped.count("\n") > text.count("\n") * _MORE_LINES:
         is_swapped = text.count("\n") == 0 or len(ascii_swapped) > len(ascii_now)
     elif len(ascii_swapped) * 2 > len(text):
-        is_swapped = len(set(ascii_swapped)) >= 4 or not reads_as_writing(text)
+        is_swapped = len(set(ascii_swapped)) >= _VARIED_ASCII or not reads_as_writing(text)
     else:
         is_swapped = (
             len(text) >= _FEWEST_SWAPPED
@@ -82,12 +86,15 @@ def _as_eight_bit(text: str) -> Misreading | None:
         return None
     preview = original.decode("utf-8-sig", "replace")
     is_utf8 = "\ufffd" not in preview[:-1]
-    # A line feed in the high byte makes a Gurmukhi letter, which no CJK text holds.
-    has_line_end = re.search("[\u0a00-\u0aff]", text) and max(text) >= "\u2020"
-    could_be_real = not has_line_end and reads_as_writing(text)
+    # In the high byte, an LF makes a Gurmukhi letter, and a CR whose odd LF the client has dropped a Malayalam one.
+    # No CJK text holds either.
+    has_cjk = max(text) >= "\u2020"
+    ends_in_cr = has_cjk and re.fullmatch("[^\u0d00-\u0dff]+[\u0d00-\u0dff]", text) is not None
+    ends_a_line = ends_in_cr or original.endswith(b"\n")
+    could_be_real = not (ends_in_cr or (has_cjk and re.search("[\u0a00-\u0aff]", text))) and reads_as_writing(text)
     if original.isascii():
         if not could_be_real:
-            return Misreading(_ASCII, preview, is_certain=len(text) > 3 or original.endswith(b"\n"))
+            return Misreading(_ASCII, preview, is_certain=len(text) >= _FEWEST_ASCII_UNITS or ends_a_line)
         # Kana and the Indic scripts are made of ASCII bytes by nature; ideographs only by chance.
         if re.search("[\u0900-\u0dff\u3000-\u30ff]", text):
             return None
@@ -96,11 +103,11 @@ def _as_eight_bit(text: str) -> Misreading | None:
         return Misreading(_UTF8, preview)
     if could_be_real:
         return None
-    is_certain = len(text) >= _FEWEST_UNITS or original.endswith(b"\n")
+    is_certain = len(text) >= _FEWEST_UNITS or ends_a_line
     if is_utf8:
         return Misreading(_UTF8, preview, is_certain)
-    mostly_ascii = len(original.decode("ascii", "ignore")) * 4 >= len(original) * 3
-    return Misreading(_ANSI, "", is_certain and (b"\n" in original or mostly_ascii))
+    mostly_ascii = len(original.decode("ascii", "ignore")) >= len(original) * _MOSTLY_ASCII
+    return Misreading(_ANSI, "", is_certain and (ends_a_line or b"\n" in original or mostly_ascii))
 
 
 def eight_bit_runs(stored: bytes) -> Iterator[int]:

@@ -46,15 +46,16 @@ CODE_PAGES = {
 }
 CLEAR_LEAD = 12  # A reading that is this much less surprising than another is the right one of the two.
 
+# In bits, as all of these are. They were tuned on translated messages and to comments in code.
 _ASCII_CHARACTER = 4.5
 _NEW_SCRIPT = 5
 _LETTER_AS_A_WORD = 14
 _REPEATED_SIGN, _REPEATED_LETTER = 1, 7
 _IN_ONE_ALPHABET = 4  # Less for each accented letter of the language that has most of them.
 _FOR_ANY_TEXT, _FOR_A_CHARACTER, _MORE_FOR_AN_IDEOGRAPH = 10, 10.5, 2.5  # The most surprise that writing has.
-_SAMPLE_LENGTH = 600
+_SAMPLE_LENGTH = 600  # Characters. A wrong reading shows well before.
 _NATIONAL_SETS = ("cp932", "gb2312", "cp950", "euc_kr")
-_NEARLY_ALL = 0.9
+_NEARLY_ALL = 0.9  # A share that leaves room for a few signs.
 _SHORTEST_LIST = 12  # Few words have so many letters, and none of them twice.
 _ASCII = frozenset(map(chr, range(128)))
 _EAST_ASIAN = {"HAN", "KANA", "HANGUL", "NARROW"}

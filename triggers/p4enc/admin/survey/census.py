@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 
-from p4enc.admin.survey.builds import literals_in
 from p4enc.admin.survey.folders import ANY_DEPTH, ANY_NAME, Folder, stem_of
 from p4enc.engine.tally import Tally
 from p4enc.model.errors import CouldNotCheck
@@ -11,24 +10,27 @@ from p4enc.model.file import WITHOUT_CONTENT, File
 from p4enc.model.file_type import parse_type
 from p4enc.model.finding import Unchecked
 from p4enc.perforce.server import Server
-from p4enc.policy.evidence import BUILD_FILE, MAINLINE, THIRD_PARTY, Clue, clue_in, flags_in
-from p4enc.policy.schema import preset_entries
+from p4enc.policy.clues import BUILD_FILE, MAINLINE, THIRD_PARTY, Clue, Literals, clue_in, flags_in
+from p4enc.policy.loading import preset_entries
+from p4enc.report.console import progress_of
 from p4enc.sources.depot import DepotSource
 from p4enc.syntax.kinds import CPP, kind_named_by
+from p4enc.text.bulk import lines_beyond_ascii
 from p4enc.text.encodings import UTF8_BOM
 
 _BRANCH_NAME = re.compile(
     rb"(?i)(?:.*[-_.])?(?:rel(?:eases?)?|dev(?:elop)?|branch(?:es)?|stable|tags|v?\d)(?:[-_.\d].*)?"
 )
 _HAS_BOM = Clue("utf-8", frozenset(), False, "")
+_LITERAL = re.compile(rb'(\b[LuU]|\bu8|\b_T\(|\bTEXT\()?"([^"]*)"')
 
 
 class Census:
-    def __init__(self, server: Server, depot: DepotSource, tally: Tally) -> None:
+    def __init__(self, server: Server, path: bytes) -> None:
         self._server = server
-        self._depot = depot
+        self._depot = depot = DepotSource(server, path, with_digests=True)
         self._folded = folded = server.folded
-        self._tally = tally
+        self.tally = Tally(lambda _: None)
         self._folders: dict[bytes, Folder | bytes] = {}  # By path. A third-party one has its topmost such name.
         self._originals: dict[int, Folder] = {}
         self._failed: set[tuple[Folder, bytes]] = set()
@@ -38,21 +40,22 @@ class Census:
         self.root = Folder()
         for name in depot.pattern.prefix.split(b"/")[2:-1]:
             self.root = self.root.child(folded(name), name)
-        self._depth = len(self.root.lineage()) + 2
+        self._depth = len(self.root.with_parents()) + 2
         self.third_party: dict[bytes, int] = Counter()  # Files, by the name of their folder.
         self.top_third_party: set[bytes] = set()  # The names of those directly in the root.
         self.types = Counter[str]()
         self.is_one_branch = False  # Its wildcard would take in what was not surveyed.
 
     def take(self) -> None:
-        for listing in self._depot.listings():
-            texts = [file for file in listing if self._enter(file)]
-            originals = {file: self._original_of(file) for file in texts}
-            self._depot.read([file for file in texts if originals[file] is self._place_of(file)[0]], self)
-            self._copy(originals)
+        with progress_of(self.tally, lambda: self._depot.count(self.path)):
+            for listing in self._depot.listings():
+                texts = [file for file in listing if self._enter(file)]
+                originals = {file: self._original_of(file) for file in texts}
+                self._depot.read([file for file in texts if originals[file] is self._place_of(file)[0]], self)
+                self._copy(originals)
         mainlines = self._mainlines()
         self._mark_streams(mainlines)
-        for folder in self.root.lineage()[1:]:
+        for folder in self.root.with_parents()[1:]:
             self._widen(folder, mainlines)
 
     def _place_of(self, file: File) -> tuple[Folder, bytes]:
@@ -79,7 +82,7 @@ class Census:
                     folder.marks[name] = original.marks[name]
                 if name in original.flags:
                     folder.flags[name] = original.flags[name]
-                self._tally.checked += 1
+                self.tally.checked += 1
         self._depot.read(unread, self)
 
     def crlf_workspaces(self) -> int:
@@ -103,7 +106,7 @@ class Census:
         return {stream: mainline(stream) for stream in parents}
 
     def _mark_streams(self, mainlines: dict[bytes, bytes]) -> None:
-        top = self.root.lineage()[0].parent if self.root.parent else self.root
+        top = self.root.with_parents()[0].parent if self.root.parent else self.root
         for stream, mainline in mainlines.items():
             folder = top
             for level, key in enumerate(stream.split(b"/")[2:]):
@@ -122,7 +125,7 @@ class Census:
                 if stream.startswith(self._folded(parent)):
                     (kin if mainline == folder.mainline else others).add(stream[len(parent) :].partition(b"/")[0])
             folder.names = [name, *sorted(kin - others - {self._folded(name)})]
-        elif any(each.mainline or each.wildcard for each in folder.lineage()) or parent.lower().endswith(b"/src/"):
+        elif any(each.mainline or each.wildcard for each in folder.with_parents()) or parent.lower().endswith(b"/src/"):
             return
         else:
             beside = {record["dir"][len(parent) :] for record in self._server.run("dirs", parent + b"*")}
@@ -158,7 +161,7 @@ class Census:
                 elif reason == "text" and kind_named_by(file.path).name in self._any_encoding:
                     reason = "in any encoding"
         if reason != "text":
-            self._tally.skipped[reason] += 1
+            self.tally.skipped[reason] += 1
         return reason == "text"
 
     def _folder_at(self, path: bytes) -> Folder | bytes:
@@ -166,7 +169,8 @@ class Census:
         # A depot's own name says nothing.
         for index, name in enumerate(names):
             if THIRD_PARTY.fullmatch(name) and self._depth + index > 2:
-                self.top_third_party.update([name] * (index == 0))
+                if index == 0:
+                    self.top_third_party.add(name)
                 return name
         folder = self.root
         for name in names:
@@ -186,12 +190,22 @@ class Census:
             ]
             clue = clue_in(file, whole_lines)
             if clue and clue.fitting and kind_named_by(file.path).language == CPP:
-                clue = clue._replace(literals=literals_in(whole_lines))
+                clue = clue._replace(literals=_literals_in(whole_lines))
             folder.files[name] = clue
         self._is_at_start = is_last
-        self._tally.checked += is_last
+        self.tally.checked += is_last
 
     def fail(self, file: File, reason: str) -> None:
         self._is_at_start = True
         self._failed.add(self._place_of(file))
-        self._tally.unchecked.append(Unchecked(file.name, reason))
+        self.tally.unchecked.append(Unchecked(file.name, reason))
+
+
+def _literals_in(content: bytes) -> Literals:
+    """Of C++. A line at a time is enough, since several files must agree."""
+    lines = (line.partition(b"//")[0].strip() for line in lines_beyond_ascii(content).splitlines() if b'"' in line)
+    found = (each for line in lines if not line.startswith((b"*", b"/*")) for each in _LITERAL.finditer(line))
+    return max(
+        (Literals.WIDE if each[1] else Literals.NARROW for each in found if not each[2].isascii()),
+        default=Literals.ASCII,
+    )

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import takewhile
 
-from p4enc.policy.evidence import MAINLINE, Clue
-from p4enc.policy.patterns import Pattern
+from p4enc.policy.clues import MAINLINE, Clue
+from p4enc.policy.patterns import Pattern, common_start
 
 ANY_NAME, ANY_DEPTH = b"*", b"..."
 _DEEPEST = 3  # Levels below the surveyed folder at which branches are sought.
 _MOST_KINDS = 50  # Of folders that one folder is compared with.
-_LEAST_FILES = 3
+_LEAST_FILES = 3  # That two branches share. Any two folders may have a README and a Makefile.
+_SHARE_OF_SMALLER, _SHARE_OF_LARGER = 0.6, 0.2  # An old branch lacks much of the main one, but has little of its own.
+_MOST_RECODED = 0.1  # The share of two branches' files whose encodings may differ, by accident.
 _LEAST_STEM = 3  # Letters that names share, for a wildcard to be made of them.
 
 _Layout = dict[int, Clue | None]  # By the hash of a file's path within the folder.
@@ -41,7 +42,7 @@ class Folder:
             yield folder
             waiting += (folder.folders[key] for key in sorted(folder.folders, reverse=True))
 
-    def lineage(self) -> list["Folder"]:
+    def with_parents(self) -> list["Folder"]:
         """From its depot down to itself."""
         folders, folder = [], self
         while folder.parent:
@@ -52,13 +53,13 @@ class Folder:
     @property
     def path(self) -> bytes:
         """Of one branch, with no slash at the end. So the root of all depots is one slash."""
-        names = (min(folder.names, key=lambda name: not MAINLINE.search(name)) for folder in self.lineage())
+        names = (min(folder.names, key=lambda name: not MAINLINE.search(name)) for folder in self.with_parents())
         return b"/".join([b"/", *names])
 
     def wide_paths(self) -> list[bytes]:
         """Of every branch."""
         paths = [b"/"]
-        for folder in self.lineage():
+        for folder in self.with_parents():
             names = [folder.wildcard] if folder.wildcard else folder.names
             paths = [path + b"/" + name for path in paths for name in names]
         return paths
@@ -74,12 +75,12 @@ class Folder:
         ]
 
     def _strangers(self) -> Iterator["Folder"]:
-        lineage = self.lineage()
-        if not (top := next((folder.parent for folder in lineage if folder.wildcard), None)):
+        chain = self.with_parents()
+        if not (top := next((folder.parent for folder in chain if folder.wildcard), None)):
             return
-        own, found = [Pattern(path + b"/") for path in self.wide_paths()], set(lineage)
+        own, found = [Pattern(path + b"/") for path in self.wide_paths()], set(chain)
         for folder in top.all_by_name.get(b"" if self.wildcard else self.names[0].lower(), ()):
-            is_apart = folder not in found and found.difference(lineage[:-1]).isdisjoint(folder.lineage())
+            is_apart = folder not in found and found.difference(chain[:-1]).isdisjoint(folder.with_parents())
             if is_apart and any(pattern.matches(folder.path + b"/") for pattern in own):
                 found.add(folder)
                 yield folder
@@ -96,7 +97,7 @@ class Folder:
 
 
 def fold_branches(root: Folder) -> None:
-    _fold(root, _DEEPEST, any(folder.wildcard for folder in root.lineage()))
+    _fold(root, _DEEPEST, any(folder.wildcard for folder in root.with_parents()))
     for folder in root.walk():
         if any(child.wildcard for child in folder.folders.values()):
             _ = folder.all_by_name  # Before any title is taken out of the tree.
@@ -152,8 +153,7 @@ def stem_of(names: Sequence[bytes]) -> bytes | None:
     for stem in (MAINLINE.sub(ANY_NAME, name, count=1) for name in names if MAINLINE.search(name)):
         if len(stem) > _LEAST_STEM and all(map(Pattern(stem).matches, names)):
             return stem
-    length = sum(1 for _ in takewhile(lambda column: len(set(column)) == 1, zip(*names, strict=False)))
-    shared = names[0][:length].rstrip(b"0123456789.")
+    shared = common_start(names).rstrip(b"0123456789.")
     return shared + ANY_NAME if len(names) > 1 and len(shared) >= _LEAST_STEM and shared.isascii() else None
 
 
@@ -181,10 +181,13 @@ def _layout(top: Folder) -> _Layout:
 def _are_alike(larger: _Layout, smaller: _Layout, are_kin: bool) -> bool:
     """Translations have the same names too, but not the same encodings. Nor has a stream that was converted."""
     shared = smaller.keys() & larger.keys()
-    if not are_kin and len(shared) < max(_LEAST_FILES, 0.6 * len(smaller), 0.2 * len(larger)):
+    if not are_kin and len(shared) < max(
+        _LEAST_FILES, _SHARE_OF_SMALLER * len(smaller), _SHARE_OF_LARGER * len(larger)
+    ):
         return False
     pairs = [(one, other) for key in shared if (one := larger[key]) and (other := smaller[key])]
-    return sum(not one.fits(other.likeliest) and bool(other.fitting) for one, other in pairs) <= 0.1 * len(pairs)
+    differing = sum(not one.fits(other.likeliest) and bool(other.fitting) for one, other in pairs)
+    return differing <= _MOST_RECODED * len(pairs)
 
 
 def _merge(source: Folder, target: Folder) -> None:

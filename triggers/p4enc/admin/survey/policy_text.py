@@ -3,32 +3,33 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from p4enc.admin.survey.builds import Build, builds_of
 from p4enc.admin.survey.census import Census
 from p4enc.admin.survey.folders import Folder, fold_branches
-from p4enc.admin.survey.titles import Title, take_titles
-from p4enc.admin.survey.zones import Marked, Zone, marked_folders, zones_of
+from p4enc.admin.survey.titles import STRAY_SHARE, Build, Title, builds_of, take_titles
+from p4enc.admin.survey.zones import BomFolder, Zone, bom_folders, zones_of
+from p4enc.model.english import plural
 from p4enc.model.file import path_text
-from p4enc.model.words import listed, plural
+from p4enc.policy.clues import LEAST_FILES, LICENCE, PERHAPS_THIRD_PARTY, Literals
 from p4enc.policy.editing import entry_lines, readable
-from p4enc.policy.evidence import LEAST_FILES, LICENCE, PERHAPS_THIRD_PARTY, Literals
-from p4enc.report.console import printable
-from p4enc.report.shell import p4enc_word
+from p4enc.report.escaping import p4enc_word, printable
+from p4enc.report.lines import some_of
 from p4enc.syntax.kinds import CPP, KINDS, UNREALSCRIPT, Kind, Outcome, kind_named_by
 from p4enc.text.damage.accident import DOUBLE_BYTE
 from p4enc.text.encodings import label
 
 _ENGINES = {"ue5": "Unreal Engine 4 or 5", "ue3": "Unreal Engine 3", "sci11": "SCI11+"}
 _COMPILER_PAGES = {"cp932": 932, "gbk": 936, "cp949": 949, "cp950": 950, "cp1252": 1252, "utf-8": 65001}
-_NAMES_LISTED = 6
+_NAMES_LISTED = 6  # Or entries of one sort. An admin must read the whole policy.
+_MOST_SOURCES = 3  # Code pages after --from. With more, fix can tell fewer files apart.
 
 
-class Sample(str):
+class _Sample(str):
     """A line of someone's file. It is for the admin's eyes, and no part of the policy, which others read."""
 
 
-def policy_lines(census: Census, files: int) -> Iterator[str]:
+def policy_lines(census: Census) -> Iterator[str]:
     """Only comments hold anything but ASCII, and each is one line of printable text."""
+    files = census.tally.checked + census.tally.skipped.total() - census.tally.skipped["deleted"]
     yield printable(f"# Made by p4enc init, from the {plural(files, 'file')} of {readable(census.path)}")
     yield "# A later entry overrides an earlier one."
     if census.is_one_branch:
@@ -51,14 +52,15 @@ def surveyed_entries(census: Census) -> Iterator[str]:
     possible = [
         folder for folder in root.walk() if folder is not root and PERHAPS_THIRD_PARTY.fullmatch(folder.names[0])
     ]
-    marked = list(marked_folders(root))
+    marked = list(bom_folders(root))
     plain = []
     for title in take_titles(root):
         if title.engine == "ue5":  # It reads every form.
-            marked = [each for each in marked if not (each.is_utf16 and title.folder in each.folder.lineage())]
-        lines = list(_engine_title(title) if title.engine else _other_title(title))
-        plain += [title.folder] * (not lines)
-        yield from [*lines, ""] if lines else ()
+            marked = [each for each in marked if not (each.is_utf16 and title.folder in each.folder.with_parents())]
+        if lines := list(_engine_title(title) if title.engine else _other_title(title)):
+            yield from (*lines, "")
+        else:
+            plain.append(title.folder)
     if plain:
         yield from (_comment(f"All text is ASCII in {_few(_names(plain))}."), "")
     for each in sorted(marked, key=lambda each: -each.files)[:_NAMES_LISTED]:
@@ -83,7 +85,8 @@ def _engine_title(title: Title) -> Iterator[str]:
         clue.likeliest for zone in bound for _, clue in zone.clues if clue.likeliest != "utf-8" and clue.fitting
     )
     if legacy:
-        codecs = [codec for codec, count in legacy.most_common(3) if count * 20 >= legacy.total()] or list(legacy)[:1]
+        common = legacy.most_common(_MOST_SOURCES)
+        codecs = [codec for codec, count in common if count >= STRAY_SHARE * legacy.total()] or list(legacy)[:1]
         sample = Zone(folder, (), codecs[0], [item for zone in bound for item in zone.clues])
         yield _comment(f"In a code page, which the engine may misread: {_counted(legacy)}.")
         yield _sample(sample)
@@ -119,7 +122,7 @@ def _zone(zone: Zone, settings: Sequence[str], offers_compiler: bool = True) -> 
     yield _comment(f"{kinds}{_heading(zone.folder)}: {label(zone.codec)}.")
     yield _comment(
         f"Of {plural(len(zone.clues), 'file')} beyond ASCII, it fits {zone.agreeing - marked:,}."
-        + f" A BOM or a declaration decides {marked:,}." * bool(marked)
+        + (f" A BOM or a declaration decides {marked:,}." if marked else "")
         + (f" Others: {_counted(others)}." if others else "")
     )
     yield _sample(zone)
@@ -166,7 +169,8 @@ def _compiler_offer(zone: Zone) -> Iterator[str]:
     wide, either, name = literals[Literals.WIDE], literals[Literals.WIDE] + literals[Literals.NARROW], label(zone.codec)
     if page and wide >= LEAST_FILES:
         yield _comment(f"  {wide:,} files have wide literals that only a compiler set to {name} gets right.")
-        yield from [_comment("  If gcc or clang builds other files here, add 1252.")] * (zone.codec in DOUBLE_BYTE)
+        if zone.codec in DOUBLE_BYTE:
+            yield _comment("  If gcc or clang builds other files here, add 1252.")
         yield f"    compiler-code-pages: {page}"
     elif page and either >= LEAST_FILES and zone.codec in DOUBLE_BYTE:
         yield _comment(f"  {either:,} files have {name} literals, which the other East Asian code pages would change.")
@@ -180,7 +184,7 @@ def _compiler_offer(zone: Zone) -> Iterator[str]:
 
 def _builds(builds: Sequence[Build], zones: Sequence[Zone]) -> Iterator[str]:
     for build in builds[:_NAMES_LISTED]:
-        codec, lineage = build.source_codec, build.folder.lineage()
+        codec, around = build.source_codec, build.folder.with_parents()
         said = f"{readable(build.name)} gives MSVC {' '.join(build.flags)} for {_heading(build.folder)}"
         if codec not in _COMPILER_PAGES:
             yield _comment(f"{said}. That does not show how it reads the sources.")
@@ -189,14 +193,14 @@ def _builds(builds: Sequence[Build], zones: Sequence[Zone]) -> Iterator[str]:
         if build.converts_literals:
             yield _comment("MSVC still converts narrow literals to another code page, and p4enc does not check that.")
         entry = entry_lines(build.folder.patterns(), [f"compiler-code-pages: {_COMPILER_PAGES[codec]}"])
-        saved_as = [zone.codec for zone in zones if zone.is_sure and not zone.extensions and zone.folder in lineage]
+        saved_as = [zone.codec for zone in zones if zone.is_sure and not zone.extensions and zone.folder in around]
         if saved_as and saved_as[-1] != codec:
             yield _comment(f"Not sure: the files there are {label(saved_as[-1])}. To use it, remove each # below.")
             entry = list(map(_commented_out, entry))
         yield from entry
 
 
-def _marked(marked: Marked) -> Iterator[str]:
+def _marked(marked: BomFolder) -> Iterator[str]:
     folder, extension, total, is_utf16 = marked
     which = f"All {total:,} .{extension.decode()} files in {_heading(folder)}"
     if is_utf16:
@@ -213,7 +217,7 @@ def _skipped(census: Census, possible: Sequence[Folder]) -> Iterator[str]:
         patterns = census.root.patterns([*endings, *(b".../%s/..." % name for name in names)])
         yield _comment(f"Third-party code, at any depth: {plural(sum(census.third_party.values()), 'file')}.")
         yield from (*entry_lines(list(dict.fromkeys(patterns)), ["skip: true"]), "")
-    topmost = [folder for folder in possible if not set(folder.lineage()[:-1]) & set(possible)]
+    topmost = [folder for folder in possible if not set(folder.with_parents()[:-1]) & set(possible)]
     if licensed := list(filter(_holds_libraries, topmost)):
         yield _comment("Third-party code: most of the folders in each have a licence of their own.")
         yield from (*entry_lines([each for folder in licensed for each in _patterns(folder)], ["skip: true"]), "")
@@ -243,18 +247,17 @@ def _names(folders: Iterable[Folder]) -> list[str]:
 
 
 def _few(names: Sequence[str]) -> str:
-    rest = len(names) - _NAMES_LISTED
-    return listed([*names[:_NAMES_LISTED], *[f"{rest:,} more"] * (rest > 0)], "and")
+    return some_of(names, _NAMES_LISTED)
 
 
 def _counted(counts: Counter[str]) -> str:
     return _few([f"{count:,} {label(codec)}" for codec, count in counts.most_common()])
 
 
-def _sample(zone: Zone) -> Sample:
+def _sample(zone: Zone) -> _Sample:
     name, text = zone.sample
     shown = f': "{text}"' if text else " has a BOM."
-    return Sample(printable(f"  {_few(_names([zone.folder]))}, as {label(zone.codec)}: {readable(name)}{shown}"))
+    return _Sample(printable(f"  {_few(_names([zone.folder]))}, as {label(zone.codec)}: {readable(name)}{shown}"))
 
 
 def _comment(text: str) -> str:
@@ -264,3 +267,11 @@ def _comment(text: str) -> str:
 def _commented_out(line: str) -> str:
     """Deleting the # alone leaves it indented rightly."""
     return f"#{line}"
+
+
+def samples_apart(surveyed: Iterable[str]) -> tuple[list[str], list[str]]:
+    """The lines for the policy, and those for the admin's eyes."""
+    lines = list(surveyed)
+    samples = [line for line in lines if isinstance(line, _Sample)]
+    notes = ["Read each sample. If its text is wrong, so is the encoding.", *samples] if samples else []
+    return [line for line in lines if not isinstance(line, _Sample)], notes

@@ -7,14 +7,18 @@ from typing import NamedTuple
 
 from p4enc.admin.survey.folders import Folder
 from p4enc.model.file import extension_of
-from p4enc.policy.evidence import LEAST_FILES, Clue
+from p4enc.policy.clues import LEAST_FILES, Clue
 from p4enc.syntax.kinds import kind_named_by
 
 _LEAST_MARKED = 10  # Files with a BOM. One editor's habit can explain fewer.
-_LEAST_SHARE = 0.75
-_MIXED_SHARE = 0.1
-_MOST_ZONES = 8
-_MOST_ENCODINGS = 6
+_LEAST_SHARE = 0.75  # Of a zone's files. With fewer, its encoding would refuse too much.
+_MIXED_SHARE = 0.1  # Of an extension's files. Fewer in UTF-8 are accidents.
+_MOST_ZONES = 8  # In a title. An admin must read the whole policy.
+_MOST_ENCODINGS = 6  # That are tried. Each is weighed in every folder.
+_UNCLEAR_WEIGHT = 0.25  # Of a file that fits several code pages, against one that fits only this.
+_ENTRY_PRICE = LEAST_FILES - 0.5  # In files that do not fit: so that many earn an entry, and no tie arises.
+_PRICE_STEP = 1.5  # By which it grows while there are too many zones.
+_TELLING_LETTERS = 12  # So many different ones show a reader whether a sample is right.
 
 _Clues = list[tuple[bytes, Clue]]  # With each file's name.
 
@@ -41,7 +45,7 @@ class Zone(NamedTuple):
             return True  # Text in a code page is hardly ever valid UTF-8.
         unclear = [clue for clue in clues if clue.fitting and not clue.is_clear]
         different = {frozenset(re.sub("[\0-\x7f]", "", clue.sample)) for clue in unclear}
-        return len(clues) - len(unclear) + len(different) / 4 >= LEAST_FILES
+        return len(clues) - len(unclear) + _UNCLEAR_WEIGHT * len(different) >= LEAST_FILES
 
     @property
     def is_sure(self) -> bool:
@@ -60,13 +64,13 @@ class Zone(NamedTuple):
         """A file's name and a line of it."""
         name, clue = max(
             self.clues,
-            key=lambda item: (item[1].likeliest == self.codec, item[1].is_clear, min(12, _variety(item[1].sample))),
+            key=lambda item: (item[1].likeliest == self.codec, item[1].is_clear, _variety(item[1].sample)),
         )
         return name, clue.sample
 
 
 def _variety(text: str) -> int:
-    return sum(character > "\x7f" and character.isalpha() for character in set(text))
+    return min(_TELLING_LETTERS, sum(character > "\x7f" and character.isalpha() for character in set(text)))
 
 
 def zones_of(title: Folder, counts: Callable[[bytes], bool]) -> list[Zone]:
@@ -79,9 +83,9 @@ def zones_of(title: Folder, counts: Callable[[bytes], bool]) -> list[Zone]:
     if not any(clues.values()):
         return []
     codecs = [codec for codec, _ in votes.most_common(_MOST_ENCODINGS)] or ["utf-8"]
-    price = LEAST_FILES - 0.5
+    price = _ENTRY_PRICE
     while len(zones := list(_zones(clues, codecs, price))) > _MOST_ZONES:
-        price *= 1.5
+        price *= _PRICE_STEP
     return zones
 
 
@@ -129,7 +133,7 @@ def _with_kinds_apart(zone: Zone, price: float) -> Iterator[Zone]:
     yield from kinds
 
 
-class Marked(NamedTuple):
+class BomFolder(NamedTuple):
     """A folder in which every data file of one extension has a BOM, which suggests that the game needs one."""
 
     folder: Folder
@@ -138,7 +142,7 @@ class Marked(NamedTuple):
     is_utf16: bool
 
 
-def marked_folders(root: Folder) -> Iterator[Marked]:
+def bom_folders(root: Folder) -> Iterator[BomFolder]:
     marked: dict[Folder, Counter[bytes]] = {}
     unmarked: dict[Folder | None, set[bytes]] = {}
     folders = list(root.walk())
@@ -157,4 +161,4 @@ def marked_folders(root: Folder) -> Iterator[Marked]:
                 marks = {
                     mark for it in top.walk() for name, mark in it.marks.items() if extension_of(name) == extension
                 }
-                yield Marked(top, extension, count, marks == {"utf-16"})
+                yield BomFolder(top, extension, count, marks == {"utf-16"})

@@ -1,3 +1,11 @@
-"""One module a format, named as `--format` names it. Each has a `Report` in `REPORT`."""
+"""What `--format` takes. Only the chosen one is imported: jinja2, for one, is slow to load."""
 
-FORMATS = ("text", "json", "sarif", "junit", "msvc", "html", "files")
+FORMATS = {
+    "text": "text:TextReport",
+    "json": "json:JsonReport",
+    "sarif": "sarif:SarifReport",
+    "junit": "junit:JunitReport",
+    "msvc": "text:MsvcReport",
+    "html": "html:HtmlReport",
+    "files": "text:FilesReport",
+}

@@ -15,16 +15,15 @@ from p4enc.engine.tally import Tally
 from p4enc.model.file import path_bytes, path_text
 from p4enc.model.finding import FileResult, Finding
 from p4enc.report import lines
-from p4enc.report.advice import advice_lines, commands_for
-from p4enc.report.console import Console, printable
+from p4enc.report.advice import advice_lines
+from p4enc.report.escaping import printable
 from p4enc.report.report import Report, Spool
 
-_PHRASES_REMEMBERED = 20_000
+_PHRASES_REMEMBERED = 20_000  # So that memory stays flat.
 
 
 class HtmlReport(Report):
-    def __init__(self, console: Console, fix_flags: Sequence[str]) -> None:
-        super().__init__(console, fix_flags)
+    def start(self) -> None:
         # Each holds JSON in which jinja2 has escaped whatever could end a script element.
         self._files, self._phrases, self._records = Spool(",\n"), Spool(",\n"), Spool(",\n")
         self._numbers: dict[str, int] = {}
@@ -42,7 +41,7 @@ class HtmlReport(Report):
         self._files.append(htmlsafe_json_dumps(file, separators=(",", ":")))
 
     def _row(self, result: FileResult, finding: Finding) -> list[object]:
-        advice = advice_lines(result, finding, commands_for(result, finding, self.fix_flags))
+        advice = advice_lines(result, finding, self.fix_flags)
         phrases = (finding.rule, finding.severity, lines.full_message(finding))
         before, after = (list(map(printable, pieces)) for pieces in before_and_after(finding))
         return [finding.line, *map(self._number_of, phrases), before, after, *map(self._number_of, advice)]
@@ -57,8 +56,8 @@ class HtmlReport(Report):
             self._phrases.append(htmlsafe_json_dumps(printable(phrase)))
         return number
 
-    def record(self, field: str, item: Mapping[str, Any], lines: Sequence[str]) -> None:
-        for line in lines:
+    def record(self, field: str, item: Mapping[str, Any], texts: Sequence[str]) -> None:
+        for line in texts:
             self._records.append(htmlsafe_json_dumps(printable(line)))
 
     def finish(self, tally: Tally) -> None:
@@ -116,6 +115,3 @@ def _converted(finding: Finding) -> list[str]:
     raw = path_bytes(finding.excerpt)
     # A line that is valid UTF-8 may be kept as it is, in a file that mixes the two.
     return [] if path_text(raw) != finding.excerpt else [raw.decode(source, "surrogateescape")]
-
-
-REPORT = HtmlReport

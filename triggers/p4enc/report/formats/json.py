@@ -10,14 +10,13 @@ from p4enc.engine.tally import Tally
 from p4enc.model.finding import FileResult, Finding
 from p4enc.report import lines
 from p4enc.report.advice import advice_lines, commands_for
-from p4enc.report.console import Console, printable
-from p4enc.report.fields import excuse_fields, json_text, summary_fields
+from p4enc.report.escaping import json_text, printable
+from p4enc.report.log import excuse_fields, summary_fields
 from p4enc.report.report import Report, Spool
 
 
 class JsonReport(Report):
-    def __init__(self, console: Console, fix_flags: Sequence[str]) -> None:
-        super().__init__(console, fix_flags)
+    def start(self) -> None:
         self._separator = ""
         self._lists: dict[str, Spool] = defaultdict(lambda: Spool(", "), omitted=Spool(", "), excuses=Spool(", "))
         sys.stdout.write('{"findings": [')
@@ -39,15 +38,14 @@ class JsonReport(Report):
             self.record("omitted", place | {"rule": rule, "severity": severity, "count": count})
 
     def _fields(self, result: FileResult, finding: Finding) -> dict[str, object]:
-        commands = commands_for(result, finding, self.fix_flags)
         return {
             "line": finding.line,
             "column": finding.column,
             "rule": finding.rule,
             "severity": finding.severity,
             "message": printable(lines.full_message(finding)),
-            "fix": printable(", ".join(advice_lines(result, finding, commands))),
-            "commands": list(map(json_text, commands)),
+            "fix": printable(", ".join(advice_lines(result, finding, self.fix_flags))),
+            "commands": list(map(json_text, commands_for(result, finding, self.fix_flags))),
             "inherited": finding.is_inherited,
             "end_column": finding.column + finding.length,
             "excerpt": json_text(finding.excerpt),
@@ -58,7 +56,7 @@ class JsonReport(Report):
             "fingerprint": finding.fingerprint,
         }
 
-    def record(self, field: str, item: Mapping[str, Any], lines: Sequence[str] = ()) -> None:
+    def record(self, field: str, item: Mapping[str, Any], texts: Sequence[str] = ()) -> None:
         self._lists[field].append(json.dumps(item))
 
     def finish(self, tally: Tally) -> None:
@@ -71,6 +69,3 @@ class JsonReport(Report):
         }
         rest |= {field: value for field, value in self.fields.items() if field not in self._lists}
         sys.stdout.write("],\n" + json.dumps(rest)[1:] + "\n")
-
-
-REPORT = JsonReport

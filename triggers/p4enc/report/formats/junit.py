@@ -2,20 +2,19 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from xml.etree.ElementTree import Element, SubElement, tostring
 
 from p4enc.engine.tally import Tally
+from p4enc.model.english import plural
 from p4enc.model.finding import FileResult
-from p4enc.model.words import plural
 from p4enc.report import lines
-from p4enc.report.console import Console, printable
+from p4enc.report.escaping import printable
 from p4enc.report.report import COULD_NOT_CHECK, Report, Spool
 
 
 class JunitReport(Report):
-    def __init__(self, console: Console, fix_flags: Sequence[str]) -> None:
-        super().__init__(console, fix_flags)
+    def start(self) -> None:
         self._cases = Spool("\n")  # The totals come first in the file.
         self._outcomes: Counter[str] = Counter()
 
@@ -44,7 +43,7 @@ class JunitReport(Report):
             self._case(name, "error", text, type=COULD_NOT_CHECK, message=printable(text[0]))
         # Jenkins takes a report with no test at all for a failure.
         if tally.counts or not tally.unchecked:
-            self._case("summary", "system-out", [*lines.note_lines(tally), *self.conclusions, lines.account(tally)])
+            self._case("summary", "system-out", self.remarks(tally))
         totals = (
             f'tests="{self._cases.count}" failures="{self._outcomes["failure"]}" errors="{self._outcomes["error"]}"'
         )
@@ -52,6 +51,3 @@ class JunitReport(Report):
         sys.stdout.write(f'<testsuite name="p4enc" {totals} skipped="0">\n')
         sys.stdout.writelines(self._cases)
         sys.stdout.write("\n</testsuite>\n</testsuites>\n")
-
-
-REPORT = JunitReport

@@ -4,7 +4,6 @@ import json
 import os
 import sys
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote_to_bytes
@@ -15,7 +14,7 @@ from p4enc.model.file import path_bytes
 from p4enc.model.finding import FileResult, Finding
 from p4enc.model.settings import ERROR
 from p4enc.report import lines
-from p4enc.report.console import Console, printable
+from p4enc.report.escaping import printable
 from p4enc.report.report import COULD_NOT_CHECK, Report
 from p4enc.rules import RULE_NAMES, rule_named
 
@@ -24,8 +23,7 @@ _DEPOT = "DEPOT"  # Stands for the `//` of a depot path.
 
 
 class SarifReport(Report):
-    def __init__(self, console: Console, fix_flags: Sequence[str]) -> None:
-        super().__init__(console, fix_flags)
+    def start(self) -> None:
         self._separator = ""
         sys.stdout.write(f'{{"$schema": "{_SCHEMA}", "version": "2.1.0", "runs": [{{"results": [')
 
@@ -59,14 +57,14 @@ class SarifReport(Report):
         for failure, text in zip(tally.unchecked, failures, strict=True):
             # GitHub rejects a result with no location, so a failure of the whole check is at the root folder.
             self._write(COULD_NOT_CHECK, ERROR, text, _whole(_artifact(failure.name or ".")))
-        notes = [*lines.note_lines(tally), *self.conclusions, lines.account(tally)]
+        notes = self.remarks(tally)
         invocation = {
             "executionSuccessful": not failures,
             "exitCode": tally.exit_status,
             "toolExecutionNotifications": [{"level": ERROR, "message": _message(text)} for text in failures]
             + [{"level": "note", "message": _message(text)} for text in notes],
         }
-        rules = [_rule(name) for name in [*sorted(tally.by_rule), *[COULD_NOT_CHECK] * bool(failures)]]
+        rules = [_rule(name) for name in [*sorted(tally.by_rule), *([COULD_NOT_CHECK] if failures else [])]]
         rest = {
             "tool": {"driver": {"name": "p4enc", "version": __version__, "rules": rules}},
             "columnKind": "unicodeCodePoints",
@@ -114,6 +112,3 @@ def _rule(name: str) -> dict[str, Any]:
         "shortDescription": {"text": lines.rule_summary(name)},
         "help": {"text": page, "markdown": page},
     }
-
-
-REPORT = SarifReport

@@ -10,7 +10,6 @@ from p4enc.model.file import extension_of
 from p4enc.model.limits import MAX_CPP_FINDINGS
 from p4enc.model.repair import UTF8_WITH_BOM, Repair
 from p4enc.reading.block import Block
-from p4enc.reading.traits import FileTraits
 from p4enc.rules.common import repairs
 from p4enc.rules.common.rule import Check, Description, Needs, Rank, Rule, Scope, always
 from p4enc.syntax.kinds import CPP, SHADER
@@ -21,7 +20,7 @@ if TYPE_CHECKING:
     from p4enc.targets.cpp.hazards import Hazard
     from p4enc.targets.cpp.source import CppSource
 
-_REACH = 300
+REACH = 300  # Each way from a finding, in bytes. One long line may have many findings.
 
 
 class _Found(Protocol):
@@ -34,7 +33,7 @@ F = TypeVar("F", bound=_Found)
 
 def has_bom(block: Block) -> bool:
     """As the compiler gets it. A sync gives every utf16 and utf8 file a BOM."""
-    return bool(block.form.has_bom or block.form.wide) or block.traits.type.base in ("utf16", "utf8")
+    return bool(block.form.has_bom or block.form.wide) or block.traits.type.gets_bom
 
 
 def is_surely_c(block: Block) -> bool:
@@ -65,13 +64,13 @@ def by_offset(block: Block, search: Iterable[F], may_be_errors: bool = True) -> 
 
 
 def line_near(block: Block, offset: int) -> bytes:
-    """What identifies a finding. One long line may have many."""
-    return block.line_at(offset, _REACH)
+    """What identifies a finding."""
+    return block.line_at(offset, REACH)
 
 
 def literal_near(block: Block, token: "Token", offset: int) -> bytes:
     """What identifies a finding in a literal: an edit beside it does it no new harm."""
-    return block.data[max(token.start, offset - _REACH) : min(token.end, offset + _REACH)]
+    return block.data[max(token.start, offset - REACH) : min(token.end, offset + REACH)]
 
 
 def bom_repairs(block: Block) -> Iterator[Repair]:
@@ -96,24 +95,9 @@ def _describe_hazard(block: Block, offset: int) -> Description:
 
 
 def _repair_hazard(block: Block, offset: int) -> Iterator[Repair]:
-    from p4enc.syntax.c_lexer import CODE, COMMENTS
-    from p4enc.targets.cpp.hazards import LINE_LOST, NEVER_ENDS, TRAIL
+    from p4enc.rules.common.cpp_repairs import hazard_repairs
 
-    hazard = block.shared(hazards_in)[offset]
-    is_trail = hazard.rule == TRAIL
-    # With no known encoding, the 5C may be a backslash that was meant.
-    if hazard.token.is_comment and (block.codec or not is_trail) and block.shared(is_surely_c):
-        # Editors strip a trailing space, and after a backslash gcc ignores it.
-        ending = block.edit(offset + is_trail, offset + is_trail, "." if hazard.effect == LINE_LOST else " ")
-        yield Repair("end comments with an ASCII character", edits=(ending,))
-    elif hazard.token.kind not in (CODE, *COMMENTS):
-        from p4enc.rules.common.literals import literal_repairs
-
-        yield from literal_repairs(
-            block, hazard.token, offset if hazard.effect == NEVER_ENDS and not is_trail else None
-        )
-    if block.codec == "utf-8":
-        yield from bom_repairs(block)
+    return hazard_repairs(block, block.shared(hazards_in)[offset])
 
 
 def _identify_hazard(block: Block, offset: int) -> bytes:
@@ -138,16 +122,12 @@ def hazard_check(name: str) -> Check:
     return Check(find, _describe_hazard, _repair_hazard, Scope.BYTE, identify=_identify_hazard, harm=_harm)
 
 
-def may_lack_bom(traits: FileTraits) -> bool:
-    return traits.type.base not in ("utf16", "utf8")
-
-
 def hazard_rule(name: str, page: str) -> Rule:
     return Rule(
         name,
         page,
         Rank.PROGRAM,
-        lambda traits: traits.language == CPP and may_lack_bom(traits),
+        lambda traits: traits.language == CPP and not traits.type.gets_bom,
         (hazard_check(name),),
         Needs.CONTENT | Needs.WHOLE_FILE,
         may_find=lambda block: block.shared(hazards_in),

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
+from p4enc.model.english import listed
 from p4enc.model.finding import Cause
-from p4enc.model.words import listed
 from p4enc.reading.block import Block
 from p4enc.rules.common import wording
 from p4enc.rules.common.cpp import assumptions, has_bom, source_of
-from p4enc.rules.common.literals import advise_literal, has_choices, has_only_wide_literals
+from p4enc.rules.common.cpp_repairs import advise_literal, has_choices, has_only_wide_literals
 from p4enc.rules.common.rule import Description
 from p4enc.syntax.c_lexer import CODE, COMMENTS, LINE_COMMENT
 from p4enc.syntax.kinds import SHADER

@@ -8,15 +8,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from p4enc.model.repair import UTF8, UTF16, Edit, Repair
 from p4enc.reading.block import Block
 from p4enc.rules.common.wording import must_be_ascii
-from p4enc.text.damage.loss import Comparison, Loss
-from p4enc.text.damage.revisions import Revision
+from p4enc.text.damage.changed_lines import Side, may_have_lost, set_aside_shared
 from p4enc.text.encodings import label
 from p4enc.text.lines import lines_at, lines_of
 
 if TYPE_CHECKING:
+    from p4enc.text.damage.comparison import Comparison, Loss
     from p4enc.text.damage.putting_back import Restoration
 
-_RARER_LATIN_PAGES = ("cp1250", "cp1254", "cp1257", "iso8859-2")
 _SOURCES_TRIED = 3  # For one step of a repair.
 
 
@@ -24,7 +23,7 @@ class EarlierRevision(NamedTuple):
     """An earlier revision that had some of the text."""
 
     block: Block
-    comparison: Comparison
+    comparison: "Comparison"
     change: str | None  # The one that destroyed it, if that is not this edit.
     lines: set[int]
 
@@ -34,10 +33,11 @@ class Losses:
         self._block = block
         self._sources: list[EarlierRevision] = []
         self._by_line: dict[int, tuple[Loss, EarlierRevision]] = {}
-        for earlier, change in (*((each, None) for each in block.earlier), *block.lineage):
+        for earlier, change in (*((each, None) for each in block.earlier), *block.history):
             if any(0 in each.data and not each.traits.type.is_textual for each in (earlier, block)):
                 continue
-            comparison = self._compared_with(earlier)
+            if not (comparison := self._compared_with(earlier)):
+                continue
             losses = comparison.losses
             if change:
                 # That marks stand where text once stood proves little, many revisions later.
@@ -49,12 +49,17 @@ class Losses:
             self._sources += [source] if losses else []
             self._by_line = {loss.line: (loss, source) for loss in losses} | self._by_line
 
-    def _compared_with(self, earlier: Block) -> Comparison:
-        block, dialect = self._block, self._block.traits.kind.dialect
-        old, new = (Revision(each.data, each.confirmed_codec, dialect) for each in (earlier, block))
-        return Comparison(old, new, block.traits.kind.is_table, must_be_ascii(block))
+    def _compared_with(self, earlier: Block) -> "Comparison | None":
+        block, kind = self._block, self._block.traits.kind
+        old, new = (Side(each.data, each.confirmed_codec) for each in (earlier, block))
+        set_aside_shared(old, new)
+        if not may_have_lost(old, new):
+            return None
+        from p4enc.text.damage.comparison import Comparison  # Most edits have passed by now, and would wait 5 ms.
 
-    def _lines_also_in(self, others: list[Block], losses: list[Loss]) -> set[int]:
+        return Comparison(old, new, kind.dialect, kind.is_table, must_be_ascii(block))
+
+    def _lines_also_in(self, others: list[Block], losses: list["Loss"]) -> set[int]:
         lines = {
             index: line.strip() for index, line in lines_at(self._block.data, (each.line for each in losses)).items()
         }
@@ -63,7 +68,7 @@ class Losses:
         return {index for index, line in lines.items() if line in found}
 
     @cached_property
-    def _by_offset(self) -> dict[int, tuple[Loss, EarlierRevision]]:
+    def _by_offset(self) -> dict[int, tuple["Loss", EarlierRevision]]:
         if not self._by_line:
             return {}
         starts = list(accumulate(map(len, lines_of(self._block.data)), initial=0))
@@ -83,7 +88,7 @@ class Losses:
         found = self._by_offset.items()
         return [offset for offset, (loss, source) in found if bool(source.change or loss.is_doubtful) != are_errors]
 
-    def at(self, offset: int) -> tuple[Loss, EarlierRevision, int]:
+    def at(self, offset: int) -> tuple["Loss", EarlierRevision, int]:
         """With the offset at which it ends."""
         loss, source = self._by_offset[offset]
         return loss, source, offset + self._size(offset, loss.end - loss.start, source)
@@ -112,10 +117,10 @@ class Losses:
             Edit(line + 1, column + 1, was, text, key, leaves) for line, column, was, text, key, leaves in restorations
         )
         summary = f"restore the text that {f'change {change}' if change else 'this edit'} destroyed"
-        as_it_is = Repair(summary, edits=edits, read_as=new.codec, is_guess=_may_be_a_conversion(comparison))
+        as_it_is = Repair(summary, edits=edits, read_as=new.codec)
         # If all else in it is as it was, its bytes can go back even where nothing shows what they are in.
         is_all_old = partial(_has_no_new_text, comparison, restorations)
-        if block.form.wide or block.traits.type.base == "unicode" or not (new.is_codec_sure or is_all_old()):
+        if block.form.wide or block.traits.type.base == "unicode" or not (comparison.is_new_codec_sure or is_all_old()):
             return [as_it_is] if old.is_codec_sure or old.codec == new.codec else []
         repairs = []
         if earlier.form.wide and not change:
@@ -124,17 +129,13 @@ class Losses:
             repairs.append(as_it_is._replace(save_as=UTF8, bom=True if earlier.bom_length and not change else None))
         elif block.traits.type.base != "utf8" and (old.is_codec_sure or is_all_old()):
             repairs.append(as_it_is._replace(summary=f"{summary}, in {label(old.codec)} as before", save_as=old.codec))
-        return [*repairs, as_it_is._replace(save_as=UTF8), as_it_is] if old.is_codec_sure else repairs
+        in_utf8 = as_it_is._replace(save_as=UTF8)
+        if not old.is_codec_sure:
+            return repairs or [in_utf8._replace(summary=f"{summary}, read as {label(old.codec)}", is_guess=True)]
+        return [*repairs, *([] if in_utf8 in repairs else [in_utf8]), as_it_is]
 
 
-def _may_be_a_conversion(comparison: Comparison) -> bool:
-    """Whoever read the file in a rarer Latin code page than our guess may have known better."""
-    old, accidents = comparison.old, {loss.accident for loss in comparison.losses}
-    is_guessed = old.codec == "cp1252" and not old.named
-    return is_guessed and all(each and each.read_as in _RARER_LATIN_PAGES for each in accidents)
-
-
-def _has_no_new_text(comparison: Comparison, restorations: list["Restoration"]) -> bool:
+def _has_no_new_text(comparison: "Comparison", restorations: list["Restoration"]) -> bool:
     old, new = comparison.old, comparison.new
     damage = set("".join(each.old for each in restorations))
-    return new.codec == old.codec or all(each.isascii() or old.has(each) for each in set(new.excerpt[0]) - damage)
+    return new.codec == old.codec or all(each.isascii() or old.has(each) for each in set(new.excerpt.text) - damage)

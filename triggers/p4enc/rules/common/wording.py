@@ -18,7 +18,7 @@ from p4enc.text.writing import CLEAR_LEAD, looks_written
 if TYPE_CHECKING:
     from p4enc.text.damage.accident import Accident
 
-QUOTE_LENGTH = 60
+QUOTE_LENGTH = 60  # Characters. Two quotations then fit in one message.
 _LINES_SAMPLED, _LINE_REACH = 200, 500  # Enough to name an encoding.
 # What these find in a file depends on its encoding.
 COMPILER_RULES = ("backslash-trail", "swallowed-byte", "swallowed-newline", "garbled-literal", "outside-code-page")
@@ -58,7 +58,7 @@ def quote(sample: str) -> str:
 
 def spell_in_literal(block: Block, offset: int) -> str | None:
     """The escape that gives the program the same value as the character here, if this is in a literal."""
-    from p4enc.targets.tools import holds_bytes
+    from p4enc.targets.same_meaning import holds_bytes
 
     character, region, escape = block.character_at(offset), block.region_at(offset), block.traits.syntax.escape
     if not (region and escape) or region.kind != LITERAL or block.data.endswith((b"R", b"r", b"@"), 0, region.start):

@@ -5,6 +5,7 @@ Each is judged as if it were the only one.
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple
 
 from p4enc.syntax.c_lexer import (
@@ -249,6 +250,7 @@ def _disputed(source: CppSource, text: bytes, leads: bytes, is_anywhere: bool) -
         yield from re.finditer(trail, text.replace(LEAD + b"\xff", PAIRED + PAIRED) if leads else text)
 
 
+@cache
 def _pages_by_leads(pages: tuple[int, ...]) -> dict[bytes, tuple[int, ...]]:
     leads = [LEADS_BY_PAGE.get(page, b"") for page in pages]
     return {key: tuple(page for page, its in zip(pages, leads, strict=True) if its == key) for key in leads}

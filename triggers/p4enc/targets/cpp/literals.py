@@ -22,7 +22,7 @@ NOT_IN_PAGE = "not in page"  # A narrow literal in a file with a BOM gets `?`, u
 NARROW, WIDE, JOINED_TO_WIDE = "narrow", "wide", "joined to a wide string"
 
 _NOT_COMPILED = (*PROSE_DIRECTIVES, *HEADER_DIRECTIVES, b"#line")
-_REACH = 500
+_REACH = 500  # Bytes searched for a wide part of the same literal.
 _GAP_AFTER = rb"(?:\s|\\\r?\n|/\*[^*]*\*/|//[^\n]*\n)*"
 _GAP_BEFORE = rb'(?:\n[^\n"/]*//|\s|(?<=\n)\\|(?<=\n\r)\\|/\*[^*]*\*/)*'
 # Adjacent strings are one literal, and it is wide if any of them is. The patterns for what is before read backwards.

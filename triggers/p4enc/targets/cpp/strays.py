@@ -47,9 +47,9 @@ _NAME_BYTE = rb"[\w$\x80-\xff]"
 _ASCII_PUNCTUATION = re.compile(r"[?@\[-^`{-~]")  # A trail byte that is read alone may be one of these.
 
 _IGNORED_DIRECTIVES = (b"#error", b"#warning", b"#else", b"#endif", b"#line", *HEADER_DIRECTIVES)
-_MAX_WORD = 200
+_MAX_WORD = 200  # Characters. A longer name is judged in parts.
 _ASSEMBLY = rb"_asm(?:\s*\{[^}]*|[ \t]+(?!volatile|__volatile)\w[^\n}(]*)"  # A block that is still open, or one line.
-_LONGEST_ASSEMBLY = 1 << 15
+_LONGEST_ASSEMBLY = 1 << 15  # Bytes searched for the start of an `__asm` block.
 
 
 def _outside_annex(word: str) -> int | None:

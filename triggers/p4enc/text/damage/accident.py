@@ -7,6 +7,7 @@ from typing import NamedTuple
 from p4enc.text.encodings import SIGN_EXTENDED  # Importing it gives the double-byte codecs Windows' tables.
 
 DOUBLE_BYTE = ("cp932", "gbk", "cp949", "cp950")
+MOST_TIMES = 4  # A script that misreads a file does so on each run.
 REPLACEMENT = "\ufffd"
 REPLACEMENT_BYTES = REPLACEMENT.encode()
 
@@ -25,6 +26,7 @@ MISREADINGS: dict[str, dict[str, int]] = {
     **{page: {} for page in ("cp874", "cp866", "koi8-r", "iso8859-2", "iso8859-7", "euc_jp", "euc_kr", "gb2312")},
     "ascii": {},
 }
+_LAST_BYTE = {"gbk": "\uf8f5", "cp949": "\uf8f7", "cp950": "\uf8f8"}  # As Windows reads FF, which leads no pair.
 _WIDENED = {byte: 0xFF00 + byte for byte in range(0x80, 0x100)}
 _NARROWED = _WIDENED | {wide: byte for byte, wide in _WIDENED.items()}  # Swapped, so that Latin-1's own are refused.
 
@@ -71,6 +73,8 @@ def _read_as_windows(error: UnicodeError) -> tuple[str, int]:
     if error.encoding == "utf-8":
         takes_second = pair[0] in b"\xe0\xed\xf0\xf4" and b"\x80" <= pair[1:] < b"\xc0"
         return REPLACEMENT, max(error.end, error.start + 1 + takes_second)
+    if pair[0] == 0xFF:  # Shift-JIS has a character for it, so it is no error there.
+        return _LAST_BYTE[error.encoding], error.start + 1
     return "・" if error.encoding == "cp932" else "?", error.start + len(pair.rstrip(b"\r\n"))
 
 

@@ -2,27 +2,44 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 from p4enc.text.characters import characters_of
-from p4enc.text.damage.accident import REPLACEMENT
-from p4enc.text.damage.best_fit import best_fit, look_alikes
-from p4enc.text.damage.replay import Clues, Manner, Replay, best_replay, explained, is_misreading, outcome
+from p4enc.text.damage.accident import DOUBLE_BYTE, MISREADINGS, MOST_TIMES, REPLACEMENT, unread
+from p4enc.text.damage.latin import LATIN_PAGES, latin_surprise
+from p4enc.text.damage.replay import Manner, Replay, Trip, best_fit, is_misreading, look_alikes, outcome, saved
 from p4enc.text.damage.revisions import Revision
 from p4enc.text.damage.words import WORD, count_marks, marked, may_be_a_question, spread
-from p4enc.text.encodings import reads_in_pairs
-from p4enc.text.writing import CLEAR_LEAD, CODE_PAGES, is_one_latin_alphabet, lists_letters, looks_written, surprise
+from p4enc.text.encodings import is_valid, reads_in_pairs
+from p4enc.text.writing import CLEAR_LEAD, CODE_PAGES, lists_letters, looks_written, surprise
 
 PAST_CHANCE = 3  # So many different words, changed in one way, were not changed by a person.
 _SAMPLE_WORDS, _LONGEST_SAMPLED = 24, 200  # They only pick the accident. Every word is then compared.
+_WORDS_WEIGHED = 120  # Enough to show their language.
 _MOST_ACCIDENTS = 3  # In one edit. A file of mixed encodings can meet more than one.
 _LEAD_FOR_A_CHARACTER = 1.2  # In bits. A long text adds up the measure's small errors too.
+_LATIN_LEAD = 8  # In bits. The wrong one of two Latin code pages has as much in 1 of 400 short tables.
 # A misread byte can take the space after it, and leave "?", "・", or on Japanese Windows "E".
 _UP_TO_AN_EATEN_SPACE = re.compile(r"(?:(?<!\?)\?+|・|(?<=[^\0-\x7f])E)(?=[^?]{2})")
-_SIGN_IN_A_WORD = "[A-Za-z][£¥¯±³¶¹¼¾¿][a-z]"  # Western code pages have these where Central ones have letters.
+_OFTEN_SAVED_AS = ("cp1252", *DOUBLE_BYTE, "cp1251", "cp1250")
+# Its look-alikes hide the bytes, and leave no mark: "ä" becomes "+ñ".
+_THROUGH_A_CONSOLE = (Trip("utf-8", "cp437", Manner.WINDOWS), Trip("cp1252", "cp1252", Manner.WINDOWS))
+_RIVALS = 4  # Of the accidents that tie on the sample, so many are tried on every word.
+_FOR_BARE_MARKS = 0.75  # Among so many misreadings, one fits a few more rows of "?" than the true accident by chance.
+
+
+class Clues(NamedTuple):
+    """A few words of an edit, which are enough to tell one accident from another."""
+
+    gone: list[str]
+    came: list[str]
+    kept: list[str]
+    own: str  # The old text's encoding.
+    now: str  # The new text's.
+    may_be_flattened: bool  # A word came that is an old one without its accents.
 
 
 class Explanation(NamedTuple):
@@ -51,7 +68,7 @@ class WordChanges:
         """Some of the words that are on both sides."""
         both = filter(self._old.words.__contains__, self._new.words)
         words = [word for word in both if not word.isascii() and len(word) <= _LONGEST_SAMPLED]
-        return " ".join(spread(words, 5 * _SAMPLE_WORDS))
+        return " ".join(spread(words, _WORDS_WEIGHED))
 
     @property
     def is_out_of_unicode(self) -> bool:
@@ -85,7 +102,7 @@ class WordChanges:
         """The words that came with a mark, with a character that the file never had, or without their accents."""
         fresh = {each for each in self._brought - self._taken if each > "\x7f" and not self._old.has(each)}
         return [
-            word for word in self.came if "?" in marked(word) or word in self._flattened or not fresh.isdisjoint(word)
+            word for word in self.came if _has_a_mark(word) or word in self._flattened or not fresh.isdisjoint(word)
         ]
 
     @cached_property
@@ -119,14 +136,15 @@ class WordChanges:
         replay, words, most_foreign = explanation
         if not is_misreading(replay):
             return True
-        before = "\n".join(word[:_LONGEST_SAMPLED] for word in spread(list(words), 5 * _SAMPLE_WORDS))
+        before = "\n".join(word[:_LONGEST_SAMPLED] for word in spread(list(words), _WORDS_WEIGHED))
         after = outcome(replay, before)
         if not most_foreign:
             # Some accident or other gives as many marks as a reworded text has.
             return is_first and (explanation.has_many_shapes or not after.isascii())
         if after.count(REPLACEMENT) > before.count(REPLACEMENT) or count_marks(after) > count_marks(before):
             return True
-        if any(trip.manner is Manner.DROPPING or trip.saved_as == trip.read_as for trip in replay):
+        may_lose = any(trip.manner is Manner.DROPPING or trip.saved_as == trip.read_as for trip in replay)
+        if may_lose and after != replay[0]._replace(manner=Manner.USUAL).of(before):
             # What lost characters is shorter, and so less surprising, without being a repair.
             is_repair = looks_written(after) and not looks_written(before)
             return not is_repair and (len(words) >= PAST_CHANCE or surprise(after) > surprise(before))
@@ -136,18 +154,126 @@ class WordChanges:
         if actual == "utf-8":
             # In a double-byte code page, a short line can be valid UTF-8 by chance.
             return lead > (CLEAR_LEAD if reads_in_pairs(self._old.codec) else 0)
-        differences = Counter(after) - Counter(before)
-        least = max(CLEAR_LEAD + 2 * CODE_PAGES.get(actual, 0), _LEAD_FOR_A_CHARACTER * differences.total())
-        was, is_now = ("".join(filter(str.isalpha, text + rest)) for text in (before, after))
-        breaks_words = re.search(_SIGN_IN_A_WORD, after) and not re.search(_SIGN_IN_A_WORD, before)
-        if len(words) >= PAST_CHANCE and (breaks_words or is_one_latin_alphabet(was) > is_one_latin_alphabet(is_now)):
-            # Close code pages differ in few letters, which one language has together and no other.
-            if self._old.codec == "utf-8" or self._old.named:
-                least = 0
-            elif replay[0].read_as in ("cp1252", "iso8859-1"):  # Whoever chose a rarer one knew better than our guess.
-                least = CODE_PAGES.get(actual, 0) + _LEAD_FOR_A_CHARACTER * min(differences.total(), PAST_CHANCE)
+        least = max(
+            CLEAR_LEAD + 2 * CODE_PAGES.get(actual, 0),
+            _LEAD_FOR_A_CHARACTER * (Counter(after) - Counter(before)).total(),
+        )
+        read_as, is_guessed = replay[0].read_as, self._old.codec not in ("utf-8", self._old.named)
+        if is_guessed and read_as not in LATIN_PAGES:  # Russian capitals read as small letters in KOI8-R.
+            lead = surprise(WORD.sub(lambda word: word[0].lower() if word[0].isupper() else word[0], after) + rest)
+            lead -= surprise(before + rest)
+        if len(replay) == 1 and actual in LATIN_PAGES and read_as in LATIN_PAGES and len(words) >= PAST_CHANCE:
+            lead = latin_surprise(after + rest) - latin_surprise(before + rest)
+            # Whoever chose a rarer page than our guess may have known better.
+            least = _LATIN_LEAD + (LATIN_PAGES[actual] + 2 * LATIN_PAGES[read_as] if is_guessed else 0)
         return lead >= least and not lists_letters(before) and max(map(len, words)) > 1
+
+
+def _has_a_mark(word: str) -> bool:
+    """Shift-JIS has a dot for one, whose two bytes end a character of UTF-8 and leave an E."""
+    return "?" in marked(word) or ("E" in word and b"\x81E" in word.encode("utf-8", "ignore"))
 
 
 def _excess(own: Counter[str], other: Counter[str]) -> Iterator[tuple[str, int]]:
     return ((word, more) for word, times in own.items() if (more := times - other.get(word, 0)) > 0)
+
+
+def explained(replay: Replay, gone: Collection[str], came: Collection[str]) -> dict[str, list[str]]:
+    """For each of the `gone` words that the accident turns into words that `came`: those, as `marked`."""
+    return _explained(gone, marked(outcome(replay, _joined(gone))), came)
+
+
+def best_replay(clues: Clues, gone: Counter[str], came: Counter[str]) -> Replay:
+    """The one that explains most, if any. It may be a right conversion. `came` has its words as `marked`."""
+    sample, suspects = clues.gone, clues.came
+    outcomes: dict[Replay, str] = {(): _joined(sample)}
+    scores: dict[str, tuple[float, int]] = {outcomes[()]: (0, 0)}
+    found: list[Replay] = []
+    most = _FOR_BARE_MARKS
+    for replay in _replays(clues):
+        for length in range(1, len(replay) + 1):
+            if replay[:length] not in outcomes:
+                outcomes[replay[:length]] = replay[length - 1].of(outcomes[replay[: length - 1]])
+        if (text := outcomes[replay]) not in scores:
+            # The very marks decide between two accidents that differ only in their kind of mark.
+            hits, shown = _explained(sample, marked(text), came), [each for each in suspects if each in text]
+            is_bare = is_misreading(replay) and all(map(str.isascii, shown))
+            scores[text] = len(hits) * (_FOR_BARE_MARKS if is_bare else 1), len(shown)
+        if scores[text][0] >= most:
+            most = scores[text][0]
+            found.append(replay)
+
+    kept = _joined(clues.kept)
+    rivals: dict[str, Replay] = {}
+    for replay in sorted(
+        (replay for replay in found if scores[outcomes[replay]][0] == most),
+        # Of equals, one that spares the rest: a trip through Shift-JIS takes only the emoji.
+        key=lambda replay: (-scores[outcomes[replay]][1], is_misreading(replay) or outcome(replay, kept) != kept),
+    ):
+        rivals.setdefault(marked(outcomes[replay]), replay)
+    best = list(rivals.values())
+
+    def accounted_for(replay: Replay) -> int:
+        """A large table has rows of marks of every length, so only their numbers tell one for each byte apart."""
+        made: Counter[str] = Counter()
+        for word, pieces in explained(replay, gone, came).items():
+            made.update(dict.fromkeys(pieces, gone[word]))
+        return (made & came).total()
+
+    return max(best[:_RIVALS], key=accounted_for) if len(best) > 1 else best[0] if best else ()
+
+
+def _joined(words: Collection[str]) -> str:
+    return "\r\n".join(words)
+
+
+def _explained(gone: Collection[str], outcomes: str, came: Collection[str]) -> dict[str, list[str]]:
+    found = {}
+    for word, text in zip(gone, outcomes.split("\r\n"), strict=False):
+        pieces = [text] if text in came else WORD.findall(text)
+        if pieces and all(piece in came for piece in pieces) and text != word:
+            found[word] = pieces
+    return found
+
+
+def _replays(clues: Clues) -> Iterator[Replay]:
+    """The simplest first, so that they win a tie."""
+    gone, suspects, own = _joined(clues.gone), clues.came, clues.own
+    spellings = {codec: saved(gone, codec) for codec in dict.fromkeys((own, "utf-8", *CODE_PAGES))}
+    sources = [codec for codec, data in spellings.items() if not data.isascii()]
+    has_marks = any("?" in marked(word) or re.search("・|[^\0-\x7f]E", word) for word in suspects)
+    is_lossy = has_marks or own != clues.now or not looks_written(" ".join(suspects))
+    pages = (*([clues.now] if own == "utf-8" != clues.now else []), "ascii", *_OFTEN_SAVED_AS, *CODE_PAGES)
+    for page in pages if is_lossy or clues.may_be_flattened else ():
+        yield from ((Trip(page, page, manner),) for manner in (Manner.USUAL, Manner.WINDOWS))
+    survivors = [piece for word in suspects for piece in marked(word).split("?") if not piece.isascii()]
+    all_spellings = b"\n".join([*spellings.values(), saved(outcome(_THROUGH_A_CONSOLE, gone), "cp1252")])
+
+    def could_give_them(codec: str) -> bool:
+        if codec in ("utf-8", "ascii"):
+            return is_lossy
+        unreadings = filter(None, (unread(piece, codec) for piece in survivors))
+        return any(is_lossy or data in all_spellings or is_valid(data, "utf-8") for data in unreadings)
+
+    if not (readers := set(filter(could_give_them, MISREADINGS))):
+        return
+    for actual, read_as in product(sources, filter(readers.__contains__, MISREADINGS)):
+        yield from ((Trip(actual, read_as, manner),) for manner in _manners(read_as) if actual != read_as)
+    common = ("utf-8", "iso8859-1", "cp437", *_OFTEN_SAVED_AS)
+    for actual, read_as in (*product(sources[:2], common), *product(sources[2:], ["utf-8"])):
+        for manner in _manners(read_as)[:3] if actual != read_as else ():
+            first, again = Trip(actual, read_as, manner), Trip("utf-8", read_as, manner)
+            seconds = [
+                *(Trip(read_as, each, manner) for each in (read_as, "utf-8")),
+                *(Trip(read_as, actual, each) for each in (Manner.USUAL, Manner.BYTEWISE, Manner.DROPPING)),
+                *(Trip("utf-8", *each) for each in product((read_as, *_OFTEN_SAVED_AS), (manner, Manner.WINDOWS))),
+                *(Trip(each, each, manner) for each in ("ascii", *_OFTEN_SAVED_AS)),
+            ]
+            yield from ((first, second) for second in seconds if second.read_as in readers)
+            yield from ((first, *[again] * times) for times in range(2, MOST_TIMES) if read_as in readers)
+
+
+def _manners(read_as: str) -> tuple[Manner, ...]:
+    if read_as == "utf-8":
+        return Manner.USUAL, Manner.WINDOWS, Manner.BYTEWISE, Manner.DROPPING, Manner.TRUSTING
+    return (Manner.USUAL, Manner.WINDOWS, *([Manner.JAVA, Manner.DROPPING] if read_as in DOUBLE_BYTE else []))

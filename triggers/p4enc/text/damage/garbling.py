@@ -1,18 +1,17 @@
-"""Damage that shows in the text itself: U+FFFD, and mojibake."""
+"""Damage that shows in the text itself: U+FFFD, and mojibake. A font's list and an example only look like it."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from p4enc.text.bulk import is_utf8
-from p4enc.text.damage.accident import DOUBLE_BYTE, REPLACEMENT, REPLACEMENT_BYTES, Accident
-from p4enc.text.damage.mentions import is_in_a_list, means_replacement
+from p4enc.text.damage.accident import DOUBLE_BYTE, MISREADINGS, REPLACEMENT, REPLACEMENT_BYTES, Accident, unread
 from p4enc.text.damage.mojibake import Undoing, may_be_sound, undo, undo_by
-from p4enc.text.damage.suspects import places_of, suspect_places
-from p4enc.text.encodings import UTF8_BOM
+from p4enc.text.damage.quick_scan import places_of, suspect_places
+from p4enc.text.encodings import ASCII_BYTES, UTF8_BOM
 from p4enc.text.writing import looks_written
 
 EVIDENT, LIKELY = 18, 9  # The lead, in bits, that the recovered text must have.
@@ -26,7 +25,18 @@ _SAMPLED_LINES = 20  # Enough to tell one code page from another.
 _REREAD = {"ï¿½": "cp1252", "ÔøΩ": "mac-roman", "пїЅ": "cp1251"}
 _REREAD |= {"锟斤拷": "gbk", "占쏙옙": "cp949", "嚙踝蕭": "cp950", "ｿｽ・ｿｽ": "cp932"}
 
-# A line comes up again in the file's ancestor, and in each draft of a repair.
+_NEARLY_ALL = 0.9
+_FEWEST_IN_ORDER = 8  # Fewer ascend by chance.
+_FEWEST_IN_ANY_ORDER = 64  # Writing repeats a character sooner, and mojibake far sooner.
+_LIST_REACH, _SUBJECT_REACH = 400, 600  # Bytes.
+
+_NAMES_REPLACEMENT = r"(?i)fffd|65533|replacement[ _-]?char"
+_NAMES_MOJIBAKE = r"mojibake|garbled (?:text|char|str)|mis-?(?:de|en)cod|double[ _-]?encod|文字化け|乱码|亂碼|кракозябр"
+_OF_ENCODINGS = r"(?:en|de)cod|utf.?(?:8|16)|latin.?1|8859|125\d|unicode|\bbom\b|surrogate|fffd|code.?p|bytes"
+_DECLARATION = r"(?:charset|coding)\s*[=:]\s*\S+"
+_QUOTES = "\"'`"
+
+# A line comes up again in the file's earlier revision, and in each draft of a repair.
 _undo = lru_cache(20_000)(undo)
 
 
@@ -58,7 +68,7 @@ class Examiner:
             return
         for start, end in _passages(data, suspect_places(data, is_garbled=lambda: self.known is not None)):
             garbling, lead = self._examine(data[start:end].decode(), start)
-            if garbling and not is_in_a_list(data, start, end):
+            if garbling and not _is_in_a_list(data, start, end):
                 if garbling.accident and lead >= EVIDENT:
                     self._evidence[garbling.accident] += lead
                     if not self.known and self._evidence[garbling.accident] >= _KNOWN:
@@ -67,7 +77,7 @@ class Examiner:
 
     def _examine(self, text: str, offset: int) -> tuple[Garbling | None, float]:
         for form, read_as in _REREAD.items():
-            if form in text and not means_replacement(text, False):
+            if form in text and not _means_replacement(text, False):
                 return Garbling(*_span_of(form, text, offset), True, Accident("utf-8", read_as)), 0
         undoing = _undo(text, self.known) if self.known or _undo(_outline(text), None) else None
         if undoing and undoing.lead >= (_LEAD_ONCE_KNOWN if undoing.accident == self.known else LIKELY):
@@ -77,7 +87,7 @@ class Examiner:
             is_evident = lead >= EVIDENT or undoing.accident == self.known
             if is_evident or REPLACEMENT not in text:
                 return _difference(text, undoing, offset, is_evident), lead
-        if REPLACEMENT in text and not means_replacement(text, self._has_narrow_characters):
+        if REPLACEMENT in text and not _means_replacement(text, self._has_narrow_characters):
             return Garbling(*_span_of(REPLACEMENT, text, offset), True), 0
         return None, 0
 
@@ -91,7 +101,7 @@ def undo_whole(data: bytes, accident: Accident) -> list[Garbling] | None:
     for line in re.compile(rb"[^\n]+").finditer(data, _after_bom(data)):
         if not (text := line[0].decode()).isascii():
             undoing = undo_by(text, accident)
-            if undoing is None or undoing.lead < _LEAD_ONCE_KNOWN or is_in_a_list(data, *line.span()):
+            if undoing is None or undoing.lead < _LEAD_ONCE_KNOWN or _is_in_a_list(data, *line.span()):
                 left.append(text)
             elif undoing.is_exact and (accident.actual == "utf-8" or _has_no_better(text, undoing)):
                 garbled.append((line.start(), text, undoing))
@@ -180,3 +190,58 @@ def _difference(text: str, undoing: Undoing, offset: int, is_evident: bool) -> G
     end = start + _size(garbled[: len(garbled) - same_end])
     recovered = recovered[: len(recovered) - same_end]
     return Garbling(start, end, is_evident, undoing.accident, recovered, undoing.is_exact)
+
+
+def _is_in_a_list(data: bytes, start: int, end: int) -> bool:
+    """A list has each character once, mostly in some encoding's order. It may have one to a line."""
+    line = data[start:end].decode()
+    own = re.sub("[\0-\x7f]+", "", line)
+    ranges = re.findall(r"([^\0-\x7f])-([^\0-\x7f])", line) if "-" in line else []
+    if len(ranges) * 4 > len(own) and all(first < last for first, last in ranges):
+        return True
+    own = own.replace(REPLACEMENT, "") or own  # A code page's table has gaps.
+    if len(set(own)) < len(own) * _NEARLY_ALL:
+        return False
+    if re.search(r"[a-z]{2}[^\0-\x7f]|[^\0-\x7f][a-z]", line):  # A word is not part of a list that is next to it.
+        return _is_a_list(own)
+    sides = data[max(0, start - _LIST_REACH) : end], data[start : end + _LIST_REACH]
+    before, after = (side.translate(None, ASCII_BYTES).decode("utf-8", "ignore") for side in sides)
+    least = max(len(own), 2 * _FEWEST_IN_ORDER)
+    return any(map(_is_a_list, (own, before[-least:], after[:least], before, after)))
+
+
+def _is_a_list(characters: str) -> bool:
+    different = len(set(characters))
+    if different < max(_FEWEST_IN_ORDER, len(characters) * _NEARLY_ALL):
+        return False
+    if different == len(characters) >= _FEWEST_IN_ANY_ORDER:
+        return True
+    orders = ([unread(each, codec) or b"" for each in characters] for codec in MISREADINGS)
+    return any(sum(b"" < a < b for a, b in pairwise(codes)) >= (len(codes) - 1) * _NEARLY_ALL for codes in orders)
+
+
+def _means_replacement(line: str, has_narrow_characters: bool) -> bool:
+    """Code that handles Unicode writes U+FFFD alone in quotes, or on a line that names it. No char can hold it."""
+    if has_narrow_characters and re.search(rf"(?<![LuU])'{REPLACEMENT}'", line):
+        return False
+    is_alone = line.count(REPLACEMENT) == 1 and any(quote + REPLACEMENT + quote in line for quote in _QUOTES)
+    return is_alone or re.search(_NAMES_REPLACEMENT, line) is not None
+
+
+def is_an_example(data: bytes, start: int, end: int, recovered: str | None, is_technical: bool) -> bool:
+    """Whether this damage is spoken of: it is a key in a table of repairs, or stands among words about encodings.
+
+    A translation may have the commoner of those words, so they count only in code, tests and manuals.
+    """
+    before = data[max(0, start - _SUBJECT_REACH) : start].decode("utf-8", "ignore")
+    after = data[end : end + _SUBJECT_REACH].decode("utf-8", "ignore")
+    opening, closing = before.rpartition("\n")[2], after.partition("\n")[0]
+    is_quoted = any(quote in opening and quote in closing for quote in _QUOTES)
+    if is_quoted and recovered:
+        stand_in = rf"[{_QUOTES}]\s*(?:,|:|=>?)\s*\w?([{_QUOTES}])(?:{re.escape(recovered)}|\\?[!-/:-~]|\.\.\.|--)\1"
+        if recovered == "\ufeff" or (opening[-1] in _QUOTES and len(recovered) == 1 and re.match(stand_in, closing)):
+            return True
+    around = re.sub(_DECLARATION, "", f"{before} {after}".lower())
+    if is_technical and is_quoted and len(set(re.findall(_OF_ENCODINGS, around))) > 1:
+        return True
+    return re.search(_NAMES_MOJIBAKE, around) is not None

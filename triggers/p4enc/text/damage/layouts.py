@@ -1,18 +1,21 @@
 """Reads a file's layout as a tree, so that each text is known by its key and column, and not by where it stands."""
 
+import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from enum import Enum, auto
 from functools import cache, partial
 from itertools import islice
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from p4enc.text.damage.words import WORD, is_unmarked_ascii
 from p4enc.text.escapes import Dialect, unescaped
 
 COMMENT_STARTS = ("//", "/*", "*", "#", ";", "--", "<!--", "'")
-_ROWS_SAMPLED = 50
+_ROWS_SAMPLED, _HEAD = 50, 9999  # Rows, and characters: enough to show a layout.
+_FEWEST_ROWS, _REGULAR_SHARE = 3, 0.9  # With as many tabs, for a file of any name to be a table.
 _FEWEST_KEYED_TEXTS = 3  # In code that holds a table of translations.
 _STRING = r'"([^"\\\n]*(?:\\.[^"\\\n]*)*)"'
 _JSON_TOKEN = rf"{_STRING}(\s*:)?|([\[{{])|([\]}}])|([0-9A-Za-z.+-]+)"
@@ -24,11 +27,12 @@ _CODE_TOKEN = (
 _XML_TOKEN = r"(?s)<!\[CDATA\[(.*?)\]\]>|<!--(.*?)-->|<[?!][^>]*>|<(/?)([\w:.-]+)([^<>]*)>|([^<]+)"
 _ATTRIBUTE = r"""([\w:.-]+)\s*=\s*(?:"([^"]*)"|'([^']*)')"""
 _PO_FIELD = r'(?m)^(msg[\w\[\]]+) +"([^"\\\n]*(?:(?:\\.|"\n")[^"\\\n]*)*)"'
-# A value runs on over the lines that a quote, a backslash or a deeper indent holds to it.
+# A value runs on over the lines that a quote or a deeper indent holds to it, or outside YAML a backslash.
 _ENTRY = (
     r"(?m)^([ \t]*)(- +)?(?:\[([^\]\n]*)\]\s*$|((?:[^=:\\\n]|\\.)*[=:])?[ \t]*"
-    r"""("(?:[^"\\]|\\[\s\S]){0,9999}"$|'(?:[^']|''){0,9999}'$|(?:.*\\\n)*.*))"""
+    r"""("(?:[^"\\]|\\[\s\S]){0,9999}"$|'(?:[^']|''){0,9999}'$|%s.*))"""
 )
+_CONTINUED = r"(?:.*\\\n)*"
 _FOLDED = r"(?:\n[ \t]{%d,}(?!- )(?:[^:\n]|:\S)+$)*"
 
 
@@ -115,7 +119,7 @@ def _tables_in_code(text: str) -> list[Node]:
     key = ""
     for token in re.finditer(_CODE_TOKEN, text):
         if token[1]:
-            _opened(stack, key, token.start())
+            _opened(stack, key or ("" if stack[1:] else "."), token.start())  # A file may return one table.
         elif token[2]:
             del stack[max(1, len(stack) - 1) :]
         elif token[5] is not None and (key or token[5].isascii()):
@@ -167,7 +171,7 @@ def _outline(text: str, dialect: Dialect) -> list[Node]:
         _opened(stack, label, start)
         depths.append(depth)
 
-    for entry in re.finditer(_ENTRY, text):
+    for entry in re.finditer(_ENTRY % ("" if dialect is Dialect.YAML else _CONTINUED), text):
         indent, dash, section, key, value = entry.groups("")
         if entry.start() < done or not (dash or section or key or value):
             continue
@@ -198,15 +202,15 @@ def _scalar(text: str, leaf: Node) -> Node:
 
 
 def _looks_like_a_table(text: str) -> bool:
-    widths = Counter(line.count("\t") for line in text[:9999].split("\n")[:-1] if not line.startswith("\t"))
-    return any(tabs and times >= max(3, 0.9 * widths.total()) for tabs, times in widths.items())
+    widths = Counter(line.count("\t") for line in text[:_HEAD].split("\n")[:-1] if not line.startswith("\t"))
+    return any(tabs and times >= max(_FEWEST_ROWS, _REGULAR_SHARE * widths.total()) for tabs, times in widths.items())
 
 
 class _Table:
     def __init__(self, text: str) -> None:
         self._text = text
-        self._delimiter = max(",;\t|", key=self._regularity)
-        spans = [self.cells(*row) for row in islice(self._rows(self._delimiter), _ROWS_SAMPLED)]
+        self.delimiter = max(",;\t|", key=self._regularity)
+        spans = [self.cells(*row) for row in islice(self._rows(self.delimiter), _ROWS_SAMPLED)]
         width = Counter(map(len, spans)).most_common(1)[0][0] if spans else 0
         rows = [[text[start:end].strip() for start, end in row] for row in spans if len(row) == width]
         self.heading = next((row for row in rows if all(row)), rows[0] if rows else [])  # A title has empty cells.
@@ -223,20 +227,32 @@ class _Table:
         return (row.span() for row in re.finditer(rf'(?:[^\n"]+|{quoted}|")+', self._text))
 
     def cells(self, start: int, end: int, delimiter: str = "") -> list[tuple[int, int]]:
-        pattern = _cell_pattern(delimiter or self._delimiter)
+        pattern = _cell_pattern(delimiter or self.delimiter)
         return [cell.span(cell.lastindex or 0) for cell in pattern.finditer(self._text, start, end)]
 
     def nodes(self) -> list[Node]:
-        return [Node("", *row, partial(self._cell_nodes, *row)) for row in self._rows(self._delimiter)]
+        return [Node("", *row, partial(self._cell_nodes, *row)) for row in self._rows(self.delimiter)]
 
     def _cell_nodes(self, start: int, end: int) -> list[Node]:
         cells = self.cells(start, end)
         if len(cells) != len(self.labels):
             return []
         return [
-            Node(label, first, last, None, None if self._text[first - 1 : first] == '"' else self._delimiter)
+            Node(label, first, last, None, None if self._text[first - 1 : first] == '"' else self.delimiter)
             for label, (first, last) in zip(self.labels, cells, strict=True)
         ]
+
+
+def table_written_again(old: list[str], new: list[str], quotes_all: bool) -> list[str]:
+    """The old lines with the new ones' delimiter. Those of an irregular table stay as they are."""
+    quoting: Literal[0, 1] = csv.QUOTE_ALL if quotes_all else csv.QUOTE_MINIMAL
+    was, now = (_Table("\n".join(lines[:_ROWS_SAMPLED])).delimiter for lines in (old, new))
+    writer = csv.writer(text := io.StringIO(), delimiter=now, lineterminator="\n", quoting=quoting)
+    try:
+        writer.writerows(csv.reader((f"{line}\n" for line in old), delimiter=was, strict=True))
+    except csv.Error:
+        return old
+    return text.getvalue().split("\n")[:-1]
 
 
 @cache

@@ -6,8 +6,8 @@ from functools import lru_cache
 from itertools import filterfalse
 from typing import NamedTuple
 
-from p4enc.text.damage.accident import DOUBLE_BYTE, MISREADINGS, REPLACEMENT, Accident, unread
-from p4enc.text.damage.suspects import are_unusual_ideographs
+from p4enc.text.damage.accident import DOUBLE_BYTE, MISREADINGS, MOST_TIMES, REPLACEMENT, Accident, unread
+from p4enc.text.damage.quick_scan import are_unusual_ideographs
 from p4enc.text.encodings import ASCII_BYTES, SIGN_EXTENDED
 from p4enc.text.writing import CODE_PAGES, is_one_latin_alphabet, lists_letters, looks_written, surprise
 
@@ -15,8 +15,9 @@ _NOT_IN_LATIN_1 = frozenset("€ŠšŽžŒœŸ")  # All else in ISO 8859-15 is a
 
 _SAFE_LEAD = 8  # Over every other recovery, before the text is rewritten.
 _CUT_CHARACTER = 14  # The surprise of a character whose bytes are gone.
-_CHANCE_LIKENESS = 25
-_MOST_TIMES_MISREAD = 4
+_CHANCE_LIKENESS = 25  # Taken off for each word that ends as `_WORD_THEN_SIGNS` says.
+_DOUBT_AMONG_WORDS, _DOUBT_AMONG_IDEOGRAPHS = 2, 12  # Sound text beside a word makes a chance likeness more probable.
+_LETTERS_FOR_A_SIGN = 3  # A Latin language has at least so many, beyond ASCII.
 _PAST_CHANCE = 3  # So many characters of UTF-8 in a row are not there by chance.
 # A double-byte reading leaves "?" for bytes that it cannot pair. At the end of a word it may leave nothing.
 _CUT_UTF8 = (
@@ -29,8 +30,9 @@ _BEFORE_THE_FIRST = ASCII_BYTES.decode().replace("?", "")
 _SHOWS_BEST_FIT = r"G[Çå][^\0-\x7f]|[A-Za-z]{2}\+[¬¦]"
 _BEST_FIT = r"G(?=[Çå])|\+(?=[^\0-\x7f])|(?<=\+)[¬¦]"
 _BEFORE_BEST_FIT = {"G": "Γ", "+": "├", "¬": "⌐", "¦": "╢"}
-# No word is all accents, as is the "öå" that the bytes of "철책" spell.
-_IN_A_WORD = r"[A-Za-z][À-ɏḀ-ỿ]|[À-ɏḀ-ỿ][A-Za-z]|[^\0-ɏ\W]{2}|[ぁ-힣]"
+_IN_A_LATIN_WORD = r"[A-Za-z][À-ɏḀ-ỿ]|[À-ɏḀ-ỿ][A-Za-z]"
+# No word is all accents, as is the "öå" that the bytes of "철책" spell, or all one letter, as is the "лл" of "谢谢".
+_IN_A_WORD = rf"{_IN_A_LATIN_WORD}|([^\0-ɏ\W])(?!\1)[^\0-ɏ\W]|[ぁ-힣]"
 _ACCENT_ON_NOTHING = r"(?<!\S)[\u0300-\u036f]{2}"
 _WORD = "[^\0-/:->]+"
 # The end of a word and its punctuation can be valid UTF-8 by chance: "AMANHÃ…", or "à »" with a no-break space.
@@ -75,6 +77,13 @@ def may_be_sound(text: str, undoing: Undoing) -> bool:
     return _without_ascii(text).isalpha() and len(recovered) > 1 and any(map(str.isalpha, recovered))
 
 
+def may_be_utf8_by_chance(line: bytes, legacy: str) -> bool:
+    """Of valid UTF-8 among lines in a code page: whether that reads as a word, such as "철책" or "AMANHÃ…"."""
+    text = _strictly(line, legacy) or ""
+    undoing = undo_by(text, Accident("utf-8", legacy))
+    return undoing is not None and (may_be_sound(text, undoing) or _count_chance_likenesses(text) > 0)
+
+
 def _without_ascii(text: str) -> str:
     return re.sub("[\0-\x7f]+", "", text)
 
@@ -91,7 +100,19 @@ def _best_undoing(text: str, known: Accident | None, only_utf8: bool = False) ->
     if lead <= 0 or not _is_believable(marked, recovered, accident):
         return None
     has_rival = len(costs) > 1 and costs[1][0] - cost < _SAFE_LEAD
+    lead *= _share_that_counts(recovered, accident)
     return Undoing(lead, accident, recovered, _is_whole(marked, recovered, accident) and not has_rival)
+
+
+def _share_that_counts(recovered: str, accident: Accident) -> float:
+    """Chance is no less for being repeated: in a word that a code page can read, or an ideograph that is UTF-8."""
+    if accident.actual != "utf-8":
+        chances = [word for word in re.findall(_WORD, recovered) if not word.isascii()]
+    elif accident.read_as in DOUBLE_BYTE and max(recovered) < "\u0800" and not re.search(_IN_A_LATIN_WORD, recovered):
+        chances = re.findall(r"[^\0-\x7f]", recovered)
+    else:
+        chances = []
+    return sum(map(len, set(chances))) / sum(map(len, chances)) if chances else 1
 
 
 def _lead(text: str, recovered: str) -> float:
@@ -136,11 +157,13 @@ def _is_believable(text: str, recovered: str, accident: Accident) -> bool:
         return True
     has_a_word = re.search(_IN_A_WORD, recovered) is not None
     if accident.actual == "utf-8":
-        is_all_accents = not has_a_word and re.search("[À-ɏ]{2}", recovered)
-        return not is_all_accents and looks_written(recovered.replace(REPLACEMENT, ""))
+        has_a_false_word = not has_a_word and re.search(r"[^\0-\x7f\W]{2}", recovered)
+        return not has_a_false_word and looks_written(recovered.replace(REPLACEMENT, ""))
     is_border = re.search(r"([^\0-\x7f])\1{3}", text) is not None
     letters = re.sub(r"[\0-\x7f\W]", "", text)
-    is_a_language = is_one_latin_alphabet(letters) and len(letters) >= 3 * len(re.findall(r"[^\0-\x7f\w]", text))
+    is_a_language = is_one_latin_alphabet(letters) and len(letters) >= _LETTERS_FOR_A_SIGN * len(
+        re.findall(r"[^\0-\x7f\w]", text)
+    )
     is_a_list = re.search(r"[^\0-\x7f\xad«»‹›‘’‚“”„\ue000-\uf8ff]", text) is None or lists_letters(recovered)
     return has_a_word and not (is_border or is_a_language or is_a_list) and looks_written(recovered)
 
@@ -149,9 +172,9 @@ def _surprise_with_cuts(text: str) -> float:
     return surprise(_filled_in(text).replace(REPLACEMENT, "")) + _CUT_CHARACTER * text.count(REPLACEMENT)
 
 
-def _recoveries(text: str, known: Accident | None, only_utf8: bool, is_cut: bool) -> dict[str, tuple[int, Accident]]:
+def _recoveries(text: str, known: Accident | None, only_utf8: bool, is_cut: bool) -> dict[str, tuple[float, Accident]]:
     """Each text that some accident turns into this one, with the least surprising such accident."""
-    found: dict[str, tuple[int, Accident]] = {}
+    found: dict[str, tuple[float, Accident]] = {}
     may_be_utf8 = _where_utf8_begins(text.lstrip(_BEFORE_THE_FIRST)[:1])
     is_odd_east_asian = not only_utf8 and are_unusual_ideographs(_without_ascii(text))
     for read_as in may_be_utf8 if only_utf8 else _misreadings_with(max(text)):
@@ -166,8 +189,8 @@ def _recoveries(text: str, known: Accident | None, only_utf8: bool, is_cut: bool
         for actual in ("utf-8",) if is_utf8_or_nothing else MISREADINGS[read_as]:
             accident = Accident(actual, read_as)
             recovered = _decode(data, accident)
-            bits = min(MISREADINGS[read_as][actual] + CODE_PAGES.get(actual, 0), 0 if accident == known else 99)
-            if recovered is not None and recovered != text and (recovered not in found or bits < found[recovered][0]):
+            bits = min(MISREADINGS[read_as][actual] + CODE_PAGES.get(actual, 0), 0 if accident == known else math.inf)
+            if recovered is not None and (recovered not in found or bits < found[recovered][0]):
                 found[recovered] = bits, accident
     return found
 
@@ -192,9 +215,9 @@ def _decode(data: bytes, accident: Accident) -> str | None:
         return None
     if accident.read_as in DOUBLE_BYTE:
         return text or _decode_cut(data.replace("・".encode("cp932"), b"?") if accident.read_as == "cp932" else data)
-    for _ in range(_MOST_TIMES_MISREAD - 1):
+    for _ in range(MOST_TIMES - 1):
         earlier = text and _strictly(unread(text, accident.read_as) or b"", "utf-8")
-        if not text or not earlier or earlier == text or REPLACEMENT in text:
+        if not text or not earlier or earlier == text:
             break
         # A word can be UTF-8 by chance, as "Ні" is in Windows-1251.
         if _lead(text, earlier) <= (_SAFE_LEAD if _without_ascii(text).isalpha() else 0):
@@ -223,8 +246,7 @@ def _undo_some_words(text: str, known: Accident | None) -> Undoing | None:
     if not found:
         return None
     lead, accident, *_ = max(found.values())
-    # Sound ideographs beside it make a chance likeness more probable.
-    doubt = 12 if accident.read_as in DOUBLE_BYTE else 2
+    doubt = _DOUBT_AMONG_IDEOGRAPHS if accident.read_as in DOUBLE_BYTE else _DOUBT_AMONG_WORDS
     recovered = {word: undoing.recovered for word, undoing in found.items() if undoing.accident == accident}
     words_undone = re.sub(_WORD, lambda word: recovered.get(word[0], word[0]), text)
     # A word that is left may be sound, or garbled beyond recovery.

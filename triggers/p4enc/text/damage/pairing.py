@@ -1,18 +1,20 @@
 """Says which text of the new revision is which text of the old, by what identifies it."""
 
 import re
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import filterfalse
 from typing import NamedTuple
 
-from p4enc.text.damage.alignment import align
 from p4enc.text.damage.layouts import COMMENT_STARTS, Node
 from p4enc.text.damage.words import WORD, is_telling, is_unmarked_ascii, loosely, marked
 
-_DEEPEST = 100
+_DEEPEST = 100  # Of a tree. Python's stack is not much deeper.
+_DEEPEST_ALIGNMENT = 6  # Each level reads every line at most once.
 _TELLING_WORDS = 3  # A rewording seldom keeps the lengths of so many.
 
+Indexes = tuple[int, int]  # Of an old text and a new one.
 Name = tuple[str, str]  # A label, and the ASCII under it.
 
 
@@ -28,6 +30,7 @@ class Pair(NamedTuple):
     record: int = -1  # The same for the texts of one row or section.
     is_sure: bool = True  # Nothing about it shows that the author put other text there.
     are_lines: bool = False  # So they hold markup as well as text.
+    is_as_spelt: bool = False  # The accident struck the text with its escapes unread, so the old spelling comes back.
 
 
 class Pairing:
@@ -108,7 +111,7 @@ class Pairing:
             is_comment = self._new.text.startswith(COMMENT_STARTS, node.start)
             is_shapely = j in unique and sum(not is_unmarked_ascii(word) for word in now[j].split()) >= _TELLING_WORDS
             is_sure = (below and (above or is_comment)) or (is_shapely and (above or below))
-            if is_sure or above or below or (j in unique and is_telling(now[j])):
+            if above or below or (j in unique and is_telling(now[j])):
                 yield Pair(olds[i], node, is_sure=is_sure)
 
 
@@ -140,6 +143,7 @@ def _names(node: Node, side: Side, depth: int = 0) -> Iterator[Name]:
         # It is the entry's key, though an accident can strike its quotes and dashes.
         if child.label == "msgid" and (words := WORD.findall(plain_part(side.value(child)))):
             yield "plain msgid", " ".join(words)
+            yield f"msgid {side.value(child)}", ""  # Some differ only in their signs.
 
 
 def _by_unique(olds: Iterable[Hashable], news: Iterable[Hashable]) -> dict[int, int]:
@@ -159,3 +163,50 @@ def is_replaced(before: Sequence[Name], now: Sequence[Name]) -> bool:
     labels = {label for label, _ in now}
     words = [word for label, text in before if label in labels for word in text.lower().split()]
     return any(word not in kept and not (index and word.isdigit()) for index, word in enumerate(words))
+
+
+def align(old: Sequence[str], new: Sequence[str]) -> list[Indexes]:
+    """The indexes of equal lines, in order on both sides. It takes n log n time.
+
+    Lines that occur once on each side come first, as in a patience diff. Between them, lines that are alike are
+    paired only if each side has as many: if one of three was deleted, nothing says which.
+    """
+    return _align(old, new, range(len(old)), range(len(new)), _DEEPEST_ALIGNMENT)
+
+
+def _align(old: Sequence[str], new: Sequence[str], left: range, right: range, depth: int) -> list[Indexes]:
+    if not left or not right or not depth:
+        return []
+    before, after = old[left.start : left.stop], new[right.start : right.stop]
+    if before == after:
+        return list(zip(left, right, strict=True))
+    old_counts, new_counts = Counter(before), Counter(after)
+    even = {line for line, count in old_counts.items() if new_counts.get(line) == count}
+    chosen = {line for line in even if old_counts[line] == 1} or even
+    places = defaultdict(list)
+    for index in reversed(right):
+        if new[index] in chosen:
+            places[new[index]].append(index)
+    anchors = _longest_in_order([(index, places[old[index]].pop()) for index in left if old[index] in chosen])
+    pairs = []
+    i, j = left.start, right.start
+    for next_i, next_j in [*anchors, (left.stop, right.stop)] if anchors else ():
+        if i < next_i and j < next_j:
+            pairs += _align(old, new, range(i, next_i), range(j, next_j), depth - 1)
+        pairs.append((next_i, next_j))
+        i, j = next_i + 1, next_j + 1
+    return pairs[:-1]
+
+
+def _longest_in_order(pairs: list[Indexes]) -> list[Indexes]:
+    ends: list[int] = []  # For each length, the least second index that a chain of that length ends in.
+    lengths = []
+    for _, j in pairs:
+        length = bisect_left(ends, j)
+        ends[length : length + 1] = [j]
+        lengths.append(length)
+    chain: list[Indexes] = []
+    for pair, length in zip(reversed(pairs), reversed(lengths), strict=True):
+        if length == len(ends) - len(chain) - 1:
+            chain.append(pair)
+    return chain[::-1]

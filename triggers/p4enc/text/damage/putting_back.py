@@ -4,12 +4,15 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from string import printable
 from typing import NamedTuple
 
+from p4enc.text.damage.habits import Habits
+from p4enc.text.damage.latin import LATIN_PAGES
 from p4enc.text.damage.layouts import Node, line_nodes
 from p4enc.text.damage.pairing import Pair
-from p4enc.text.damage.placing import Placing, mark_span
-from p4enc.text.damage.replay import outcome, undone
+from p4enc.text.damage.placing import Placing, mark_span, without_same_ends
+from p4enc.text.damage.replay import AS_MARKS, outcome, undone
 from p4enc.text.damage.tracing import Splice
 from p4enc.text.damage.words import WORD, is_telling, is_unmarked_ascii, marked
 
@@ -30,25 +33,55 @@ class Restoration(NamedTuple):
     leaves_damage: bool = False
 
 
+def whole_line(index: int, before: str, after: str) -> Restoration:
+    """Its first word stands for its key."""
+    start, end, text = without_same_ends(before, after)
+    key = WORD.search(after, 0, start)
+    return Restoration(index, start, after[start:end], text, key[0] if key else "")
+
+
 class PuttingBack:
     def __init__(self, placing: Placing) -> None:
         self._placing = placing
+        self._habits = Habits(*placing.revisions, next(iter(placing.replays), AS_MARKS))
 
     def restorations(self) -> Iterator[list[Restoration]]:
         """Those of one text come together: half of them could lose its words."""
         new, taken = self._placing.texts[1], bytearray(len(self._placing.texts[1]))
+        line_feeds = set(self._placing.line_feeds)
         for pair, splices in self._proved():
-            old_line = self._placing.texts[0][pair.old.start : pair.old.end] if pair.are_lines else ""
-            changes = list(self._placing.speller.rewritten(splices, pair.new, old_line)) if splices else []
+            spelt = self._placing.texts[0][pair.old.start : pair.old.end]
+            if pair.is_as_spelt:
+                start, end, text = place = without_same_ends(spelt, new[pair.new.start : pair.new.end])
+                if pair.new.quoting:
+                    changes = list(self._placing.speller.quoted([place], pair.new))
+                else:
+                    changes = [Splice(pair.new.start + start, pair.new.start + end, text)]
+            else:
+                old_line = spelt if pair.are_lines else ""
+                splices = self._placing.speller.requoted(splices, pair.old, pair.new)
+                changes = list(self._placing.speller.rewritten(splices, pair.new, old_line)) if splices else []
             if changes and all(
                 taken.find(1, start, end) < 0 and "\n" not in new[start:end] for start, end, _ in changes
             ):
                 for start, end, _ in changes:
                     taken[start:end] = b"\1" * (end - start)
                 yield [
-                    Restoration(*self._placing.position(start), new[start:end], text, pair.key)
+                    Restoration(
+                        *self._placing.position(start),
+                        new[start:end],
+                        f"{text}\n" if end in line_feeds else text,
+                        pair.key,
+                    )
                     for start, end, text in changes
                 ]
+
+    def whole_lines(self) -> Iterator[Restoration]:
+        """Those that are in step with the old revision."""
+        new = self._placing.revisions[1]
+        for index, (_, before) in self._placing.in_step.items():
+            if before != (after := new.decoded([new.changed[index]])):
+                yield whole_line(index, before, after)
 
     def _proved(self) -> Iterator[tuple[Pair, list[Splice]]]:
         all_of, reworded, restored = Counter[int](), Counter[int](), bytearray(len(self._placing.texts[1]))
@@ -64,10 +97,14 @@ class PuttingBack:
             is_sure = pair.is_sure and pair.record not in doubted and not is_much_reworded
             if splices and (is_sure or is_telling(after, before)):
                 mark_span(restored, pair.new)
-                yield pair, splices
+                if splices := self._habits.without_typed(splices, after):
+                    yield pair, splices
         if self._placing.replays:
+            for node in self._placing.unchanged:
+                mark_span(restored, node)
             for node in self._unrestored(restored):
-                splices = list(self._words_that_prove_themselves(self._placing.value(self._placing.texts[1], node)))
+                after = self._placing.value(self._placing.texts[1], node)
+                splices = self._habits.without_typed(self._words_that_prove_themselves(after), after)
                 yield from (
                     (Pair(node, node), each) for each in ([splices] if node.quoting else [[each] for each in splices])
                 )
@@ -87,13 +124,23 @@ class PuttingBack:
         """Wherever they now stand. Mojibake that is in no old text is undone only where all of a passage can be."""
         for passage in () if is_unmarked_ascii(line) else re.finditer(r'[^"\t,;]+', line):
             words = [each for each in _BYTES_OF_A_WORD.finditer(line, *passage.span()) if not each[0].isascii()]
-            splices = [Splice(*each.span(), text) for each in words if (text := undone(each[0], self._placing.replays))]
+            splices = [Splice(*each.span(), text) for each in words if (text := self._undone(each[0]))]
             if words and len(splices) == len(words):
                 yield from splices
                 continue
             for word in WORD.finditer(line, *passage.span()):
                 if text := self._glossary.get(marked(word[0])):
                     yield Splice(*word.span(), text)
+
+    def _undone(self, word: str) -> str | None:
+        """Latin code pages share most letters, so the old words vouch for one only as far as they have its letters."""
+        text, page = undone(word, self._placing.replays), self._placing.replays[0][0].saved_as
+        is_guessed = page in LATIN_PAGES and page != self._placing.revisions[0].codec
+        return None if text and is_guessed and not self._old_characters.issuperset(text) else text
+
+    @cached_property
+    def _old_characters(self) -> set[str]:
+        return set(printable).union(*self._placing.revisions[0].words)
 
     @cached_property
     def _glossary(self) -> dict[str, str]:
@@ -110,7 +157,7 @@ class PuttingBack:
             counts[marked(word)] += times
         glossary = {}
         for made, (word, *others) in sources.items():
-            if others or made in old or made not in counts or not is_telling(made, word):
+            if others or word in sources.get("", ()) or made in old or made not in counts or not is_telling(made, word):
                 continue
             is_mojibake = any(each > "\x7f" and each not in word for each in made)
             if is_mojibake or (len(made.replace("?", "")) >= _TELLING_LETTERS and counts[made] <= old[word]):

@@ -1,49 +1,61 @@
-"""Two revisions as text, with what they share set aside."""
+"""One side of an edit as text: its encoding, and the words of its changed lines."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import chain, compress, count, filterfalse
+from itertools import compress, count, filterfalse
+from typing import NamedTuple
 
 from p4enc.text.characters import LONG_TEXT, characters_of
-from p4enc.text.damage.best_fit import look_alikes
+from p4enc.text.damage.changed_lines import Side, bare_lines
+from p4enc.text.damage.latin import LATIN_PAGES, latin_surprise
+from p4enc.text.damage.mojibake import may_be_utf8_by_chance
+from p4enc.text.damage.replay import look_alikes
 from p4enc.text.damage.words import WORD, spread
-from p4enc.text.encodings import UTF8_BOM, count_high_bytes, is_valid, reads_in_pairs
-from p4enc.text.escapes import Dialect, unescaped
+from p4enc.text.encodings import count_high_bytes, is_valid
+from p4enc.text.escapes import Dialect, may_have_escapes, unescaped
 from p4enc.text.lines import pieces_of
-from p4enc.text.ranking import Evidence, fitting_encodings, legacy_lines
+from p4enc.text.ranking import Evidence, Reading, fitting_encodings, legacy_lines
+from p4enc.text.recoding import best_readings
 from p4enc.text.writing import CODE_PAGES, looks_written
 
 CONTEXT = 200  # Shared lines that are kept around each change, and at the top: they hold keys and headings.
-_SAMPLE_LINES, _SAMPLE_BYTES, _RANKED_BYTES = 400, 20_000, 1500
+_LARGE_EDIT = 1 << 19  # In bytes. Past it, to find each text by its key takes seconds.
+_SAMPLE_LINES, _SAMPLE_BYTES, _RANKED_BYTES = 400, 20_000, 1500  # More would take longer, and choose the same.
 _KEPT_IN_A_CODE_PAGE = 0.75  # The share of a new revision's characters that the old one has too, in the right reading.
+_KEPT_IN_A_RARE_PAGE = 0.99  # Few tools save in one, so it must fit all but perfectly.
 _WHOLE_IN_BROKEN_UTF8 = 0.45  # The share that a trip through a double-byte code page leaves.
+_FEWEST_SHORT_CHARACTERS, _WHOLE_IF_SHORT = 12, 0.7  # Chance makes a third of GBK into characters of two bytes.
 _FEWEST_FOR_A_RARE_PAGE = 3  # Different bytes. Some page or other reads one or two as old letters.
 _SURE_LEAD = 8  # In bits, over every other reading, before the old text is written in another encoding.
-_RUN, _REACH = 600, 16_000  # In bytes: the lines that are sought together in the other revision, and how far off.
 _SIGNS_AS_SPACES = bytes(byte if WORD.match(chr(byte)) else ord(" ") for byte in range(256))
 _FOR_THE_POLICY = 30  # In bits: the lead that another encoding needs over the one that is named.
 
 
+class Excerpt(NamedTuple):
+    """Some lines, with those around them."""
+
+    text: str
+    indexes: list[int]  # That each has in the file.
+
+
 class Revision:
-    """One side of an edit. `data` is 8-bit text: give UTF-16 as UTF-8. `named` is its encoding, if that is known."""
-
-    def __init__(self, data: bytes, named: str | None, dialect: Dialect) -> None:
-        self.named = "utf-8" if data.startswith(UTF8_BOM) else named
-        data = data.removeprefix(UTF8_BOM)
-        self.data = data.replace(b"\r\n", b"\n") if b"\r" in data else data
+    def __init__(self, side: Side, dialect: Dialect, made_from: "Revision | None" = None) -> None:
+        self.data, self.named, self.is_utf8, self._excess = side.data, side.named, side.is_utf8, side.changed
         self.dialect = dialect
-        self.is_utf8 = all(is_valid(piece, "utf-8") for piece in pieces_of(self.data))
-        self.changed: dict[bytes, int] = {}  # The lines that it has more of than the other side, and how many more.
-        self.made_from: Revision | None = None
-
-    def put_changes_in_order(self) -> None:
-        """Samples are taken by position. A changed line may also stand earlier, in a run that was not counted."""
-        self.changed = {line: self.changed[line] for line in filter(self.changed.__contains__, self.lines())}
+        self.made_from = made_from
+        self.is_much_changed = sum(map(len, side.changed)) > _LARGE_EDIT
+        # By index. Of lines that are alike, nothing says which is the changed one, so all count.
+        kept = {line: line for line in side.changed}
+        self.changed = {index: line for index, line in enumerate(map(kept.get, self.lines())) if line is not None}
 
     def lines(self) -> Iterator[bytes]:
-        return _lines_of(self.data)
+        return bare_lines(self.data)
+
+    @cached_property
+    def _changed_legacy_lines(self) -> list[bytes]:
+        return legacy_lines(dict.fromkeys(self.changed.values()))
 
     @cached_property
     def _legacy_lines(self) -> list[bytes]:
@@ -65,76 +77,114 @@ class Revision:
         if self.is_utf8:
             is_named = self.named and self.named != "utf-8" and not self.data.isascii()
             return self.named if self.named and is_named and not self._has_evident_utf8(self.named) else "utf-8"
-        if self._is_broken_utf8():
+        if self._is_broken_utf8() and not self._pages_with_old_words:
             return "utf-8"
-        if self.made_from and (kept := self._keeping_most_of(self.made_from)):
-            return kept
+        if self._codec_keeping_most:
+            return self._codec_keeping_most
         named = [self.named] if self.named else []
         ranking = self.evidence.ranking([*named, *CODE_PAGES, "utf-8"], [*named, "utf-8"], within=_FOR_THE_POLICY)
         best = min(ranking, key=lambda reading: reading.bits - _FOR_THE_POLICY * (reading.codec in named))
+        if not self.made_from and best.codec in LATIN_PAGES:
+            return min(self._latin_readings, key=lambda each: each.bits - _FOR_THE_POLICY * (each.codec in named)).codec
+        if not self.made_from or best.codec in ("utf-8", *named):
+            return best.codec
         # What an accident leaves in a Western code page looks like no language, or like the wrong one.
-        is_western = self.made_from and best.codec not in ("utf-8", *named) and not reads_in_pairs(best.codec)
-        return (
-            "cp1252"
-            if is_western or (self.made_from and best.codec not in ("utf-8", *named) and not looks_written(best.text))
-            else best.codec
-        )
+        is_east_asian = re.search("[\u3000-\ud7ff]", best.text) and looks_written(best.text)
+        return best.codec if is_east_asian else "cp1252"
 
     @cached_property
     def is_codec_sure(self) -> bool:
         """Whether no other reading comes close, for the file or for any line."""
         if self.is_utf8 or self.codec == "utf-8":
             return True
-        if self.made_from and self._keeping_most_of(self.made_from) == self.codec:
+        if len({self._sample.decode(page, "replace") for page in self._pages_with_old_words}) > 1:
+            return self.codec == self.named
+        if self._codec_keeping_most == self.codec:
             return True
-        evidence = Evidence(legacy_lines(self.changed) or self._legacy_lines)
-        # Vietnamese reads as Icelandic in Windows-1252, and no other code page shows that.
-        best, *others = self.evidence.ranking([*CODE_PAGES, "cp1258"])
-        lead = _SURE_LEAD + 2 * CODE_PAGES.get(self.codec, 0)
-        is_clear = best.codec == self.codec and all(other.bits - best.bits >= lead for other in others)
+        evidence = Evidence(self._changed_legacy_lines or self._legacy_lines)
+        ranking = self.evidence.ranking()
+        if ranking[0].codec in LATIN_PAGES:
+            rivals = [ranking[0], *(each for each in ranking if each.codec not in LATIN_PAGES)]
+            is_clear = _leads(ranking[0].codec, rivals) and _leads(self.codec, self._latin_readings)
+        else:
+            is_clear = _leads(self.codec, ranking)
         return (is_clear or self.codec == self.named) and evidence.foreign_line(self.codec) is None
 
+    @cached_property
+    def _latin_readings(self) -> list[Reading]:
+        """The likeliest first. Of pages that read it alike, the named or the commonest."""
+        sample = b"\n".join(spread(self._legacy_lines, _SAMPLE_LINES))[: 10 * _SAMPLE_BYTES]
+        pages = [*reversed(LATIN_PAGES), *LATIN_PAGES.keys() & {self.named}]
+        texts = {sample.decode(page, "replace"): page for page in pages}
+        return sorted(Reading(latin_surprise(text) + LATIN_PAGES[page], page, text) for text, page in texts.items())
+
     def _is_broken_utf8(self) -> bool:
-        """Lines in a code page have few whole characters of three bytes by chance."""
+        """Lines in a code page have few whole characters of three bytes by chance, and more of two."""
         sample = b"\n".join(spread(self._legacy_lines, _SAMPLE_LINES))[:_SAMPLE_BYTES]
-        whole = sum(each > "\u07ff" for each in sample.decode("utf-8", "ignore"))
-        return whole >= 2 and 3 * whole > _WHOLE_IN_BROKEN_UTF8 * count_high_bytes(sample)
+        whole, high = re.sub("[\0-\x7f]+", "", sample.decode("utf-8", "ignore")), count_high_bytes(sample)
+        long = len(re.sub("[\0-\u07ff]+", "", whole))
+        if long >= 2 and 3 * long > _WHOLE_IN_BROKEN_UTF8 * high:
+            return True
+        return len(whole) >= _FEWEST_SHORT_CHARACTERS and len(whole.encode()) > _WHOLE_IF_SHORT * high
 
     def _has_evident_utf8(self, legacy: str) -> bool:
         return any(fitting_encodings(line, legacy) == ["utf-8"] for line in filterfalse(bytes.isascii, self.lines()))
 
-    def _keeping_most_of(self, old: "Revision") -> str | None:
-        sample = b"\n".join(legacy_lines(self.changed))[:_SAMPLE_BYTES]
-        if not sample:
+    @cached_property
+    def _sample(self) -> bytes:
+        return b"\n".join(self._changed_legacy_lines)[:_SAMPLE_BYTES]
+
+    @cached_property
+    def _pages_with_old_words(self) -> list[str]:
+        """Words say more than letters. Pages that tie may still differ on what the edit added."""
+        if not ((old := self.made_from) and old.is_utf8):
+            return []
+        old_text = unescaped(old.excerpt.text, old.dialect).encode("utf-8", "replace")
+        return best_readings(self._sample, old_text, self.named)
+
+    @cached_property
+    def _codec_keeping_most(self) -> str | None:
+        """Of the text that it was made from."""
+        if not (old := self.made_from):
+            return None
+        if not (sample := self._sample):
             return None if old.is_utf8 else old.codec
         if sample.count(b"\xbf") * 2 > count_high_bytes(sample) > 2:
             return "iso8859-1"  # Vim's marks.
-        had = set(unescaped(old.excerpt[0], old.dialect)) - {"\ufffd"}
+        letters = Counter(re.sub("[\0-\x7f]+", "", unescaped(old.excerpt.text, old.dialect)))
+        had = letters.keys() - {"\ufffd"}
         had.update("".join(map(look_alikes, had)))
 
         def kept(codec: str) -> float:
             text = re.sub("[\0-\x7f]+", "", sample.decode(codec, "replace"))
             return sum(map(had.__contains__, text)) / (len(text) or 1)
 
-        pages = [old.codec, *([self.named] if self.named else []), "utf-8", *CODE_PAGES]
+        pages = [old.codec, *([self.named] if self.named else []), "utf-8", *(CODE_PAGES | LATIN_PAGES)]
         if old.is_utf8 and self.data.count(b"??") > (left := count_high_bytes(self.data)):
             # Marks stand for what the page lacks, so it is not one that has far more of the old text than is left.
-            letters = re.sub("[\0-\x7f]+", "", unescaped(old.excerpt[0], old.dialect))
-            had_room = (len(letters) - letters.encode(page, "replace").count(b"?") for page in pages)
+            had_room = (sum(times for each, times in letters.items() if each.encode(page, "ignore")) for page in pages)
             pages = [page for page, room in zip(pages, had_room, strict=True) if page == "utf-8" or room <= 2 * left]
         best = max(pages, key=kept)
+        if proved := self._pages_with_old_words:
+            return best if best in proved else max(proved, key=kept)
         is_usual = re.match("cp9|cp12|cp874|gbk|utf-8", best) or best in (old.codec, self.named)
         if not is_usual and sum(byte > 0x7F for byte in set(sample)) < _FEWEST_FOR_A_RARE_PAGE:
             return None
-        least = _KEPT_IN_A_CODE_PAGE if is_usual else 0.99
+        least = _KEPT_IN_A_CODE_PAGE if is_usual else _KEPT_IN_A_RARE_PAGE
         return best if kept(best) > (_WHOLE_IN_BROKEN_UTF8 if best == "utf-8" else least) else None
 
     def codec_of(self, line: bytes) -> str:
         """A file in a code page can have lines that were pasted in UTF-8."""
-        if self.codec == "utf-8" or self.is_utf8 or line.isascii() or not is_valid(line, "utf-8"):
+        if self.codec == "utf-8" or line.isascii() or not is_valid(line, "utf-8"):
             return self.codec
-        is_western = len(line.decode(self.codec, "replace")) == len(line)
-        return "utf-8" if is_western or fitting_encodings(line, self.codec) == ["utf-8"] else self.codec
+        if may_be_utf8_by_chance(line, self.codec):
+            return self.codec
+        if len(line.decode(self.codec, "replace")) < len(line):
+            return "utf-8" if fitting_encodings(line, self.codec) == ["utf-8"] else self.codec
+        # Mojibake in a Western code page can be UTF-8 by chance, of characters that the file never had.
+        old = self.made_from
+        is_chance = old and old.is_utf8 and not any(each > "\x7f" and old.has(each) for each in set(line.decode()))
+        return self.codec if is_chance else "utf-8"
 
     def decoded(self, lines: Iterable[bytes]) -> str:
         """With a surrogate for each invalid byte. Escapes stay as they are spelt."""
@@ -146,17 +196,15 @@ class Revision:
     def words(self) -> Counter[str]:
         """Those of the changed lines."""
         words = Counter[bytes]()  # They are split and counted in half the time that strings take.
-        wraps_words = self.dialect in (Dialect.PO, Dialect.YAML)
-        lines = self._changed_in_order() if wraps_words else Counter(self.changed).elements()
-        for piece in pieces_of(b"\n".join(lines), rb"\n|,"):
+        for piece in pieces_of(b"\n".join(self.excess_lines()), rb"\n|,"):
             text = unescaped(self.decoded(piece.split(b"\n")), self.dialect)
             words.update(text.encode("utf-8", "surrogatepass").translate(_SIGNS_AS_SPACES).split())
         return Counter({word.decode("utf-8", "surrogatepass"): times for word, times in words.items()})
 
-    def _changed_in_order(self) -> Iterator[bytes]:
-        """With an empty line at each gap, so that a wrapped word is joined only with its own end."""
-        left, last = dict(self.changed), -1
-        for index, line in zip(self.changed_indexes, filter(left.__contains__, self.lines()), strict=True):
+    def excess_lines(self) -> Iterator[bytes]:
+        """Those that it has more of. A line feed marks each gap, so a wrapped word is joined only with its own end."""
+        left, last = dict(self._excess), -1
+        for index, line in self.changed.items():
             if left[line]:
                 left[line] -= 1
                 yield line if index == last + 1 else b"\n" + line
@@ -165,7 +213,7 @@ class Revision:
     def has(self, character: str) -> bool:
         """Spelt as itself."""
         if not (self.is_utf8 and self.codec == "utf-8"):
-            return character in self.excerpt[0]
+            return character in self.excerpt.text
         if len(self.data) > LONG_TEXT:
             return character in self._characters
         return character.encode("utf-8", "surrogatepass") in self.data
@@ -174,67 +222,35 @@ class Revision:
     def _characters(self) -> set[str]:
         return characters_of(piece.decode() for piece in pieces_of(self.data))
 
-    @cached_property
-    def changed_indexes(self) -> list[int]:
-        return list(compress(count(), map(self.changed.__contains__, self.lines())))
+    def decoded_lines(self) -> list[str]:
+        pieces = (piece.removesuffix(b"\n").split(b"\n") for piece in pieces_of(self.data, rb"\n"))
+        return [line for piece in pieces for line in self.decoded(piece).split("\n")]
 
-    def changed_lines(self) -> Iterator[tuple[int, str]]:
-        lines = filter(self.changed.__contains__, self.lines())
-        return zip(self.changed_indexes, (self.decoded([line]) for line in lines), strict=True)
+    def lines_not_from(self, old: "Revision") -> Iterator[tuple[int, str]]:
+        """The changed ones, less ASCII that only has other signs, as when a row of "???" loses its quotes."""
+        had = Counter(_words_of(line) for line in old.excess_lines() if line.isascii() and not may_have_escapes(line))
+        alike = {line: words for line in self._excess if had and (words := _words_of(line)) in had}
+        for line, words in alike.items():
+            had[words] -= self._excess[line]
+        kept = {line for line, words in alike.items() if had[words] >= 0}
+        return ((index, self.decoded([line])) for index, line in self.changed.items() if line not in kept)
 
     @cached_property
-    def excerpt(self) -> tuple[str, list[int]]:
-        """The changed lines with those around them, and the index that each has in the file."""
+    def excerpt(self) -> Excerpt:
+        return self.excerpt_around(self.changed)
+
+    def excerpt_around(self, wanted: Iterable[int]) -> Excerpt:
         indexes = [0]
-        for index in (0, *self.changed_indexes):
+        for index in (0, *wanted):
             indexes += range(max(indexes[-1] + 1, index - CONTEXT), index + CONTEXT + 1)
-        return self.decoded(compress(self.lines(), map(set(indexes).__contains__, count()))), indexes
+        return Excerpt(self.decoded(compress(self.lines(), map(set(indexes).__contains__, count()))), indexes)
 
 
-def set_aside_shared(old: Revision, new: Revision) -> None:
-    # Where only one is UTF-8, the same bytes may not be the same text.
-    is_reread = old.is_utf8 != new.is_utf8
-    sides = (old.data, new.data) if is_reread else _without_shared_runs(old.data, new.data)
-    before, now = (Counter(_lines_of(data)) for data in sides)
-    for side, own, other in ((old, before, now), (new, now, before)):
-        differing = dict(filterfalse(other.items().__contains__, own.items())) if not is_reread else own
-        side.changed = {
-            line: more
-            for line, times in differing.items()
-            if (more := times if is_reread and not line.isascii() else times - other.get(line, 0)) > 0
-        }
-    new.made_from = old
+def _words_of(line: bytes) -> tuple[bytes, ...]:
+    return tuple(line.translate(_SIGNS_AS_SPACES).split())
 
 
-def _lines_of(data: bytes) -> Iterator[bytes]:
-    return chain.from_iterable(piece.removesuffix(b"\n").split(b"\n") for piece in pieces_of(data, rb"\n"))
-
-
-def _without_shared_runs(old: bytes, new: bytes) -> tuple[bytes, bytes]:
-    """Takes the same whole lines out of both, which is many times faster than to count them. Each keeps its last."""
-    went, came = [], []
-    old_done = new_done = start = 0
-    while start - old_done < _REACH and (end := old.find(b"\n", start + _RUN, -1) + 1):
-        run = old[start:end]
-        is_next = new.startswith(run, new_done, -1)
-        found = new_done if is_next else new.find(b"\n" + run, new_done, min(new_done + _REACH, len(new) - 1)) + 1
-        if is_next or found:
-            went.append(old[old_done:start])
-            came.append(new[new_done:found])
-            old_done, new_done = end, found + len(run)
-        start = end
-    return b"".join([*went, old[old_done:]]), b"".join([*came, new[new_done:]])
-
-
-def have_same_words(old: Revision, new: Revision) -> bool:
-    """Whether the changed lines differ only in words of ASCII, as when the code before a comment is edited."""
-
-    def words_by_line(side: Revision) -> Counter[bytes]:
-        found = Counter[bytes]()
-        for line in filterfalse(bytes.isascii, side.changed):
-            words = (word for word in re.findall(rb"[^\0-/:->]+", line) if not word.isascii())
-            found[b" ".join(words)] += side.changed[line]
-        return found
-
-    went, came = (sum(count_high_bytes(line) * times for line, times in side.changed.items()) for side in (old, new))
-    return went == came and old.named == new.named and words_by_line(old) == words_by_line(new)
+def _leads(codec: str, ranking: list[Reading]) -> bool:
+    best, *others = ranking
+    lead = _SURE_LEAD + 2 * CODE_PAGES.get(codec, 0)
+    return best.codec == codec and all(other.bits - best.bits >= lead for other in others)

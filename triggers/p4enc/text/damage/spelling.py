@@ -3,14 +3,21 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import accumulate, chain, pairwise
 
 from p4enc.text.damage.layouts import Node, Quoting
 from p4enc.text.damage.tracing import Splice, spliced
-from p4enc.text.escapes import Dialect, escaped_like, escapes_in
+from p4enc.text.escapes import Dialect, escaped_like, escapes_in, unescaped
 
-_EXAMPLES = 40
+_EXAMPLES = 40  # Escapes, which show their style and the case of their digits.
 _MAY_BE_ESCAPED = "[^\0-\x7f]|[&<>\"']"
-_NOT_PLAIN_IN_YAML = re.compile(r""":\s|\s#|:$|^[-?:]\s|^[,\[\]{}#&*!|>'"%@`]""")
+_NOT_PLAIN_IN_YAML = re.compile(r""":\s|\s#|[: ]$|^[-?:]\s|^[,\[\]{}#&*!|>'"%@`]""", re.ASCII)
+_ESCAPED_SIGN = re.compile(r'\\(["\\])|"(")')
+_INSIDE_QUOTES = {
+    "": re.compile("(?s).*"),
+    "'": re.compile("(?:[^']|'')*"),
+    '"': re.compile(r'(?:[^"\\]|\\[0abtnvfre"/\\N_LPxuU\n])*'),
+}
 
 
 class Speller:
@@ -29,29 +36,60 @@ class Speller:
         for start, end, meaning in (*escapes_in(spelt, self._dialect), (len(spelt), len(spelt), "")):
             spans += [*zip(range(done, start), range(done + 1, start + 1), strict=True), *[(start, end)] * len(meaning)]
             done = end
-        for first, last, text in splices:
+        spared = {each for each, _ in self._escapes_of(spelt) & self._old_escapes if each > "\x7f"}
+        damaged = unescaped(spelt, self._dialect)
+        for first, last, text in chain.from_iterable(_around(spared, each, damaged) for each in splices):
             breaks = [at for at in range(first + 1, last) if "\n" in spelt[spans[at - 1][1] : spans[at][0]]]
             for low, high in zip([first, *breaks], [*breaks, last], strict=True):
                 part = text[low - first : high - first] if len(text) == last - first else text if high == last else ""
-                yield Splice(spans[low][0], spans[high - 1][1], part)
+                start = spans[low][0] if low < len(spans) else len(spelt)  # A tool may have dropped a last word.
+                yield Splice(start, spans[high - 1][1] if high > low else start, part)
+
+    def parsed(self, before: str, after: str, old: Node, new: Node) -> tuple[str, str]:
+        """The two texts with bare quotes and backslashes, as a tool that parsed the file had them."""
+        if self._dialect is Dialect.YAML:
+            return _bare(before, _quote_of(self._old, old)), _bare(after, _quote_of(self._new, new))
+        if old.quoting != new.quoting:
+            return before, after
+        return _bare(before, '"'), _bare(after, '"')
+
+    def requoted(self, splices: list[Splice], old: Node, new: Node) -> list[Splice]:
+        """In YAML, a sign that the accident took needs the form that the text's quotes now ask for."""
+        if self._dialect is not Dialect.YAML or not any(re.search(r"""['"\\]""", each.text) for each in splices):
+            return splices
+        now = _quote_of(self._new, new)
+        was = now if old is new else _quote_of(self._old, old)  # Mojibake that was undone has no old text.
+        choices = [splices] if was == now else []
+        if was != '"' or not any("\\" in _ESCAPED_SIGN.sub("", each.text) for each in splices):
+            choices.append([each._replace(text=_in_quotes(_bare(each.text, was), now)) for each in splices])
+        damaged, inside = unescaped(self._new[new.start : new.end], self._dialect), _INSIDE_QUOTES[now].fullmatch
+        return next((each for each in choices if inside(spliced(damaged, each)) or not inside(damaged)), [])
 
     def rewritten(self, splices: Sequence[Splice], node: Node, old_line: str) -> Iterator[Splice]:
         """What changes in the new revision: one stretch for each line of the node, or each splice of a whole line."""
         places = list(self.places(splices, node))
-        start, end = node.start, node.end
-        spelt = self._new[start:end]
+        start, spelt = node.start, self._new[node.start : node.end]
+        if "\n" in spelt and self._dialect is Dialect.YAML and _quote_of(self._new, node) == '"':
+            places = [_with_spaces_kept(each, spelt) for each in places]
         if node.quoting is None:
             for first, last, text in places:
                 yield Splice(start + first, start + last, self._spelt(text, spelt, old_line))
-            return
+        else:
+            is_escaped = any(self._spelt(each.text, spelt) != each.text for each in places)
+            yield from self.quoted(places, node, is_escaped)
+
+    def quoted(self, places: Sequence[Splice], node: Node, is_escaped: bool = False) -> Iterator[Splice]:
+        """The same for places in its spelling, with the quotes that the restored text needs."""
+        start, end = node.start, node.end
+        spelt = self._new[start:end]
         text = spliced(spelt, places)
-        is_escaped = any(self._spelt(each.text, spelt) != each.text for each in places)
+        is_escaped = is_escaped or text.count(" \n") > spelt.count(" \n")
         if isinstance(node.quoting, str):
             # A cell that has lost one of its quotes still has the others.
-            if (node.quoting in text or text.startswith('"')) and not spelt.startswith('"'):
+            if node.quoting in text and not spelt.startswith('"'):
                 text = '"' + text.replace('"', '""') + '"'
         elif node.quoting is Quoting.SINGLE and is_escaped:
-            start, end, text = start - 1, end + 1, self._double_quoted(text.replace("''", "'"))
+            start, end, text = start - 1, end + 1, self._double_quoted(_bare(text, "'"))
         elif node.quoting is Quoting.PLAIN and (is_escaped or _NOT_PLAIN_IN_YAML.search(text)):
             text = self._double_quoted(text)
         for was, now in zip(self._new[start:end].split("\n"), text.split("\n"), strict=True):
@@ -60,7 +98,7 @@ class Speller:
             start += len(was) + 1
 
     def _double_quoted(self, text: str) -> str:
-        return '"' + self._spelt(text.replace("\\", "\\\\").replace('"', '\\"'), text) + '"'
+        return '"' + self._spelt(_in_quotes(text, '"'), text).replace(" \n", "\\ \n") + '"'
 
     def _spelt(self, text: str, around: str, old_line: str = "") -> str:
         """A character that the file spells both ways is escaped only in a text that has that escape."""
@@ -72,15 +110,22 @@ class Speller:
                 each: spelt for each, spelt in known.items() if each not in self._spelt_both_ways or spelt in around
             }
         # The "<" of a tag, which a misread byte took with it, comes back as it stood.
-        bare = {
-            each for each in "&<>\"'" if each in old_line and (text in old_line or known.get(each, "") not in old_line)
-        }
+        parts = {each: old_line.split(known[each]) for each in "&<>\"'" if each in old_line and each in known}
+        bare = {each for each, rest in parts.items() if len(rest) == 1 or any(text in part for part in rest)}
         known = known | {each: each for each in bare} if bare else known
         return re.sub(_MAY_BE_ESCAPED, lambda found: known.get(found[0]) or self._escape(found[0], example), text)
 
     def _escape(self, character: str, example: str) -> str:
         is_needed = example and not character.isascii()
         return escaped_like(example, character, self._dialect is Dialect.YAML) if is_needed else character
+
+    def _escapes_of(self, text: str) -> set[tuple[str, str]]:
+        """Each one's meaning and spelling."""
+        return {(meaning, text[start:end]) for start, end, meaning in escapes_in(text, self._dialect) if meaning}
+
+    @cached_property
+    def _old_escapes(self) -> set[tuple[str, str]]:
+        return self._escapes_of(self._old)
 
     @cached_property
     def _spelt_both_ways(self) -> set[str]:
@@ -92,17 +137,52 @@ class Speller:
 
         They are as the old revision had them, unless the new one plainly does otherwise.
         """
-        before, now = (
-            {meaning: text[start:end] for start, end, meaning in escapes_in(text, self._dialect) if meaning}
-            for text in (self._old, self._new)
-        )
-        # Outside markup, "&amp;" stands among bare ampersands only where it is meant to show.
-        is_markup = self._new.lstrip().startswith("<")
-        signs = {each: spelt for each, spelt in now.items() if each.isascii() and (is_markup or each not in self._new)}
+        # In this order a backslash wins: JSON that has both \u00a0 and &nbsp; means the reference to show.
+        before, now = dict(sorted(self._old_escapes)), dict(sorted(self._escapes_of(self._new)))
+        signs = {each: spelt for each, spelt in now.items() if each.isascii()}
+        if self._new.lstrip().startswith("<"):  # Markup, where the accident may have taken every such sign.
+            signs = {each: before[each] for each in "&<" if each in before} | signs
+        else:  # Here "&amp;" stands among bare ampersands only where it is meant to show.
+            bare = {each for each in signs if each in self._new or (each in before and each in self._old)}
+            signs = {each: spelt for each, spelt in signs.items() if each not in bare}
         before, now = ({each: spelt for each, spelt in side.items() if each > "\x7f"} for side in (before, now))
         # People type signs such as &nbsp;. Only a tool escapes letters, or what stood as itself.
         is_by_a_tool = any(each.isalpha() or each in self._old for each, _ in now.items() - before.items())
-        if now and self._new.isascii() and (self._old.isascii() or is_by_a_tool):
+        if self._new.isascii() and (self._old.isascii() or is_by_a_tool):
             return now | before | signs, "".join(sorted(now.values(), reverse=True)[:_EXAMPLES])
-        is_unescaped = self._old.isascii() and not self._new.isascii()
+        is_unescaped = self._old.isascii()  # And the new one is not.
         return signs | ({} if is_unescaped else before), ""
+
+
+def _quote_of(text: str, node: Node) -> str:
+    before = text[node.start - 1 : node.start]
+    return before if before in _INSIDE_QUOTES else ""
+
+
+def _bare(text: str, quote: str) -> str:
+    return _ESCAPED_SIGN.sub(r"\1\2", text) if quote == '"' else text.replace(quote * 2, quote)
+
+
+def _in_quotes(text: str, quote: str) -> str:
+    return re.sub(r'["\\]', r"\\\g<0>", text) if quote == '"' else text.replace(quote, quote * 2)
+
+
+def _with_spaces_kept(place: Splice, spelt: str) -> Splice:
+    """YAML drops a bare space on either side of a fold."""
+    start, end, text = place
+    if text.endswith(" ") and spelt.startswith("\n", end):
+        text = f"{text[:-1]}\\ "
+    if text.startswith(" ") and spelt[:start].rstrip(" \t").endswith("\n"):
+        text = f"\\{text}"
+    return Splice(start, end, text)
+
+
+def _around(spared: set[str], splice: Splice, damaged: str) -> list[Splice]:
+    """An escape that the accident spared, such as &nbsp;, is not written again."""
+    if not (shared := "".join(spared.intersection(splice.text))):
+        return [splice]
+    befores, afters = (re.split(f"([{shared}])", text) for text in (splice.text, damaged[splice.start : splice.end]))
+    if befores[1::2] != afters[1::2]:
+        return [splice]
+    spans = pairwise(accumulate(map(len, afters), initial=splice.start))
+    return [Splice(*span, text) for span, text in zip(spans, befores, strict=True) if text != damaged[slice(*span)]]

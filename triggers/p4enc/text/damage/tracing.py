@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from p4enc.text.damage.best_fit import look_alikes
-from p4enc.text.damage.replay import Replay, is_misreading, outcome
+from p4enc.text.damage.replay import Replay, is_misreading, look_alikes, outcome
 from p4enc.text.damage.words import IN_WORD, WORD, is_telling, is_unmarked_ascii, marked
 
 # Tools add and drop these when they write a file anew.
 _LAYOUT_OF_A_TEXT = frozenset(" \t\n\"'\\")
 _LAYOUT_OF_A_LINE = _LAYOUT_OF_A_TEXT | set(",;|")
+_NEARBY = 9  # Characters. The sign beside a word is sought so far, past spaces and backslashes.
 _PIECE = re.compile(f"(?s){IN_WORD}+|.")
 _CUT = re.compile("[\ufffd\udc80-\udcff]{1,4}")  # One character that a tool read a byte at a time.
 
@@ -38,7 +38,7 @@ def trace(old: str, new: str, replays: Sequence[Replay], are_lines: bool = False
     while piece := _PIECE.match(old, done):
         done = piece.end()
         is_after_a_mark = bool(splices) and splices[-1].end == at < len(new) and damaged[at - 1] == "?"
-        if piece[0] == " " and is_after_a_mark and new[at] not in layout:
+        if piece[0] == " " and is_after_a_mark and (new[at] not in layout or old[done : done + 1] == new[at] != " "):
             splices[-1] = splices[-1]._replace(text=f"{splices[-1].text} ")  # The accident took the space too.
             continue
         if piece[0] in layout:
@@ -46,7 +46,7 @@ def trace(old: str, new: str, replays: Sequence[Replay], are_lines: bool = False
             continue
         if after_layout and 0 < at < len(new) and layout.isdisjoint(new[at - 1 : at + 1]):
             return None  # Two words have become one.
-        while not (found := next(_readings(piece[0], old[done : done + 9], new, damaged, at, replays), None)):
+        while not (found := next(_readings(piece[0], old[done : done + _NEARBY], new, damaged, at, replays), None)):
             if new[at : at + 1] not in layout or not (after_layout or not piece.start() or new[at] in '\\"'):
                 return None
             at += 1
@@ -71,19 +71,22 @@ def trace_words(old: str, new: str, replays: Sequence[Replay]) -> list[Splice] |
     olds, news = ([word for word in WORD.finditer(text) if not is_unmarked_ascii(word[0])] for text in (old, new))
     if len(olds) != len(news):
         return None
-    splices = []
+    splices, damaged = [], marked(new)
     for before, word in zip(olds, news, strict=True):
         # The signs around it tell a comment or a literal from an operator.
         if _signs_around(before) != _signs_around(word) or trace(before[0], word[0], replays) is None:
             return None
-        splices += [Splice(*word.span(), before[0])] if word[0] != before[0] else []
+        if word[0] != before[0]:
+            readings = _readings(before[0], old[before.end() :][:_NEARBY], new, damaged, word.start(), replays)
+            text = next((text for text, end in readings if end == word.end()), before[0])  # With a sign that it took.
+            splices.append(Splice(*word.span(), text))
     return None if _lacks_a_quote(old, new, splices, replays) else splices
 
 
 def _signs_around(word: re.Match[str]) -> list[str]:
     nearest = (
-        word.string[max(0, word.start() - 9) : word.start()].rstrip()[-1:],
-        word.string[word.end() :][:9].lstrip()[:1],
+        word.string[max(0, word.start() - _NEARBY) : word.start()].rstrip()[-1:],
+        word.string[word.end() :][:_NEARBY].lstrip()[:1],
     )
     return ["word" if WORD.match(each) else each for each in nearest]
 
@@ -101,16 +104,19 @@ def _readings(
     if word.isascii():
         return
     sign = following[:1]
-    for replay in replays:
-        made = marked(outcome(replay, word))
+    outcomes = {replay: marked(outcome(replay, word)) for replay in replays}
+    for replay, made in outcomes.items():
         # A misread byte can take the next one with it, unless the file still has that.
         longer = marked(outcome(replay, word + sign)) if is_misreading(replay) else made + sign
         if longer != made + sign and (end := _end_of(longer, damaged, at)) > 0:
-            is_eaten = not new.startswith(sign, end) or following[:2] == sign * 2
+            # A fold stands for one space, whatever its indent.
+            now = re.sub("\n *", " ", new[end : end + _NEARBY]) if new.startswith("\n", end) else new[end : end + 1]
+            is_eaten = not now.startswith(sign) or (following[:2] == sign * 2 and not now.startswith(sign * 2))
             yield word + sign if is_eaten else word, end
+    for made in outcomes.values():
         if ends_there(end := _end_of(made, damaged, at)):
             # A tool that writes the file anew escapes a backslash that was half of a character.
-            is_escaped = made.endswith("\\") and _backslashes(new[end : end + 9]) > _backslashes(following)
+            is_escaped = made.endswith("\\") and _backslashes(new[end : end + _NEARBY]) > _backslashes(following)
             yield word, end + is_escaped
     if ends_there(end := _end_of_stand_ins(word, new, at)):
         yield word, end
@@ -125,7 +131,7 @@ def _readings(
 
 def _end_of(made: str, damaged: str, at: int) -> int:
     """Tools differ in how many marks they leave, but in a word of only marks their number is all the evidence."""
-    if damaged.startswith(made, at) and not damaged.startswith("?", at + len(made)):
+    if damaged.startswith(made, at):
         return at + len(made)
     start, is_count_free = at, not made.isascii() or is_telling(made)
     pieces = re.findall(r"(?s)\?+|.", made) if is_count_free else list(made)
