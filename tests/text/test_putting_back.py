@@ -12,6 +12,7 @@ import yaml
 from p4enc.text.damage import revisions
 from p4enc.text.damage.accident import read
 from p4enc.text.damage.layouts import Node
+from p4enc.text.damage.pairing import Pair
 from p4enc.text.damage.placing import Placing, _outcomes, without_same_ends
 from p4enc.text.damage.replay import AS_MARKS, Manner, Trip, best_fit, look_alikes, undone
 from p4enc.text.damage.spelling import Speller
@@ -1129,7 +1130,7 @@ def test_json_keeps_its_references_apart_from_its_escapes(escapes, accident):
 def test_a_tool_that_escapes_everything_is_given_the_old_spelling_of_a_sign():
     old = in_markup("剣&nbsp;盾", "a\xa0b")
     new = read_as("cp1252")(old.replace("&nbsp;", "\xa0")).encode("ascii", "xmlcharrefreplace")
-    assert restored(old, new) == old.replace("\xa0", "&nbsp;").encode("ascii", "xmlcharrefreplace").decode()
+    assert restored(old, new) == old.encode("ascii", "xmlcharrefreplace").decode()
 
 
 def test_new_text_is_escaped_in_a_file_that_has_only_escapes():
@@ -1149,7 +1150,8 @@ def test_new_text_is_escaped_in_a_file_that_has_only_escapes():
 )
 def test_a_sign_that_comes_back_in_a_line_is_bare_only_if_it_was(old_line, text, expected):
     speller = Speller(old_line, "<a>?</a><b>&lt;</b>", Dialect.DATA)
-    assert list(speller.rewritten([Splice(3, 4, text)], Node("", 0, 8), old_line)) == [(3, 4, expected)]
+    pair = Pair(Node("", 0, len(old_line)), Node("", 0, 8), are_lines=True)
+    assert list(speller.rewritten([Splice(3, 4, text)], pair)) == [(3, 4, expected)]
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Seeded texts full of quotes, references and spaces, which a tool parsed, misread and wrote again."""
+"""Seeded texts full of quotes, backslashes, references and spaces, which a tool parsed, misread and wrote again."""
 
 import csv
 import io
@@ -17,7 +17,12 @@ from support.comparing import restored
 PROOF = {"door": "扉を開ける", "bridge": "橋は通行止めです", "night": "北の夜は早いのだ、火を起こそう"}
 WORDS = ["입력", "おめでとう", "剣", "ok", "扉を開ける", "Café", "打开门"]
 SIGNS = [" ", " ", "  ", "    ", ", ", ",", '"', "'", "<b>", "&", "&lt;", ": ", "!", "{0}", "%s"]
+SIGNS += ["\\", "\\\\", '"\\', '\\"', "\\n", "\n", "\t", "\xa0", "&nbsp;"]
 SEEDS = range(50)
+
+
+def misread(table, codec):
+    return {key: read(text.encode(), codec, as_windows=True) for key, text in table.items()}
 
 
 def as_json(table, chance):
@@ -55,8 +60,64 @@ def test_a_text_comes_back_exactly_or_still_shows_its_damage(form, codec):
     for chance in map(random.Random, SEEDS):
         text = "".join(chance.choice(WORDS) + chance.choice(SIGNS) for _ in range(chance.randint(1, 5))) + "end"
         table = PROOF | {"report": text}
-        damaged = {key: read(each.encode(), codec, as_windows=True) for key, each in table.items()}
+        damaged = misread(table, codec)
         got = parse(restored(write(table, chance), write(damaged, chance), **options))["report"]
         assert got == text or got == damaged["report"] or not set(got) <= set(text)
         whole += got == text
     assert whole > len(SEEDS) / 2
+
+
+@pytest.mark.parametrize("added", ["", " more"])
+@pytest.mark.parametrize("codec", ["cp932", "gbk", "cp949"])
+@pytest.mark.parametrize("signs", ["\\", "\\\\", '\\"', '"\\', '""', "\\n", "    "])
+@pytest.mark.parametrize("is_ascii", [False, True])
+def test_an_eaten_sign_comes_back_with_all_of_its_escape(is_ascii, signs, codec, added):
+    text = f"ok&lt;扉を開ける{signs}end"
+    old, meant = PROOF | {"report": text}, PROOF | {"report": text + added}
+    damaged = misread(meant, codec)
+    got = json.loads(restored(*(json.dumps(each, indent=1, ensure_ascii=is_ascii) for each in (old, damaged))))
+    assert got["report"] == meant["report"] or (added and got["report"] == damaged["report"])
+
+
+@pytest.mark.parametrize(
+    ("text", "codec", "old_width", "new_width"),
+    [
+        ('剣    打开门,剣\\"剣 end', "gbk", 1000, 22),
+        ("Café\\剣\n입력&nbsp;おめでとう&おめでとう end", "cp932", 30, 22),
+        ("입력&nbsp;打开门\xa0Café  ok,おめでとう    end", "cp949", 22, 1000),
+    ],
+)
+@pytest.mark.parametrize("dumper", [yaml.CSafeDumper, yaml.SafeDumper])
+def test_a_fold_parts_no_escape_and_hides_no_eaten_space(dumper, text, codec, old_width, new_width):
+    table = PROOF | {"report": text}
+    old = yaml.dump(table, Dumper=dumper, width=old_width)
+    new = yaml.dump(misread(table, codec), Dumper=dumper, width=new_width)
+    assert yaml.safe_load(restored(old, new, dialect=Dialect.YAML)) == table
+
+
+@pytest.mark.parametrize("is_ascii", [False, True])
+def test_a_space_and_its_reference_in_one_text_stay_apart(is_ascii):
+    table = PROOF | {"report": "ok\xa0ok&nbsp;剣 end"}
+    old = json.dumps(table, indent=1, ensure_ascii=False)
+    assert json.loads(restored(old, json.dumps(misread(table, "cp932"), indent=1, ensure_ascii=is_ascii))) == table
+
+
+def test_mojibake_alone_gives_no_backslash_to_a_quoted_text():
+    damaged = misread(PROOF | {"typed": "打开门\\name"}, "gbk")
+    got = json.loads(restored(*(json.dumps(each, indent=1, ensure_ascii=False) for each in (PROOF, damaged))))
+    assert got == PROOF | {"typed": damaged["typed"]}
+
+
+def test_an_escape_comes_back_from_mojibake_where_the_old_text_has_that_word():
+    old = json.dumps(PROOF | {"report": "打开门\nend"}, indent=1, ensure_ascii=False)
+    meant = old.replace('"report"', '"typed": "打开门\\nend now",\n "report"')
+    assert restored(old, read(meant.encode(), "gbk", as_windows=True)) == meant
+
+
+@pytest.mark.parametrize("text", ["Café Café<b>扉を開ける: end", "おめでとう 扉を開ける\\end"])
+def test_a_line_of_yaml_that_lost_its_quotes_is_given_no_sign_that_needs_them(text):
+    old = yaml.dump(PROOF | {"report": text}, default_style='"', width=1000).replace('"report"', "report")
+    damaged = misread(PROOF | {"report": text}, "gbk")
+    new = yaml.dump(damaged, allow_unicode=True, width=1000) + "  more\n"
+    got = yaml.safe_load(restored(old, new, dialect=Dialect.YAML))["report"]
+    assert got == f"{text} more" or not set(got) <= set(f"{text} more")

@@ -19,7 +19,7 @@ from p4enc.text.escapes import Dialect, escapes_in, unescaped
 
 _READ_IN_PAIRS = (Trip("cp1252", "gbk", Manner.WINDOWS),)
 _BATCH = 2000  # Lines. A codec is quick on so many at once, and needs little memory.
-_SIGN = "\1"  # No text has it.
+_SPACE, _KEPT = "\1\2"  # They stand in for escapes, since no text has them.
 _HEAD = re.compile(r"(?m)^[ \t]*(?:[0-9A-Za-z_]+|\S)")  # How a line begins.
 _NOT_A_SPACE = re.compile(r"\S|\Z")
 
@@ -146,9 +146,12 @@ class Placing:
     def value(self, text: str, node: Node) -> str:
         return unescaped(text[node.start : node.end], self._dialect)
 
-    def _folded(self, text: str, node: Node) -> str:
+    def _old_value(self, spelt: str) -> str:
+        return _unfolded(self._folded(spelt)) if self._dialect is Dialect.YAML else unescaped(spelt, self._dialect)
+
+    def _folded(self, spelt: str) -> str:
         """A text of YAML, with a sign for an escaped space, which would pass for more of its line's indent."""
-        return unescaped(re.sub(r"(\n[ \t]*)\\ ", rf"\1{_SIGN}", text[node.start : node.end]), self._dialect)
+        return unescaped(re.sub(r"(\n[ \t]*)\\ ", rf"\1{_SPACE}", spelt), self._dialect)
 
     def is_any_left(self, settled: bytearray) -> bool:
         new = self.texts[1]
@@ -174,9 +177,7 @@ class Placing:
                 continue
             if self._is_still_there(pair.old):
                 continue
-            is_yaml = self._dialect is Dialect.YAML
-            before = _unfolded(self._folded(old, pair.old)) if is_yaml else self.value(old, pair.old)
-            after = self.value(new, pair.new)
+            before, after = self._old_value(old[pair.old.start : pair.old.end]), self.value(new, pair.new)
             keyed_at = has_key.find(1, start, end)
             splices: list[Splice] | None = [] if before == after else None
             if splices is None and not before.isascii():
@@ -214,6 +215,7 @@ class Placing:
         """In the strictest way that fits."""
         if self._spellings_of(pair) != (before, after) and self._is_struck_as_spelt(pair):
             return pair._replace(is_as_spelt=True), [without_same_ends(before, after)]
+        before = self.speller.requoted(before, pair)
         splices = self._traced(pair, before, after, are_lines)
         splices = self._traced_between_escapes(pair, are_lines) if splices is None else splices
         if splices is not None:
@@ -228,7 +230,7 @@ class Placing:
         spelt = self.texts[0][pair.old.start : pair.old.end]
         if spelt != before and any("" < each < "\x80" for _, _, each in escapes_in(spelt, self._dialect)):
             return trace(before, after, self.replays, are_lines)  # An escape such as &#10; must stay as it is spelt.
-        folded = self._folded(self.texts[1], pair.new) if "\n" in after and self._dialect is Dialect.YAML else ""
+        folded = self._folded(self._spellings_of(pair)[1]) if "\n" in after and self._dialect is Dialect.YAML else ""
         unfolded = _unfolded(folded) or after
         has_paragraphs = "\n\n" in spelt + folded  # Their words cannot be shared among the lines at will.
         for replay in () if has_paragraphs or "\n" in before + unfolded else self.replays:
@@ -239,7 +241,7 @@ class Placing:
             if made == after or (is_near and is_telling(after, before) and unfolded == after):
                 return [without_same_ends(before, after)]
             # A tool that parsed the file gave the accident a bare quote or backslash to eat.
-            bare = self.speller.parsed(before, unfolded, pair.old, pair.new) if is_misreading(replay) else None
+            bare = self.speller.parsed(before, unfolded, pair) if is_misreading(replay) else None
             if bare and bare != (before, unfolded) and outcome(replay, bare[0]) == bare[1]:
                 return _folded_alike(before, folded) if folded else [Splice(0, len(after), before)]
             if is_misreading(replay) and (made == unfolded or (is_near and is_telling(after, before))):
@@ -260,12 +262,11 @@ class Placing:
         kept = {old[start:end] for start, end, each in escapes_in(old, self._dialect) if each > "\x7f"}
         if not (kept := {spelt for spelt in kept if spelt in new}):
             return None
-        before, after = (
-            unescaped(re.sub("|".join(map(re.escape, kept)), _SIGN, text), self._dialect) for text in (old, new)
-        )
+        old, new = (re.sub("|".join(map(re.escape, kept)), _KEPT, text) for text in (old, new))
+        before, after = self.speller.requoted(self._old_value(old), pair), unescaped(new, self._dialect)
         is_in_step = len(after) == len(self.value(self.texts[1], pair.new))
         splices = trace(before, after, self.replays, are_lines) if is_in_step else None
-        return None if any(_SIGN in each.text for each in splices or ()) else splices
+        return None if any(_KEPT in each.text for each in splices or ()) else splices
 
     def sound_columns(self) -> dict[int, list[range]]:
         """By line, the texts that are as they were under their keys. They may look like what became of others."""
@@ -328,7 +329,7 @@ def mark_span(mask: bytearray, node: Node) -> None:
 
 
 def _unfolded(text: str) -> str:
-    return re.sub(r"\n[ \t]*", " ", text).replace(_SIGN, " ")
+    return re.sub(r"\n[ \t]*", " ", text).replace(_SPACE, " ")
 
 
 def _folded_alike(before: str, after: str) -> list[Splice] | None:

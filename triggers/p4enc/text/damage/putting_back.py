@@ -14,12 +14,11 @@ from p4enc.text.damage.pairing import Pair
 from p4enc.text.damage.placing import Placing, mark_span, without_same_ends
 from p4enc.text.damage.replay import AS_MARKS, outcome, undone
 from p4enc.text.damage.tracing import Splice
-from p4enc.text.damage.words import WORD, is_telling, is_unmarked_ascii, marked
+from p4enc.text.damage.words import BYTES_OF_A_WORD, WORD, is_telling, is_unmarked_ascii, marked
 
 # Where this share of a row's or a file's texts was reworded, others may have been too, and have kept their lengths.
 _REWORDED_SHARE = 0.25
 _TELLING_LETTERS = 4  # Of a word that has lost others. Shorter words differ in their accents alone.
-_BYTES_OF_A_WORD = re.compile(r"[^\0-/:->]+")  # With the signs that can be half of a double-byte character.
 
 
 class Restoration(NamedTuple):
@@ -48,19 +47,17 @@ class PuttingBack:
     def restorations(self) -> Iterator[list[Restoration]]:
         """Those of one text come together: half of them could lose its words."""
         new, taken = self._placing.texts[1], bytearray(len(self._placing.texts[1]))
-        line_feeds = set(self._placing.line_feeds)
+        line_feeds, speller = set(self._placing.line_feeds), self._placing.speller
         for pair, splices in self._proved():
-            spelt = self._placing.texts[0][pair.old.start : pair.old.end]
             if pair.is_as_spelt:
+                spelt = self._placing.texts[0][pair.old.start : pair.old.end]
                 start, end, text = place = without_same_ends(spelt, new[pair.new.start : pair.new.end])
                 if pair.new.quoting:
-                    changes = list(self._placing.speller.quoted([place], pair.new))
+                    changes = list(speller.quoted([place], pair.new))
                 else:
                     changes = [Splice(pair.new.start + start, pair.new.start + end, text)]
             else:
-                old_line = spelt if pair.are_lines else ""
-                splices = self._placing.speller.requoted(splices, pair.old, pair.new)
-                changes = list(self._placing.speller.rewritten(splices, pair.new, old_line)) if splices else []
+                changes = list(speller.rewritten(splices, pair)) if splices and speller.can_take(splices, pair) else []
             if changes and all(
                 taken.find(1, start, end) < 0 and "\n" not in new[start:end] for start, end, _ in changes
             ):
@@ -123,7 +120,7 @@ class PuttingBack:
     def _words_that_prove_themselves(self, line: str) -> Iterator[Splice]:
         """Wherever they now stand. Mojibake that is in no old text is undone only where all of a passage can be."""
         for passage in () if is_unmarked_ascii(line) else re.finditer(r'[^"\t,;]+', line):
-            words = [each for each in _BYTES_OF_A_WORD.finditer(line, *passage.span()) if not each[0].isascii()]
+            words = [each for each in BYTES_OF_A_WORD.finditer(line, *passage.span()) if not each[0].isascii()]
             splices = [Splice(*each.span(), text) for each in words if (text := self._undone(each[0]))]
             if words and len(splices) == len(words):
                 yield from splices

@@ -1,12 +1,14 @@
 """Puts text back into a file, spelt and quoted as the file does it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, chain, pairwise
 
 from p4enc.text.damage.layouts import Node, Quoting
+from p4enc.text.damage.pairing import Pair
 from p4enc.text.damage.tracing import Splice, spliced
+from p4enc.text.damage.words import BYTES_OF_A_WORD
 from p4enc.text.escapes import Dialect, escaped_like, escapes_in, unescaped
 
 _EXAMPLES = 40  # Escapes, which show their style and the case of their digits.
@@ -39,46 +41,61 @@ class Speller:
         spared = {each for each, _ in self._escapes_of(spelt) & self._old_escapes if each > "\x7f"}
         damaged = unescaped(spelt, self._dialect)
         for first, last, text in chain.from_iterable(_around(spared, each, damaged) for each in splices):
+            if first < last and damaged[first - 1 : first + 1] == f"\\{text[:1]}":
+                first, text = first + 1, text[1:]  # The n of an escape, which passed for the start of a word.
             breaks = [at for at in range(first + 1, last) if "\n" in spelt[spans[at - 1][1] : spans[at][0]]]
+            is_shared = len(text) == last - first and "\\" not in text  # A fold must not part an escape.
             for low, high in zip([first, *breaks], [*breaks, last], strict=True):
-                part = text[low - first : high - first] if len(text) == last - first else text if high == last else ""
+                part = text[low - first : high - first] if is_shared else text if high == last else ""
                 start = spans[low][0] if low < len(spans) else len(spelt)  # A tool may have dropped a last word.
                 yield Splice(start, spans[high - 1][1] if high > low else start, part)
 
-    def parsed(self, before: str, after: str, old: Node, new: Node) -> tuple[str, str]:
+    def requoted(self, before: str, pair: Pair) -> str:
+        """The old text as its new quotes spell it, since a tool chooses YAML's quotes anew."""
+        was, now = _quote_of(self._old, pair.old), _quote_of(self._new, pair.new)
+        return _in_quotes(_bare(before, was), now) if self._dialect is Dialect.YAML and was != now else before
+
+    def parsed(self, before: str, after: str, pair: Pair) -> tuple[str, str]:
         """The two texts with bare quotes and backslashes, as a tool that parsed the file had them."""
-        if self._dialect is Dialect.YAML:
-            return _bare(before, _quote_of(self._old, old)), _bare(after, _quote_of(self._new, new))
-        if old.quoting != new.quoting:
+        if self._dialect is not Dialect.YAML and pair.old.quoting != pair.new.quoting:
             return before, after
-        return _bare(before, '"'), _bare(after, '"')
+        quote = _quote_of(self._new, pair.new) if self._dialect is Dialect.YAML else '"'
+        return _bare(before, quote), _bare(after, quote)
 
-    def requoted(self, splices: list[Splice], old: Node, new: Node) -> list[Splice]:
-        """In YAML, a sign that the accident took needs the form that the text's quotes now ask for."""
-        if self._dialect is not Dialect.YAML or not any(re.search(r"""['"\\]""", each.text) for each in splices):
-            return splices
-        now = _quote_of(self._new, new)
-        was = now if old is new else _quote_of(self._old, old)  # Mojibake that was undone has no old text.
-        choices = [splices] if was == now else []
-        if was != '"' or not any("\\" in _ESCAPED_SIGN.sub("", each.text) for each in splices):
-            choices.append([each._replace(text=_in_quotes(_bare(each.text, was), now)) for each in splices])
-        damaged, inside = unescaped(self._new[new.start : new.end], self._dialect), _INSIDE_QUOTES[now].fullmatch
-        return next((each for each in choices if inside(spliced(damaged, each)) or not inside(damaged)), [])
+    def can_take(self, splices: Sequence[Splice], pair: Pair) -> bool:
+        """Whether the signs that come back are sure to mean what they did, inside the text's quotes."""
+        if not any(re.search(r"""['"\\:#]""", each.text) for each in splices):
+            return True
+        quote, is_yaml = _quote_of(self._new, pair.new), self._dialect is Dialect.YAML
+        damaged = unescaped(self._new[pair.new.start : pair.new.end], self._dialect)
+        restored = spliced(damaged, splices)
+        if pair.old is pair.new:  # Mojibake does not show whether a backslash in it began an escape.
+            gains = {text for start, end, text in splices if text.count("\\") > damaged.count("\\", start, end)}
+            return quote != '"' or not gains or (not is_yaml and gains <= self._old_words)
+        if is_yaml and pair.are_lines:  # Its quotes may have changed.
+            return restored == unescaped(self._old[pair.old.start : pair.old.end], self._dialect)
+        inside = _INSIDE_QUOTES[quote].fullmatch
+        return not is_yaml or bool(inside(restored)) or not inside(damaged)
 
-    def rewritten(self, splices: Sequence[Splice], node: Node, old_line: str) -> Iterator[Splice]:
+    def rewritten(self, splices: Sequence[Splice], pair: Pair) -> Iterator[Splice]:
         """What changes in the new revision: one stretch for each line of the node, or each splice of a whole line."""
-        places = list(self.places(splices, node))
+        node, places = pair.new, list(self.places(splices, pair.new))
         start, spelt = node.start, self._new[node.start : node.end]
+        was = spelt if pair.old is node else self._old[pair.old.start : pair.old.end]
+        untouched = spliced(spelt, [each._replace(text="") for each in places])
+        lost = {each for each in self._spelt_both_ways.values() if was.count(each) > untouched.count(each)}
         if "\n" in spelt and self._dialect is Dialect.YAML and _quote_of(self._new, node) == '"':
             places = [_with_spaces_kept(each, spelt) for each in places]
         if node.quoting is None:
             for first, last, text in places:
-                yield Splice(start + first, start + last, self._spelt(text, spelt, old_line))
+                yield Splice(start + first, start + last, self._spelt(text, lost, was if pair.are_lines else ""))
         else:
-            is_escaped = any(self._spelt(each.text, spelt) != each.text for each in places)
-            yield from self.quoted(places, node, is_escaped)
+            is_escaped = any(self._spelt(each.text, lost) != each.text for each in places)
+            yield from self.quoted(places, node, is_escaped, lost)
 
-    def quoted(self, places: Sequence[Splice], node: Node, is_escaped: bool = False) -> Iterator[Splice]:
+    def quoted(
+        self, places: Sequence[Splice], node: Node, is_escaped: bool = False, lost: Collection[str] = ()
+    ) -> Iterator[Splice]:
         """The same for places in its spelling, with the quotes that the restored text needs."""
         start, end = node.start, node.end
         spelt = self._new[start:end]
@@ -89,26 +106,24 @@ class Speller:
             if node.quoting in text and not spelt.startswith('"'):
                 text = '"' + text.replace('"', '""') + '"'
         elif node.quoting is Quoting.SINGLE and is_escaped:
-            start, end, text = start - 1, end + 1, self._double_quoted(_bare(text, "'"))
+            start, end, text = start - 1, end + 1, self._double_quoted(_bare(text, "'"), lost)
         elif node.quoting is Quoting.PLAIN and (is_escaped or _NOT_PLAIN_IN_YAML.search(text)):
-            text = self._double_quoted(text)
+            text = self._double_quoted(text, lost)
         for was, now in zip(self._new[start:end].split("\n"), text.split("\n"), strict=True):
             if was != now:
                 yield Splice(start, start + len(was), now)
             start += len(was) + 1
 
-    def _double_quoted(self, text: str) -> str:
-        return '"' + self._spelt(_in_quotes(text, '"'), text).replace(" \n", "\\ \n") + '"'
+    def _double_quoted(self, text: str, lost: Collection[str]) -> str:
+        return '"' + self._spelt(_in_quotes(text, '"'), lost).replace(" \n", "\\ \n") + '"'
 
-    def _spelt(self, text: str, around: str, old_line: str = "") -> str:
-        """A character that the file spells both ways is escaped only in a text that has that escape."""
+    def _spelt(self, text: str, lost: Collection[str], old_line: str = "") -> str:
+        """A character that the file spells both ways gets its old escape only in a text that `lost` one."""
         known, example = self._spellings
         if not example and (not known or known.keys().isdisjoint(text)):
             return text
-        if not example and self._spelt_both_ways:
-            known = {
-                each: spelt for each, spelt in known.items() if each not in self._spelt_both_ways or spelt in around
-            }
+        if self._spelt_both_ways:
+            known = {each: spelt for each, spelt in known.items() if each not in self._spelt_both_ways or spelt in lost}
         # The "<" of a tag, which a misread byte took with it, comes back as it stood.
         parts = {each: old_line.split(known[each]) for each in "&<>\"'" if each in old_line and each in known}
         bare = {each for each, rest in parts.items() if len(rest) == 1 or any(text in part for part in rest)}
@@ -124,12 +139,16 @@ class Speller:
         return {(meaning, text[start:end]) for start, end, meaning in escapes_in(text, self._dialect) if meaning}
 
     @cached_property
+    def _old_words(self) -> set[str]:
+        return set(BYTES_OF_A_WORD.findall(unescaped(self._old, self._dialect)))
+
+    @cached_property
     def _old_escapes(self) -> set[tuple[str, str]]:
         return self._escapes_of(self._old)
 
     @cached_property
-    def _spelt_both_ways(self) -> set[str]:
-        return {each for each in self._spellings[0] if each > "\x7f" and each in self._old}
+    def _spelt_both_ways(self) -> dict[str, str]:
+        return {each: spelt for each, spelt in self._spellings[0].items() if each > "\x7f" and each in self._old}
 
     @cached_property
     def _spellings(self) -> tuple[dict[str, str], str]:

@@ -11,6 +11,7 @@ from p4enc.text.damage.words import IN_WORD, WORD, is_telling, is_unmarked_ascii
 _LAYOUT_OF_A_TEXT = frozenset(" \t\n\"'\\")
 _LAYOUT_OF_A_LINE = _LAYOUT_OF_A_TEXT | set(",;|")
 _NEARBY = 9  # Characters. The sign beside a word is sought so far, past spaces and backslashes.
+_LONGEST_RUN = 200  # Of one sign, such as the spaces that line up a column.
 _PIECE = re.compile(f"(?s){IN_WORD}+|.")
 _CUT = re.compile("[\ufffd\udc80-\udcff]{1,4}")  # One character that a tool read a byte at a time.
 
@@ -46,7 +47,7 @@ def trace(old: str, new: str, replays: Sequence[Replay], are_lines: bool = False
             continue
         if after_layout and 0 < at < len(new) and layout.isdisjoint(new[at - 1 : at + 1]):
             return None  # Two words have become one.
-        while not (found := next(_readings(piece[0], old[done : done + _NEARBY], new, damaged, at, replays), None)):
+        while not (found := next(_readings(piece, new, damaged, at, replays), None)):
             if new[at : at + 1] not in layout or not (after_layout or not piece.start() or new[at] in '\\"'):
                 return None
             at += 1
@@ -77,7 +78,7 @@ def trace_words(old: str, new: str, replays: Sequence[Replay]) -> list[Splice] |
         if _signs_around(before) != _signs_around(word) or trace(before[0], word[0], replays) is None:
             return None
         if word[0] != before[0]:
-            readings = _readings(before[0], old[before.end() :][:_NEARBY], new, damaged, word.start(), replays)
+            readings = _readings(before, new, damaged, word.start(), replays)
             text = next((text for text, end in readings if end == word.end()), before[0])  # With a sign that it took.
             splices.append(Splice(*word.span(), text))
     return None if _lacks_a_quote(old, new, splices, replays) else splices
@@ -92,9 +93,10 @@ def _signs_around(word: re.Match[str]) -> list[str]:
 
 
 def _readings(
-    word: str, following: str, new: str, damaged: str, at: int, replays: Sequence[Replay]
+    piece: re.Match[str], new: str, damaged: str, at: int, replays: Sequence[Replay]
 ) -> Iterator[tuple[str, int]]:
     """Each old text that could stand at this place, and where it ends."""
+    word = piece[0]
 
     def ends_there(end: int) -> bool:
         return end > 0 and not (WORD.match(word) and WORD.match(new, end))
@@ -103,30 +105,39 @@ def _readings(
         yield word, at + len(word)
     if word.isascii():
         return
-    sign = following[:1]
+    following = piece.string[piece.end() : piece.end() + _LONGEST_RUN]
+    # A tool that parsed the file gave the accident a bare quote.
+    signs = ["\\", '"'] if following.startswith('\\"') else [following[:1]]
     outcomes = {replay: marked(outcome(replay, word)) for replay in replays}
     for replay, made in outcomes.items():
         # A misread byte can take the next one with it, unless the file still has that.
-        longer = marked(outcome(replay, word + sign)) if is_misreading(replay) else made + sign
-        if longer != made + sign and (end := _end_of(longer, damaged, at)) > 0:
-            # A fold stands for one space, whatever its indent.
-            now = re.sub("\n *", " ", new[end : end + _NEARBY]) if new.startswith("\n", end) else new[end : end + 1]
-            is_eaten = not now.startswith(sign) or (following[:2] == sign * 2 and not now.startswith(sign * 2))
-            yield word + sign if is_eaten else word, end
+        for sign in signs if is_misreading(replay) else ():
+            longer = marked(outcome(replay, word + sign))
+            if longer != made + sign and (end := _end_of(longer, damaged, at)) > 0:
+                yield word + _eaten(following, new[end : end + _LONGEST_RUN]), end
     for made in outcomes.values():
         if ends_there(end := _end_of(made, damaged, at)):
             # A tool that writes the file anew escapes a backslash that was half of a character.
-            is_escaped = made.endswith("\\") and _backslashes(new[end : end + _NEARBY]) > _backslashes(following)
-            yield word, end + is_escaped
+            has_more = _leading("\\", new[end : end + _LONGEST_RUN]) > _leading("\\", following)
+            yield word, end + (has_more and made.endswith("\\"))
     if ends_there(end := _end_of_stand_ins(word, new, at)):
         yield word, end
     elif (
         end > 0
-        and sign == " "
+        and following.startswith(" ")
         and damaged[end - 1] == "?" != damaged[end]
         and (len(word) == 1 or is_telling(damaged[at:end], word))
     ):
-        yield word + sign, end
+        yield f"{word} ", end
+
+
+def _eaten(following: str, now: str) -> str:
+    """The sign, if fewer of its kind stand there now. In quotes it may be spelt with two characters."""
+    sign = following[:1]
+    kind = '\\"' if sign == "\\" else sign
+    now = re.sub("\n *", " ", now)  # A fold stands for one space, whatever its indent.
+    missing = _leading(kind, following) - _leading(kind, now)
+    return following[: 2 if missing > 1 and sign in "\\'" else missing > 0]
 
 
 def _end_of(made: str, damaged: str, at: int) -> int:
@@ -148,8 +159,8 @@ def _end_of(made: str, damaged: str, at: int) -> int:
     return at
 
 
-def _backslashes(text: str) -> int:
-    return len(text) - len(text.lstrip("\\"))
+def _leading(signs: str, text: str) -> int:
+    return len(text) - len(text.lstrip(signs))
 
 
 def _end_of_stand_ins(word: str, new: str, at: int) -> int:
