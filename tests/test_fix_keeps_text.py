@@ -26,11 +26,54 @@ def test_a_mixed_file_is_converted_line_by_line(fix, config, bom):
 
 @pytest.mark.parametrize(
     ("line", "codec"),
-    [("A=Café ".encode() + b"th\xe9\n", "cp1252"), ("A=日本語の文章".encode() + b"\xd6\xd0\n", "gbk")],
+    [
+        ("A=Café ".encode() + b"th\xe9\n", "cp1252"),
+        ("A=日本語の文章".encode() + b"\xd6\xd0\n", "gbk"),
+        ("A=扉を開ける".encode("cp932") + "’".encode() + "を開ける\n".encode("cp932"), "cp932"),
+    ],
 )
 def test_a_line_in_two_encodings_is_left_alone(fix, line, codec):
     run, after = fix("a.ini", line, UE5, "--from", codec, *TO_UTF8)
     assert (after, run.status, "line 1 is partly UTF-8" in run.out) == (line, 1, True)
+
+
+UKRAINIAN = "A=Відчинити двері\nB=Нова гра починається\n"
+THAI = "A=เริ่มเกมใหม่\nB=เปิดประตู\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "codec"),
+    [
+        *((f"{UKRAINIAN}C={each}\n", "cp1251") for each in ("Рівень", "Фільтри", "Шёлк", "Хід ШІ", "Він б’ється")),
+        *((f"{THAI}C={each}\n", "cp874") for each in ("ยกเลิก", "เลือก แบบ", "คัดลอก")),
+    ],
+)
+def test_letters_that_are_utf8_by_chance_do_not_stop_a_conversion(fix, text, codec):
+    run, after = fix("a.ini", text.encode(codec), UE5, "--from", codec, *TO_UTF8)
+    assert (after.decode("utf-8-sig"), run.status) == (text, 0)
+
+
+@pytest.mark.parametrize(
+    ("before", "pasted", "after"),
+    [
+        ("Нова ", "гра", ""),
+        ("Но", "в", "а"),
+        ("Іди ", "в", " ліс"),
+        ("Так", "—", "ні"),
+        ("", "о", "дин"),
+        ("Кут ", "λ", ""),
+    ],
+)
+def test_utf8_that_was_typed_among_cyrillic_is_not_converted_again(fix, before, pasted, after):
+    content = f"{UKRAINIAN}C={before}".encode("cp1251") + pasted.encode() + f"{after}\n".encode("cp1251")
+    run, written = fix("a.ini", content, UE5, "--from", "cp1251", *TO_UTF8)
+    assert (written, run.status) == (content, 1)
+
+
+def test_a_word_that_is_one_foreign_letter_in_utf8_is_not_left_as_that(fix):
+    text = f"{UKRAINIAN}C=<%s ШІ>\n"
+    run, after = fix("a.ini", text.encode("cp1251"), UE5, "--from", "cp1251", *TO_UTF8)
+    assert (after, run.status, "as CP1251: C=<%s ШІ>" in run.out) == (text.encode("cp1251"), 1, True)
 
 
 @pytest.mark.parametrize("codec", ["cp1252", "gbk", "cp932"])

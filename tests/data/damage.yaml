@@ -360,8 +360,7 @@ a space after a backslash that was half of a character stays:
 single characters that changed prove no misreading:
   {file: wide.csv, old: "id;one;note;two\na;剣;na;剣\n", new: "id;one;note;two\na;Œ•;na;•Œ\n", errors: [], fixed: new}
 a Cyrillic word that is UTF-8 by chance:
-  {file: a.ini, old: [cp1251, "c=Ні\nh=ночь\n"], new: "c=??\nh=????\n", errors: [1, 2],
-   fixed: [cp1251, "c=??\nh=ночь\n"]}
+  {file: a.ini, old: [cp1251, "c=Ні\nh=ночь\n"], new: "c=??\nh=????\n", errors: [1, 2], fixed: old}
 a row that lost a delimiter:
   {file: wide.csv, old: "id;one;note;two\na;voilà\u00a0»;na;»\u00a0àliov\n",
    new: "id;one;note;two\na;voil??na;?跐iov\n", errors: [2], fixed: old}

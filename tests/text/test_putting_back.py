@@ -1406,3 +1406,8 @@ def test_a_word_that_may_have_taken_its_sign_is_not_restored_under_a_new_key():
     old = f"{PROOF}A=(火を起こす) です\n"
     new = read(old.replace("A=", "Other=").replace("\n", "\r\n").encode(), "gbk").replace("\ufffd)", "\ufffd")
     assert "(火を起こす です" not in restored(old, new)
+
+
+def test_an_old_line_that_was_utf8_by_chance_is_restored_with_the_rest():
+    old = "A=Відчинити двері\nB=Нова гра починається\nC=Вихід до меню\nD=<%s ШІ>\n"
+    assert restored(old.encode("cp1251"), old.encode("cp1251").decode("utf-8", "replace")) == old

@@ -11,7 +11,15 @@ from p4enc.text.characters import rarity
 from p4enc.text.damage.accident import DOUBLE_BYTE
 from p4enc.text.encodings import ASCII_BYTES, codec_named, is_valid, is_wide, reads_in_pairs
 from p4enc.text.lines import lines_of
-from p4enc.text.writing import CLEAR_LEAD, CODE_PAGES, least_surprise, looks_written, surprise
+from p4enc.text.writing import (
+    CLEAR_LEAD,
+    CODE_PAGES,
+    is_all_letters,
+    is_word_not_character,
+    least_surprise,
+    looks_written,
+    surprise,
+)
 
 _DOUBT = 2  # The lead, in bits, of any code page over a named one, for a whole file or for one East Asian line.
 _PLAIN_BITS = 4.5  # For each byte: as plain as writing gets, and as no wrong reading does.
@@ -26,7 +34,11 @@ _INNER_ASCII = re.compile(rb"(?<=[\0-\x7f]{2})[\0-\x7f]+(?=[\0-\x7f])")
 
 _BYTES_WEIGHED, _LINES_WEIGHED = 2000, 20  # UTF-8 that is meant shows well before these.
 _LINE_LEAD = 8  # In bits, for one of two readings of a line to count as the right one.
-_RUN_OF_UTF8 = re.compile(rb"[A-Za-z]?(?:[\xc2-\xf4][\x80-\xbf]{1,3})+[A-Za-z]?")
+_LONGEST_BY_CHANCE = 3  # Characters of UTF-8 in a row, in a word of a single-byte code page.
+_OF_RARE_SCRIPTS = "[\u0500-\u1dff]+"  # Nobody puts one into a word of another script.
+_STARTS_OF_WORDS = ("Рі", "Рё")  # As of "Рівень". No other common syllable is a letter of its own page in UTF-8.
+_UTF8_CHARACTER = rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|[\xf0-\xf4][\x80-\xbf]{3}"
+_RUN_OF_UTF8 = re.compile(rb"[A-Za-z]?(?:%s)+[A-Za-z]?" % _UTF8_CHARACTER)
 
 
 class Reading(NamedTuple):
@@ -238,8 +250,23 @@ def _holds_some_utf8(line: bytes, legacy: str) -> bool:
         _is_far_better_as_utf8(run[0], legacy)
         and is_valid(line[: run.start()], legacy)
         and is_valid(line[run.end() :], legacy)
+        and not _is_part_of_the_writing(run, legacy)
         for run in runs
     )
+
+
+def _is_part_of_the_writing(run: re.Match[bytes], legacy: str) -> bool:
+    """In a script with no ASCII letters, a few of a word are often UTF-8 by chance."""
+    text, as_utf8 = run[0].decode(legacy, "replace"), run[0].decode()
+    if reads_in_pairs(legacy) or len(as_utf8) > _LONGEST_BY_CHANCE or text[0] < "\u0370":
+        return False
+    sides = run.string[: run.start()][-1:], run.string[run.end() :][:1]
+    follows, precedes = (not side.isascii() and is_all_letters(side.decode(legacy)) for side in sides)
+    if as_utf8.encode(legacy, "ignore"):  # It may have been typed.
+        return precedes and not follows and text in _STARTS_OF_WORDS
+    if follows or precedes:
+        return is_all_letters(text) or re.fullmatch(_OF_RARE_SCRIPTS, as_utf8) is not None
+    return is_word_not_character(text, as_utf8, legacy)
 
 
 @lru_cache(1 << 14)

@@ -5,6 +5,7 @@ like. Of two readings of the same bytes, the less surprising is the likelier, an
 """
 
 import re
+import unicodedata
 from functools import cache, lru_cache
 
 from p4enc.text.characters import (
@@ -105,6 +106,17 @@ def is_one_latin_alphabet(text: str) -> bool:
     """Whether everything beyond ASCII is a letter, and one language has them all."""
     beyond_ascii = set(text).difference(_ASCII)
     return any(beyond_ascii <= alphabet for alphabet in _ALPHABETS)
+
+
+def is_all_letters(text: str) -> bool:
+    """With the marks on them, as Thai has."""
+    return all(unicodedata.category(each)[0] in "LM" for each in text)
+
+
+def is_word_not_character(word: str, character: str, page: str) -> bool:
+    """Of the same bytes in a single-byte code page and in UTF-8: Ukrainian "ШІ" is no stray Arabic letter."""
+    is_stray = len(character) == 1 and character < "\u3000" and not character.encode(page, "ignore")
+    return is_stray and len(word) == len(character.encode()) and is_all_letters(word)
 
 
 def lists_letters(text: str) -> bool:

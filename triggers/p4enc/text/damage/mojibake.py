@@ -9,7 +9,14 @@ from typing import NamedTuple
 from p4enc.text.damage.accident import DOUBLE_BYTE, MISREADINGS, MOST_TIMES, REPLACEMENT, Accident, unread
 from p4enc.text.damage.quick_scan import are_unusual_ideographs
 from p4enc.text.encodings import ASCII_BYTES, SIGN_EXTENDED
-from p4enc.text.writing import CODE_PAGES, is_one_latin_alphabet, lists_letters, looks_written, surprise
+from p4enc.text.writing import (
+    CODE_PAGES,
+    is_one_latin_alphabet,
+    is_word_not_character,
+    lists_letters,
+    looks_written,
+    surprise,
+)
 
 _NOT_IN_LATIN_1 = frozenset("€ŠšŽžŒœŸ")  # All else in ISO 8859-15 is as in ISO 8859-1.
 
@@ -80,8 +87,11 @@ def may_be_sound(text: str, undoing: Undoing) -> bool:
 def may_be_utf8_by_chance(line: bytes, legacy: str) -> bool:
     """Of valid UTF-8 among lines in a code page: whether that reads as a word, such as "철책" or "AMANHÃ…"."""
     text = _strictly(line, legacy) or ""
-    undoing = undo_by(text, Accident("utf-8", legacy))
-    return undoing is not None and (may_be_sound(text, undoing) or _count_chance_likenesses(text) > 0)
+    if not (undoing := undo_by(text, Accident("utf-8", legacy))):
+        return False
+    is_a_word = is_word_not_character(_without_ascii(text), _without_ascii(undoing.recovered), legacy)
+    is_a_word = is_a_word and not re.search(_IN_A_WORD, undoing.recovered)
+    return is_a_word or may_be_sound(text, undoing) or _count_chance_likenesses(text) > 0
 
 
 def _without_ascii(text: str) -> str:
