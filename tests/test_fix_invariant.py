@@ -203,14 +203,20 @@ def test_new_text_is_not_saved_in_a_code_page_that_is_only_a_guess(tmp_path):
     assert played_on("A=剑\n".encode("gbk"), new, tmp_path)[1:3] == (new, 1)
 
 
+def test_a_short_word_goes_back_in_its_own_bytes_though_it_reads_better_in_another_code_page(tmp_path):
+    old = "A=ปุ่ม Enter\n".encode("cp874")
+    assert played_on(old, old.decode("cp1252").encode(), tmp_path).fixed == old
+
+
 def test_text_that_was_typed_in_the_same_code_page_is_kept_with_what_is_restored(tmp_path):
-    played = played_on("A=保存\n".encode("gbk"), b"A=\xb1\xa3\xb4?\n" + "N=Да\n".encode("gbk"), tmp_path)
-    assert (played.fixed.decode(), played.status) == ("A=保存\nN=Да\n", 1)  # The new line is listed for a look.
+    old = "A=取消保存\n".encode("gbk")
+    played = played_on(old, old[:-2] + "?\nN=Да\n".encode("gbk"), tmp_path)
+    assert (played.fixed.decode(), played.status) == ("A=取消保存\nN=Да\n", 1)  # The new line is listed for a look.
 
 
 def test_one_character_that_is_utf8_by_chance_does_not_make_the_file_so(tmp_path):
-    old = "A=保存\nB=剑\nC=剑\n"
-    played = played_on(old.encode("gbk"), b"A=??\nB=?\nC=?\n" + "N=鉄の剣\n".encode("gbk"), tmp_path)
+    old = "A=取消保存\nB=剑\nC=剑\n"
+    played = played_on(old.encode("gbk"), b"A=????\nB=?\nC=?\n" + "N=鉄の剣\n".encode("gbk"), tmp_path)
     assert played.fixed.decode() == f"{old}N=鉄の剣\n"
 
 

@@ -97,8 +97,19 @@ def test_text_that_a_misreading_garbled_comes_back_under_a_new_key():
     check(f"{PROOF}A=攻撃開始\n", f"B=攻撃開始\n{PROOF}", read_as("gbk"))
 
 
-def test_mojibake_that_lost_bytes_comes_back_as_often_as_it_stands():
-    check(f"{PROOF}A=攻撃する時\n", f"B=攻撃する時\nC=攻撃する時\n{PROOF}", read_as("cp932"))
+def test_mojibake_that_lost_bytes_comes_back_only_as_often_as_it_stood():
+    old = f"{PROOF}A=светове\n"
+    check(old, f"B=светове\n{PROOF}", read_as("cp932"))
+    check(old, f"{old}B=⟦цветове⟧\n", read_as("cp932"))
+
+
+def test_in_xml_a_row_that_was_reworded_casts_doubt_on_the_text_that_kept_its_length():
+    row = "<row id='1'><en>{}</en><uk>{}</uk><ko>{}</ko><zh>{}</zh></row>"
+    old, edited = (
+        row.format("Inuit", "Інуіти", "이뉴잇", "因纽特人"),
+        row.format("Thai", "⟦Тайці⟧", "⟦태국 사람⟧", "⟦泰国的人⟧"),
+    )
+    check(in_markup(NIGHT, old), in_markup(NIGHT, edited))
 
 
 def in_json(**values):

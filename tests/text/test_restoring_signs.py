@@ -121,3 +121,20 @@ def test_a_line_of_yaml_that_lost_its_quotes_is_given_no_sign_that_needs_them(te
     new = yaml.dump(damaged, allow_unicode=True, width=1000) + "  more\n"
     got = yaml.safe_load(restored(old, new, dialect=Dialect.YAML))["report"]
     assert got == f"{text} more" or not set(got) <= set(f"{text} more")
+
+
+@pytest.mark.parametrize("old_quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+@pytest.mark.parametrize("new_quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
+def test_two_eaten_quotes_come_back_as_their_cell_spells_them(old_quoting, new_quoting):
+    table = PROOF | {"report": '입력&nbsp;扉を開ける"\\打开门"\\end'}
+    old, new = io.StringIO(), io.StringIO()
+    csv.writer(old, quoting=old_quoting).writerows(table.items())
+    csv.writer(new, quoting=new_quoting).writerows(misread(table, "cp949").items())
+    assert FORMS["csv"][1](restored(old.getvalue(), new.getvalue(), is_table=True)) == table
+
+
+@pytest.mark.parametrize("ending", ["\\", "\\\\\\"])
+def test_the_backslash_that_continued_a_line_comes_back(ending):
+    old = yaml.dump(PROOF, allow_unicode=True) + f'report: "입력, ok\\t扉を開ける{ending}\n  end"\n'
+    new = read(old.encode(), "cp949", as_windows=True)
+    assert restored(old, new, dialect=Dialect.YAML) == old

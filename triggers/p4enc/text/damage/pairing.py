@@ -51,8 +51,10 @@ class Pairing:
                 pairs = self._by_content(before, now, parent)
             for pair in pairs:
                 if pair.old.children and pair.new.children and depth < _DEEPEST:
-                    record = pair._replace(record=pair.new.start) if len(olds) > 1 else pair
-                    yield from self.by_keys(pair.old.children(), pair.new.children(), record, depth + 1)
+                    parts = pair.old.children(), pair.new.children()
+                    is_one_text = any(each.label == "." for each in parts[1])  # As XML's <ko> is, in its row.
+                    record = pair._replace(record=pair.new.start) if len(olds) > 1 and not is_one_text else pair
+                    yield from self.by_keys(*parts, record, depth + 1)
                 else:
                     yield pair
 

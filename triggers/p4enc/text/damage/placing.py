@@ -250,7 +250,9 @@ class Placing:
 
     def _is_struck_as_spelt(self, pair: Pair) -> bool:
         old, new = self._spellings_of(pair)
-        return "\n" not in old and any(outcome(replay, old) == new for replay in (*self.replays, AS_MARKS))
+        # A misread byte can take the backslash that continues a line.
+        is_in_step = "\n" not in old or ("\\\n" in old and old.count("\n") == new.count("\n"))
+        return is_in_step and any(outcome(replay, old) == new for replay in (*self.replays, AS_MARKS))
 
     def _spellings_of(self, pair: Pair) -> tuple[str, str]:
         old, new = self.texts
@@ -284,7 +286,7 @@ class Placing:
         splices = placed.splices or [Splice(*(first.span() if first else (0, len(after))), "")]
         for start, end, _ in reversed(list(self.speller.places(splices, new))):
             line, column = self.position(new.start + start)
-            yield line, column, column + end - start
+            yield line, column, column + len(self.texts[1][new.start + start : new.start + end].partition("\n")[0])
 
     @cached_property
     def speller(self) -> Speller:

@@ -52,7 +52,7 @@ class PuttingBack:
             if pair.is_as_spelt:
                 spelt = self._placing.texts[0][pair.old.start : pair.old.end]
                 start, end, text = place = without_same_ends(spelt, new[pair.new.start : pair.new.end])
-                if pair.new.quoting:
+                if pair.new.quoting or "\n" in spelt:
                     changes = list(speller.quoted([place], pair.new))
                 else:
                     changes = [Splice(pair.new.start + start, pair.new.start + end, text)]
@@ -157,6 +157,8 @@ class PuttingBack:
             if others or word in sources.get("", ()) or made in old or made not in counts or not is_telling(made, word):
                 continue
             is_mojibake = any(each > "\x7f" and each not in word for each in made)
-            if is_mojibake or (len(made.replace("?", "")) >= _TELLING_LETTERS and counts[made] <= old[word]):
+            is_whole = is_mojibake and not re.search("[?・]", made)  # Otherwise one more of it may be another word.
+            is_enough = is_mojibake or len(made.replace("?", "")) >= _TELLING_LETTERS
+            if is_whole or (is_enough and counts[made] <= old[word]):
                 glossary[made] = word
         return glossary

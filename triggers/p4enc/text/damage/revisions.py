@@ -18,7 +18,7 @@ from p4enc.text.escapes import Dialect, may_have_escapes, unescaped
 from p4enc.text.lines import pieces_of
 from p4enc.text.ranking import Evidence, Reading, fitting_encodings, legacy_lines
 from p4enc.text.recoding import best_readings
-from p4enc.text.writing import CODE_PAGES, looks_written
+from p4enc.text.writing import CLEAR_LEAD, CODE_PAGES, looks_written
 
 CONTEXT = 200  # Shared lines that are kept around each change, and at the top: they hold keys and headings.
 _LARGE_EDIT = 1 << 19  # In bytes. Past it, to find each text by its key takes seconds.
@@ -28,7 +28,7 @@ _KEPT_IN_A_RARE_PAGE = 0.99  # Few tools save in one, so it must fit all but per
 _WHOLE_IN_BROKEN_UTF8 = 0.45  # The share that a trip through a double-byte code page leaves.
 _FEWEST_SHORT_CHARACTERS, _WHOLE_IF_SHORT = 12, 0.7  # Chance makes a third of GBK into characters of two bytes.
 _FEWEST_FOR_A_RARE_PAGE = 3  # Different bytes. Some page or other reads one or two as old letters.
-_SURE_LEAD = 8  # In bits, over every other reading, before the old text is written in another encoding.
+_SURE_LEAD = 8  # In bits, over every other Latin reading, before the old text is written in another encoding.
 _SIGNS_AS_SPACES = bytes(byte if WORD.match(chr(byte)) else ord(" ") for byte in range(256))
 _FOR_THE_POLICY = 30  # In bits: the lead that another encoding needs over the one that is named.
 
@@ -107,7 +107,7 @@ class Revision:
             rivals = [ranking[0], *(each for each in ranking if each.codec not in LATIN_PAGES)]
             is_clear = _leads(ranking[0].codec, rivals) and _leads(self.codec, self._latin_readings)
         else:
-            is_clear = _leads(self.codec, ranking)
+            is_clear = _leads(self.codec, ranking, CLEAR_LEAD)  # With less, one short word in 50 is misread.
         return (is_clear or self.codec == self.named) and evidence.foreign_line(self.codec) is None
 
     @cached_property
@@ -250,7 +250,7 @@ def _words_of(line: bytes) -> tuple[bytes, ...]:
     return tuple(line.translate(_SIGNS_AS_SPACES).split())
 
 
-def _leads(codec: str, ranking: list[Reading]) -> bool:
+def _leads(codec: str, ranking: list[Reading], least: int = _SURE_LEAD) -> bool:
     best, *others = ranking
-    lead = _SURE_LEAD + 2 * CODE_PAGES.get(codec, 0)
+    lead = least + 2 * CODE_PAGES.get(codec, 0)
     return best.codec == codec and all(other.bits - best.bits >= lead for other in others)

@@ -51,9 +51,15 @@ class Speller:
                 yield Splice(start, spans[high - 1][1] if high > low else start, part)
 
     def requoted(self, before: str, pair: Pair) -> str:
-        """The old text as its new quotes spell it, since a tool chooses YAML's quotes anew."""
+        """The old text as its new quotes spell it, since a tool chooses them anew, in YAML and in tables."""
         was, now = _quote_of(self._old, pair.old), _quote_of(self._new, pair.new)
-        return _in_quotes(_bare(before, was), now) if self._dialect is Dialect.YAML and was != now else before
+        if was == now or self._new.startswith('"', pair.new.start):
+            return before
+        if self._dialect is Dialect.YAML:
+            return _in_quotes(_bare(before, was), now)
+        if isinstance(pair.new.quoting or pair.old.quoting, str):
+            return before.replace('"', '""') if now else before.replace('""', '"')
+        return before
 
     def parsed(self, before: str, after: str, pair: Pair) -> tuple[str, str]:
         """The two texts with bare quotes and backslashes, as a tool that parsed the file had them."""
@@ -74,6 +80,8 @@ class Speller:
             return quote != '"' or not gains or (not is_yaml and gains <= self._old_words)
         if is_yaml and pair.are_lines:  # Its quotes may have changed.
             return restored == unescaped(self._old[pair.old.start : pair.old.end], self._dialect)
+        if pair.are_lines:  # A quote is doubled only inside others.
+            return all(damaged.count('"', 0, start) % 2 for start, _, text in splices if text.endswith('""'))
         inside = _INSIDE_QUOTES[quote].fullmatch
         return not is_yaml or bool(inside(restored)) or not inside(damaged)
 

@@ -137,7 +137,7 @@ def _eaten(following: str, now: str) -> str:
     kind = '\\"' if sign == "\\" else sign
     now = re.sub("\n *", " ", now)  # A fold stands for one space, whatever its indent.
     missing = _leading(kind, following) - _leading(kind, now)
-    return following[: 2 if missing > 1 and sign in "\\'" else missing > 0]
+    return following[: 2 if missing > 1 and sign in "\\'\"" else missing > 0]
 
 
 def _end_of(made: str, damaged: str, at: int) -> int:
