@@ -4,6 +4,7 @@ import csv
 import io
 import json
 import random
+from functools import partial
 from xml.etree import ElementTree
 from xml.sax.saxutils import escape
 
@@ -138,3 +139,14 @@ def test_the_backslash_that_continued_a_line_comes_back(ending):
     old = yaml.dump(PROOF, allow_unicode=True) + f'report: "입력, ok\\t扉を開ける{ending}\n  end"\n'
     new = read(old.encode(), "cp949", as_windows=True)
     assert restored(old, new, dialect=Dialect.YAML) == old
+
+
+@pytest.mark.parametrize(
+    ("text", "added", "codec"),
+    [("剣,剣\n剣&nbsp;ok<b>end", "", "cp949"), ("おめでとう: おめでとう    end", " more", "gbk")],
+)
+def test_one_line_of_a_folded_text_is_not_restored_by_its_place(text, added, codec):
+    old, damaged = PROOF | {"report": text}, misread(PROOF | {"report": text + added}, codec)
+    dump = partial(yaml.dump, Dumper=yaml.CSafeDumper, width=22)
+    got = yaml.safe_load(restored(dump(old, allow_unicode=not added), dump(damaged), dialect=Dialect.YAML))["report"]
+    assert got in (text + added, damaged["report"])

@@ -15,6 +15,7 @@ from p4enc.text.damage.placing import Placing, mark_span, without_same_ends
 from p4enc.text.damage.replay import AS_MARKS, outcome, undone
 from p4enc.text.damage.tracing import Splice
 from p4enc.text.damage.words import BYTES_OF_A_WORD, WORD, is_telling, is_unmarked_ascii, marked
+from p4enc.text.escapes import Dialect
 
 # Where this share of a row's or a file's texts was reworded, others may have been too, and have kept their lengths.
 _REWORDED_SHARE = 0.25
@@ -92,7 +93,8 @@ class PuttingBack:
         is_much_reworded = len(+reworded) > 2 and reworded.total() >= _REWORDED_SHARE * all_of.total()
         for pair, before, after, splices in self._placing.placed:
             is_sure = pair.is_sure and pair.record not in doubted and not is_much_reworded
-            if splices and (is_sure or is_telling(after, before)):
+            is_a_part = pair.are_lines and self._folded_texts.find(1, pair.new.start, pair.new.end) >= 0
+            if splices and not is_a_part and (is_sure or is_telling(after, before)):
                 mark_span(restored, pair.new)
                 if splices := self._habits.without_typed(splices, after):
                     yield pair, splices
@@ -105,6 +107,15 @@ class PuttingBack:
                 yield from (
                     (Pair(node, node), each) for each in ([splices] if node.quoting else [[each] for each in splices])
                 )
+
+    @cached_property
+    def _folded_texts(self) -> bytearray:
+        """Marks those of YAML, one line of which shows neither their quotes nor their spaces."""
+        new, mask = self._placing.texts[1], bytearray(len(self._placing.texts[1]))
+        for leaf in self._placing.leaves[1] if self._placing.revisions[1].dialect is Dialect.YAML else ():
+            if "\n" in new[leaf.start : leaf.end]:
+                mark_span(mask, leaf)
+        return mask
 
     def _unrestored(self, restored: bytearray) -> Iterator[Node]:
         """Texts first, since they know their quoting. Then the lines that have none."""
