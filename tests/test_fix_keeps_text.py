@@ -260,3 +260,8 @@ def test_a_sound_word_beside_mojibake_is_not_written_over(fix):
     content = ("A=打开设置\n".encode().decode("gbk") + "B=茅台\n").encode()
     run, after = fix("a.ini", content, "extends: utf8")
     assert (after, run.status, "that would be a guess" in run.out) == (content, 1, True)
+
+
+def test_a_latin_word_in_utf8_among_cyrillic_lines_is_in_no_doubt(fix):
+    run, after = fix("a.ini", UKRAINIAN.encode("cp1251") + "C=Canción\n".encode(), UE5, "--from", "cp1251", *TO_UTF8)
+    assert (after.decode("utf-8-sig"), run.status) == (f"{UKRAINIAN}C=Canción\n", 0)

@@ -150,3 +150,31 @@ def test_one_line_of_a_folded_text_is_not_restored_by_its_place(text, added, cod
     dump = partial(yaml.dump, Dumper=yaml.CSafeDumper, width=22)
     got = yaml.safe_load(restored(dump(old, allow_unicode=not added), dump(damaged), dialect=Dialect.YAML))["report"]
     assert got in (text + added, damaged["report"])
+
+
+def test_a_bare_quote_comes_back_doubled_in_a_cell_that_gained_quotes():
+    table = PROOF | {"report": '입력&nbsp;扉を開ける"end'}
+    old = "".join(f"{key},{text}\n" for key, text in table.items())
+    new = "".join(f'"{key}","{text}"\n' for key, text in misread(table, "cp949").items())
+    assert FORMS["csv"][1](restored(old, new, is_table=True)) == table
+
+
+def as_ini(table):
+    return "".join(f"{key}={text}\n" for key, text in table.items())
+
+
+def test_outside_quotes_mojibake_gives_back_its_backslash():
+    meant = PROOF | {"typed": "打开门\\name"}
+    assert restored(as_ini(PROOF), as_ini(misread(meant, "gbk"))) == as_ini(meant)
+
+
+def test_a_backslash_that_mojibake_spared_does_not_keep_it_from_a_quoted_text():
+    meant = PROOF | {"typed": "保存\\name"}
+    old, new = (json.dumps(each, indent=1, ensure_ascii=False) for each in (PROOF, misread(meant, "gbk")))
+    assert json.loads(restored(old, new)) == meant
+
+
+def test_an_old_word_that_lost_no_byte_comes_back_however_often_it_stands():
+    old = PROOF | {"save": "保存"}
+    damaged = misread(old | {"typed": "保存 剣"}, "gbk")
+    assert restored(as_ini(old), as_ini(damaged)) == as_ini(old | {"typed": f"保存 {damaged['typed'].split()[1]}"})

@@ -250,6 +250,8 @@ class Placing:
 
     def _is_struck_as_spelt(self, pair: Pair) -> bool:
         old, new = self._spellings_of(pair)
+        if self.speller.requoted(old, pair) != old:
+            return False  # That spelling would not fit its new quotes.
         # A misread byte can take the backslash that continues a line.
         is_in_step = "\n" not in old or ("\\\n" in old and old.count("\n") == new.count("\n"))
         return is_in_step and any(outcome(replay, old) == new for replay in (*self.replays, AS_MARKS))
