@@ -257,8 +257,10 @@ def _holds_some_utf8(line: bytes, legacy: str) -> bool:
 
 def _is_part_of_the_writing(run: re.Match[bytes], legacy: str) -> bool:
     """In a script with no ASCII letters, a few of a word are often UTF-8 by chance."""
+    if reads_in_pairs(legacy):
+        return False
     text, as_utf8 = run[0].decode(legacy, "replace"), run[0].decode()
-    if reads_in_pairs(legacy) or len(as_utf8) > _LONGEST_BY_CHANCE or text[0] < "\u0370":
+    if len(as_utf8) > _LONGEST_BY_CHANCE or text[0] < "\u0370":
         return False
     sides = run.string[: run.start()][-1:], run.string[run.end() :][:1]
     follows, precedes = (not side.isascii() and is_all_letters(side.decode(legacy)) for side in sides)

@@ -1,12 +1,14 @@
 """The table of misreadings, and what an editor shows after one."""
 
 import codecs
+import re
 from functools import cache
 from typing import NamedTuple
 
 from p4enc.text.encodings import SIGN_EXTENDED  # Importing it gives the double-byte codecs Windows' tables.
 
 DOUBLE_BYTE = ("cp932", "gbk", "cp949", "cp950")
+BYTES_OF_A_WORD = re.compile(r"[^\0-/:->]+")  # With the signs that can be half of a double-byte character.
 MOST_TIMES = 4  # A script that misreads a file does so on each run.
 REPLACEMENT = "\ufffd"
 REPLACEMENT_BYTES = REPLACEMENT.encode()

@@ -6,7 +6,15 @@ from functools import lru_cache
 from itertools import filterfalse
 from typing import NamedTuple
 
-from p4enc.text.damage.accident import DOUBLE_BYTE, MISREADINGS, MOST_TIMES, REPLACEMENT, Accident, unread
+from p4enc.text.damage.accident import (
+    BYTES_OF_A_WORD,
+    DOUBLE_BYTE,
+    MISREADINGS,
+    MOST_TIMES,
+    REPLACEMENT,
+    Accident,
+    unread,
+)
 from p4enc.text.damage.quick_scan import are_unusual_ideographs
 from p4enc.text.encodings import ASCII_BYTES, SIGN_EXTENDED
 from p4enc.text.writing import (
@@ -41,7 +49,6 @@ _IN_A_LATIN_WORD = r"[A-Za-z][À-ɏḀ-ỿ]|[À-ɏḀ-ỿ][A-Za-z]"
 # No word is all accents, as is the "öå" that the bytes of "철책" spell, or all one letter, as is the "лл" of "谢谢".
 _IN_A_WORD = rf"{_IN_A_LATIN_WORD}|([^\0-ɏ\W])(?!\1)[^\0-ɏ\W]|[ぁ-힣]"
 _ACCENT_ON_NOTHING = r"(?<!\S)[\u0300-\u036f]{2}"
-_WORD = "[^\0-/:->]+"
 # The end of a word and its punctuation can be valid UTF-8 by chance: "AMANHÃ…", or "à »" with a no-break space.
 _WORD_THEN_SIGNS = "(?:[A-Z][Â-Þ]|ß|[à-ï][\xa0…’™®])[\xa0\xad»«”“’‘›‹…—–™®](?![a-zA-Z])"
 
@@ -117,7 +124,7 @@ def _best_undoing(text: str, known: Accident | None, only_utf8: bool = False) ->
 def _share_that_counts(recovered: str, accident: Accident) -> float:
     """Chance is no less for being repeated: in a word that a code page can read, or an ideograph that is UTF-8."""
     if accident.actual != "utf-8":
-        chances = [word for word in re.findall(_WORD, recovered) if not word.isascii()]
+        chances = [word for word in BYTES_OF_A_WORD.findall(recovered) if not word.isascii()]
     elif accident.read_as in DOUBLE_BYTE and max(recovered) < "\u0800" and not re.search(_IN_A_LATIN_WORD, recovered):
         chances = re.findall(r"[^\0-\x7f]", recovered)
     else:
@@ -251,14 +258,14 @@ def _strictly(data: bytes, codec: str) -> str | None:
 
 def _undo_some_words(text: str, known: Accident | None) -> Undoing | None:
     """For garbled words beside sound ones. Only UTF-8 has enough structure to show in a single word."""
-    words = filterfalse(str.isascii, re.findall(_WORD, text))
+    words = filterfalse(str.isascii, BYTES_OF_A_WORD.findall(text))
     found = {word: best for word in words if (best := _best_undoing(word, known, True))}
     if not found:
         return None
     lead, accident, *_ = max(found.values())
     doubt = _DOUBT_AMONG_IDEOGRAPHS if accident.read_as in DOUBLE_BYTE else _DOUBT_AMONG_WORDS
     recovered = {word: undoing.recovered for word, undoing in found.items() if undoing.accident == accident}
-    words_undone = re.sub(_WORD, lambda word: recovered.get(word[0], word[0]), text)
+    words_undone = BYTES_OF_A_WORD.sub(lambda word: recovered.get(word[0], word[0]), text)
     # A word that is left may be sound, or garbled beyond recovery.
     is_exact = accident.read_as not in DOUBLE_BYTE and all(found[word].is_exact for word in recovered)
     return Undoing(lead - doubt, accident, words_undone, is_exact)

@@ -227,10 +227,10 @@ class Placing:
 
     def _traced(self, pair: Pair, before: str, after: str, are_lines: bool) -> list[Splice] | None:
         """All of the text at once where an accident gives just that, and otherwise word by word."""
-        spelt = self.texts[0][pair.old.start : pair.old.end]
+        spelt, new_spelt = self._spellings_of(pair)
         if spelt != before and any("" < each < "\x80" for _, _, each in escapes_in(spelt, self._dialect)):
             return trace(before, after, self.replays, are_lines)  # An escape such as &#10; must stay as it is spelt.
-        folded = self._folded(self._spellings_of(pair)[1]) if "\n" in after and self._dialect is Dialect.YAML else ""
+        folded = self._folded(new_spelt) if "\n" in after and self._dialect is Dialect.YAML else ""
         unfolded = _unfolded(folded) or after
         has_paragraphs = "\n\n" in spelt + folded  # Their words cannot be shared among the lines at will.
         for replay in () if has_paragraphs or "\n" in before + unfolded else self.replays:

@@ -7,6 +7,7 @@ from functools import cached_property
 from string import printable
 from typing import NamedTuple
 
+from p4enc.text.damage.accident import BYTES_OF_A_WORD
 from p4enc.text.damage.habits import Habits
 from p4enc.text.damage.latin import LATIN_PAGES
 from p4enc.text.damage.layouts import Node, line_nodes
@@ -14,7 +15,7 @@ from p4enc.text.damage.pairing import Pair
 from p4enc.text.damage.placing import Placing, mark_span, without_same_ends
 from p4enc.text.damage.replay import AS_MARKS, outcome, undone
 from p4enc.text.damage.tracing import Splice
-from p4enc.text.damage.words import BYTES_OF_A_WORD, WORD, is_telling, is_unmarked_ascii, marked
+from p4enc.text.damage.words import WORD, is_telling, is_unmarked_ascii, marked
 from p4enc.text.escapes import Dialect
 
 # Where this share of a row's or a file's texts was reworded, others may have been too, and have kept their lengths.
@@ -93,8 +94,7 @@ class PuttingBack:
         is_much_reworded = len(+reworded) > 2 and reworded.total() >= _REWORDED_SHARE * all_of.total()
         for pair, before, after, splices in self._placing.placed:
             is_sure = pair.is_sure and pair.record not in doubted and not is_much_reworded
-            is_a_part = pair.are_lines and self._folded_texts.find(1, pair.new.start, pair.new.end) >= 0
-            if splices and not is_a_part and (is_sure or is_telling(after, before)):
+            if splices and (is_sure or is_telling(after, before)) and not self._is_part_of_a_folded_text(pair):
                 mark_span(restored, pair.new)
                 if splices := self._habits.without_typed(splices, after):
                     yield pair, splices
@@ -107,6 +107,9 @@ class PuttingBack:
                 yield from (
                     (Pair(node, node), each) for each in ([splices] if node.quoting else [[each] for each in splices])
                 )
+
+    def _is_part_of_a_folded_text(self, pair: Pair) -> bool:
+        return pair.are_lines and self._folded_texts.find(1, pair.new.start, pair.new.end) >= 0
 
     @cached_property
     def _folded_texts(self) -> bytearray:

@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from itertools import accumulate, chain, pairwise
 
+from p4enc.text.damage.accident import BYTES_OF_A_WORD
 from p4enc.text.damage.layouts import Node, Quoting
 from p4enc.text.damage.pairing import Pair
 from p4enc.text.damage.tracing import Splice, spliced
-from p4enc.text.damage.words import BYTES_OF_A_WORD
 from p4enc.text.escapes import Dialect, escaped_like, escapes_in, unescaped
 
 _EXAMPLES = 40  # Escapes, which show their style and the case of their digits.

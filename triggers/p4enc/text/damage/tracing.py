@@ -118,8 +118,9 @@ def _readings(
     for made in outcomes.values():
         if ends_there(end := _end_of(made, damaged, at)):
             # A tool that writes the file anew escapes a backslash that was half of a character.
-            has_more = _leading("\\", new[end : end + _LONGEST_RUN]) > _leading("\\", following)
-            yield word, end + (has_more and made.endswith("\\"))
+            now = new[end : end + _LONGEST_RUN]
+            is_escaped = made.endswith("\\") and _leading("\\", now) > _leading("\\", following)
+            yield word, end + is_escaped
     if ends_there(end := _end_of_stand_ins(word, new, at)):
         yield word, end
     elif (

@@ -12,7 +12,6 @@ T = TypeVar("T")
 # Any ASCII sign ends a word, so quotes, delimiters and wrapping change none.
 IN_WORD = r"[^\0-/:->@\[-^`{-\x7f]"
 WORD = re.compile(f"{IN_WORD}+")
-BYTES_OF_A_WORD = re.compile(r"[^\0-/:->]+")  # With the signs that can be half of a double-byte character.
 # What stands for lost text. A surrogate is an invalid byte, as U+F8Fx is to Windows. Vim saves rows of "¿".
 _OTHER_MARK = re.compile("[\ufffd\udc80-\udcff\uf8f0-\uf8f8¿](?:(?<!¿)|(?=¿)|(?<=¿¿))")
 _ENDS_OF_SENTENCES = "?？。！…．"
